@@ -140,7 +140,7 @@ func advice_FieldName(scope state_Scope, kind types_Type, position float64) mayb
 		for _, shape := range rt.Items(shapes) {
 			mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(shapes)))
 		}
-		fields := sequence_NumberField(sequence_FlattenField(rt.Close(mapped_2, mapped)))
+		fields := sequence_NumberField(sequence_FlattenField_2(rt.Close(mapped_2, mapped)))
 		kept := rt.List[sequence_NumberedOfField]{}
 		kept_2 := rt.Open(kept)
 		for _, part := range rt.Items(fields) {

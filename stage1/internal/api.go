@@ -556,16 +556,17 @@ type Emission struct {
 	Postconditions bool
 	WithApi        bool
 	WithRunner     bool
+	WithWork       bool
 }
 
 func in_request_Emission(value Emission, depth int) request_Emission {
 	rt.Nest(depth)
-	return request_Emission{in_project_Settings(value.Settings, depth+1), in_loweringOptions_Metering(value.Metering, depth+1), value.KeepAll, value.Optimises, value.Postconditions, value.WithApi, value.WithRunner}
+	return request_Emission{in_project_Settings(value.Settings, depth+1), in_loweringOptions_Metering(value.Metering, depth+1), value.KeepAll, value.Optimises, value.Postconditions, value.WithApi, value.WithRunner, value.WithWork}
 }
 
 func out_request_Emission(value request_Emission, depth int) Emission {
 	rt.Nest(depth)
-	return Emission{out_project_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.optimises, value.postconditions, value.withApi, value.withRunner}
+	return Emission{out_project_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.optimises, value.postconditions, value.withApi, value.withRunner, value.withWork}
 }
 
 // SwapOrder is the record «Swap order».
@@ -1352,6 +1353,7 @@ func (LedgerProduct) isProduct() {}
 type EmitProduct struct {
 	Files     []File
 	Abilities Abilities
+	Sources   []string
 }
 
 func (EmitProduct) isProduct() {}
@@ -1405,7 +1407,7 @@ func in_request_Product(value Product, depth int) request_Product {
 		return request_Product(&request_Product_LedgerProduct{in_report_Report(value.(LedgerProduct).Report, depth+1), rt.ListFrom(value.(LedgerProduct).Searches, func(value Search) request_Search { return in_request_Search(value, depth+1) })})
 	}
 	if rt.Is[EmitProduct](value) {
-		return request_Product(&request_Product_EmitProduct{rt.ListFrom(value.(EmitProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), in_project_Abilities(value.(EmitProduct).Abilities, depth+1)})
+		return request_Product(&request_Product_EmitProduct{rt.ListFrom(value.(EmitProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), in_project_Abilities(value.(EmitProduct).Abilities, depth+1), rt.ListFrom(value.(EmitProduct).Sources, func(value string) rt.Text { return rt.CheckedText(value) })})
 	}
 	if rt.Is[TestProduct](value) {
 		return request_Product(&request_Product_TestProduct{rt.ListFrom(value.(TestProduct).Suites, func(value Suite) request_Suite { return in_request_Suite(value, depth+1) })})
@@ -1434,7 +1436,7 @@ func out_request_Product(value request_Product, depth int) Product {
 		return LedgerProduct{out_report_Report(value.(*request_Product_LedgerProduct).report, depth+1), rt.SliceFrom(value.(*request_Product_LedgerProduct).searches, func(value request_Search) Search { return out_request_Search(value, depth+1) })}
 	}
 	if rt.Is[*request_Product_EmitProduct](value) {
-		return EmitProduct{rt.SliceFrom(value.(*request_Product_EmitProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), out_project_Abilities(value.(*request_Product_EmitProduct).abilities, depth+1)}
+		return EmitProduct{rt.SliceFrom(value.(*request_Product_EmitProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), out_project_Abilities(value.(*request_Product_EmitProduct).abilities, depth+1), rt.SliceFrom(value.(*request_Product_EmitProduct).sources, func(value rt.Text) string { return value.String() })}
 	}
 	if rt.Is[*request_Product_TestProduct](value) {
 		return TestProduct{rt.SliceFrom(value.(*request_Product_TestProduct).suites, func(value request_Suite) Suite { return out_request_Suite(value, depth+1) })}

@@ -59,7 +59,7 @@ func arguments_FieldsOf(program *program_Program, declared types_Type, name mayb
 				mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(items)))
 			}
 		}
-		items_2 := sequence_FlattenField(rt.Close(mapped_2, mapped))
+		items_2 := sequence_FlattenField_2(rt.Close(mapped_2, mapped))
 		mapped_3 := rt.Room[sequence_PairOfStringAndType](float64(rt.Len(items_2)))
 		mapped_4 := rt.Open(mapped_3)
 		for _, one := range rt.Items(items_2) {

@@ -17,19 +17,21 @@ var kept_backEnds_All rt.Constant[rt.List[backEnds_BackEnd]]
 
 // backEnds_All is «All».
 //
-//line back-ends.flang:20
+//line back-ends.flang:27
 func backEnds_All() rt.List[backEnds_BackEnd] {
 	return kept_backEnds_All.Get(func() rt.List[backEnds_BackEnd] {
 		portable := optimise_Level_Portable
 		native := optimise_Level_Native
+		seeded := project_Abilities{false, false}
 		hosting := project_Abilities{true, false}
-		return rt.ListOf(backEnds_BackEnd{rt.ASCII("vm"), portable, hosting, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Image}, backEnds_BackEnd{rt.ASCII("go"), native, hosting, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files})
+		working := project_Abilities{false, true}
+		return rt.ListOf(backEnds_BackEnd{rt.ASCII("vm"), portable, hosting, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Image}, backEnds_BackEnd{rt.ASCII("go"), native, hosting, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_2}, backEnds_BackEnd{rt.ASCII("elixir"), portable, working, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files}, backEnds_BackEnd{rt.ASCII("rust"), portable, seeded, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_3}, backEnds_BackEnd{rt.ASCII("js"), portable, seeded, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_4}, backEnds_BackEnd{rt.ASCII("python"), portable, seeded, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_5}, backEnds_BackEnd{rt.ASCII("java"), portable, seeded, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_6}, backEnds_BackEnd{rt.ASCII("csharp"), portable, seeded, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_7}, backEnds_BackEnd{rt.ASCII("c"), native, seeded, flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_8})
 	})
 }
 
 // backEnds_Named is «Named».
 //
-//line back-ends.flang:31
+//line back-ends.flang:46
 func backEnds_Named(name rt.Text) backEnds_BackEnd {
 	items := backEnds_All()
 	kept := rt.List[backEnds_BackEnd]{}
@@ -40,6 +42,6 @@ func backEnds_Named(name rt.Text) backEnds_BackEnd {
 		}
 	}
 	value := rt.Close(kept_2, kept)
-	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "back-ends.flang:32:3 head")
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "back-ends.flang:47:3 head")
 	return (*rt.HeadSlot(value))
 }

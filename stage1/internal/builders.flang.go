@@ -45,7 +45,7 @@ func builders_Changes(source *core_Function, parameter core_Local) bool {
 	passed := sequence_PresentTerm(rt.Close(mapped_2, mapped))
 	tally := true
 	for _, argument := range rt.Items(passed) {
-		if !flang_EqualForm_2(argument.form, core_Form(&core_Form_Read{parameter.id})) {
+		if !flang_EqualForm_3(argument.form, core_Form(&core_Form_Read{parameter.id})) {
 			tally = false
 		}
 	}
@@ -264,7 +264,7 @@ func builders_Split(source *core_Function) rt.List[*core_Function] {
 	} else {
 		chosen = source.parameters
 	}
-	items_2 := sequence_NumberLocal_2(chosen)
+	items_2 := sequence_NumberLocal(chosen)
 	kept_3 := rt.List[sequence_NumberedOfLocal_2]{}
 	kept_4 := rt.Open(kept_3)
 	for _, parameter := range rt.Items(items_2) {

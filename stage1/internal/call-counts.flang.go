@@ -183,7 +183,7 @@ func callCounts_Ceilings(cycle callCounts_Cycle) rt.List[callCounts_Ceiling] {
 //
 //line tally.flang:122
 func callCounts_CountOrigins(cycle callCounts_Cycle, call *costs_Recursion) rt.List[parts_Origin] {
-	items := sequence_NumberLocal(callCounts_Caller(cycle, call).parameters)
+	items := sequence_NumberLocal_2(callCounts_Caller(cycle, call).parameters)
 	mapped := rt.List[float64]{}
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {
@@ -516,7 +516,7 @@ func callCounts_Path(choice *map_MapOfNumberAndNumber, call *costs_Recursion) rt
 func callCounts_Positions(cycle callCounts_Cycle) rt.List[float64] {
 	value := cycle.members
 	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "tally.flang:171:28 head")
-	items := sequence_NumberLocal(rt.Head(value).value.parameters)
+	items := sequence_NumberLocal_2(rt.Head(value).value.parameters)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {

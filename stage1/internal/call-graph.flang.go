@@ -313,7 +313,7 @@ func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSumm
 			most = declared.parameters
 		}
 	}
-	items := sequence_NumberLocal(most)
+	items := sequence_NumberLocal_2(most)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {

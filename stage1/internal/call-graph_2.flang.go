@@ -59,7 +59,7 @@ func callGraph_Outcomes(term *core_Term, found rt.List[*core_Term]) rt.List[*cor
 //
 //line graph.flang:10
 func callGraph_Positions(functions rt.List[*core_Function]) *map_MapOfStringAndNumber {
-	value := sequence_NumberFunction_2(functions)
+	value := sequence_NumberFunction(functions)
 	table := (*map_MapOfStringAndNumber)(nil)
 	for _, one := range rt.Items(value) {
 		key := one.value.key

@@ -320,21 +320,12 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 	mapped_12 := rt.Open(mapped_11)
 	for _, source_2 := range rt.Items(items_6) {
 		one_3 := checkRun_Run(cast_2, source_2)
-		holds := site.module.scope.isIncomplete
-		if !holds {
-			table_2 := site.module.scope.broken
-			items_7 := map_EntriesOntoStringBoolean(table_2, rt.List[map_EntryOfStringAndBoolean]{})
-			tally := true
-			for range rt.Items(items_7) {
-				tally = false
-			}
-			holds = !tally
-		}
+		isExcused := site.module.scope.isIncomplete || !rt.IsEmpty(textMap_KeysBoolean(site.module.scope.broken))
 		var chosen declare_DeclaredOfRun
 		if !rt.IsEmpty(whole_3) {
 			chosen = one_3
 		} else {
-			isWrong := !holds
+			isWrong := !isExcused
 			span := source_2.title.span
 			message := rt.ASCII("there is no process to run")
 			var value_4 rt.List[*span_Diagnostic]
@@ -362,23 +353,23 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 		mapped_16 = rt.Push(mapped_16, one_5.diagnostics, float64(rt.Len(runs)))
 	}
 	value_7 := sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))
-	items_8 := program.modules
-	mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_8)))
+	items_7 := program.modules
+	mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_7)))
 	mapped_18 := rt.Open(mapped_17)
-	for _, unit_4 := range rt.Items(items_8) {
+	for _, unit_4 := range rt.Items(items_7) {
 		source_3 := unit_4.source
-		items_9 := source_3.types
+		items_8 := source_3.types
 		mapped_19 := rt.List[*span_Diagnostic]{}
 		mapped_20 := rt.Open(mapped_19)
-		for _, one_6 := range rt.Items(items_9) {
+		for _, one_6 := range rt.Items(items_8) {
 			if !rt.IsEmpty(source_3.processes) && (one_6.name.text.String() == "Действие") {
 				message_2 := rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)
 				code_2 := rt.ASCII("FLANG_PROCESS")
 				span_2 := one_6.name.span
-				mapped_20 = rt.Push(mapped_20, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_9)))
+				mapped_20 = rt.Push(mapped_20, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_8)))
 			}
 		}
-		mapped_18 = rt.Push(mapped_18, rt.Close(mapped_20, mapped_19), float64(rt.Len(items_8)))
+		mapped_18 = rt.Push(mapped_18, rt.Close(mapped_20, mapped_19), float64(rt.Len(items_7)))
 	}
 	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_5, value_6, supervisors.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_18, mapped_17))))
 	value_8 := supervisors.value

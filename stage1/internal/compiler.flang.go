@@ -33,16 +33,34 @@ func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer
 		var chosen rt.List[rt.Text]
 		if rt.Is[*request_Task_TreeTask](task) {
 			chosen = rt.List[rt.Text]{}
-		} else if (rt.Is[*request_Task_SimTask](task)) || (rt.Is[*request_Task_SwapTask](task)) {
-			var tools rt.List[rt.Text]
-			if rt.Is[*request_Task_SimTask](task) {
-				tools = task.(*request_Task_SimTask).tools
-			} else {
-				tools = task.(*request_Task_SwapTask).tools
-			}
-			chosen = tools
 		} else {
-			chosen = rt.ListOf(rt.ASCII("serve"))
+			holds := rt.Is[*request_Task_EmitTask](task)
+			if holds {
+				emission := task.(*request_Task_EmitTask).emission
+				holds = emission.withRunner && (emission.settings.target.String() == "elixir")
+			}
+			if holds {
+				chosen = rt.ListOf(rt.ASCII("serve"), rt.ASCII("actors"))
+			} else if (rt.Is[*request_Task_SimTask](task)) || (rt.Is[*request_Task_SwapTask](task)) {
+				var tools rt.List[rt.Text]
+				if rt.Is[*request_Task_SimTask](task) {
+					tools = task.(*request_Task_SimTask).tools
+				} else {
+					tools = task.(*request_Task_SwapTask).tools
+				}
+				chosen = tools
+			} else {
+				holds_2 := rt.Is[*request_Task_EmitTask](task)
+				if holds_2 {
+					emission_3 := task.(*request_Task_EmitTask).emission
+					holds_2 = emission_3.withWork
+				}
+				if holds_2 {
+					chosen = rt.ListOf(rt.ASCII("serve"), rt.ASCII("work"))
+				} else {
+					chosen = rt.ListOf(rt.ASCII("serve"))
+				}
+			}
 		}
 		loaded := load_Load(soFar.workspace, entry, chosen)
 		workspace := loaded.workspace
@@ -130,7 +148,7 @@ func compiler_IsKeywordEntry(phrase rt.Text) bool {
 
 // compiler_Perform is «Perform».
 //
-//line compiler.flang:86
+//line compiler.flang:89
 func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome {
 	switch task.(type) {
 	case *request_Task_CheckTask:
@@ -170,7 +188,37 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 		if holds {
 			settings_3 := task.(*request_Task_SimTask).settings
 			tools_2 := task.(*request_Task_SimTask).tools
-			return simTask_PrepareSimulator(rt.Head(all), settings_3, tools_2)
+			job_3 := rt.Head(all)
+			analysis := jobs_AnalysisOf(job_3)
+			subject := analysis.program
+			if subject.tag == maybe_MaybeOfProgram_None {
+				diagnostics_3 := analysis.diagnostics
+				return request_Outcome{diagnostics_3, request_Product(&request_Product_NoProduct{})}
+			}
+			program := subject.value
+			value_2 := rt.List[float64]{}
+			value_3 := rt.List[*program_Plan]{}
+			program_2 := program.modules
+			program_3 := program.declarations
+			program_4 := program.functions
+			program_5 := program.offered
+			program_6 := program.system
+			program_7 := &program_Program{program_2, program_3, program_4, program_5, value_2, value_3, program_6}
+			value_4 := loweringOptions_Metering_SafetyNet
+			value_5 := !(settings_3.target.String() == "vm")
+			value_6 := job_3.audits
+			value_7 := jobs_LibraryFiles(job_3)
+			options_2 := &loweringOptions_Options{value_4, false, true, value_6, false, value_5, true, false, true, true, tools_2, value_7}
+			emitted := emit_Emit(program_7, options_2, settings_3)
+			diagnostics_4 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
+			sources := jobs_Sources(jobs_Files(job_3), program)
+			product := emitted.files
+			product_2 := simTask_RunsOf(program)
+			product_3 := request_Product(&request_Product_SimProduct{product, product_2, sources})
+			if span_HasErrors(diagnostics_4) {
+				return request_Outcome{diagnostics_4, request_Product(&request_Product_NoProduct{})}
+			}
+			return request_Outcome{diagnostics_4, product_3}
 		}
 		if rt.Is[*request_Task_SwapTask](task) {
 			settings_4 := task.(*request_Task_SwapTask).settings
@@ -194,44 +242,44 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 			settings_6 := task.(*request_Task_RunTask).settings
 			callee_2 := task.(*request_Task_RunTask).callee
 			arguments_2 := task.(*request_Task_RunTask).arguments
-			job_3 := rt.Head(all)
-			analysis := jobs_AnalysisOf(job_3)
-			subject := analysis.program
-			if subject.tag == maybe_MaybeOfProgram_None {
-				diagnostics_3 := analysis.diagnostics
-				return request_Outcome{diagnostics_3, request_Product(&request_Product_NoProduct{})}
+			job_4 := rt.Head(all)
+			analysis_2 := jobs_AnalysisOf(job_4)
+			subject_2 := analysis_2.program
+			if subject_2.tag == maybe_MaybeOfProgram_None {
+				diagnostics_5 := analysis_2.diagnostics
+				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
 			}
-			program := subject.value
-			subject_2 := runTask_TagCall(program, callee_2, arguments_2)
-			if rt.Is[*arguments_Tagging_Rejected](subject_2) {
-				code := subject_2.(*arguments_Tagging_Rejected).code
-				message := subject_2.(*arguments_Tagging_Rejected).message
-				product := request_Product(&request_Product_Refusal{code, message})
-				return request_Outcome{analysis.diagnostics, product}
+			program_8 := subject_2.value
+			subject_3 := runTask_TagCall(program_8, callee_2, arguments_2)
+			if rt.Is[*arguments_Tagging_Rejected](subject_3) {
+				code := subject_3.(*arguments_Tagging_Rejected).code
+				message := subject_3.(*arguments_Tagging_Rejected).message
+				product_4 := request_Product(&request_Product_Refusal{code, message})
+				return request_Outcome{analysis_2.diagnostics, product_4}
 			}
-			tagged := subject_2.(*arguments_Tagging_Tagged).arguments
+			tagged := subject_3.(*arguments_Tagging_Tagged).arguments
 			mapped_3 := rt.Room[rt.Text](float64(rt.Len(tagged)))
 			mapped_4 := rt.Open(mapped_3)
 			for _, argument := range rt.Items(tagged) {
-				value_2 := jSON_Print(argument)
-				mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(tagged)))
+				value_8 := jSON_Print(argument)
+				mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(tagged)))
 			}
 			arguments_3 := rt.Close(mapped_4, mapped_3)
-			return runTask_Ready(job_3, program, settings_6, analysis.diagnostics, arguments_3)
+			return runTask_Ready(job_4, program_8, settings_6, analysis_2.diagnostics, arguments_3)
 		}
 		if (rt.Is[*request_Task_TreeTask](task)) && rt.NumberSame(float64(rt.Len(all)), 1.0) {
-			job_4 := rt.Head(all)
-			if rt.IsEmpty(job_4.loaded.units) {
-				diagnostics_4 := job_4.loaded.diagnostics
-				return request_Outcome{diagnostics_4, request_Product(&request_Product_NoProduct{})}
+			job_5 := rt.Head(all)
+			if rt.IsEmpty(job_5.loaded.units) {
+				diagnostics_6 := job_5.loaded.diagnostics
+				return request_Outcome{diagnostics_6, request_Product(&request_Product_NoProduct{})}
 			}
-			linking := link_Link(job_4.loaded.units, job_4.base)
-			diagnostics_5 := sequence_ConcatDiagnostic(job_4.loaded.diagnostics, linking.diagnostics)
-			if span_HasErrors(diagnostics_5) {
-				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
+			linking := link_Link(job_5.loaded.units, job_5.base)
+			diagnostics_7 := sequence_ConcatDiagnostic(job_5.loaded.diagnostics, linking.diagnostics)
+			if span_HasErrors(diagnostics_7) {
+				return request_Outcome{diagnostics_7, request_Product(&request_Product_NoProduct{})}
 			}
 			text := jSON_Print(aSTTask_Program(linking.program))
-			return request_Outcome{diagnostics_5, request_Product(&request_Product_TextProduct{text})}
+			return request_Outcome{diagnostics_7, request_Product(&request_Product_TextProduct{text})}
 		}
 		holds_4 := rt.Is[*request_Task_HostTask](task)
 		if holds_4 {
@@ -239,20 +287,20 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 		}
 		if holds_4 {
 			settings_8 := task.(*request_Task_HostTask).settings
-			job_5 := rt.Head(all)
-			analysis_2 := jobs_AnalysisOf(job_5)
-			subject_3 := analysis_2.program
-			if subject_3.tag == maybe_MaybeOfProgram_None {
-				diagnostics_6 := analysis_2.diagnostics
-				return request_Outcome{diagnostics_6, request_Product(&request_Product_NoProduct{})}
+			job_6 := rt.Head(all)
+			analysis_3 := jobs_AnalysisOf(job_6)
+			subject_4 := analysis_3.program
+			if subject_4.tag == maybe_MaybeOfProgram_None {
+				diagnostics_8 := analysis_3.diagnostics
+				return request_Outcome{diagnostics_8, request_Product(&request_Product_NoProduct{})}
 			}
-			program_2 := subject_3.value
-			return runTask_Ready(job_5, program_2, settings_8, analysis_2.diagnostics, rt.List[rt.Text]{})
+			program_9 := subject_4.value
+			return runTask_Ready(job_6, program_9, settings_8, analysis_3.diagnostics, rt.List[rt.Text]{})
 		}
-		product_2 := rt.ASCII("FLANG_CLI")
-		product_3 := rt.ASCII("name exactly one entry file")
-		product_4 := request_Product(&request_Product_Refusal{product_2, product_3})
-		return request_Outcome{rt.List[*span_Diagnostic]{}, product_4}
+		product_5 := rt.ASCII("FLANG_CLI")
+		product_6 := rt.ASCII("name exactly one entry file")
+		product_7 := request_Product(&request_Product_Refusal{product_5, product_6})
+		return request_Outcome{rt.List[*span_Diagnostic]{}, product_7}
 	}
 }
 

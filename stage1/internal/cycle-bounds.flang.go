@@ -90,7 +90,7 @@ func cycleBounds_BoundsOf(members rt.List[cycleBounds_Member]) rt.List[bound_Bou
 				steps = bound_Checked(polynomials_Product(first_2, second_2))
 			}
 		}
-		value := sequence_NumberLocal(member_6.declared.parameters)
+		value := sequence_NumberLocal_2(member_6.declared.parameters)
 		all := steps
 		for _, one := range rt.Items(value) {
 			id := member_6.id
@@ -236,7 +236,7 @@ func cycleBounds_Once(member cycleBounds_Member, steady rt.List[float64]) bound_
 		first := left.polynomial
 		own = bound_Checked(polynomials_Sum(first, right))
 	}
-	value := sequence_NumberLocal(member.declared.parameters)
+	value := sequence_NumberLocal_2(member.declared.parameters)
 	steps := own
 	for _, one := range rt.Items(value) {
 		var most bound_Bound

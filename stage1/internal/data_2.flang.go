@@ -302,7 +302,7 @@ func data_KeepFields(scope state_Scope, built state_Value, old float64, kind typ
 		for _, shape := range rt.Items(shapes) {
 			mapped_4 = rt.Push(mapped_4, shape.fields, float64(rt.Len(shapes)))
 		}
-		items := sequence_FlattenField(rt.Close(mapped_4, mapped_3))
+		items := sequence_FlattenField_2(rt.Close(mapped_4, mapped_3))
 		fields := sequence_TakeOntoField(items, 16.0, rt.List[types_Field]{})
 		value_2 := sequence_NumberField(fields)
 		soFar := built.state.trail.table

@@ -223,12 +223,8 @@ func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 	mapped_5 := rt.Room[*core_Term](float64(rt.Len(items_4)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, one_3 := range rt.Items(items_4) {
-		piece := one_3.position
-		piece_2 := recipes_Piece{tag: recipes_Piece_Attempt, position: piece}
-		key_2 := rt.Concat(rt.ASCII("attempt "), rt.NumberToText(piece))
-		callee := recipes_Recipe(&recipes_Recipe_OfProcesses{piece_2})
-		callee_2 := recipes_Callee{key_2, callee}
-		value_12 := describeProcesses_FunctionValue(callee_2, taken, attempt)
+		callee := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Attempt, position: one_3.position})
+		value_12 := describeProcesses_FunctionValue(callee, taken, attempt)
 		mapped_6 = rt.Push(mapped_6, value_12, float64(rt.Len(items_4)))
 	}
 	handlers := rt.Close(mapped_6, mapped_5)
@@ -261,18 +257,18 @@ func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 	sort_12 := coreTypes_Type(&coreTypes_Type_List{element_7})
 	service := recipes_Service{tag: recipes_Service_Shower}
 	value_15 := recipes_ServiceTitle(service)
-	callee_3 := rt.Concat(value_15, rt.ASCII(" "), coreTypes_Key(wildcard))
-	callee_4 := recipes_Recipe(&recipes_Recipe_OfType{wildcard, service})
-	callee_5 := recipes_Callee{callee_3, callee_4}
+	callee_2 := rt.Concat(value_15, rt.ASCII(" "), coreTypes_Key(wildcard))
+	callee_3 := recipes_Recipe(&recipes_Recipe_OfType{wildcard, service})
+	callee_4 := recipes_Callee{callee_2, callee_3}
 	value_16 := rt.ListOf(coreTypes_Wildcard())
-	value_17 := describeProcesses_FunctionValue(callee_5, value_16, coreTypes_Type(&coreTypes_Type_Text{}))
+	value_17 := describeProcesses_FunctionValue(callee_4, value_16, coreTypes_Type(&coreTypes_Type_Text{}))
 	service_2 := recipes_Service{tag: recipes_Service_TypeNamer}
 	value_18 := recipes_ServiceTitle(service_2)
-	callee_6 := rt.Concat(value_18, rt.ASCII(" "), coreTypes_Key(wildcard))
-	callee_7 := recipes_Recipe(&recipes_Recipe_OfType{wildcard, service_2})
-	callee_8 := recipes_Callee{callee_6, callee_7}
+	callee_5 := rt.Concat(value_18, rt.ASCII(" "), coreTypes_Key(wildcard))
+	callee_6 := recipes_Recipe(&recipes_Recipe_OfType{wildcard, service_2})
+	callee_7 := recipes_Callee{callee_5, callee_6}
 	value_19 := rt.ListOf(coreTypes_Wildcard())
-	fields_2 := rt.ListOf(&core_Term{form_10, sort_10}, &core_Term{form_11, sort_11}, &core_Term{form_12, sort_12}, value_17, describeProcesses_FunctionValue(callee_8, value_19, coreTypes_Type(&coreTypes_Type_Text{})))
+	fields_2 := rt.ListOf(&core_Term{form_10, sort_10}, &core_Term{form_11, sort_11}, &core_Term{form_12, sort_12}, value_17, describeProcesses_FunctionValue(callee_7, value_19, coreTypes_Type(&coreTypes_Type_Text{})))
 	sort_13 := schedulerShapes_TypeOf(shapes, shape_2)
 	form_13 := core_Form(&core_Form_Construct{shape_2, fields_2})
 	return &core_Term{form_13, sort_13}

@@ -12,6 +12,12 @@ var _ rt.Null
 func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcome {
 	audits := job.audits
 	libraryFiles := jobs_LibraryFiles(job)
+	var files rt.List[span_File]
+	if emission.withWork {
+		files = jobs_Files(job)
+	} else {
+		files = rt.List[span_File]{}
+	}
 	whole := jobs_AnalysisOf(job)
 	analysed := whole.program
 	found := whole.diagnostics
@@ -26,7 +32,7 @@ func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcom
 	postconditions := emission.postconditions
 	withApi := emission.withApi
 	withRunner := emission.withRunner
-	value := rt.ListOf(rt.ASCII("serve"))
+	value := rt.ListOf(rt.ASCII("serve"), rt.ASCII("actors"), rt.ASCII("work"))
 	options := &loweringOptions_Options{metering, keepAll, postconditions, audits, false, optimises, true, withApi, withRunner, false, value, libraryFiles}
 	var refusals rt.List[*span_Diagnostic]
 	if withApi && withRunner {
@@ -68,6 +74,12 @@ func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcom
 	} else {
 		refusals = rt.List[*span_Diagnostic]{}
 	}
+	var sources rt.List[rt.Text]
+	if rt.IsEmpty(program.system.processes) {
+		sources = rt.List[rt.Text]{}
+	} else {
+		sources = jobs_Sources(files, program)
+	}
 	items_2 := program.runnable
 	kept := rt.List[float64]{}
 	kept_2 := rt.Open(kept)
@@ -81,12 +93,12 @@ func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcom
 	runnable := rt.Close(kept_2, kept)
 	emitted := emit_Emit(&program_Program{program.modules, program.declarations, program.functions, program.offered, runnable, program.plans, program.system}, options, settings)
 	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(found, refusals, emitted.diagnostics))
-	product := emitted.files
+	value_3 := emitted.files
 	target_2 := settings.target
-	product_2 := backEnds_Named(target_2).abilities
-	product_3 := request_Product(&request_Product_EmitProduct{product, product_2})
+	value_4 := backEnds_Named(target_2).abilities
+	product := request_Product(&request_Product_EmitProduct{value_3, value_4, sources})
 	if span_HasErrors(diagnostics) {
 		return request_Outcome{diagnostics, request_Product(&request_Product_NoProduct{})}
 	}
-	return request_Outcome{diagnostics, product_3}
+	return request_Outcome{diagnostics, product}
 }

@@ -40,7 +40,7 @@ func exactCopies_Redirect(term *core_Term) *core_Term {
 //
 //line exact.flang:17
 func exactCopies_Split(functions rt.List[*core_Function]) exactCopies_Parted {
-	items := sequence_NumberFunction_2(functions)
+	items := sequence_NumberFunction(functions)
 	kept := rt.List[sequence_NumberedOfFunction_3]{}
 	kept_2 := rt.Open(kept)
 	for _, one := range rt.Items(items) {

@@ -95,6 +95,46 @@ func flatten_Branch_2(spell flang_FunctionFromStringToString, scope flatten_Scop
 	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
 }
 
+// flatten_Branch_3 is «Branch».
+//
+//line flatten.flang:88
+func flatten_Branch_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
+	value := rt.List[statements_Statement]{}
+	inner := flatten_Send_3(spell, scope, flatten_Block{value, block.names, block.loops}, term, destination)
+	value_2 := block.statements
+	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
+}
+
+// flatten_Branch_4 is «Branch».
+//
+//line flatten.flang:88
+func flatten_Branch_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
+	value := rt.List[statements_Statement]{}
+	inner := flatten_Send_4(spell, scope, flatten_Block{value, block.names, block.loops}, term, destination)
+	value_2 := block.statements
+	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
+}
+
+// flatten_Branch_5 is «Branch».
+//
+//line flatten.flang:88
+func flatten_Branch_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
+	value := rt.List[statements_Statement]{}
+	inner := flatten_Send_5(spell, scope, flatten_Block{value, block.names, block.loops}, term, destination)
+	value_2 := block.statements
+	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
+}
+
+// flatten_Branch_6 is «Branch».
+//
+//line flatten.flang:88
+func flatten_Branch_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
+	value := rt.List[statements_Statement]{}
+	inner := flatten_Send_6(spell, scope, flatten_Block{value, block.names, block.loops}, term, destination)
+	value_2 := block.statements
+	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
+}
+
 // flatten_Choose is «Choose».
 //
 //line flatten.flang:94
@@ -460,11 +500,755 @@ func flatten_ChooseCycle_2(running float64, spell flang_FunctionFromStringToStri
 	}
 }
 
+// flatten_ChooseCycle_3 is «Choose cycle».
+//
+//line flatten.flang:94
+func flatten_ChooseCycle_3(running float64, spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		if running < 2.0 {
+			subject := condition.form
+			holds := rt.Is[*core_Form_Is](subject)
+			if holds {
+				subject_2 := subject.(*core_Form_Is).subject
+				subject_3 := subject_2.form
+				holds = (rt.Is[*core_Form_Read](subject_3)) && flatten_HasRungs(subject_2, alternative, 2.0)
+			}
+			if holds {
+				subject_4 := subject.(*core_Form_Is).subject
+				shapes_2 := subject.(*core_Form_Is).shapes
+				whole := flatten_Value_3(spell, scope, block, subject_4)
+				tested := whole.value
+				block_2 := whole.block
+				whole_2 := flatten_Unseen(shapes_2, (*map_MapOfStringAndBoolean)(nil))
+				own := whole_2.left
+				seen := whole_2.right
+				whole_3 := flatten_Branch_3(spell, scope, block_2, consequent, destination)
+				body := whole_3.value
+				block_3 := whole_3.block
+				ladder := rt.ListOf(statements_Arm{own, body})
+				ladder_2 := flatten_Ladder{subject_4, tested, seen, ladder}
+				return flatten_Switch_3(spell, scope, block_3, ladder_2, alternative, destination)
+			}
+			holds_2 := destination.tag == flatten_Destination_ToCaller
+			if holds_2 {
+				subject_5 := consequent.form
+				holds_2 = rt.Is[*core_Form_If](subject_5)
+			}
+			holds_4 := holds_2
+			if holds_4 {
+				subject_6 := alternative.form
+				holds_3 := (rt.Is[*core_Form_Literal](subject_6)) && (rt.Is[*core_Literal_BooleanLiteral](subject_6.(*core_Form_Literal).value))
+				if holds_3 {
+					value := subject_6.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds_3 = rt.Same(value, false)
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				whole_4 := flatten_Value_3(spell, scope, block, condition)
+				test := whole_4.value
+				block_4 := whole_4.block
+				whole_5 := flatten_Branch_3(spell, scope, block_4, alternative, destination)
+				refusal := whole_5.value
+				block_5 := whole_5.block
+				subject_7 := test.form
+				var chosen *statements_Value
+				holds_5 := (rt.Is[*statements_Form_Primitive](subject_7)) && (subject_7.(*statements_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+				if holds_5 {
+					operands := subject_7.(*statements_Form_Primitive).operands
+					holds_5 = !rt.IsEmpty(operands)
+				}
+				if holds_5 {
+					operands_2 := subject_7.(*statements_Form_Primitive).operands
+					chosen = rt.Head(operands_2)
+				} else {
+					value_2 := primitives_Primitive{tag: primitives_Primitive_Not}
+					value_3 := rt.ListOf(test)
+					value_4 := statements_Form(&statements_Form_Primitive{value_2, value_3})
+					chosen = &statements_Value{value_4, test.type_, test.canFail}
+				}
+				early := rt.List[statements_Statement]{}
+				early_2 := statements_Statement(&statements_Statement_If{chosen, refusal, early})
+				value_5 := rt.Add(block_5.statements, early_2)
+				value_6 := flatten_Block{value_5, block_5.names, block_5.loops}
+				running, block, condition = 2.0, value_6, consequent
+				continue
+			}
+			whole_6 := flatten_Value_3(spell, scope, block, condition)
+			test_2 := whole_6.value
+			block_6 := whole_6.block
+			whole_7 := flatten_Branch_3(spell, scope, block_6, consequent, destination)
+			taken := whole_7.value
+			block_7 := whole_7.block
+			if destination.tag == flatten_Destination_ToCaller {
+				early_3 := rt.List[statements_Statement]{}
+				early_4 := statements_Statement(&statements_Statement_If{test_2, taken, early_3})
+				value_7 := rt.Add(block_7.statements, early_4)
+				value_8 := flatten_Block{value_7, block_7.names, block_7.loops}
+				running, block, condition = 2.0, value_8, alternative
+				continue
+			}
+			whole_8 := flatten_Branch_3(spell, scope, block_7, alternative, destination)
+			other := whole_8.value
+			block_8 := whole_8.block
+			statement := statements_Statement(&statements_Statement_If{test_2, taken, other})
+			value_9 := rt.Add(block_8.statements, statement)
+			return flatten_Block{value_9, block_8.names, block_8.loops}
+		}
+		subject_8 := condition.form
+		switch subject_8.(type) {
+		case *core_Form_Let:
+			local := subject_8.(*core_Form_Let).local
+			value_10 := subject_8.(*core_Form_Let).value
+			body_2 := subject_8.(*core_Form_Let).body
+			whole_9 := flatten_Let_3(spell, scope, block, local, value_10)
+			inner := whole_9.value
+			block_9 := whole_9.block
+			running, scope, block, condition = 2.0, inner, block_9, body_2
+			continue
+		case *core_Form_Do:
+			effect := subject_8.(*core_Form_Do).effect
+			body_3 := subject_8.(*core_Form_Do).body
+			value_11 := flatten_Perform_3(spell, scope, block, effect)
+			running, block, condition = 2.0, value_11, body_3
+			continue
+		case *core_Form_If:
+			condition_2 := subject_8.(*core_Form_If).condition
+			consequent_2 := subject_8.(*core_Form_If).consequent
+			alternative_2 := subject_8.(*core_Form_If).alternative
+			running, condition, consequent, alternative = 1.0, condition_2, consequent_2, alternative_2
+			continue
+		default:
+			holds_6 := rt.Is[*core_Form_Call](subject_8)
+			if holds_6 {
+				callee := subject_8.(*core_Form_Call).callee
+				holds_6 = rt.TextSame(callee.key, scope.ownKey) && (destination.tag == flatten_Destination_ToCaller)
+			}
+			if holds_6 {
+				arguments_2 := subject_8.(*core_Form_Call).arguments
+				whole_10 := flatten_Values_3(spell, scope, block, arguments_2)
+				values := whole_10.value
+				block_10 := whole_10.block
+				lefts := scope.parameters
+				items := sequence_ZipOntoVariableValue(lefts, values, rt.List[sequence_PairOfVariableAndValue]{})
+				kept := rt.List[statements_Update]{}
+				kept_2 := rt.Open(kept)
+				for _, pair := range rt.Items(items) {
+					update := statements_Update{pair.left.name, pair.right}
+					value_12 := update.value
+					wanted := update.name
+					subject_9 := value_12.form
+					holds_7 := rt.Is[*statements_Form_Read](subject_9)
+					if holds_7 {
+						name := subject_9.(*statements_Form_Read).name
+						holds_7 = rt.TextSame(name, wanted)
+					}
+					if !holds_7 {
+						kept_2 = rt.Push(kept_2, update, float64(rt.Len(items)))
+					}
+				}
+				updates := rt.Close(kept_2, kept)
+				block_11 := block_10.statements
+				block_12 := block_10.names
+				statement_2 := statements_Statement(&statements_Statement_Repeat{updates})
+				value_13 := rt.Add(block_11, statement_2)
+				return flatten_Block{value_13, block_12, true}
+			}
+			whole_11 := flatten_Value_3(spell, scope, block, condition)
+			value_14 := whole_11.value
+			block_14 := whole_11.block
+			if destination.tag == flatten_Destination_ToCaller {
+				statement_3 := statements_Statement(&statements_Statement_Return{value_14})
+				value_15 := rt.Add(block_14.statements, statement_3)
+				return flatten_Block{value_15, block_14.names, block_14.loops}
+			}
+			name_2 := destination.name
+			subject_10 := value_14.form
+			holds_8 := rt.Is[*statements_Form_Read](subject_10)
+			if holds_8 {
+				name_3 := subject_10.(*statements_Form_Read).name
+				holds_8 = rt.TextSame(name_3, name_2)
+			}
+			if holds_8 {
+				return block_14
+			}
+			statement_4 := statements_Statement(&statements_Statement_Assign{name_2, value_14})
+			value_16 := rt.Add(block_14.statements, statement_4)
+			return flatten_Block{value_16, block_14.names, block_14.loops}
+		}
+	}
+}
+
+// flatten_ChooseCycle_4 is «Choose cycle».
+//
+//line flatten.flang:94
+func flatten_ChooseCycle_4(running float64, spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		if running < 2.0 {
+			subject := condition.form
+			holds := rt.Is[*core_Form_Is](subject)
+			if holds {
+				subject_2 := subject.(*core_Form_Is).subject
+				subject_3 := subject_2.form
+				holds = (rt.Is[*core_Form_Read](subject_3)) && flatten_HasRungs(subject_2, alternative, 2.0)
+			}
+			if holds {
+				subject_4 := subject.(*core_Form_Is).subject
+				shapes_2 := subject.(*core_Form_Is).shapes
+				whole := flatten_Value_4(spell, scope, block, subject_4)
+				tested := whole.value
+				block_2 := whole.block
+				whole_2 := flatten_Unseen(shapes_2, (*map_MapOfStringAndBoolean)(nil))
+				own := whole_2.left
+				seen := whole_2.right
+				whole_3 := flatten_Branch_4(spell, scope, block_2, consequent, destination)
+				body := whole_3.value
+				block_3 := whole_3.block
+				ladder := rt.ListOf(statements_Arm{own, body})
+				ladder_2 := flatten_Ladder{subject_4, tested, seen, ladder}
+				return flatten_Switch_4(spell, scope, block_3, ladder_2, alternative, destination)
+			}
+			holds_2 := destination.tag == flatten_Destination_ToCaller
+			if holds_2 {
+				subject_5 := consequent.form
+				holds_2 = rt.Is[*core_Form_If](subject_5)
+			}
+			holds_4 := holds_2
+			if holds_4 {
+				subject_6 := alternative.form
+				holds_3 := (rt.Is[*core_Form_Literal](subject_6)) && (rt.Is[*core_Literal_BooleanLiteral](subject_6.(*core_Form_Literal).value))
+				if holds_3 {
+					value := subject_6.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds_3 = rt.Same(value, false)
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				whole_4 := flatten_Value_4(spell, scope, block, condition)
+				test := whole_4.value
+				block_4 := whole_4.block
+				whole_5 := flatten_Branch_4(spell, scope, block_4, alternative, destination)
+				refusal := whole_5.value
+				block_5 := whole_5.block
+				subject_7 := test.form
+				var chosen *statements_Value
+				holds_5 := (rt.Is[*statements_Form_Primitive](subject_7)) && (subject_7.(*statements_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+				if holds_5 {
+					operands := subject_7.(*statements_Form_Primitive).operands
+					holds_5 = !rt.IsEmpty(operands)
+				}
+				if holds_5 {
+					operands_2 := subject_7.(*statements_Form_Primitive).operands
+					chosen = rt.Head(operands_2)
+				} else {
+					value_2 := primitives_Primitive{tag: primitives_Primitive_Not}
+					value_3 := rt.ListOf(test)
+					value_4 := statements_Form(&statements_Form_Primitive{value_2, value_3})
+					chosen = &statements_Value{value_4, test.type_, test.canFail}
+				}
+				early := rt.List[statements_Statement]{}
+				early_2 := statements_Statement(&statements_Statement_If{chosen, refusal, early})
+				value_5 := rt.Add(block_5.statements, early_2)
+				value_6 := flatten_Block{value_5, block_5.names, block_5.loops}
+				running, block, condition = 2.0, value_6, consequent
+				continue
+			}
+			whole_6 := flatten_Value_4(spell, scope, block, condition)
+			test_2 := whole_6.value
+			block_6 := whole_6.block
+			whole_7 := flatten_Branch_4(spell, scope, block_6, consequent, destination)
+			taken := whole_7.value
+			block_7 := whole_7.block
+			if destination.tag == flatten_Destination_ToCaller {
+				early_3 := rt.List[statements_Statement]{}
+				early_4 := statements_Statement(&statements_Statement_If{test_2, taken, early_3})
+				value_7 := rt.Add(block_7.statements, early_4)
+				value_8 := flatten_Block{value_7, block_7.names, block_7.loops}
+				running, block, condition = 2.0, value_8, alternative
+				continue
+			}
+			whole_8 := flatten_Branch_4(spell, scope, block_7, alternative, destination)
+			other := whole_8.value
+			block_8 := whole_8.block
+			statement := statements_Statement(&statements_Statement_If{test_2, taken, other})
+			value_9 := rt.Add(block_8.statements, statement)
+			return flatten_Block{value_9, block_8.names, block_8.loops}
+		}
+		subject_8 := condition.form
+		switch subject_8.(type) {
+		case *core_Form_Let:
+			local := subject_8.(*core_Form_Let).local
+			value_10 := subject_8.(*core_Form_Let).value
+			body_2 := subject_8.(*core_Form_Let).body
+			whole_9 := flatten_Let_4(spell, scope, block, local, value_10)
+			inner := whole_9.value
+			block_9 := whole_9.block
+			running, scope, block, condition = 2.0, inner, block_9, body_2
+			continue
+		case *core_Form_Do:
+			effect := subject_8.(*core_Form_Do).effect
+			body_3 := subject_8.(*core_Form_Do).body
+			value_11 := flatten_Perform_4(spell, scope, block, effect)
+			running, block, condition = 2.0, value_11, body_3
+			continue
+		case *core_Form_If:
+			condition_2 := subject_8.(*core_Form_If).condition
+			consequent_2 := subject_8.(*core_Form_If).consequent
+			alternative_2 := subject_8.(*core_Form_If).alternative
+			running, condition, consequent, alternative = 1.0, condition_2, consequent_2, alternative_2
+			continue
+		default:
+			holds_6 := rt.Is[*core_Form_Call](subject_8)
+			if holds_6 {
+				callee := subject_8.(*core_Form_Call).callee
+				holds_6 = rt.TextSame(callee.key, scope.ownKey) && (destination.tag == flatten_Destination_ToCaller)
+			}
+			if holds_6 {
+				arguments_2 := subject_8.(*core_Form_Call).arguments
+				whole_10 := flatten_Values_4(spell, scope, block, arguments_2)
+				values := whole_10.value
+				block_10 := whole_10.block
+				lefts := scope.parameters
+				items := sequence_ZipOntoVariableValue(lefts, values, rt.List[sequence_PairOfVariableAndValue]{})
+				kept := rt.List[statements_Update]{}
+				kept_2 := rt.Open(kept)
+				for _, pair := range rt.Items(items) {
+					update := statements_Update{pair.left.name, pair.right}
+					value_12 := update.value
+					wanted := update.name
+					subject_9 := value_12.form
+					holds_7 := rt.Is[*statements_Form_Read](subject_9)
+					if holds_7 {
+						name := subject_9.(*statements_Form_Read).name
+						holds_7 = rt.TextSame(name, wanted)
+					}
+					if !holds_7 {
+						kept_2 = rt.Push(kept_2, update, float64(rt.Len(items)))
+					}
+				}
+				updates := rt.Close(kept_2, kept)
+				block_11 := block_10.statements
+				block_12 := block_10.names
+				statement_2 := statements_Statement(&statements_Statement_Repeat{updates})
+				value_13 := rt.Add(block_11, statement_2)
+				return flatten_Block{value_13, block_12, true}
+			}
+			whole_11 := flatten_Value_4(spell, scope, block, condition)
+			value_14 := whole_11.value
+			block_14 := whole_11.block
+			if destination.tag == flatten_Destination_ToCaller {
+				statement_3 := statements_Statement(&statements_Statement_Return{value_14})
+				value_15 := rt.Add(block_14.statements, statement_3)
+				return flatten_Block{value_15, block_14.names, block_14.loops}
+			}
+			name_2 := destination.name
+			subject_10 := value_14.form
+			holds_8 := rt.Is[*statements_Form_Read](subject_10)
+			if holds_8 {
+				name_3 := subject_10.(*statements_Form_Read).name
+				holds_8 = rt.TextSame(name_3, name_2)
+			}
+			if holds_8 {
+				return block_14
+			}
+			statement_4 := statements_Statement(&statements_Statement_Assign{name_2, value_14})
+			value_16 := rt.Add(block_14.statements, statement_4)
+			return flatten_Block{value_16, block_14.names, block_14.loops}
+		}
+	}
+}
+
+// flatten_ChooseCycle_5 is «Choose cycle».
+//
+//line flatten.flang:94
+func flatten_ChooseCycle_5(running float64, spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		if running < 2.0 {
+			subject := condition.form
+			holds := rt.Is[*core_Form_Is](subject)
+			if holds {
+				subject_2 := subject.(*core_Form_Is).subject
+				subject_3 := subject_2.form
+				holds = (rt.Is[*core_Form_Read](subject_3)) && flatten_HasRungs(subject_2, alternative, 2.0)
+			}
+			if holds {
+				subject_4 := subject.(*core_Form_Is).subject
+				shapes_2 := subject.(*core_Form_Is).shapes
+				whole := flatten_Value_5(spell, scope, block, subject_4)
+				tested := whole.value
+				block_2 := whole.block
+				whole_2 := flatten_Unseen(shapes_2, (*map_MapOfStringAndBoolean)(nil))
+				own := whole_2.left
+				seen := whole_2.right
+				whole_3 := flatten_Branch_5(spell, scope, block_2, consequent, destination)
+				body := whole_3.value
+				block_3 := whole_3.block
+				ladder := rt.ListOf(statements_Arm{own, body})
+				ladder_2 := flatten_Ladder{subject_4, tested, seen, ladder}
+				return flatten_Switch_5(spell, scope, block_3, ladder_2, alternative, destination)
+			}
+			holds_2 := destination.tag == flatten_Destination_ToCaller
+			if holds_2 {
+				subject_5 := consequent.form
+				holds_2 = rt.Is[*core_Form_If](subject_5)
+			}
+			holds_4 := holds_2
+			if holds_4 {
+				subject_6 := alternative.form
+				holds_3 := (rt.Is[*core_Form_Literal](subject_6)) && (rt.Is[*core_Literal_BooleanLiteral](subject_6.(*core_Form_Literal).value))
+				if holds_3 {
+					value := subject_6.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds_3 = rt.Same(value, false)
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				whole_4 := flatten_Value_5(spell, scope, block, condition)
+				test := whole_4.value
+				block_4 := whole_4.block
+				whole_5 := flatten_Branch_5(spell, scope, block_4, alternative, destination)
+				refusal := whole_5.value
+				block_5 := whole_5.block
+				subject_7 := test.form
+				var chosen *statements_Value
+				holds_5 := (rt.Is[*statements_Form_Primitive](subject_7)) && (subject_7.(*statements_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+				if holds_5 {
+					operands := subject_7.(*statements_Form_Primitive).operands
+					holds_5 = !rt.IsEmpty(operands)
+				}
+				if holds_5 {
+					operands_2 := subject_7.(*statements_Form_Primitive).operands
+					chosen = rt.Head(operands_2)
+				} else {
+					value_2 := primitives_Primitive{tag: primitives_Primitive_Not}
+					value_3 := rt.ListOf(test)
+					value_4 := statements_Form(&statements_Form_Primitive{value_2, value_3})
+					chosen = &statements_Value{value_4, test.type_, test.canFail}
+				}
+				early := rt.List[statements_Statement]{}
+				early_2 := statements_Statement(&statements_Statement_If{chosen, refusal, early})
+				value_5 := rt.Add(block_5.statements, early_2)
+				value_6 := flatten_Block{value_5, block_5.names, block_5.loops}
+				running, block, condition = 2.0, value_6, consequent
+				continue
+			}
+			whole_6 := flatten_Value_5(spell, scope, block, condition)
+			test_2 := whole_6.value
+			block_6 := whole_6.block
+			whole_7 := flatten_Branch_5(spell, scope, block_6, consequent, destination)
+			taken := whole_7.value
+			block_7 := whole_7.block
+			if destination.tag == flatten_Destination_ToCaller {
+				early_3 := rt.List[statements_Statement]{}
+				early_4 := statements_Statement(&statements_Statement_If{test_2, taken, early_3})
+				value_7 := rt.Add(block_7.statements, early_4)
+				value_8 := flatten_Block{value_7, block_7.names, block_7.loops}
+				running, block, condition = 2.0, value_8, alternative
+				continue
+			}
+			whole_8 := flatten_Branch_5(spell, scope, block_7, alternative, destination)
+			other := whole_8.value
+			block_8 := whole_8.block
+			statement := statements_Statement(&statements_Statement_If{test_2, taken, other})
+			value_9 := rt.Add(block_8.statements, statement)
+			return flatten_Block{value_9, block_8.names, block_8.loops}
+		}
+		subject_8 := condition.form
+		switch subject_8.(type) {
+		case *core_Form_Let:
+			local := subject_8.(*core_Form_Let).local
+			value_10 := subject_8.(*core_Form_Let).value
+			body_2 := subject_8.(*core_Form_Let).body
+			whole_9 := flatten_Let_5(spell, scope, block, local, value_10)
+			inner := whole_9.value
+			block_9 := whole_9.block
+			running, scope, block, condition = 2.0, inner, block_9, body_2
+			continue
+		case *core_Form_Do:
+			effect := subject_8.(*core_Form_Do).effect
+			body_3 := subject_8.(*core_Form_Do).body
+			value_11 := flatten_Perform_5(spell, scope, block, effect)
+			running, block, condition = 2.0, value_11, body_3
+			continue
+		case *core_Form_If:
+			condition_2 := subject_8.(*core_Form_If).condition
+			consequent_2 := subject_8.(*core_Form_If).consequent
+			alternative_2 := subject_8.(*core_Form_If).alternative
+			running, condition, consequent, alternative = 1.0, condition_2, consequent_2, alternative_2
+			continue
+		default:
+			holds_6 := rt.Is[*core_Form_Call](subject_8)
+			if holds_6 {
+				callee := subject_8.(*core_Form_Call).callee
+				holds_6 = rt.TextSame(callee.key, scope.ownKey) && (destination.tag == flatten_Destination_ToCaller)
+			}
+			if holds_6 {
+				arguments_2 := subject_8.(*core_Form_Call).arguments
+				whole_10 := flatten_Values_5(spell, scope, block, arguments_2)
+				values := whole_10.value
+				block_10 := whole_10.block
+				lefts := scope.parameters
+				items := sequence_ZipOntoVariableValue(lefts, values, rt.List[sequence_PairOfVariableAndValue]{})
+				kept := rt.List[statements_Update]{}
+				kept_2 := rt.Open(kept)
+				for _, pair := range rt.Items(items) {
+					update := statements_Update{pair.left.name, pair.right}
+					value_12 := update.value
+					wanted := update.name
+					subject_9 := value_12.form
+					holds_7 := rt.Is[*statements_Form_Read](subject_9)
+					if holds_7 {
+						name := subject_9.(*statements_Form_Read).name
+						holds_7 = rt.TextSame(name, wanted)
+					}
+					if !holds_7 {
+						kept_2 = rt.Push(kept_2, update, float64(rt.Len(items)))
+					}
+				}
+				updates := rt.Close(kept_2, kept)
+				block_11 := block_10.statements
+				block_12 := block_10.names
+				statement_2 := statements_Statement(&statements_Statement_Repeat{updates})
+				value_13 := rt.Add(block_11, statement_2)
+				return flatten_Block{value_13, block_12, true}
+			}
+			whole_11 := flatten_Value_5(spell, scope, block, condition)
+			value_14 := whole_11.value
+			block_14 := whole_11.block
+			if destination.tag == flatten_Destination_ToCaller {
+				statement_3 := statements_Statement(&statements_Statement_Return{value_14})
+				value_15 := rt.Add(block_14.statements, statement_3)
+				return flatten_Block{value_15, block_14.names, block_14.loops}
+			}
+			name_2 := destination.name
+			subject_10 := value_14.form
+			holds_8 := rt.Is[*statements_Form_Read](subject_10)
+			if holds_8 {
+				name_3 := subject_10.(*statements_Form_Read).name
+				holds_8 = rt.TextSame(name_3, name_2)
+			}
+			if holds_8 {
+				return block_14
+			}
+			statement_4 := statements_Statement(&statements_Statement_Assign{name_2, value_14})
+			value_16 := rt.Add(block_14.statements, statement_4)
+			return flatten_Block{value_16, block_14.names, block_14.loops}
+		}
+	}
+}
+
+// flatten_ChooseCycle_6 is «Choose cycle».
+//
+//line flatten.flang:94
+func flatten_ChooseCycle_6(running float64, spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		if running < 2.0 {
+			subject := condition.form
+			holds := rt.Is[*core_Form_Is](subject)
+			if holds {
+				subject_2 := subject.(*core_Form_Is).subject
+				subject_3 := subject_2.form
+				holds = (rt.Is[*core_Form_Read](subject_3)) && flatten_HasRungs(subject_2, alternative, 2.0)
+			}
+			if holds {
+				subject_4 := subject.(*core_Form_Is).subject
+				shapes_2 := subject.(*core_Form_Is).shapes
+				whole := flatten_Value_6(spell, scope, block, subject_4)
+				tested := whole.value
+				block_2 := whole.block
+				whole_2 := flatten_Unseen(shapes_2, (*map_MapOfStringAndBoolean)(nil))
+				own := whole_2.left
+				seen := whole_2.right
+				whole_3 := flatten_Branch_6(spell, scope, block_2, consequent, destination)
+				body := whole_3.value
+				block_3 := whole_3.block
+				ladder := rt.ListOf(statements_Arm{own, body})
+				ladder_2 := flatten_Ladder{subject_4, tested, seen, ladder}
+				return flatten_Switch_6(spell, scope, block_3, ladder_2, alternative, destination)
+			}
+			holds_2 := destination.tag == flatten_Destination_ToCaller
+			if holds_2 {
+				subject_5 := consequent.form
+				holds_2 = rt.Is[*core_Form_If](subject_5)
+			}
+			holds_4 := holds_2
+			if holds_4 {
+				subject_6 := alternative.form
+				holds_3 := (rt.Is[*core_Form_Literal](subject_6)) && (rt.Is[*core_Literal_BooleanLiteral](subject_6.(*core_Form_Literal).value))
+				if holds_3 {
+					value := subject_6.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds_3 = rt.Same(value, false)
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				whole_4 := flatten_Value_6(spell, scope, block, condition)
+				test := whole_4.value
+				block_4 := whole_4.block
+				whole_5 := flatten_Branch_6(spell, scope, block_4, alternative, destination)
+				refusal := whole_5.value
+				block_5 := whole_5.block
+				subject_7 := test.form
+				var chosen *statements_Value
+				holds_5 := (rt.Is[*statements_Form_Primitive](subject_7)) && (subject_7.(*statements_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+				if holds_5 {
+					operands := subject_7.(*statements_Form_Primitive).operands
+					holds_5 = !rt.IsEmpty(operands)
+				}
+				if holds_5 {
+					operands_2 := subject_7.(*statements_Form_Primitive).operands
+					chosen = rt.Head(operands_2)
+				} else {
+					value_2 := primitives_Primitive{tag: primitives_Primitive_Not}
+					value_3 := rt.ListOf(test)
+					value_4 := statements_Form(&statements_Form_Primitive{value_2, value_3})
+					chosen = &statements_Value{value_4, test.type_, test.canFail}
+				}
+				early := rt.List[statements_Statement]{}
+				early_2 := statements_Statement(&statements_Statement_If{chosen, refusal, early})
+				value_5 := rt.Add(block_5.statements, early_2)
+				value_6 := flatten_Block{value_5, block_5.names, block_5.loops}
+				running, block, condition = 2.0, value_6, consequent
+				continue
+			}
+			whole_6 := flatten_Value_6(spell, scope, block, condition)
+			test_2 := whole_6.value
+			block_6 := whole_6.block
+			whole_7 := flatten_Branch_6(spell, scope, block_6, consequent, destination)
+			taken := whole_7.value
+			block_7 := whole_7.block
+			if destination.tag == flatten_Destination_ToCaller {
+				early_3 := rt.List[statements_Statement]{}
+				early_4 := statements_Statement(&statements_Statement_If{test_2, taken, early_3})
+				value_7 := rt.Add(block_7.statements, early_4)
+				value_8 := flatten_Block{value_7, block_7.names, block_7.loops}
+				running, block, condition = 2.0, value_8, alternative
+				continue
+			}
+			whole_8 := flatten_Branch_6(spell, scope, block_7, alternative, destination)
+			other := whole_8.value
+			block_8 := whole_8.block
+			statement := statements_Statement(&statements_Statement_If{test_2, taken, other})
+			value_9 := rt.Add(block_8.statements, statement)
+			return flatten_Block{value_9, block_8.names, block_8.loops}
+		}
+		subject_8 := condition.form
+		switch subject_8.(type) {
+		case *core_Form_Let:
+			local := subject_8.(*core_Form_Let).local
+			value_10 := subject_8.(*core_Form_Let).value
+			body_2 := subject_8.(*core_Form_Let).body
+			whole_9 := flatten_Let_6(spell, scope, block, local, value_10)
+			inner := whole_9.value
+			block_9 := whole_9.block
+			running, scope, block, condition = 2.0, inner, block_9, body_2
+			continue
+		case *core_Form_Do:
+			effect := subject_8.(*core_Form_Do).effect
+			body_3 := subject_8.(*core_Form_Do).body
+			value_11 := flatten_Perform_6(spell, scope, block, effect)
+			running, block, condition = 2.0, value_11, body_3
+			continue
+		case *core_Form_If:
+			condition_2 := subject_8.(*core_Form_If).condition
+			consequent_2 := subject_8.(*core_Form_If).consequent
+			alternative_2 := subject_8.(*core_Form_If).alternative
+			running, condition, consequent, alternative = 1.0, condition_2, consequent_2, alternative_2
+			continue
+		default:
+			holds_6 := rt.Is[*core_Form_Call](subject_8)
+			if holds_6 {
+				callee := subject_8.(*core_Form_Call).callee
+				holds_6 = rt.TextSame(callee.key, scope.ownKey) && (destination.tag == flatten_Destination_ToCaller)
+			}
+			if holds_6 {
+				arguments_2 := subject_8.(*core_Form_Call).arguments
+				whole_10 := flatten_Values_6(spell, scope, block, arguments_2)
+				values := whole_10.value
+				block_10 := whole_10.block
+				lefts := scope.parameters
+				items := sequence_ZipOntoVariableValue(lefts, values, rt.List[sequence_PairOfVariableAndValue]{})
+				kept := rt.List[statements_Update]{}
+				kept_2 := rt.Open(kept)
+				for _, pair := range rt.Items(items) {
+					update := statements_Update{pair.left.name, pair.right}
+					value_12 := update.value
+					wanted := update.name
+					subject_9 := value_12.form
+					holds_7 := rt.Is[*statements_Form_Read](subject_9)
+					if holds_7 {
+						name := subject_9.(*statements_Form_Read).name
+						holds_7 = rt.TextSame(name, wanted)
+					}
+					if !holds_7 {
+						kept_2 = rt.Push(kept_2, update, float64(rt.Len(items)))
+					}
+				}
+				updates := rt.Close(kept_2, kept)
+				block_11 := block_10.statements
+				block_12 := block_10.names
+				statement_2 := statements_Statement(&statements_Statement_Repeat{updates})
+				value_13 := rt.Add(block_11, statement_2)
+				return flatten_Block{value_13, block_12, true}
+			}
+			whole_11 := flatten_Value_6(spell, scope, block, condition)
+			value_14 := whole_11.value
+			block_14 := whole_11.block
+			if destination.tag == flatten_Destination_ToCaller {
+				statement_3 := statements_Statement(&statements_Statement_Return{value_14})
+				value_15 := rt.Add(block_14.statements, statement_3)
+				return flatten_Block{value_15, block_14.names, block_14.loops}
+			}
+			name_2 := destination.name
+			subject_10 := value_14.form
+			holds_8 := rt.Is[*statements_Form_Read](subject_10)
+			if holds_8 {
+				name_3 := subject_10.(*statements_Form_Read).name
+				holds_8 = rt.TextSame(name_3, name_2)
+			}
+			if holds_8 {
+				return block_14
+			}
+			statement_4 := statements_Statement(&statements_Statement_Assign{name_2, value_14})
+			value_16 := rt.Add(block_14.statements, statement_4)
+			return flatten_Block{value_16, block_14.names, block_14.loops}
+		}
+	}
+}
+
 // flatten_Choose_2 is «Choose».
 //
 //line flatten.flang:94
 func flatten_Choose_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
 	return flatten_ChooseCycle_2(1.0, spell, scope, block, condition, consequent, alternative, destination)
+}
+
+// flatten_Choose_3 is «Choose».
+//
+//line flatten.flang:94
+func flatten_Choose_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle_3(1.0, spell, scope, block, condition, consequent, alternative, destination)
+}
+
+// flatten_Choose_4 is «Choose».
+//
+//line flatten.flang:94
+func flatten_Choose_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle_4(1.0, spell, scope, block, condition, consequent, alternative, destination)
+}
+
+// flatten_Choose_5 is «Choose».
+//
+//line flatten.flang:94
+func flatten_Choose_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle_5(1.0, spell, scope, block, condition, consequent, alternative, destination)
+}
+
+// flatten_Choose_6 is «Choose».
+//
+//line flatten.flang:94
+func flatten_Choose_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle_6(1.0, spell, scope, block, condition, consequent, alternative, destination)
 }
 
 // flatten_Construct is «Construct».
@@ -484,6 +1268,54 @@ func flatten_Construct(spell flang_FunctionFromStringToString, scope flatten_Sco
 //line flatten.flang:245
 func flatten_Construct_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
 	whole := flatten_Values_2(spell, scope, block, parts)
+	fields := whole.value
+	block_2 := whole.block
+	form := statements_Form(&statements_Form_Construct{shape, fields})
+	canFail := flatten_AnyCanFail(fields)
+	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block_2}
+}
+
+// flatten_Construct_3 is «Construct».
+//
+//line flatten.flang:245
+func flatten_Construct_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
+	whole := flatten_Values_3(spell, scope, block, parts)
+	fields := whole.value
+	block_2 := whole.block
+	form := statements_Form(&statements_Form_Construct{shape, fields})
+	canFail := flatten_AnyCanFail(fields)
+	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block_2}
+}
+
+// flatten_Construct_4 is «Construct».
+//
+//line flatten.flang:245
+func flatten_Construct_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
+	whole := flatten_Values_4(spell, scope, block, parts)
+	fields := whole.value
+	block_2 := whole.block
+	form := statements_Form(&statements_Form_Construct{shape, fields})
+	canFail := flatten_AnyCanFail(fields)
+	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block_2}
+}
+
+// flatten_Construct_5 is «Construct».
+//
+//line flatten.flang:245
+func flatten_Construct_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
+	whole := flatten_Values_5(spell, scope, block, parts)
+	fields := whole.value
+	block_2 := whole.block
+	form := statements_Form(&statements_Form_Construct{shape, fields})
+	canFail := flatten_AnyCanFail(fields)
+	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block_2}
+}
+
+// flatten_Construct_6 is «Construct».
+//
+//line flatten.flang:245
+func flatten_Construct_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
+	whole := flatten_Values_6(spell, scope, block, parts)
 	fields := whole.value
 	block_2 := whole.block
 	form := statements_Form(&statements_Form_Construct{shape, fields})
@@ -565,6 +1397,154 @@ func flatten_Flatten_2(source *core_Function, spell flang_FunctionFromStringToSt
 	return statements_Procedure{scope_2.parameters, prune_PruneBlock(statements, (*map_MapOfStringAndBoolean)(nil)).statements, loops}
 }
 
+// flatten_Flatten_3 is «Flatten».
+//
+//line flatten.flang:49
+func flatten_Flatten_3(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
+	outer := source.key
+	outer_2 := rt.List[statements_Variable]{}
+	outer_3 := (*map_MapOfNumberAndValue)(nil)
+	outer_4 := flatten_Scope{outer, outer_2, outer_3}
+	block := rt.List[statements_Statement]{}
+	block_2 := (*map_MapOfStringAndNumber)(nil)
+	block_3 := flatten_Block{block, block_2, false}
+	start := &flatten_MadeOfScope{outer_4, block_3}
+	soFar := start
+	for _, parameter := range rt.Items(source.parameters) {
+		whole := flatten_NewVariable_3(spell, soFar.block, parameter.name, parameter.type_)
+		variable := whole.value
+		block_4 := whole.block
+		scope := soFar.value
+		value := statements_Form(&statements_Form_Read{variable.name})
+		value_2 := variable.type_
+		value_3 := &statements_Value{value, value_2, false}
+		table := scope.values
+		key := parameter.id
+		value_4 := map_InsertNumberValue(table, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		inner := scope.ownKey
+		inner_2 := scope.parameters
+		value_5 := rt.Add(inner_2, variable)
+		soFar = &flatten_MadeOfScope{flatten_Scope{inner, value_5, value_4}, block_4}
+	}
+	scope_2 := soFar.value
+	block_5 := soFar.block
+	whole_2 := flatten_Send_3(spell, scope_2, block_5, source.body, flatten_Destination{tag: flatten_Destination_ToCaller})
+	statements := whole_2.statements
+	loops := whole_2.loops
+	return statements_Procedure{scope_2.parameters, prune_PruneBlock(statements, (*map_MapOfStringAndBoolean)(nil)).statements, loops}
+}
+
+// flatten_Flatten_4 is «Flatten».
+//
+//line flatten.flang:49
+func flatten_Flatten_4(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
+	outer := source.key
+	outer_2 := rt.List[statements_Variable]{}
+	outer_3 := (*map_MapOfNumberAndValue)(nil)
+	outer_4 := flatten_Scope{outer, outer_2, outer_3}
+	block := rt.List[statements_Statement]{}
+	block_2 := (*map_MapOfStringAndNumber)(nil)
+	block_3 := flatten_Block{block, block_2, false}
+	start := &flatten_MadeOfScope{outer_4, block_3}
+	soFar := start
+	for _, parameter := range rt.Items(source.parameters) {
+		whole := flatten_NewVariable_4(spell, soFar.block, parameter.name, parameter.type_)
+		variable := whole.value
+		block_4 := whole.block
+		scope := soFar.value
+		value := statements_Form(&statements_Form_Read{variable.name})
+		value_2 := variable.type_
+		value_3 := &statements_Value{value, value_2, false}
+		table := scope.values
+		key := parameter.id
+		value_4 := map_InsertNumberValue(table, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		inner := scope.ownKey
+		inner_2 := scope.parameters
+		value_5 := rt.Add(inner_2, variable)
+		soFar = &flatten_MadeOfScope{flatten_Scope{inner, value_5, value_4}, block_4}
+	}
+	scope_2 := soFar.value
+	block_5 := soFar.block
+	whole_2 := flatten_Send_4(spell, scope_2, block_5, source.body, flatten_Destination{tag: flatten_Destination_ToCaller})
+	statements := whole_2.statements
+	loops := whole_2.loops
+	return statements_Procedure{scope_2.parameters, prune_PruneBlock(statements, (*map_MapOfStringAndBoolean)(nil)).statements, loops}
+}
+
+// flatten_Flatten_5 is «Flatten».
+//
+//line flatten.flang:49
+func flatten_Flatten_5(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
+	outer := source.key
+	outer_2 := rt.List[statements_Variable]{}
+	outer_3 := (*map_MapOfNumberAndValue)(nil)
+	outer_4 := flatten_Scope{outer, outer_2, outer_3}
+	block := rt.List[statements_Statement]{}
+	block_2 := (*map_MapOfStringAndNumber)(nil)
+	block_3 := flatten_Block{block, block_2, false}
+	start := &flatten_MadeOfScope{outer_4, block_3}
+	soFar := start
+	for _, parameter := range rt.Items(source.parameters) {
+		whole := flatten_NewVariable_5(spell, soFar.block, parameter.name, parameter.type_)
+		variable := whole.value
+		block_4 := whole.block
+		scope := soFar.value
+		value := statements_Form(&statements_Form_Read{variable.name})
+		value_2 := variable.type_
+		value_3 := &statements_Value{value, value_2, false}
+		table := scope.values
+		key := parameter.id
+		value_4 := map_InsertNumberValue(table, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		inner := scope.ownKey
+		inner_2 := scope.parameters
+		value_5 := rt.Add(inner_2, variable)
+		soFar = &flatten_MadeOfScope{flatten_Scope{inner, value_5, value_4}, block_4}
+	}
+	scope_2 := soFar.value
+	block_5 := soFar.block
+	whole_2 := flatten_Send_5(spell, scope_2, block_5, source.body, flatten_Destination{tag: flatten_Destination_ToCaller})
+	statements := whole_2.statements
+	loops := whole_2.loops
+	return statements_Procedure{scope_2.parameters, prune_PruneBlock(statements, (*map_MapOfStringAndBoolean)(nil)).statements, loops}
+}
+
+// flatten_Flatten_6 is «Flatten».
+//
+//line flatten.flang:49
+func flatten_Flatten_6(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
+	outer := source.key
+	outer_2 := rt.List[statements_Variable]{}
+	outer_3 := (*map_MapOfNumberAndValue)(nil)
+	outer_4 := flatten_Scope{outer, outer_2, outer_3}
+	block := rt.List[statements_Statement]{}
+	block_2 := (*map_MapOfStringAndNumber)(nil)
+	block_3 := flatten_Block{block, block_2, false}
+	start := &flatten_MadeOfScope{outer_4, block_3}
+	soFar := start
+	for _, parameter := range rt.Items(source.parameters) {
+		whole := flatten_NewVariable_6(spell, soFar.block, parameter.name, parameter.type_)
+		variable := whole.value
+		block_4 := whole.block
+		scope := soFar.value
+		value := statements_Form(&statements_Form_Read{variable.name})
+		value_2 := variable.type_
+		value_3 := &statements_Value{value, value_2, false}
+		table := scope.values
+		key := parameter.id
+		value_4 := map_InsertNumberValue(table, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		inner := scope.ownKey
+		inner_2 := scope.parameters
+		value_5 := rt.Add(inner_2, variable)
+		soFar = &flatten_MadeOfScope{flatten_Scope{inner, value_5, value_4}, block_4}
+	}
+	scope_2 := soFar.value
+	block_5 := soFar.block
+	whole_2 := flatten_Send_6(spell, scope_2, block_5, source.body, flatten_Destination{tag: flatten_Destination_ToCaller})
+	statements := whole_2.statements
+	loops := whole_2.loops
+	return statements_Procedure{scope_2.parameters, prune_PruneBlock(statements, (*map_MapOfStringAndBoolean)(nil)).statements, loops}
+}
+
 // flatten_HasRungs is «Has rungs».
 //
 //line flatten.flang:139
@@ -584,7 +1564,7 @@ func flatten_HasRungs(tested *core_Term, term *core_Term, count float64) bool {
 				holds := rt.Is[*core_Form_Is](subject_3)
 				if holds {
 					subject_4 := subject_3.(*core_Form_Is).subject
-					holds = flang_EqualForm_2(subject_4.form, tested.form)
+					holds = flang_EqualForm_3(subject_4.form, tested.form)
 				}
 				if holds {
 					shapes_2 := subject_3.(*core_Form_Is).shapes
@@ -707,6 +1687,174 @@ func flatten_Let_2(spell flang_FunctionFromStringToString, scope flatten_Scope, 
 	return &flatten_MadeOfScope{flatten_Scope{scope.ownKey, scope.parameters, value_4}, block_4}
 }
 
+// flatten_Let_3 is «Let».
+//
+//line flatten.flang:289
+func flatten_Let_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
+	subject := term.form
+	var made flatten_MadeOfValue
+	holds := rt.Is[*core_Form_If](subject)
+	if holds {
+		subject_2 := term.type_
+		holds = !(rt.Is[*coreTypes_Type_Boolean](subject_2))
+	}
+	if holds {
+		condition_2 := subject.(*core_Form_If).condition
+		consequent_2 := subject.(*core_Form_If).consequent
+		alternative_2 := subject.(*core_Form_If).alternative
+		made = flatten_ThroughVariable_3(spell, scope, block, condition_2, consequent_2, alternative_2, local.name)
+	} else {
+		made = flatten_Value_3(spell, scope, block, term)
+	}
+	var whole flatten_MadeOfValue
+	subject_3 := made.value.form
+	if rt.Is[*statements_Form_Read](subject_3) {
+		whole = made
+	} else {
+		block_2 := made.block
+		name := local.name
+		value := made.value
+		whole_2 := flatten_NewVariable_3(spell, block_2, name, value.type_)
+		variable := whole_2.value
+		block_3 := whole_2.block
+		definition := statements_Statement(&statements_Statement_Define{variable, value})
+		value_2 := rt.Add(block_3.statements, definition)
+		whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
+	}
+	value_3 := whole.value
+	block_4 := whole.block
+	table := scope.values
+	key := local.id
+	value_4 := map_InsertNumberValue(table, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return &flatten_MadeOfScope{flatten_Scope{scope.ownKey, scope.parameters, value_4}, block_4}
+}
+
+// flatten_Let_4 is «Let».
+//
+//line flatten.flang:289
+func flatten_Let_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
+	subject := term.form
+	var made flatten_MadeOfValue
+	holds := rt.Is[*core_Form_If](subject)
+	if holds {
+		subject_2 := term.type_
+		holds = !(rt.Is[*coreTypes_Type_Boolean](subject_2))
+	}
+	if holds {
+		condition_2 := subject.(*core_Form_If).condition
+		consequent_2 := subject.(*core_Form_If).consequent
+		alternative_2 := subject.(*core_Form_If).alternative
+		made = flatten_ThroughVariable_4(spell, scope, block, condition_2, consequent_2, alternative_2, local.name)
+	} else {
+		made = flatten_Value_4(spell, scope, block, term)
+	}
+	var whole flatten_MadeOfValue
+	subject_3 := made.value.form
+	if rt.Is[*statements_Form_Read](subject_3) {
+		whole = made
+	} else {
+		block_2 := made.block
+		name := local.name
+		value := made.value
+		whole_2 := flatten_NewVariable_4(spell, block_2, name, value.type_)
+		variable := whole_2.value
+		block_3 := whole_2.block
+		definition := statements_Statement(&statements_Statement_Define{variable, value})
+		value_2 := rt.Add(block_3.statements, definition)
+		whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
+	}
+	value_3 := whole.value
+	block_4 := whole.block
+	table := scope.values
+	key := local.id
+	value_4 := map_InsertNumberValue(table, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return &flatten_MadeOfScope{flatten_Scope{scope.ownKey, scope.parameters, value_4}, block_4}
+}
+
+// flatten_Let_5 is «Let».
+//
+//line flatten.flang:289
+func flatten_Let_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
+	subject := term.form
+	var made flatten_MadeOfValue
+	holds := rt.Is[*core_Form_If](subject)
+	if holds {
+		subject_2 := term.type_
+		holds = !(rt.Is[*coreTypes_Type_Boolean](subject_2))
+	}
+	if holds {
+		condition_2 := subject.(*core_Form_If).condition
+		consequent_2 := subject.(*core_Form_If).consequent
+		alternative_2 := subject.(*core_Form_If).alternative
+		made = flatten_ThroughVariable_5(spell, scope, block, condition_2, consequent_2, alternative_2, local.name)
+	} else {
+		made = flatten_Value_5(spell, scope, block, term)
+	}
+	var whole flatten_MadeOfValue
+	subject_3 := made.value.form
+	if rt.Is[*statements_Form_Read](subject_3) {
+		whole = made
+	} else {
+		block_2 := made.block
+		name := local.name
+		value := made.value
+		whole_2 := flatten_NewVariable_5(spell, block_2, name, value.type_)
+		variable := whole_2.value
+		block_3 := whole_2.block
+		definition := statements_Statement(&statements_Statement_Define{variable, value})
+		value_2 := rt.Add(block_3.statements, definition)
+		whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
+	}
+	value_3 := whole.value
+	block_4 := whole.block
+	table := scope.values
+	key := local.id
+	value_4 := map_InsertNumberValue(table, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return &flatten_MadeOfScope{flatten_Scope{scope.ownKey, scope.parameters, value_4}, block_4}
+}
+
+// flatten_Let_6 is «Let».
+//
+//line flatten.flang:289
+func flatten_Let_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
+	subject := term.form
+	var made flatten_MadeOfValue
+	holds := rt.Is[*core_Form_If](subject)
+	if holds {
+		subject_2 := term.type_
+		holds = !(rt.Is[*coreTypes_Type_Boolean](subject_2))
+	}
+	if holds {
+		condition_2 := subject.(*core_Form_If).condition
+		consequent_2 := subject.(*core_Form_If).consequent
+		alternative_2 := subject.(*core_Form_If).alternative
+		made = flatten_ThroughVariable_6(spell, scope, block, condition_2, consequent_2, alternative_2, local.name)
+	} else {
+		made = flatten_Value_6(spell, scope, block, term)
+	}
+	var whole flatten_MadeOfValue
+	subject_3 := made.value.form
+	if rt.Is[*statements_Form_Read](subject_3) {
+		whole = made
+	} else {
+		block_2 := made.block
+		name := local.name
+		value := made.value
+		whole_2 := flatten_NewVariable_6(spell, block_2, name, value.type_)
+		variable := whole_2.value
+		block_3 := whole_2.block
+		definition := statements_Statement(&statements_Statement_Define{variable, value})
+		value_2 := rt.Add(block_3.statements, definition)
+		whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
+	}
+	value_3 := whole.value
+	block_4 := whole.block
+	table := scope.values
+	key := local.id
+	value_4 := map_InsertNumberValue(table, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return &flatten_MadeOfScope{flatten_Scope{scope.ownKey, scope.parameters, value_4}, block_4}
+}
+
 // flatten_NewVariable is «New variable».
 //
 //line flatten.flang:314
@@ -737,6 +1885,148 @@ func flatten_NewVariable(spell flang_FunctionFromStringToString, block flatten_B
 //
 //line flatten.flang:314
 func flatten_NewVariable_2(spell flang_FunctionFromStringToString, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
+	var spelled rt.Text
+	if !wanted.IsEmpty() && naming_IsLowerCase(wanted) {
+		spelled = wanted
+	} else {
+		spelled = naming_Uncapitalise(naming_Pascal(wanted))
+	}
+	var spelled_2 rt.Text
+	table := rustNames_Keywords()
+	maybe := map_FindStringNumber(table, spelled, flang_FunctionFromStringAndStringToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		spelled_2 = rt.Concat(spelled, rt.ASCII("_"))
+	} else {
+		spelled_2 = spelled
+	}
+	table_2 := block.names
+	maybe_2 := map_FindStringNumber(table_2, spelled_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	var chosen float64
+	if maybe_2.tag == maybe_MaybeOfNumber_Some {
+		value := maybe_2.value
+		chosen = value
+	} else {
+		chosen = 0.0
+	}
+	count := chosen + 1.0
+	var chosen_2 rt.Text
+	if rt.NumberSame(count, 1.0) {
+		chosen_2 = spelled_2
+	} else {
+		chosen_2 = rt.Concat(spelled_2, rt.ASCII("_"), rt.NumberToText(count))
+	}
+	table_3 := block.names
+	value_2 := map_InsertStringNumber(table_3, spelled_2, count, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &flatten_MadeOfVariable{statements_Variable{chosen_2, sort}, flatten_Block{block.statements, value_2, block.loops}}
+}
+
+// flatten_NewVariable_3 is «New variable».
+//
+//line flatten.flang:314
+func flatten_NewVariable_3(spell flang_FunctionFromStringToString, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
+	language := spell.language
+	var spelled rt.Text
+	if !wanted.IsEmpty() && naming_IsLowerCase(wanted) {
+		spelled = wanted
+	} else {
+		spelled = naming_Uncapitalise(naming_Pascal(wanted))
+	}
+	var spelled_2 rt.Text
+	var table *map_MapOfStringAndNumber
+	if language == scriptLanguage_Language_JavaScript {
+		table = scriptLanguage_JavaScriptKeywords()
+	} else {
+		table = scriptLanguage_PythonKeywords()
+	}
+	maybe := map_FindStringNumber(table, spelled, flang_FunctionFromStringAndStringToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		spelled_2 = rt.Concat(spelled, rt.ASCII("_"))
+	} else {
+		spelled_2 = spelled
+	}
+	table_2 := block.names
+	maybe_2 := map_FindStringNumber(table_2, spelled_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	var chosen float64
+	if maybe_2.tag == maybe_MaybeOfNumber_Some {
+		value := maybe_2.value
+		chosen = value
+	} else {
+		chosen = 0.0
+	}
+	count := chosen + 1.0
+	var chosen_2 rt.Text
+	if rt.NumberSame(count, 1.0) {
+		chosen_2 = spelled_2
+	} else {
+		chosen_2 = rt.Concat(spelled_2, rt.ASCII("_"), rt.NumberToText(count))
+	}
+	table_3 := block.names
+	value_2 := map_InsertStringNumber(table_3, spelled_2, count, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &flatten_MadeOfVariable{statements_Variable{chosen_2, sort}, flatten_Block{block.statements, value_2, block.loops}}
+}
+
+// flatten_NewVariable_4 is «New variable».
+//
+//line flatten.flang:314
+func flatten_NewVariable_4(spell flang_FunctionFromStringToString, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
+	spelled := managedDialect_LocalName(wanted)
+	table := block.names
+	maybe := map_FindStringNumber(table, spelled, flang_FunctionFromStringAndStringToNumber_Compare)
+	var chosen float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value := maybe.value
+		chosen = value
+	} else {
+		chosen = 0.0
+	}
+	count := chosen + 1.0
+	var chosen_2 rt.Text
+	if rt.NumberSame(count, 1.0) {
+		chosen_2 = spelled
+	} else {
+		chosen_2 = rt.Concat(spelled, rt.ASCII("_"), rt.NumberToText(count))
+	}
+	table_2 := block.names
+	value_2 := map_InsertStringNumber(table_2, spelled, count, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &flatten_MadeOfVariable{statements_Variable{chosen_2, sort}, flatten_Block{block.statements, value_2, block.loops}}
+}
+
+// flatten_NewVariable_5 is «New variable».
+//
+//line flatten.flang:314
+func flatten_NewVariable_5(spell flang_FunctionFromStringToString, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
+	var chosen rt.Text
+	if !wanted.IsEmpty() && naming_IsLowerCase(wanted) {
+		chosen = wanted
+	} else {
+		chosen = naming_Uncapitalise(naming_Pascal(wanted))
+	}
+	spelled := rt.Concat(chosen, rt.ASCII("_"))
+	table := block.names
+	maybe := map_FindStringNumber(table, spelled, flang_FunctionFromStringAndStringToNumber_Compare)
+	var chosen_2 float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value := maybe.value
+		chosen_2 = value
+	} else {
+		chosen_2 = 0.0
+	}
+	count := chosen_2 + 1.0
+	var chosen_3 rt.Text
+	if rt.NumberSame(count, 1.0) {
+		chosen_3 = spelled
+	} else {
+		chosen_3 = rt.Concat(spelled, rt.ASCII("_"), rt.NumberToText(count))
+	}
+	table_2 := block.names
+	value_2 := map_InsertStringNumber(table_2, spelled, count, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &flatten_MadeOfVariable{statements_Variable{chosen_3, sort}, flatten_Block{block.statements, value_2, block.loops}}
+}
+
+// flatten_NewVariable_6 is «New variable».
+//
+//line flatten.flang:314
+func flatten_NewVariable_6(spell flang_FunctionFromStringToString, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
 	table := block.names
 	maybe := map_FindStringNumber(table, rt.ASCII("v"), flang_FunctionFromStringAndStringToNumber_Compare)
 	var chosen float64
@@ -782,6 +2072,54 @@ func flatten_Perform_2(spell flang_FunctionFromStringToString, scope flatten_Sco
 	return flatten_Block{value, block_2.names, block_2.loops}
 }
 
+// flatten_Perform_3 is «Perform».
+//
+//line flatten.flang:301
+func flatten_Perform_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
+	whole := flatten_Value_3(spell, scope, block, term)
+	effect := whole.value
+	block_2 := whole.block
+	statement := statements_Statement(&statements_Statement_Perform{effect})
+	value := rt.Add(block_2.statements, statement)
+	return flatten_Block{value, block_2.names, block_2.loops}
+}
+
+// flatten_Perform_4 is «Perform».
+//
+//line flatten.flang:301
+func flatten_Perform_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
+	whole := flatten_Value_4(spell, scope, block, term)
+	effect := whole.value
+	block_2 := whole.block
+	statement := statements_Statement(&statements_Statement_Perform{effect})
+	value := rt.Add(block_2.statements, statement)
+	return flatten_Block{value, block_2.names, block_2.loops}
+}
+
+// flatten_Perform_5 is «Perform».
+//
+//line flatten.flang:301
+func flatten_Perform_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
+	whole := flatten_Value_5(spell, scope, block, term)
+	effect := whole.value
+	block_2 := whole.block
+	statement := statements_Statement(&statements_Statement_Perform{effect})
+	value := rt.Add(block_2.statements, statement)
+	return flatten_Block{value, block_2.names, block_2.loops}
+}
+
+// flatten_Perform_6 is «Perform».
+//
+//line flatten.flang:301
+func flatten_Perform_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
+	whole := flatten_Value_6(spell, scope, block, term)
+	effect := whole.value
+	block_2 := whole.block
+	statement := statements_Statement(&statements_Statement_Perform{effect})
+	value := rt.Add(block_2.statements, statement)
+	return flatten_Block{value, block_2.names, block_2.loops}
+}
+
 // flatten_Send is «Send».
 //
 //line flatten.flang:62
@@ -794,6 +2132,34 @@ func flatten_Send(spell flang_FunctionFromStringToString, scope flatten_Scope, b
 //line flatten.flang:62
 func flatten_Send_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
 	return flatten_ChooseCycle_2(2.0, spell, scope, block, term, rt.Blank[*core_Term](), rt.Blank[*core_Term](), destination)
+}
+
+// flatten_Send_3 is «Send».
+//
+//line flatten.flang:62
+func flatten_Send_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle_3(2.0, spell, scope, block, term, rt.Blank[*core_Term](), rt.Blank[*core_Term](), destination)
+}
+
+// flatten_Send_4 is «Send».
+//
+//line flatten.flang:62
+func flatten_Send_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle_4(2.0, spell, scope, block, term, rt.Blank[*core_Term](), rt.Blank[*core_Term](), destination)
+}
+
+// flatten_Send_5 is «Send».
+//
+//line flatten.flang:62
+func flatten_Send_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle_5(2.0, spell, scope, block, term, rt.Blank[*core_Term](), rt.Blank[*core_Term](), destination)
+}
+
+// flatten_Send_6 is «Send».
+//
+//line flatten.flang:62
+func flatten_Send_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle_6(2.0, spell, scope, block, term, rt.Blank[*core_Term](), rt.Blank[*core_Term](), destination)
 }
 
 // flatten_ShortCircuit is «Short circuit».
@@ -904,6 +2270,222 @@ func flatten_ShortCircuit_2(spell flang_FunctionFromStringToString, scope flatte
 	return flatten_MadeOfValue{value_5, flatten_Block{value_13, started, started_2}}
 }
 
+// flatten_ShortCircuit_3 is «Short circuit».
+//
+//line flatten.flang:252
+func flatten_ShortCircuit_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
+	whole := flatten_Value_3(spell, scope, block, first)
+	left := whole.value
+	before := whole.block
+	value := rt.List[statements_Statement]{}
+	whole_2 := flatten_Value_3(spell, scope, flatten_Block{value, before.names, before.loops}, second)
+	right := whole_2.value
+	inner := whole_2.block
+	value_2 := before.statements
+	outer := inner.names
+	outer_2 := inner.loops
+	outer_3 := flatten_Block{value_2, outer, outer_2}
+	if rt.IsEmpty(inner.statements) {
+		var form statements_Form
+		if goesOn {
+			form = statements_Form(&statements_Form_Both{left, right})
+		} else {
+			form = statements_Form(&statements_Form_Either{left, right})
+		}
+		canFail := left.canFail || right.canFail
+		return flatten_MadeOfValue{&statements_Value{form, first.type_, canFail}, outer_3}
+	}
+	whole_3 := flatten_NewVariable_3(spell, outer_3, rt.ASCII("holds"), left.type_)
+	variable := whole_3.value
+	block_2 := whole_3.block
+	value_3 := statements_Form(&statements_Form_Read{variable.name})
+	value_4 := variable.type_
+	value_5 := &statements_Value{value_3, value_4, false}
+	value_6 := variable.name
+	value_7 := statements_Statement(&statements_Statement_Assign{value_6, right})
+	value_8 := inner.statements
+	consequent := rt.Add(value_8, value_7)
+	var condition *statements_Value
+	if goesOn {
+		condition = value_5
+	} else {
+		value_9 := primitives_Primitive{tag: primitives_Primitive_Not}
+		value_10 := rt.ListOf(value_5)
+		value_11 := statements_Form(&statements_Form_Primitive{value_9, value_10})
+		condition = &statements_Value{value_11, value_4, false}
+	}
+	secondHalf := rt.List[statements_Statement]{}
+	secondHalf_2 := statements_Statement(&statements_Statement_If{condition, consequent, secondHalf})
+	statement := statements_Statement(&statements_Statement_Define{variable, left})
+	value_12 := rt.Add(block_2.statements, statement)
+	started := block_2.names
+	started_2 := block_2.loops
+	value_13 := rt.Add(value_12, secondHalf_2)
+	return flatten_MadeOfValue{value_5, flatten_Block{value_13, started, started_2}}
+}
+
+// flatten_ShortCircuit_4 is «Short circuit».
+//
+//line flatten.flang:252
+func flatten_ShortCircuit_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
+	whole := flatten_Value_4(spell, scope, block, first)
+	left := whole.value
+	before := whole.block
+	value := rt.List[statements_Statement]{}
+	whole_2 := flatten_Value_4(spell, scope, flatten_Block{value, before.names, before.loops}, second)
+	right := whole_2.value
+	inner := whole_2.block
+	value_2 := before.statements
+	outer := inner.names
+	outer_2 := inner.loops
+	outer_3 := flatten_Block{value_2, outer, outer_2}
+	if rt.IsEmpty(inner.statements) {
+		var form statements_Form
+		if goesOn {
+			form = statements_Form(&statements_Form_Both{left, right})
+		} else {
+			form = statements_Form(&statements_Form_Either{left, right})
+		}
+		canFail := left.canFail || right.canFail
+		return flatten_MadeOfValue{&statements_Value{form, first.type_, canFail}, outer_3}
+	}
+	whole_3 := flatten_NewVariable_4(spell, outer_3, rt.ASCII("holds"), left.type_)
+	variable := whole_3.value
+	block_2 := whole_3.block
+	value_3 := statements_Form(&statements_Form_Read{variable.name})
+	value_4 := variable.type_
+	value_5 := &statements_Value{value_3, value_4, false}
+	value_6 := variable.name
+	value_7 := statements_Statement(&statements_Statement_Assign{value_6, right})
+	value_8 := inner.statements
+	consequent := rt.Add(value_8, value_7)
+	var condition *statements_Value
+	if goesOn {
+		condition = value_5
+	} else {
+		value_9 := primitives_Primitive{tag: primitives_Primitive_Not}
+		value_10 := rt.ListOf(value_5)
+		value_11 := statements_Form(&statements_Form_Primitive{value_9, value_10})
+		condition = &statements_Value{value_11, value_4, false}
+	}
+	secondHalf := rt.List[statements_Statement]{}
+	secondHalf_2 := statements_Statement(&statements_Statement_If{condition, consequent, secondHalf})
+	statement := statements_Statement(&statements_Statement_Define{variable, left})
+	value_12 := rt.Add(block_2.statements, statement)
+	started := block_2.names
+	started_2 := block_2.loops
+	value_13 := rt.Add(value_12, secondHalf_2)
+	return flatten_MadeOfValue{value_5, flatten_Block{value_13, started, started_2}}
+}
+
+// flatten_ShortCircuit_5 is «Short circuit».
+//
+//line flatten.flang:252
+func flatten_ShortCircuit_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
+	whole := flatten_Value_5(spell, scope, block, first)
+	left := whole.value
+	before := whole.block
+	value := rt.List[statements_Statement]{}
+	whole_2 := flatten_Value_5(spell, scope, flatten_Block{value, before.names, before.loops}, second)
+	right := whole_2.value
+	inner := whole_2.block
+	value_2 := before.statements
+	outer := inner.names
+	outer_2 := inner.loops
+	outer_3 := flatten_Block{value_2, outer, outer_2}
+	if rt.IsEmpty(inner.statements) {
+		var form statements_Form
+		if goesOn {
+			form = statements_Form(&statements_Form_Both{left, right})
+		} else {
+			form = statements_Form(&statements_Form_Either{left, right})
+		}
+		canFail := left.canFail || right.canFail
+		return flatten_MadeOfValue{&statements_Value{form, first.type_, canFail}, outer_3}
+	}
+	whole_3 := flatten_NewVariable_5(spell, outer_3, rt.ASCII("holds"), left.type_)
+	variable := whole_3.value
+	block_2 := whole_3.block
+	value_3 := statements_Form(&statements_Form_Read{variable.name})
+	value_4 := variable.type_
+	value_5 := &statements_Value{value_3, value_4, false}
+	value_6 := variable.name
+	value_7 := statements_Statement(&statements_Statement_Assign{value_6, right})
+	value_8 := inner.statements
+	consequent := rt.Add(value_8, value_7)
+	var condition *statements_Value
+	if goesOn {
+		condition = value_5
+	} else {
+		value_9 := primitives_Primitive{tag: primitives_Primitive_Not}
+		value_10 := rt.ListOf(value_5)
+		value_11 := statements_Form(&statements_Form_Primitive{value_9, value_10})
+		condition = &statements_Value{value_11, value_4, false}
+	}
+	secondHalf := rt.List[statements_Statement]{}
+	secondHalf_2 := statements_Statement(&statements_Statement_If{condition, consequent, secondHalf})
+	statement := statements_Statement(&statements_Statement_Define{variable, left})
+	value_12 := rt.Add(block_2.statements, statement)
+	started := block_2.names
+	started_2 := block_2.loops
+	value_13 := rt.Add(value_12, secondHalf_2)
+	return flatten_MadeOfValue{value_5, flatten_Block{value_13, started, started_2}}
+}
+
+// flatten_ShortCircuit_6 is «Short circuit».
+//
+//line flatten.flang:252
+func flatten_ShortCircuit_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
+	whole := flatten_Value_6(spell, scope, block, first)
+	left := whole.value
+	before := whole.block
+	value := rt.List[statements_Statement]{}
+	whole_2 := flatten_Value_6(spell, scope, flatten_Block{value, before.names, before.loops}, second)
+	right := whole_2.value
+	inner := whole_2.block
+	value_2 := before.statements
+	outer := inner.names
+	outer_2 := inner.loops
+	outer_3 := flatten_Block{value_2, outer, outer_2}
+	if rt.IsEmpty(inner.statements) {
+		var form statements_Form
+		if goesOn {
+			form = statements_Form(&statements_Form_Both{left, right})
+		} else {
+			form = statements_Form(&statements_Form_Either{left, right})
+		}
+		canFail := left.canFail || right.canFail
+		return flatten_MadeOfValue{&statements_Value{form, first.type_, canFail}, outer_3}
+	}
+	whole_3 := flatten_NewVariable_6(spell, outer_3, rt.ASCII("holds"), left.type_)
+	variable := whole_3.value
+	block_2 := whole_3.block
+	value_3 := statements_Form(&statements_Form_Read{variable.name})
+	value_4 := variable.type_
+	value_5 := &statements_Value{value_3, value_4, false}
+	value_6 := variable.name
+	value_7 := statements_Statement(&statements_Statement_Assign{value_6, right})
+	value_8 := inner.statements
+	consequent := rt.Add(value_8, value_7)
+	var condition *statements_Value
+	if goesOn {
+		condition = value_5
+	} else {
+		value_9 := primitives_Primitive{tag: primitives_Primitive_Not}
+		value_10 := rt.ListOf(value_5)
+		value_11 := statements_Form(&statements_Form_Primitive{value_9, value_10})
+		condition = &statements_Value{value_11, value_4, false}
+	}
+	secondHalf := rt.List[statements_Statement]{}
+	secondHalf_2 := statements_Statement(&statements_Statement_If{condition, consequent, secondHalf})
+	statement := statements_Statement(&statements_Statement_Define{variable, left})
+	value_12 := rt.Add(block_2.statements, statement)
+	started := block_2.names
+	started_2 := block_2.loops
+	value_13 := rt.Add(value_12, secondHalf_2)
+	return flatten_MadeOfValue{value_5, flatten_Block{value_13, started, started_2}}
+}
+
 // flatten_Switch is «Switch».
 //
 //line flatten.flang:125
@@ -918,7 +2500,7 @@ func flatten_Switch(spell flang_FunctionFromStringToString, scope flatten_Scope,
 			holds := rt.Is[*core_Form_Is](subject_2)
 			if holds {
 				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flang_EqualForm_2(subject_3.form, tested.form)
+				holds = flang_EqualForm_3(subject_3.form, tested.form)
 			}
 			if holds {
 				shapes_2 := subject_2.(*core_Form_Is).shapes
@@ -974,7 +2556,7 @@ func flatten_Switch_2(spell flang_FunctionFromStringToString, scope flatten_Scop
 			holds := rt.Is[*core_Form_Is](subject_2)
 			if holds {
 				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flang_EqualForm_2(subject_3.form, tested.form)
+				holds = flang_EqualForm_3(subject_3.form, tested.form)
 			}
 			if holds {
 				shapes_2 := subject_2.(*core_Form_Is).shapes
@@ -1006,6 +2588,230 @@ func flatten_Switch_2(spell flang_FunctionFromStringToString, scope flatten_Scop
 			continue
 		}
 		whole_3 := flatten_Branch_2(spell, scope, block, term, destination)
+		otherwise := whole_3.value
+		block_3 := whole_3.block
+		statement := ladder.tested
+		statement_2 := ladder.arms
+		statement_3 := statements_Statement(&statements_Statement_Switch{statement, statement_2, otherwise})
+		value_3 := rt.Add(block_3.statements, statement_3)
+		return flatten_Block{value_3, block_3.names, block_3.loops}
+	}
+}
+
+// flatten_Switch_3 is «Switch».
+//
+//line flatten.flang:125
+func flatten_Switch_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, ladder flatten_Ladder, term *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		tested := ladder.subject
+		subject := term.form
+		var chosen rt.List[rt.Text]
+		if rt.Is[*core_Form_If](subject) {
+			condition := subject.(*core_Form_If).condition
+			subject_2 := condition.form
+			holds := rt.Is[*core_Form_Is](subject_2)
+			if holds {
+				subject_3 := subject_2.(*core_Form_Is).subject
+				holds = flang_EqualForm_3(subject_3.form, tested.form)
+			}
+			if holds {
+				shapes_2 := subject_2.(*core_Form_Is).shapes
+				chosen = shapes_2
+			} else {
+				chosen = rt.List[rt.Text]{}
+			}
+		} else {
+			chosen = rt.List[rt.Text]{}
+		}
+		whole := flatten_Unseen(chosen, ladder.seen)
+		shapes_3 := whole.left
+		seen := whole.right
+		subject_5 := term.form
+		holds_2 := rt.Is[*core_Form_If](subject_5)
+		if holds_2 {
+			holds_2 = !rt.IsEmpty(shapes_3)
+		}
+		if holds_2 {
+			consequent_2 := subject_5.(*core_Form_If).consequent
+			alternative_2 := subject_5.(*core_Form_If).alternative
+			whole_2 := flatten_Branch_3(spell, scope, block, consequent_2, destination)
+			body := whole_2.value
+			block_2 := whole_2.block
+			value := statements_Arm{shapes_3, body}
+			value_2 := ladder.arms
+			arms := rt.Add(value_2, value)
+			block, ladder, term = block_2, flatten_Ladder{ladder.subject, ladder.tested, seen, arms}, alternative_2
+			continue
+		}
+		whole_3 := flatten_Branch_3(spell, scope, block, term, destination)
+		otherwise := whole_3.value
+		block_3 := whole_3.block
+		statement := ladder.tested
+		statement_2 := ladder.arms
+		statement_3 := statements_Statement(&statements_Statement_Switch{statement, statement_2, otherwise})
+		value_3 := rt.Add(block_3.statements, statement_3)
+		return flatten_Block{value_3, block_3.names, block_3.loops}
+	}
+}
+
+// flatten_Switch_4 is «Switch».
+//
+//line flatten.flang:125
+func flatten_Switch_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, ladder flatten_Ladder, term *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		tested := ladder.subject
+		subject := term.form
+		var chosen rt.List[rt.Text]
+		if rt.Is[*core_Form_If](subject) {
+			condition := subject.(*core_Form_If).condition
+			subject_2 := condition.form
+			holds := rt.Is[*core_Form_Is](subject_2)
+			if holds {
+				subject_3 := subject_2.(*core_Form_Is).subject
+				holds = flang_EqualForm_3(subject_3.form, tested.form)
+			}
+			if holds {
+				shapes_2 := subject_2.(*core_Form_Is).shapes
+				chosen = shapes_2
+			} else {
+				chosen = rt.List[rt.Text]{}
+			}
+		} else {
+			chosen = rt.List[rt.Text]{}
+		}
+		whole := flatten_Unseen(chosen, ladder.seen)
+		shapes_3 := whole.left
+		seen := whole.right
+		subject_5 := term.form
+		holds_2 := rt.Is[*core_Form_If](subject_5)
+		if holds_2 {
+			holds_2 = !rt.IsEmpty(shapes_3)
+		}
+		if holds_2 {
+			consequent_2 := subject_5.(*core_Form_If).consequent
+			alternative_2 := subject_5.(*core_Form_If).alternative
+			whole_2 := flatten_Branch_4(spell, scope, block, consequent_2, destination)
+			body := whole_2.value
+			block_2 := whole_2.block
+			value := statements_Arm{shapes_3, body}
+			value_2 := ladder.arms
+			arms := rt.Add(value_2, value)
+			block, ladder, term = block_2, flatten_Ladder{ladder.subject, ladder.tested, seen, arms}, alternative_2
+			continue
+		}
+		whole_3 := flatten_Branch_4(spell, scope, block, term, destination)
+		otherwise := whole_3.value
+		block_3 := whole_3.block
+		statement := ladder.tested
+		statement_2 := ladder.arms
+		statement_3 := statements_Statement(&statements_Statement_Switch{statement, statement_2, otherwise})
+		value_3 := rt.Add(block_3.statements, statement_3)
+		return flatten_Block{value_3, block_3.names, block_3.loops}
+	}
+}
+
+// flatten_Switch_5 is «Switch».
+//
+//line flatten.flang:125
+func flatten_Switch_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, ladder flatten_Ladder, term *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		tested := ladder.subject
+		subject := term.form
+		var chosen rt.List[rt.Text]
+		if rt.Is[*core_Form_If](subject) {
+			condition := subject.(*core_Form_If).condition
+			subject_2 := condition.form
+			holds := rt.Is[*core_Form_Is](subject_2)
+			if holds {
+				subject_3 := subject_2.(*core_Form_Is).subject
+				holds = flang_EqualForm_3(subject_3.form, tested.form)
+			}
+			if holds {
+				shapes_2 := subject_2.(*core_Form_Is).shapes
+				chosen = shapes_2
+			} else {
+				chosen = rt.List[rt.Text]{}
+			}
+		} else {
+			chosen = rt.List[rt.Text]{}
+		}
+		whole := flatten_Unseen(chosen, ladder.seen)
+		shapes_3 := whole.left
+		seen := whole.right
+		subject_5 := term.form
+		holds_2 := rt.Is[*core_Form_If](subject_5)
+		if holds_2 {
+			holds_2 = !rt.IsEmpty(shapes_3)
+		}
+		if holds_2 {
+			consequent_2 := subject_5.(*core_Form_If).consequent
+			alternative_2 := subject_5.(*core_Form_If).alternative
+			whole_2 := flatten_Branch_5(spell, scope, block, consequent_2, destination)
+			body := whole_2.value
+			block_2 := whole_2.block
+			value := statements_Arm{shapes_3, body}
+			value_2 := ladder.arms
+			arms := rt.Add(value_2, value)
+			block, ladder, term = block_2, flatten_Ladder{ladder.subject, ladder.tested, seen, arms}, alternative_2
+			continue
+		}
+		whole_3 := flatten_Branch_5(spell, scope, block, term, destination)
+		otherwise := whole_3.value
+		block_3 := whole_3.block
+		statement := ladder.tested
+		statement_2 := ladder.arms
+		statement_3 := statements_Statement(&statements_Statement_Switch{statement, statement_2, otherwise})
+		value_3 := rt.Add(block_3.statements, statement_3)
+		return flatten_Block{value_3, block_3.names, block_3.loops}
+	}
+}
+
+// flatten_Switch_6 is «Switch».
+//
+//line flatten.flang:125
+func flatten_Switch_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, ladder flatten_Ladder, term *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		tested := ladder.subject
+		subject := term.form
+		var chosen rt.List[rt.Text]
+		if rt.Is[*core_Form_If](subject) {
+			condition := subject.(*core_Form_If).condition
+			subject_2 := condition.form
+			holds := rt.Is[*core_Form_Is](subject_2)
+			if holds {
+				subject_3 := subject_2.(*core_Form_Is).subject
+				holds = flang_EqualForm_3(subject_3.form, tested.form)
+			}
+			if holds {
+				shapes_2 := subject_2.(*core_Form_Is).shapes
+				chosen = shapes_2
+			} else {
+				chosen = rt.List[rt.Text]{}
+			}
+		} else {
+			chosen = rt.List[rt.Text]{}
+		}
+		whole := flatten_Unseen(chosen, ladder.seen)
+		shapes_3 := whole.left
+		seen := whole.right
+		subject_5 := term.form
+		holds_2 := rt.Is[*core_Form_If](subject_5)
+		if holds_2 {
+			holds_2 = !rt.IsEmpty(shapes_3)
+		}
+		if holds_2 {
+			consequent_2 := subject_5.(*core_Form_If).consequent
+			alternative_2 := subject_5.(*core_Form_If).alternative
+			whole_2 := flatten_Branch_6(spell, scope, block, consequent_2, destination)
+			body := whole_2.value
+			block_2 := whole_2.block
+			value := statements_Arm{shapes_3, body}
+			value_2 := ladder.arms
+			arms := rt.Add(value_2, value)
+			block, ladder, term = block_2, flatten_Ladder{ladder.subject, ladder.tested, seen, arms}, alternative_2
+			continue
+		}
+		whole_3 := flatten_Branch_6(spell, scope, block, term, destination)
 		otherwise := whole_3.value
 		block_3 := whole_3.block
 		statement := ladder.tested
@@ -1049,6 +2855,78 @@ func flatten_ThroughVariable_2(spell flang_FunctionFromStringToString, scope fla
 	destination := variable.name
 	destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
 	sent := flatten_Choose_2(spell, scope, declared_3, condition, consequent, alternative, destination_2)
+	return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, sent}
+}
+
+// flatten_ThroughVariable_3 is «Through variable».
+//
+//line flatten.flang:277
+func flatten_ThroughVariable_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, name rt.Text) flatten_MadeOfValue {
+	whole := flatten_NewVariable_3(spell, block, name, consequent.type_)
+	variable := whole.value
+	block_2 := whole.block
+	statement := statements_Statement(&statements_Statement_Declare{variable})
+	value := rt.Add(block_2.statements, statement)
+	declared := block_2.names
+	declared_2 := block_2.loops
+	declared_3 := flatten_Block{value, declared, declared_2}
+	destination := variable.name
+	destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
+	sent := flatten_Choose_3(spell, scope, declared_3, condition, consequent, alternative, destination_2)
+	return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, sent}
+}
+
+// flatten_ThroughVariable_4 is «Through variable».
+//
+//line flatten.flang:277
+func flatten_ThroughVariable_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, name rt.Text) flatten_MadeOfValue {
+	whole := flatten_NewVariable_4(spell, block, name, consequent.type_)
+	variable := whole.value
+	block_2 := whole.block
+	statement := statements_Statement(&statements_Statement_Declare{variable})
+	value := rt.Add(block_2.statements, statement)
+	declared := block_2.names
+	declared_2 := block_2.loops
+	declared_3 := flatten_Block{value, declared, declared_2}
+	destination := variable.name
+	destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
+	sent := flatten_Choose_4(spell, scope, declared_3, condition, consequent, alternative, destination_2)
+	return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, sent}
+}
+
+// flatten_ThroughVariable_5 is «Through variable».
+//
+//line flatten.flang:277
+func flatten_ThroughVariable_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, name rt.Text) flatten_MadeOfValue {
+	whole := flatten_NewVariable_5(spell, block, name, consequent.type_)
+	variable := whole.value
+	block_2 := whole.block
+	statement := statements_Statement(&statements_Statement_Declare{variable})
+	value := rt.Add(block_2.statements, statement)
+	declared := block_2.names
+	declared_2 := block_2.loops
+	declared_3 := flatten_Block{value, declared, declared_2}
+	destination := variable.name
+	destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
+	sent := flatten_Choose_5(spell, scope, declared_3, condition, consequent, alternative, destination_2)
+	return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, sent}
+}
+
+// flatten_ThroughVariable_6 is «Through variable».
+//
+//line flatten.flang:277
+func flatten_ThroughVariable_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, name rt.Text) flatten_MadeOfValue {
+	whole := flatten_NewVariable_6(spell, block, name, consequent.type_)
+	variable := whole.value
+	block_2 := whole.block
+	statement := statements_Statement(&statements_Statement_Declare{variable})
+	value := rt.Add(block_2.statements, statement)
+	declared := block_2.names
+	declared_2 := block_2.loops
+	declared_3 := flatten_Block{value, declared, declared_2}
+	destination := variable.name
+	destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
+	sent := flatten_Choose_6(spell, scope, declared_3, condition, consequent, alternative, destination_2)
 	return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, sent}
 }
 
@@ -1111,7 +2989,7 @@ func flatten_Value(spell flang_FunctionFromStringToString, scope flatten_Scope, 
 			whole_2 := flatten_Values(spell, scope, block, parts_2)
 			operands := whole_2.value
 			block_3 := whole_2.block
-			canFail := (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || flatten_AnyCanFail(operands)
+			canFail := (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || (primitive.tag == primitives_Primitive_Tell) || flatten_AnyCanFail(operands)
 			form_4 := statements_Form(&statements_Form_Primitive{primitive, operands})
 			return flatten_MadeOfValue{&statements_Value{form_4, term.type_, canFail}, block_3}
 		case *core_Form_List:
@@ -1304,7 +3182,7 @@ func flatten_Value_2(spell flang_FunctionFromStringToString, scope flatten_Scope
 			whole_2 := flatten_Values_2(spell, scope, block, parts_2)
 			operands := whole_2.value
 			block_3 := whole_2.block
-			canFail := (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || flatten_AnyCanFail(operands)
+			canFail := (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || (primitive.tag == primitives_Primitive_Tell) || flatten_AnyCanFail(operands)
 			form_4 := statements_Form(&statements_Form_Primitive{primitive, operands})
 			return flatten_MadeOfValue{&statements_Value{form_4, term.type_, canFail}, block_3}
 		case *core_Form_List:
@@ -1456,6 +3334,778 @@ func flatten_Value_2(spell flang_FunctionFromStringToString, scope flatten_Scope
 	}
 }
 
+// flatten_Value_3 is «Value».
+//
+//line flatten.flang:168
+func flatten_Value_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
+	for {
+		subject := term.form
+		switch subject.(type) {
+		case *core_Form_Literal:
+			value := subject.(*core_Form_Literal).value
+			form := statements_Form(&statements_Form_Literal{value})
+			return flatten_MadeOfValue{&statements_Value{form, term.type_, false}, block}
+		case *core_Form_Read:
+			id := subject.(*core_Form_Read).id
+			table := scope.values
+			maybes := rt.ListOf(map_FindNumberValue(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare))
+			values := rt.List[*statements_Value]{}
+			values_2 := rt.Open(values)
+			for _, maybe := range rt.Items(maybes) {
+				if maybe.tag == maybe_MaybeOfValue_Some {
+					value_2 := maybe.value
+					values_2 = rt.Push(values_2, value_2, float64(rt.Len(maybes)))
+				}
+			}
+			value_3 := rt.Close(values_2, values)
+			rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:174:30 head")
+			return flatten_MadeOfValue{rt.Head(value_3), block}
+		case *core_Form_Call:
+			callee := subject.(*core_Form_Call).callee
+			parts := subject.(*core_Form_Call).arguments
+			whole := flatten_Values_3(spell, scope, block, parts)
+			arguments := whole.value
+			block_2 := whole.block
+			form_2 := callee.key
+			form_3 := statements_Form(&statements_Form_Call{form_2, arguments})
+			return flatten_MadeOfValue{&statements_Value{form_3, term.type_, true}, block_2}
+		case *core_Form_Primitive:
+			primitive := subject.(*core_Form_Primitive).primitive
+			parts_2 := subject.(*core_Form_Primitive).operands
+			whole_2 := flatten_Values_3(spell, scope, block, parts_2)
+			operands := whole_2.value
+			block_3 := whole_2.block
+			canFail := (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || (primitive.tag == primitives_Primitive_Tell) || flatten_AnyCanFail(operands)
+			form_4 := statements_Form(&statements_Form_Primitive{primitive, operands})
+			return flatten_MadeOfValue{&statements_Value{form_4, term.type_, canFail}, block_3}
+		case *core_Form_List:
+			parts_3 := subject.(*core_Form_List).items
+			whole_3 := flatten_Values_3(spell, scope, block, parts_3)
+			items := whole_3.value
+			block_4 := whole_3.block
+			form_5 := statements_Form(&statements_Form_List{items})
+			canFail_2 := flatten_AnyCanFail(items)
+			return flatten_MadeOfValue{&statements_Value{form_5, term.type_, canFail_2}, block_4}
+		case *core_Form_Construct:
+			shape := subject.(*core_Form_Construct).shape
+			fields := subject.(*core_Form_Construct).fields
+			return flatten_Construct_3(spell, scope, block, term, shape, fields)
+		case *core_Form_Closure:
+			target := subject.(*core_Form_Closure).target
+			captures := subject.(*core_Form_Closure).captures
+			return flatten_Construct_3(spell, scope, block, term, target.key, captures)
+		case *core_Form_Field:
+			whole_4 := subject.(*core_Form_Field).subject
+			shape_2 := subject.(*core_Form_Field).shape
+			position := subject.(*core_Form_Field).position
+			whole_5 := flatten_Value_3(spell, scope, block, whole_4)
+			subject_2 := whole_5.value
+			block_5 := whole_5.block
+			form_6 := statements_Form(&statements_Form_Field{subject_2, shape_2, position})
+			canFail_3 := subject_2.canFail
+			return flatten_MadeOfValue{&statements_Value{form_6, term.type_, canFail_3}, block_5}
+		case *core_Form_Is:
+			whole_6 := subject.(*core_Form_Is).subject
+			shapes := subject.(*core_Form_Is).shapes
+			whole_7 := flatten_Value_3(spell, scope, block, whole_6)
+			subject_3 := whole_7.value
+			block_6 := whole_7.block
+			form_7 := statements_Form(&statements_Form_Is{subject_3, shapes})
+			canFail_4 := subject_3.canFail
+			return flatten_MadeOfValue{&statements_Value{form_7, term.type_, canFail_4}, block_6}
+		case *core_Form_Let:
+			local := subject.(*core_Form_Let).local
+			value_4 := subject.(*core_Form_Let).value
+			body := subject.(*core_Form_Let).body
+			whole_8 := flatten_Let_3(spell, scope, block, local, value_4)
+			inner := whole_8.value
+			block_7 := whole_8.block
+			scope, block, term = inner, block_7, body
+			continue
+		case *core_Form_Do:
+			effect := subject.(*core_Form_Do).effect
+			body_2 := subject.(*core_Form_Do).body
+			block, term = flatten_Perform_3(spell, scope, block, effect), body_2
+			continue
+		default:
+			holds_2 := rt.Is[*core_Form_If](subject)
+			if holds_2 {
+				alternative := subject.(*core_Form_If).alternative
+				subject_4 := alternative.form
+				holds := (rt.Is[*core_Form_Literal](subject_4)) && (rt.Is[*core_Literal_BooleanLiteral](subject_4.(*core_Form_Literal).value))
+				if holds {
+					value_5 := subject_4.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds = rt.Same(value_5, false)
+				}
+				holds_2 = holds
+			}
+			if holds_2 {
+				condition_2 := subject.(*core_Form_If).condition
+				consequent_2 := subject.(*core_Form_If).consequent
+				return flatten_ShortCircuit_3(spell, scope, block, condition_2, consequent_2, true)
+			}
+			holds_4 := rt.Is[*core_Form_If](subject)
+			if holds_4 {
+				consequent_3 := subject.(*core_Form_If).consequent
+				subject_5 := consequent_3.form
+				holds_3 := (rt.Is[*core_Form_Literal](subject_5)) && (rt.Is[*core_Literal_BooleanLiteral](subject_5.(*core_Form_Literal).value))
+				if holds_3 {
+					value_6 := subject_5.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds_3 = rt.Same(value_6, true)
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				condition_4 := subject.(*core_Form_If).condition
+				alternative_4 := subject.(*core_Form_If).alternative
+				return flatten_ShortCircuit_3(spell, scope, block, condition_4, alternative_4, false)
+			}
+			if rt.Is[*core_Form_If](subject) {
+				condition_5 := subject.(*core_Form_If).condition
+				consequent_5 := subject.(*core_Form_If).consequent
+				alternative_5 := subject.(*core_Form_If).alternative
+				return flatten_ThroughVariable_3(spell, scope, block, condition_5, consequent_5, alternative_5, rt.ASCII("chosen"))
+			}
+			items_2 := subject.(*core_Form_Fold).source
+			initial := subject.(*core_Form_Fold).start
+			sum := subject.(*core_Form_Fold).sum
+			each := subject.(*core_Form_Fold).binder
+			body_3 := subject.(*core_Form_Fold).body
+			whole_9 := flatten_Value_3(spell, scope, block, items_2)
+			listed := whole_9.value
+			block_8 := whole_9.block
+			var whole_10 flatten_MadeOfValue
+			if listed.canFail {
+				whole_11 := flatten_NewVariable_3(spell, block_8, rt.ASCII("value"), listed.type_)
+				variable := whole_11.value
+				block_9 := whole_11.block
+				definition := statements_Statement(&statements_Statement_Define{variable, listed})
+				value_7 := rt.Add(block_9.statements, definition)
+				whole_10 = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_7, block_9.names, block_9.loops}}
+			} else {
+				whole_10 = flatten_MadeOfValue{listed, block_8}
+			}
+			source := whole_10.value
+			block_10 := whole_10.block
+			whole_12 := flatten_Value_3(spell, scope, block_10, initial)
+			value_8 := whole_12.value
+			block_11 := whole_12.block
+			whole_13 := flatten_NewVariable_3(spell, block_11, sum.name, sum.type_)
+			variable_2 := whole_13.value
+			block_12 := whole_13.block
+			statement := statements_Statement(&statements_Statement_Define{variable_2, value_8})
+			value_9 := rt.Add(block_12.statements, statement)
+			started := block_12.names
+			started_2 := block_12.loops
+			started_3 := flatten_Block{value_9, started, started_2}
+			whole_14 := flatten_NewVariable_3(spell, started_3, each.name, each.type_)
+			binder := whole_14.value
+			block_13 := whole_14.block
+			value_10 := statements_Form(&statements_Form_Read{variable_2.name})
+			value_11 := variable_2.type_
+			value_12 := &statements_Value{value_10, value_11, false}
+			table_2 := scope.values
+			key := sum.id
+			value_13 := map_InsertNumberValue(table_2, key, value_12, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			summing := scope.ownKey
+			summing_2 := scope.parameters
+			value_14 := statements_Form(&statements_Form_Read{binder.name})
+			value_15 := binder.type_
+			value_16 := &statements_Value{value_14, value_15, false}
+			key_2 := each.id
+			value_17 := map_InsertNumberValue(value_13, key_2, value_16, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			inner_2 := flatten_Scope{summing, summing_2, value_17}
+			destination := variable_2.name
+			destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
+			whole_15 := flatten_Branch_3(spell, inner_2, block_13, body_3, destination_2)
+			turn := whole_15.value
+			block_14 := whole_15.block
+			eachTurn := statements_Statement(&statements_Statement_Each{binder, source, turn})
+			value_18 := rt.Add(block_14.statements, eachTurn)
+			return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable_2.name}), variable_2.type_, false}, flatten_Block{value_18, block_14.names, block_14.loops}}
+		}
+	}
+}
+
+// flatten_Value_4 is «Value».
+//
+//line flatten.flang:168
+func flatten_Value_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
+	for {
+		subject := term.form
+		switch subject.(type) {
+		case *core_Form_Literal:
+			value := subject.(*core_Form_Literal).value
+			form := statements_Form(&statements_Form_Literal{value})
+			return flatten_MadeOfValue{&statements_Value{form, term.type_, false}, block}
+		case *core_Form_Read:
+			id := subject.(*core_Form_Read).id
+			table := scope.values
+			maybes := rt.ListOf(map_FindNumberValue(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare))
+			values := rt.List[*statements_Value]{}
+			values_2 := rt.Open(values)
+			for _, maybe := range rt.Items(maybes) {
+				if maybe.tag == maybe_MaybeOfValue_Some {
+					value_2 := maybe.value
+					values_2 = rt.Push(values_2, value_2, float64(rt.Len(maybes)))
+				}
+			}
+			value_3 := rt.Close(values_2, values)
+			rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:174:30 head")
+			return flatten_MadeOfValue{rt.Head(value_3), block}
+		case *core_Form_Call:
+			callee := subject.(*core_Form_Call).callee
+			parts := subject.(*core_Form_Call).arguments
+			whole := flatten_Values_4(spell, scope, block, parts)
+			arguments := whole.value
+			block_2 := whole.block
+			form_2 := callee.key
+			form_3 := statements_Form(&statements_Form_Call{form_2, arguments})
+			return flatten_MadeOfValue{&statements_Value{form_3, term.type_, true}, block_2}
+		case *core_Form_Primitive:
+			primitive := subject.(*core_Form_Primitive).primitive
+			parts_2 := subject.(*core_Form_Primitive).operands
+			whole_2 := flatten_Values_4(spell, scope, block, parts_2)
+			operands := whole_2.value
+			block_3 := whole_2.block
+			canFail := (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || (primitive.tag == primitives_Primitive_Tell) || flatten_AnyCanFail(operands)
+			form_4 := statements_Form(&statements_Form_Primitive{primitive, operands})
+			return flatten_MadeOfValue{&statements_Value{form_4, term.type_, canFail}, block_3}
+		case *core_Form_List:
+			parts_3 := subject.(*core_Form_List).items
+			whole_3 := flatten_Values_4(spell, scope, block, parts_3)
+			items := whole_3.value
+			block_4 := whole_3.block
+			form_5 := statements_Form(&statements_Form_List{items})
+			canFail_2 := flatten_AnyCanFail(items)
+			return flatten_MadeOfValue{&statements_Value{form_5, term.type_, canFail_2}, block_4}
+		case *core_Form_Construct:
+			shape := subject.(*core_Form_Construct).shape
+			fields := subject.(*core_Form_Construct).fields
+			return flatten_Construct_4(spell, scope, block, term, shape, fields)
+		case *core_Form_Closure:
+			target := subject.(*core_Form_Closure).target
+			captures := subject.(*core_Form_Closure).captures
+			return flatten_Construct_4(spell, scope, block, term, target.key, captures)
+		case *core_Form_Field:
+			whole_4 := subject.(*core_Form_Field).subject
+			shape_2 := subject.(*core_Form_Field).shape
+			position := subject.(*core_Form_Field).position
+			whole_5 := flatten_Value_4(spell, scope, block, whole_4)
+			subject_2 := whole_5.value
+			block_5 := whole_5.block
+			form_6 := statements_Form(&statements_Form_Field{subject_2, shape_2, position})
+			canFail_3 := subject_2.canFail
+			return flatten_MadeOfValue{&statements_Value{form_6, term.type_, canFail_3}, block_5}
+		case *core_Form_Is:
+			whole_6 := subject.(*core_Form_Is).subject
+			shapes := subject.(*core_Form_Is).shapes
+			whole_7 := flatten_Value_4(spell, scope, block, whole_6)
+			subject_3 := whole_7.value
+			block_6 := whole_7.block
+			form_7 := statements_Form(&statements_Form_Is{subject_3, shapes})
+			canFail_4 := subject_3.canFail
+			return flatten_MadeOfValue{&statements_Value{form_7, term.type_, canFail_4}, block_6}
+		case *core_Form_Let:
+			local := subject.(*core_Form_Let).local
+			value_4 := subject.(*core_Form_Let).value
+			body := subject.(*core_Form_Let).body
+			whole_8 := flatten_Let_4(spell, scope, block, local, value_4)
+			inner := whole_8.value
+			block_7 := whole_8.block
+			scope, block, term = inner, block_7, body
+			continue
+		case *core_Form_Do:
+			effect := subject.(*core_Form_Do).effect
+			body_2 := subject.(*core_Form_Do).body
+			block, term = flatten_Perform_4(spell, scope, block, effect), body_2
+			continue
+		default:
+			holds_2 := rt.Is[*core_Form_If](subject)
+			if holds_2 {
+				alternative := subject.(*core_Form_If).alternative
+				subject_4 := alternative.form
+				holds := (rt.Is[*core_Form_Literal](subject_4)) && (rt.Is[*core_Literal_BooleanLiteral](subject_4.(*core_Form_Literal).value))
+				if holds {
+					value_5 := subject_4.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds = rt.Same(value_5, false)
+				}
+				holds_2 = holds
+			}
+			if holds_2 {
+				condition_2 := subject.(*core_Form_If).condition
+				consequent_2 := subject.(*core_Form_If).consequent
+				return flatten_ShortCircuit_4(spell, scope, block, condition_2, consequent_2, true)
+			}
+			holds_4 := rt.Is[*core_Form_If](subject)
+			if holds_4 {
+				consequent_3 := subject.(*core_Form_If).consequent
+				subject_5 := consequent_3.form
+				holds_3 := (rt.Is[*core_Form_Literal](subject_5)) && (rt.Is[*core_Literal_BooleanLiteral](subject_5.(*core_Form_Literal).value))
+				if holds_3 {
+					value_6 := subject_5.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds_3 = rt.Same(value_6, true)
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				condition_4 := subject.(*core_Form_If).condition
+				alternative_4 := subject.(*core_Form_If).alternative
+				return flatten_ShortCircuit_4(spell, scope, block, condition_4, alternative_4, false)
+			}
+			if rt.Is[*core_Form_If](subject) {
+				condition_5 := subject.(*core_Form_If).condition
+				consequent_5 := subject.(*core_Form_If).consequent
+				alternative_5 := subject.(*core_Form_If).alternative
+				return flatten_ThroughVariable_4(spell, scope, block, condition_5, consequent_5, alternative_5, rt.ASCII("chosen"))
+			}
+			items_2 := subject.(*core_Form_Fold).source
+			initial := subject.(*core_Form_Fold).start
+			sum := subject.(*core_Form_Fold).sum
+			each := subject.(*core_Form_Fold).binder
+			body_3 := subject.(*core_Form_Fold).body
+			whole_9 := flatten_Value_4(spell, scope, block, items_2)
+			listed := whole_9.value
+			block_8 := whole_9.block
+			var whole_10 flatten_MadeOfValue
+			if listed.canFail {
+				whole_11 := flatten_NewVariable_4(spell, block_8, rt.ASCII("value"), listed.type_)
+				variable := whole_11.value
+				block_9 := whole_11.block
+				definition := statements_Statement(&statements_Statement_Define{variable, listed})
+				value_7 := rt.Add(block_9.statements, definition)
+				whole_10 = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_7, block_9.names, block_9.loops}}
+			} else {
+				whole_10 = flatten_MadeOfValue{listed, block_8}
+			}
+			source := whole_10.value
+			block_10 := whole_10.block
+			whole_12 := flatten_Value_4(spell, scope, block_10, initial)
+			value_8 := whole_12.value
+			block_11 := whole_12.block
+			whole_13 := flatten_NewVariable_4(spell, block_11, sum.name, sum.type_)
+			variable_2 := whole_13.value
+			block_12 := whole_13.block
+			statement := statements_Statement(&statements_Statement_Define{variable_2, value_8})
+			value_9 := rt.Add(block_12.statements, statement)
+			started := block_12.names
+			started_2 := block_12.loops
+			started_3 := flatten_Block{value_9, started, started_2}
+			whole_14 := flatten_NewVariable_4(spell, started_3, each.name, each.type_)
+			binder := whole_14.value
+			block_13 := whole_14.block
+			value_10 := statements_Form(&statements_Form_Read{variable_2.name})
+			value_11 := variable_2.type_
+			value_12 := &statements_Value{value_10, value_11, false}
+			table_2 := scope.values
+			key := sum.id
+			value_13 := map_InsertNumberValue(table_2, key, value_12, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			summing := scope.ownKey
+			summing_2 := scope.parameters
+			value_14 := statements_Form(&statements_Form_Read{binder.name})
+			value_15 := binder.type_
+			value_16 := &statements_Value{value_14, value_15, false}
+			key_2 := each.id
+			value_17 := map_InsertNumberValue(value_13, key_2, value_16, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			inner_2 := flatten_Scope{summing, summing_2, value_17}
+			destination := variable_2.name
+			destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
+			whole_15 := flatten_Branch_4(spell, inner_2, block_13, body_3, destination_2)
+			turn := whole_15.value
+			block_14 := whole_15.block
+			eachTurn := statements_Statement(&statements_Statement_Each{binder, source, turn})
+			value_18 := rt.Add(block_14.statements, eachTurn)
+			return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable_2.name}), variable_2.type_, false}, flatten_Block{value_18, block_14.names, block_14.loops}}
+		}
+	}
+}
+
+// flatten_Value_5 is «Value».
+//
+//line flatten.flang:168
+func flatten_Value_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
+	for {
+		subject := term.form
+		switch subject.(type) {
+		case *core_Form_Literal:
+			value := subject.(*core_Form_Literal).value
+			form := statements_Form(&statements_Form_Literal{value})
+			return flatten_MadeOfValue{&statements_Value{form, term.type_, false}, block}
+		case *core_Form_Read:
+			id := subject.(*core_Form_Read).id
+			table := scope.values
+			maybes := rt.ListOf(map_FindNumberValue(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare))
+			values := rt.List[*statements_Value]{}
+			values_2 := rt.Open(values)
+			for _, maybe := range rt.Items(maybes) {
+				if maybe.tag == maybe_MaybeOfValue_Some {
+					value_2 := maybe.value
+					values_2 = rt.Push(values_2, value_2, float64(rt.Len(maybes)))
+				}
+			}
+			value_3 := rt.Close(values_2, values)
+			rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:174:30 head")
+			return flatten_MadeOfValue{rt.Head(value_3), block}
+		case *core_Form_Call:
+			callee := subject.(*core_Form_Call).callee
+			parts := subject.(*core_Form_Call).arguments
+			whole := flatten_Values_5(spell, scope, block, parts)
+			arguments := whole.value
+			block_2 := whole.block
+			form_2 := callee.key
+			form_3 := statements_Form(&statements_Form_Call{form_2, arguments})
+			return flatten_MadeOfValue{&statements_Value{form_3, term.type_, true}, block_2}
+		case *core_Form_Primitive:
+			primitive := subject.(*core_Form_Primitive).primitive
+			parts_2 := subject.(*core_Form_Primitive).operands
+			whole_2 := flatten_Values_5(spell, scope, block, parts_2)
+			operands := whole_2.value
+			block_3 := whole_2.block
+			canFail := (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || (primitive.tag == primitives_Primitive_Tell) || flatten_AnyCanFail(operands)
+			form_4 := statements_Form(&statements_Form_Primitive{primitive, operands})
+			return flatten_MadeOfValue{&statements_Value{form_4, term.type_, canFail}, block_3}
+		case *core_Form_List:
+			parts_3 := subject.(*core_Form_List).items
+			whole_3 := flatten_Values_5(spell, scope, block, parts_3)
+			items := whole_3.value
+			block_4 := whole_3.block
+			form_5 := statements_Form(&statements_Form_List{items})
+			canFail_2 := flatten_AnyCanFail(items)
+			return flatten_MadeOfValue{&statements_Value{form_5, term.type_, canFail_2}, block_4}
+		case *core_Form_Construct:
+			shape := subject.(*core_Form_Construct).shape
+			fields := subject.(*core_Form_Construct).fields
+			return flatten_Construct_5(spell, scope, block, term, shape, fields)
+		case *core_Form_Closure:
+			target := subject.(*core_Form_Closure).target
+			captures := subject.(*core_Form_Closure).captures
+			return flatten_Construct_5(spell, scope, block, term, target.key, captures)
+		case *core_Form_Field:
+			whole_4 := subject.(*core_Form_Field).subject
+			shape_2 := subject.(*core_Form_Field).shape
+			position := subject.(*core_Form_Field).position
+			whole_5 := flatten_Value_5(spell, scope, block, whole_4)
+			subject_2 := whole_5.value
+			block_5 := whole_5.block
+			form_6 := statements_Form(&statements_Form_Field{subject_2, shape_2, position})
+			canFail_3 := subject_2.canFail
+			return flatten_MadeOfValue{&statements_Value{form_6, term.type_, canFail_3}, block_5}
+		case *core_Form_Is:
+			whole_6 := subject.(*core_Form_Is).subject
+			shapes := subject.(*core_Form_Is).shapes
+			whole_7 := flatten_Value_5(spell, scope, block, whole_6)
+			subject_3 := whole_7.value
+			block_6 := whole_7.block
+			form_7 := statements_Form(&statements_Form_Is{subject_3, shapes})
+			canFail_4 := subject_3.canFail
+			return flatten_MadeOfValue{&statements_Value{form_7, term.type_, canFail_4}, block_6}
+		case *core_Form_Let:
+			local := subject.(*core_Form_Let).local
+			value_4 := subject.(*core_Form_Let).value
+			body := subject.(*core_Form_Let).body
+			whole_8 := flatten_Let_5(spell, scope, block, local, value_4)
+			inner := whole_8.value
+			block_7 := whole_8.block
+			scope, block, term = inner, block_7, body
+			continue
+		case *core_Form_Do:
+			effect := subject.(*core_Form_Do).effect
+			body_2 := subject.(*core_Form_Do).body
+			block, term = flatten_Perform_5(spell, scope, block, effect), body_2
+			continue
+		default:
+			holds_2 := rt.Is[*core_Form_If](subject)
+			if holds_2 {
+				alternative := subject.(*core_Form_If).alternative
+				subject_4 := alternative.form
+				holds := (rt.Is[*core_Form_Literal](subject_4)) && (rt.Is[*core_Literal_BooleanLiteral](subject_4.(*core_Form_Literal).value))
+				if holds {
+					value_5 := subject_4.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds = rt.Same(value_5, false)
+				}
+				holds_2 = holds
+			}
+			if holds_2 {
+				condition_2 := subject.(*core_Form_If).condition
+				consequent_2 := subject.(*core_Form_If).consequent
+				return flatten_ShortCircuit_5(spell, scope, block, condition_2, consequent_2, true)
+			}
+			holds_4 := rt.Is[*core_Form_If](subject)
+			if holds_4 {
+				consequent_3 := subject.(*core_Form_If).consequent
+				subject_5 := consequent_3.form
+				holds_3 := (rt.Is[*core_Form_Literal](subject_5)) && (rt.Is[*core_Literal_BooleanLiteral](subject_5.(*core_Form_Literal).value))
+				if holds_3 {
+					value_6 := subject_5.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds_3 = rt.Same(value_6, true)
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				condition_4 := subject.(*core_Form_If).condition
+				alternative_4 := subject.(*core_Form_If).alternative
+				return flatten_ShortCircuit_5(spell, scope, block, condition_4, alternative_4, false)
+			}
+			if rt.Is[*core_Form_If](subject) {
+				condition_5 := subject.(*core_Form_If).condition
+				consequent_5 := subject.(*core_Form_If).consequent
+				alternative_5 := subject.(*core_Form_If).alternative
+				return flatten_ThroughVariable_5(spell, scope, block, condition_5, consequent_5, alternative_5, rt.ASCII("chosen"))
+			}
+			items_2 := subject.(*core_Form_Fold).source
+			initial := subject.(*core_Form_Fold).start
+			sum := subject.(*core_Form_Fold).sum
+			each := subject.(*core_Form_Fold).binder
+			body_3 := subject.(*core_Form_Fold).body
+			whole_9 := flatten_Value_5(spell, scope, block, items_2)
+			listed := whole_9.value
+			block_8 := whole_9.block
+			var whole_10 flatten_MadeOfValue
+			if listed.canFail {
+				whole_11 := flatten_NewVariable_5(spell, block_8, rt.ASCII("value"), listed.type_)
+				variable := whole_11.value
+				block_9 := whole_11.block
+				definition := statements_Statement(&statements_Statement_Define{variable, listed})
+				value_7 := rt.Add(block_9.statements, definition)
+				whole_10 = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_7, block_9.names, block_9.loops}}
+			} else {
+				whole_10 = flatten_MadeOfValue{listed, block_8}
+			}
+			source := whole_10.value
+			block_10 := whole_10.block
+			whole_12 := flatten_Value_5(spell, scope, block_10, initial)
+			value_8 := whole_12.value
+			block_11 := whole_12.block
+			whole_13 := flatten_NewVariable_5(spell, block_11, sum.name, sum.type_)
+			variable_2 := whole_13.value
+			block_12 := whole_13.block
+			statement := statements_Statement(&statements_Statement_Define{variable_2, value_8})
+			value_9 := rt.Add(block_12.statements, statement)
+			started := block_12.names
+			started_2 := block_12.loops
+			started_3 := flatten_Block{value_9, started, started_2}
+			whole_14 := flatten_NewVariable_5(spell, started_3, each.name, each.type_)
+			binder := whole_14.value
+			block_13 := whole_14.block
+			value_10 := statements_Form(&statements_Form_Read{variable_2.name})
+			value_11 := variable_2.type_
+			value_12 := &statements_Value{value_10, value_11, false}
+			table_2 := scope.values
+			key := sum.id
+			value_13 := map_InsertNumberValue(table_2, key, value_12, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			summing := scope.ownKey
+			summing_2 := scope.parameters
+			value_14 := statements_Form(&statements_Form_Read{binder.name})
+			value_15 := binder.type_
+			value_16 := &statements_Value{value_14, value_15, false}
+			key_2 := each.id
+			value_17 := map_InsertNumberValue(value_13, key_2, value_16, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			inner_2 := flatten_Scope{summing, summing_2, value_17}
+			destination := variable_2.name
+			destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
+			whole_15 := flatten_Branch_5(spell, inner_2, block_13, body_3, destination_2)
+			turn := whole_15.value
+			block_14 := whole_15.block
+			eachTurn := statements_Statement(&statements_Statement_Each{binder, source, turn})
+			value_18 := rt.Add(block_14.statements, eachTurn)
+			return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable_2.name}), variable_2.type_, false}, flatten_Block{value_18, block_14.names, block_14.loops}}
+		}
+	}
+}
+
+// flatten_Value_6 is «Value».
+//
+//line flatten.flang:168
+func flatten_Value_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
+	for {
+		subject := term.form
+		switch subject.(type) {
+		case *core_Form_Literal:
+			value := subject.(*core_Form_Literal).value
+			form := statements_Form(&statements_Form_Literal{value})
+			return flatten_MadeOfValue{&statements_Value{form, term.type_, false}, block}
+		case *core_Form_Read:
+			id := subject.(*core_Form_Read).id
+			table := scope.values
+			maybes := rt.ListOf(map_FindNumberValue(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare))
+			values := rt.List[*statements_Value]{}
+			values_2 := rt.Open(values)
+			for _, maybe := range rt.Items(maybes) {
+				if maybe.tag == maybe_MaybeOfValue_Some {
+					value_2 := maybe.value
+					values_2 = rt.Push(values_2, value_2, float64(rt.Len(maybes)))
+				}
+			}
+			value_3 := rt.Close(values_2, values)
+			rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:174:30 head")
+			return flatten_MadeOfValue{rt.Head(value_3), block}
+		case *core_Form_Call:
+			callee := subject.(*core_Form_Call).callee
+			parts := subject.(*core_Form_Call).arguments
+			whole := flatten_Values_6(spell, scope, block, parts)
+			arguments := whole.value
+			block_2 := whole.block
+			form_2 := callee.key
+			form_3 := statements_Form(&statements_Form_Call{form_2, arguments})
+			return flatten_MadeOfValue{&statements_Value{form_3, term.type_, true}, block_2}
+		case *core_Form_Primitive:
+			primitive := subject.(*core_Form_Primitive).primitive
+			parts_2 := subject.(*core_Form_Primitive).operands
+			whole_2 := flatten_Values_6(spell, scope, block, parts_2)
+			operands := whole_2.value
+			block_3 := whole_2.block
+			canFail := (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || (primitive.tag == primitives_Primitive_Tell) || flatten_AnyCanFail(operands)
+			form_4 := statements_Form(&statements_Form_Primitive{primitive, operands})
+			return flatten_MadeOfValue{&statements_Value{form_4, term.type_, canFail}, block_3}
+		case *core_Form_List:
+			parts_3 := subject.(*core_Form_List).items
+			whole_3 := flatten_Values_6(spell, scope, block, parts_3)
+			items := whole_3.value
+			block_4 := whole_3.block
+			form_5 := statements_Form(&statements_Form_List{items})
+			canFail_2 := flatten_AnyCanFail(items)
+			return flatten_MadeOfValue{&statements_Value{form_5, term.type_, canFail_2}, block_4}
+		case *core_Form_Construct:
+			shape := subject.(*core_Form_Construct).shape
+			fields := subject.(*core_Form_Construct).fields
+			return flatten_Construct_6(spell, scope, block, term, shape, fields)
+		case *core_Form_Closure:
+			target := subject.(*core_Form_Closure).target
+			captures := subject.(*core_Form_Closure).captures
+			return flatten_Construct_6(spell, scope, block, term, target.key, captures)
+		case *core_Form_Field:
+			whole_4 := subject.(*core_Form_Field).subject
+			shape_2 := subject.(*core_Form_Field).shape
+			position := subject.(*core_Form_Field).position
+			whole_5 := flatten_Value_6(spell, scope, block, whole_4)
+			subject_2 := whole_5.value
+			block_5 := whole_5.block
+			form_6 := statements_Form(&statements_Form_Field{subject_2, shape_2, position})
+			canFail_3 := subject_2.canFail
+			return flatten_MadeOfValue{&statements_Value{form_6, term.type_, canFail_3}, block_5}
+		case *core_Form_Is:
+			whole_6 := subject.(*core_Form_Is).subject
+			shapes := subject.(*core_Form_Is).shapes
+			whole_7 := flatten_Value_6(spell, scope, block, whole_6)
+			subject_3 := whole_7.value
+			block_6 := whole_7.block
+			form_7 := statements_Form(&statements_Form_Is{subject_3, shapes})
+			canFail_4 := subject_3.canFail
+			return flatten_MadeOfValue{&statements_Value{form_7, term.type_, canFail_4}, block_6}
+		case *core_Form_Let:
+			local := subject.(*core_Form_Let).local
+			value_4 := subject.(*core_Form_Let).value
+			body := subject.(*core_Form_Let).body
+			whole_8 := flatten_Let_6(spell, scope, block, local, value_4)
+			inner := whole_8.value
+			block_7 := whole_8.block
+			scope, block, term = inner, block_7, body
+			continue
+		case *core_Form_Do:
+			effect := subject.(*core_Form_Do).effect
+			body_2 := subject.(*core_Form_Do).body
+			block, term = flatten_Perform_6(spell, scope, block, effect), body_2
+			continue
+		default:
+			holds_2 := rt.Is[*core_Form_If](subject)
+			if holds_2 {
+				alternative := subject.(*core_Form_If).alternative
+				subject_4 := alternative.form
+				holds := (rt.Is[*core_Form_Literal](subject_4)) && (rt.Is[*core_Literal_BooleanLiteral](subject_4.(*core_Form_Literal).value))
+				if holds {
+					value_5 := subject_4.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds = rt.Same(value_5, false)
+				}
+				holds_2 = holds
+			}
+			if holds_2 {
+				condition_2 := subject.(*core_Form_If).condition
+				consequent_2 := subject.(*core_Form_If).consequent
+				return flatten_ShortCircuit_6(spell, scope, block, condition_2, consequent_2, true)
+			}
+			holds_4 := rt.Is[*core_Form_If](subject)
+			if holds_4 {
+				consequent_3 := subject.(*core_Form_If).consequent
+				subject_5 := consequent_3.form
+				holds_3 := (rt.Is[*core_Form_Literal](subject_5)) && (rt.Is[*core_Literal_BooleanLiteral](subject_5.(*core_Form_Literal).value))
+				if holds_3 {
+					value_6 := subject_5.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					holds_3 = rt.Same(value_6, true)
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				condition_4 := subject.(*core_Form_If).condition
+				alternative_4 := subject.(*core_Form_If).alternative
+				return flatten_ShortCircuit_6(spell, scope, block, condition_4, alternative_4, false)
+			}
+			if rt.Is[*core_Form_If](subject) {
+				condition_5 := subject.(*core_Form_If).condition
+				consequent_5 := subject.(*core_Form_If).consequent
+				alternative_5 := subject.(*core_Form_If).alternative
+				return flatten_ThroughVariable_6(spell, scope, block, condition_5, consequent_5, alternative_5, rt.ASCII("chosen"))
+			}
+			items_2 := subject.(*core_Form_Fold).source
+			initial := subject.(*core_Form_Fold).start
+			sum := subject.(*core_Form_Fold).sum
+			each := subject.(*core_Form_Fold).binder
+			body_3 := subject.(*core_Form_Fold).body
+			whole_9 := flatten_Value_6(spell, scope, block, items_2)
+			listed := whole_9.value
+			block_8 := whole_9.block
+			var whole_10 flatten_MadeOfValue
+			if listed.canFail {
+				whole_11 := flatten_NewVariable_6(spell, block_8, rt.ASCII("value"), listed.type_)
+				variable := whole_11.value
+				block_9 := whole_11.block
+				definition := statements_Statement(&statements_Statement_Define{variable, listed})
+				value_7 := rt.Add(block_9.statements, definition)
+				whole_10 = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_7, block_9.names, block_9.loops}}
+			} else {
+				whole_10 = flatten_MadeOfValue{listed, block_8}
+			}
+			source := whole_10.value
+			block_10 := whole_10.block
+			whole_12 := flatten_Value_6(spell, scope, block_10, initial)
+			value_8 := whole_12.value
+			block_11 := whole_12.block
+			whole_13 := flatten_NewVariable_6(spell, block_11, sum.name, sum.type_)
+			variable_2 := whole_13.value
+			block_12 := whole_13.block
+			statement := statements_Statement(&statements_Statement_Define{variable_2, value_8})
+			value_9 := rt.Add(block_12.statements, statement)
+			started := block_12.names
+			started_2 := block_12.loops
+			started_3 := flatten_Block{value_9, started, started_2}
+			whole_14 := flatten_NewVariable_6(spell, started_3, each.name, each.type_)
+			binder := whole_14.value
+			block_13 := whole_14.block
+			value_10 := statements_Form(&statements_Form_Read{variable_2.name})
+			value_11 := variable_2.type_
+			value_12 := &statements_Value{value_10, value_11, false}
+			table_2 := scope.values
+			key := sum.id
+			value_13 := map_InsertNumberValue(table_2, key, value_12, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			summing := scope.ownKey
+			summing_2 := scope.parameters
+			value_14 := statements_Form(&statements_Form_Read{binder.name})
+			value_15 := binder.type_
+			value_16 := &statements_Value{value_14, value_15, false}
+			key_2 := each.id
+			value_17 := map_InsertNumberValue(value_13, key_2, value_16, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			inner_2 := flatten_Scope{summing, summing_2, value_17}
+			destination := variable_2.name
+			destination_2 := flatten_Destination{tag: flatten_Destination_ToVariable, name: destination}
+			whole_15 := flatten_Branch_6(spell, inner_2, block_13, body_3, destination_2)
+			turn := whole_15.value
+			block_14 := whole_15.block
+			eachTurn := statements_Statement(&statements_Statement_Each{binder, source, turn})
+			value_18 := rt.Add(block_14.statements, eachTurn)
+			return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable_2.name}), variable_2.type_, false}, flatten_Block{value_18, block_14.names, block_14.loops}}
+		}
+	}
+}
+
 // flatten_Values is «Values».
 //
 //line flatten.flang:220
@@ -1518,6 +4168,166 @@ func flatten_Values_2(spell flang_FunctionFromStringToString, scope flatten_Scop
 			value := made.value
 			if value.canFail {
 				whole_2 := flatten_NewVariable_2(spell, block_2, rt.ASCII("value"), value.type_)
+				variable := whole_2.value
+				block_3 := whole_2.block
+				definition := statements_Statement(&statements_Statement_Define{variable, value})
+				value_2 := rt.Add(block_3.statements, definition)
+				whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
+			} else {
+				whole = flatten_MadeOfValue{value, block_2}
+			}
+		} else {
+			whole = made
+		}
+		value_3 := whole.value
+		block_4 := whole.block
+		soFar = flatten_MadeOfListValue{rt.Add(soFar.value, value_3), block_4}
+	}
+	return soFar
+}
+
+// flatten_Values_3 is «Values».
+//
+//line flatten.flang:220
+func flatten_Values_3(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
+	count := 0.0
+	for _, term := range rt.Items(terms) {
+		if flatten_IsPath(term) {
+			count = count + 1.0
+		} else {
+			count = 0.0
+		}
+	}
+	last := float64(rt.Len(terms)) - count
+	soFar := flatten_MadeOfListValue{rt.List[*statements_Value]{}, block}
+	for _, term_2 := range rt.Items(terms) {
+		made := flatten_Value_3(spell, scope, soFar.block, term_2)
+		var whole flatten_MadeOfValue
+		if (float64(rt.Len(soFar.value)) + 1.0) < last {
+			block_2 := made.block
+			value := made.value
+			if value.canFail {
+				whole_2 := flatten_NewVariable_3(spell, block_2, rt.ASCII("value"), value.type_)
+				variable := whole_2.value
+				block_3 := whole_2.block
+				definition := statements_Statement(&statements_Statement_Define{variable, value})
+				value_2 := rt.Add(block_3.statements, definition)
+				whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
+			} else {
+				whole = flatten_MadeOfValue{value, block_2}
+			}
+		} else {
+			whole = made
+		}
+		value_3 := whole.value
+		block_4 := whole.block
+		soFar = flatten_MadeOfListValue{rt.Add(soFar.value, value_3), block_4}
+	}
+	return soFar
+}
+
+// flatten_Values_4 is «Values».
+//
+//line flatten.flang:220
+func flatten_Values_4(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
+	count := 0.0
+	for _, term := range rt.Items(terms) {
+		if flatten_IsPath(term) {
+			count = count + 1.0
+		} else {
+			count = 0.0
+		}
+	}
+	last := float64(rt.Len(terms)) - count
+	soFar := flatten_MadeOfListValue{rt.List[*statements_Value]{}, block}
+	for _, term_2 := range rt.Items(terms) {
+		made := flatten_Value_4(spell, scope, soFar.block, term_2)
+		var whole flatten_MadeOfValue
+		if (float64(rt.Len(soFar.value)) + 1.0) < last {
+			block_2 := made.block
+			value := made.value
+			if value.canFail {
+				whole_2 := flatten_NewVariable_4(spell, block_2, rt.ASCII("value"), value.type_)
+				variable := whole_2.value
+				block_3 := whole_2.block
+				definition := statements_Statement(&statements_Statement_Define{variable, value})
+				value_2 := rt.Add(block_3.statements, definition)
+				whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
+			} else {
+				whole = flatten_MadeOfValue{value, block_2}
+			}
+		} else {
+			whole = made
+		}
+		value_3 := whole.value
+		block_4 := whole.block
+		soFar = flatten_MadeOfListValue{rt.Add(soFar.value, value_3), block_4}
+	}
+	return soFar
+}
+
+// flatten_Values_5 is «Values».
+//
+//line flatten.flang:220
+func flatten_Values_5(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
+	count := 0.0
+	for _, term := range rt.Items(terms) {
+		if flatten_IsPath(term) {
+			count = count + 1.0
+		} else {
+			count = 0.0
+		}
+	}
+	last := float64(rt.Len(terms)) - count
+	soFar := flatten_MadeOfListValue{rt.List[*statements_Value]{}, block}
+	for _, term_2 := range rt.Items(terms) {
+		made := flatten_Value_5(spell, scope, soFar.block, term_2)
+		var whole flatten_MadeOfValue
+		if (float64(rt.Len(soFar.value)) + 1.0) < last {
+			block_2 := made.block
+			value := made.value
+			if value.canFail {
+				whole_2 := flatten_NewVariable_5(spell, block_2, rt.ASCII("value"), value.type_)
+				variable := whole_2.value
+				block_3 := whole_2.block
+				definition := statements_Statement(&statements_Statement_Define{variable, value})
+				value_2 := rt.Add(block_3.statements, definition)
+				whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
+			} else {
+				whole = flatten_MadeOfValue{value, block_2}
+			}
+		} else {
+			whole = made
+		}
+		value_3 := whole.value
+		block_4 := whole.block
+		soFar = flatten_MadeOfListValue{rt.Add(soFar.value, value_3), block_4}
+	}
+	return soFar
+}
+
+// flatten_Values_6 is «Values».
+//
+//line flatten.flang:220
+func flatten_Values_6(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
+	count := 0.0
+	for _, term := range rt.Items(terms) {
+		if flatten_IsPath(term) {
+			count = count + 1.0
+		} else {
+			count = 0.0
+		}
+	}
+	last := float64(rt.Len(terms)) - count
+	soFar := flatten_MadeOfListValue{rt.List[*statements_Value]{}, block}
+	for _, term_2 := range rt.Items(terms) {
+		made := flatten_Value_6(spell, scope, soFar.block, term_2)
+		var whole flatten_MadeOfValue
+		if (float64(rt.Len(soFar.value)) + 1.0) < last {
+			block_2 := made.block
+			value := made.value
+			if value.canFail {
+				whole_2 := flatten_NewVariable_6(spell, block_2, rt.ASCII("value"), value.type_)
 				variable := whole_2.value
 				block_3 := whole_2.block
 				definition := statements_Statement(&statements_Statement_Define{variable, value})

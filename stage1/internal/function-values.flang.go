@@ -60,7 +60,7 @@ func functionValues_AppliedByValue(program *program_Program, summaries *map_MapO
 	applied := chosen.applied
 	value_2 := program.functions
 	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
-	parameters := sequence_NumberLocal(rt.At(value_2, rt.Offset(id, 1.0)).parameters)
+	parameters := sequence_NumberLocal_2(rt.At(value_2, rt.Offset(id, 1.0)).parameters)
 	start := functionValues_Instantiated(applied, instance, (*map_MapOfNumberAndSource)(nil))
 	all := start
 	for _, parameter := range rt.Items(parameters) {
@@ -101,7 +101,7 @@ func functionValues_AtCall(arguments rt.List[*expressions_Expression], instance 
 //
 //line values.flang:99
 func functionValues_FlowOf(declared *program_Function, nodes rt.List[*expressions_Expression], summaries *map_MapOfNumberAndSummary) functionValues_Flow {
-	value := sequence_NumberLocal(declared.parameters)
+	value := sequence_NumberLocal_2(declared.parameters)
 	table := (*map_MapOfNumberAndMapOfNumberAndSource)(nil)
 	for _, parameter := range rt.Items(value) {
 		kind := parameter.value.type_

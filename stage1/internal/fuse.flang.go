@@ -164,7 +164,7 @@ func fuse_IsQuiet(term *core_Term) bool {
 		} else if rt.Is[*core_Form_Primitive](subject) {
 			primitive := subject.(*core_Form_Primitive).primitive
 			if soFar {
-				soFar = !((primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle))
+				soFar = !((primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) || (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) || (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_NeedFields) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step) || (primitive.tag == primitives_Primitive_FromHandle) || (primitive.tag == primitives_Primitive_Tell))
 			} else {
 				soFar = false
 			}
@@ -418,7 +418,7 @@ func fuse_Sunk(term *core_Term, id float64, made *core_Term) maybe_MaybeOfTerm {
 	subject_4 := fuse_Sunk(part_3, id, made)
 	holds_4 := subject_4.tag == maybe_MaybeOfTerm_Some
 	if holds_4 {
-		holds_4 = !fuse_AnyMentions(sequence_DropTerm_2(parts, position), id)
+		holds_4 = !fuse_AnyMentions(sequence_DropTerm(parts, position), id)
 	}
 	if holds_4 {
 		value_4 := subject_4.value

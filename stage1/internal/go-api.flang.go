@@ -71,17 +71,7 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 	value_8 := limits.steps
 	value_9 := limits.depth
 	value_10 := layout_Lines(rt.ListOf(rt.ASCII("// Failure is the error that every function returns. Its Code is stable; its Message is for people."), rt.ASCII("type Failure = rt.Failure"), rt.ASCII(""), rt.Concat(rt.ASCII("// Limits bound one call. A field left at zero has its default: "), rt.NumberToText(value_6), rt.ASCII(" steps, "), rt.NumberToText(value_7), rt.ASCII(" nested calls.")), rt.ASCII("type Limits = rt.Limits"), rt.ASCII(""), rt.ASCII("// Optional is a field that may be absent (the zero value), null, or present with a value."), rt.ASCII("type Optional[T any] struct {"), rt.ASCII("\tPresent, Null bool"), rt.ASCII("\tValue         T"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("func default_limits() Limits { return Limits{Steps: "), rt.NumberToText(value_8), rt.ASCII(", Depth: "), rt.NumberToText(value_9), rt.ASCII("} }")), rt.ASCII("")))
-	var chosen rt.List[rt.List[layout_Document]]
-	if rt.IsEmpty(functions) {
-		chosen = declared
-	} else {
-		whole := rt.Open(functions)
-		for _, x := range rt.Items(declared) {
-			whole = rt.Push(whole, x, float64(rt.Len(declared)))
-		}
-		chosen = rt.Close(whole, functions)
-	}
-	value_11 := sequence_FlattenDocument(chosen)
+	value_11 := sequence_FlattenDocument(sequence_ConcatListDocument(functions, declared))
 	return rt.Prepend(value_11, value_10)
 }
 

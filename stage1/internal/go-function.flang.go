@@ -10,7 +10,7 @@ var _ rt.Null
 //
 //line function.flang:15
 func goFunction_Function(names goNames_Names, source *core_Function, marking goOrigins_Marking) rt.List[layout_Document] {
-	procedure := flatten_Flatten(source, flang_FunctionFromStringToString_LocalName)
+	procedure := flatten_Flatten(source, flang_FunctionFromStringToString{tag: flang_FunctionFromStringToString_LocalName})
 	key := source.key
 	table := names.functions
 	found := map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)

@@ -513,21 +513,16 @@ func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPu
 		mapped_4 = rt.Push(mapped_4, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), float64(rt.Len(shapes)))
 	}
 	inward := rt.Close(mapped_4, mapped_3)
-	numbered := rt.List[sequence_NumberedOfPairOfShapeAndString]{}
-	numbered_2 := rt.Open(numbered)
-	for _, value_2 := range rt.Items(shapes) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfShapeAndString{float64(len(numbered_2)) + 1.0, value_2}, float64(rt.Len(shapes)))
-	}
-	items := rt.Close(numbered_2, numbered)
+	items := sequence_NumberPairOfShapeAndString(shapes)
 	mapped_5 := rt.Room[layout_Document](float64(rt.Len(items)))
 	mapped_6 := rt.Open(mapped_5)
-	for _, numbered_3 := range rt.Items(items) {
-		whole := numbered_3.value
+	for _, numbered := range rt.Items(items) {
+		whole := numbered.value
 		shape := whole.left
 		name := whole.right
 		made := goPublicTypes_ShapeOutward(public, held, shape, name)
 		var chosen layout_Document
-		if rt.NumberSame(numbered_3.position, float64(rt.Len(shapes))) {
+		if rt.NumberSame(numbered.position, float64(rt.Len(shapes))) {
 			text_2 := rt.Concat(rt.ASCII("return "), made)
 			chosen = layout_Document(&layout_Document_OneLine{text_2})
 		} else {

@@ -77,6 +77,13 @@ type flang_FunctionFromProgramAndOptionsAndSettingsToListFile int32
 
 const (
 	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files flang_FunctionFromProgramAndOptionsAndSettingsToListFile = iota
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_2
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_3
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_4
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_5
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_6
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_7
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_8
 	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Image
 )
 
@@ -106,10 +113,17 @@ const (
 	flang_FunctionFromStringAndStringToNumber_Compare flang_FunctionFromStringAndStringToNumber = iota
 )
 
-type flang_FunctionFromStringToString int32
+type flang_FunctionFromStringToString struct {
+	tag      int32
+	language scriptLanguage_Language
+}
 
 const (
-	flang_FunctionFromStringToString_LocalName flang_FunctionFromStringToString = iota
+	flang_FunctionFromStringToString_LocalName = iota
+	flang_FunctionFromStringToString_LocalName_2
+	flang_FunctionFromStringToString_LocalName_3
+	flang_FunctionFromStringToString_LocalName_4
+	flang_FunctionFromStringToString_LocalName_5
 	flang_FunctionFromStringToString_Spell
 )
 
@@ -152,10 +166,26 @@ func flang_ApplyFunctionFromListAnswerToResponse(value flang_FunctionFromListAns
 
 // flang_ApplyFunctionFromProgramAndOptionsAndSettingsToListFile is «apply function from Program and Options and Settings to list File».
 func flang_ApplyFunctionFromProgramAndOptionsAndSettingsToListFile(value flang_FunctionFromProgramAndOptionsAndSettingsToListFile, argument *core_Program, argument_2 *loweringOptions_Options, argument_3 *project_Settings) rt.List[span_File] {
-	if value == flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files {
+	switch value {
+	case flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files:
+		return elixirProject_Files(argument, argument_2, argument_3)
+	case flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_2:
 		return goProject_Files(argument, argument_2, argument_3)
+	case flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_3:
+		return rustProject_Files(argument, argument_2, argument_3)
+	case flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_4:
+		return javaScriptProject_Files(argument, argument_2, argument_3)
+	case flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_5:
+		return pythonProject_Files(argument, argument_2, argument_3)
+	case flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_6:
+		return javaProject_Files(argument, argument_2, argument_3)
+	case flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_7:
+		return cSharpProject_Files(argument, argument_2, argument_3)
+	case flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_8:
+		return cProject_Files(argument, argument_2, argument_3)
+	default:
+		return rt.ListOf(vMImage_Image(argument))
 	}
-	return rt.ListOf(vMImage_Image(argument))
 }
 
 // flang_EqualCase is «equal Case».
@@ -518,47 +548,97 @@ func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
 }
 
 // flang_EqualForm_2 is «equal Form».
-func flang_EqualForm_2(value core_Form, other core_Form) bool {
+func flang_EqualForm_2(value statements_Form, other statements_Form) bool {
+	if value == other {
+		return true
+	}
+	switch value.(type) {
+	case *statements_Form_Literal:
+		if rt.Is[*statements_Form_Literal](other) {
+			return flang_EqualLiteral_2(value.(*statements_Form_Literal).value, other.(*statements_Form_Literal).value)
+		}
+		return false
+	case *statements_Form_Read:
+		if rt.Is[*statements_Form_Read](other) {
+			return rt.TextSame(value.(*statements_Form_Read).name, other.(*statements_Form_Read).name)
+		}
+		return false
+	case *statements_Form_Call:
+		if !(rt.Is[*statements_Form_Call](other)) {
+			return false
+		}
+		if rt.TextSame(value.(*statements_Form_Call).key, other.(*statements_Form_Call).key) {
+			return flang_EqualListValue(value.(*statements_Form_Call).arguments, other.(*statements_Form_Call).arguments)
+		}
+		return false
+	case *statements_Form_Primitive:
+		if !(rt.Is[*statements_Form_Primitive](other)) {
+			return false
+		}
+		if flang_EqualPrimitive(value.(*statements_Form_Primitive).primitive, other.(*statements_Form_Primitive).primitive) {
+			return flang_EqualListValue(value.(*statements_Form_Primitive).operands, other.(*statements_Form_Primitive).operands)
+		}
+		return false
+	case *statements_Form_List:
+		if rt.Is[*statements_Form_List](other) {
+			return flang_EqualListValue(value.(*statements_Form_List).items, other.(*statements_Form_List).items)
+		}
+		return false
+	case *statements_Form_Construct:
+		if !(rt.Is[*statements_Form_Construct](other)) {
+			return false
+		}
+		if rt.TextSame(value.(*statements_Form_Construct).shape, other.(*statements_Form_Construct).shape) {
+			return flang_EqualListValue(value.(*statements_Form_Construct).fields, other.(*statements_Form_Construct).fields)
+		}
+		return false
+	case *statements_Form_Field:
+		if !(rt.Is[*statements_Form_Field](other)) {
+			return false
+		}
+		if !flang_EqualValue(value.(*statements_Form_Field).subject, other.(*statements_Form_Field).subject) {
+			return false
+		}
+		if rt.TextSame(value.(*statements_Form_Field).shape, other.(*statements_Form_Field).shape) {
+			return rt.NumberSame(value.(*statements_Form_Field).position, other.(*statements_Form_Field).position)
+		}
+		return false
+	case *statements_Form_Is:
+		if !(rt.Is[*statements_Form_Is](other)) {
+			return false
+		}
+		if flang_EqualValue(value.(*statements_Form_Is).subject, other.(*statements_Form_Is).subject) {
+			return flang_EqualListString(value.(*statements_Form_Is).shapes, other.(*statements_Form_Is).shapes)
+		}
+		return false
+	case *statements_Form_Both:
+		if !(rt.Is[*statements_Form_Both](other)) {
+			return false
+		}
+		if flang_EqualValue(value.(*statements_Form_Both).left, other.(*statements_Form_Both).left) {
+			return flang_EqualValue(value.(*statements_Form_Both).right, other.(*statements_Form_Both).right)
+		}
+		return false
+	default:
+		if !(rt.Is[*statements_Form_Either](other)) {
+			return false
+		}
+		if flang_EqualValue(value.(*statements_Form_Either).left, other.(*statements_Form_Either).left) {
+			return flang_EqualValue(value.(*statements_Form_Either).right, other.(*statements_Form_Either).right)
+		}
+		return false
+	}
+}
+
+// flang_EqualForm_3 is «equal Form».
+func flang_EqualForm_3(value core_Form, other core_Form) bool {
 	if value == other {
 		return true
 	}
 	switch value.(type) {
 	case *core_Form_Literal:
 		if rt.Is[*core_Form_Literal](other) {
-			value_2 := value.(*core_Form_Literal).value
-			other_2 := other.(*core_Form_Literal).value
-			if value_2 == other_2 {
-				return true
-			}
-			switch value_2.(type) {
-			case *core_Literal_NumberLiteral:
-				if rt.Is[*core_Literal_NumberLiteral](other_2) {
-					return rt.NumberSame(value_2.(*core_Literal_NumberLiteral).value, other_2.(*core_Literal_NumberLiteral).value)
-				}
-				return false
-			case *core_Literal_TextLiteral:
-				if rt.Is[*core_Literal_TextLiteral](other_2) {
-					return rt.TextSame(value_2.(*core_Literal_TextLiteral).value, other_2.(*core_Literal_TextLiteral).value)
-				}
-				return false
-			case *core_Literal_BooleanLiteral:
-				if rt.Is[*core_Literal_BooleanLiteral](other_2) {
-					return rt.Same(value_2.(*core_Literal_BooleanLiteral).value, other_2.(*core_Literal_BooleanLiteral).value)
-				}
-				return false
-			case *core_Literal_WordLiteral:
-				if rt.Is[*core_Literal_WordLiteral](other_2) {
-					return rt.TextSame(value_2.(*core_Literal_WordLiteral).digits, other_2.(*core_Literal_WordLiteral).digits)
-				}
-				return false
-			case *core_Literal_LabelLiteral:
-				if rt.Is[*core_Literal_LabelLiteral](other_2) {
-					return rt.TextSame(value_2.(*core_Literal_LabelLiteral).value, other_2.(*core_Literal_LabelLiteral).value)
-				}
-				return false
-			default:
-				return rt.Is[*core_Literal_Blank](other_2)
-			}
+			return flang_EqualLiteral_2(value.(*core_Form_Literal).value, other.(*core_Form_Literal).value)
 		}
 		return false
 	case *core_Form_Read:
@@ -570,9 +650,9 @@ func flang_EqualForm_2(value core_Form, other core_Form) bool {
 		if !(rt.Is[*core_Form_Call](other)) {
 			return false
 		}
-		value_3 := value.(*core_Form_Call).callee
-		other_3 := other.(*core_Form_Call).callee
-		if rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.key, other_3.key) && flang_EqualRecipe_2(value_3.recipe, other_3.recipe)) {
+		value_2 := value.(*core_Form_Call).callee
+		other_2 := other.(*core_Form_Call).callee
+		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.key, other_2.key) && flang_EqualRecipe_2(value_2.recipe, other_2.recipe)) {
 			return flang_EqualListTerm(value.(*core_Form_Call).arguments, other.(*core_Form_Call).arguments)
 		}
 		return false
@@ -601,17 +681,17 @@ func flang_EqualForm_2(value core_Form, other core_Form) bool {
 		if !(rt.Is[*core_Form_Closure](other)) {
 			return false
 		}
-		value_4 := value.(*core_Form_Closure).target
-		other_4 := other.(*core_Form_Closure).target
-		holds_3 := value_4 == other_4
+		value_3 := value.(*core_Form_Closure).target
+		other_3 := other.(*core_Form_Closure).target
+		holds_3 := value_3 == other_3
 		if !holds_3 {
-			holds_2 := rt.TextSame(value_4.key, other_4.key)
+			holds_2 := rt.TextSame(value_3.key, other_3.key)
 			if holds_2 {
-				holds := rt.TextSame(value_4.name, other_4.name)
+				holds := rt.TextSame(value_3.name, other_3.name)
 				if holds {
-					value_5 := value_4.callee
-					other_5 := other_4.callee
-					holds = (rt.NeverSame(value_5, other_5) || (rt.TextSame(value_5.key, other_5.key) && flang_EqualRecipe_2(value_5.recipe, other_5.recipe))) && flang_EqualListField_2(value_4.parameters, other_4.parameters) && flang_EqualListNumber(value_4.captured, other_4.captured)
+					value_4 := value_3.callee
+					other_4 := other_3.callee
+					holds = (rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.key, other_4.key) && flang_EqualRecipe_2(value_4.recipe, other_4.recipe))) && flang_EqualListField_2(value_3.parameters, other_3.parameters) && flang_EqualListNumber(value_3.captured, other_3.captured)
 				}
 				holds_2 = holds
 			}
@@ -644,9 +724,9 @@ func flang_EqualForm_2(value core_Form, other core_Form) bool {
 		if !(rt.Is[*core_Form_Let](other)) {
 			return false
 		}
-		value_6 := value.(*core_Form_Let).local
-		other_6 := other.(*core_Form_Let).local
-		if !(rt.NeverSame(value_6, other_6) || (rt.NumberSame(value_6.id, other_6.id) && rt.TextSame(value_6.name, other_6.name) && flang_EqualType_2(value_6.type_, other_6.type_))) {
+		value_5 := value.(*core_Form_Let).local
+		other_5 := other.(*core_Form_Let).local
+		if !(rt.NeverSame(value_5, other_5) || (rt.NumberSame(value_5.id, other_5.id) && rt.TextSame(value_5.name, other_5.name) && flang_EqualType_2(value_5.type_, other_5.type_))) {
 			return false
 		}
 		if flang_EqualTerm(value.(*core_Form_Let).value, other.(*core_Form_Let).value) {
@@ -682,14 +762,14 @@ func flang_EqualForm_2(value core_Form, other core_Form) bool {
 		if !flang_EqualTerm(value.(*core_Form_Fold).start, other.(*core_Form_Fold).start) {
 			return false
 		}
-		value_7 := value.(*core_Form_Fold).sum
-		other_7 := other.(*core_Form_Fold).sum
-		if !(rt.NeverSame(value_7, other_7) || (rt.NumberSame(value_7.id, other_7.id) && rt.TextSame(value_7.name, other_7.name) && flang_EqualType_2(value_7.type_, other_7.type_))) {
+		value_6 := value.(*core_Form_Fold).sum
+		other_6 := other.(*core_Form_Fold).sum
+		if !(rt.NeverSame(value_6, other_6) || (rt.NumberSame(value_6.id, other_6.id) && rt.TextSame(value_6.name, other_6.name) && flang_EqualType_2(value_6.type_, other_6.type_))) {
 			return false
 		}
-		value_8 := value.(*core_Form_Fold).binder
-		other_8 := other.(*core_Form_Fold).binder
-		if rt.NeverSame(value_8, other_8) || (rt.NumberSame(value_8.id, other_8.id) && rt.TextSame(value_8.name, other_8.name) && flang_EqualType_2(value_8.type_, other_8.type_)) {
+		value_7 := value.(*core_Form_Fold).binder
+		other_7 := other.(*core_Form_Fold).binder
+		if rt.NeverSame(value_7, other_7) || (rt.NumberSame(value_7.id, other_7.id) && rt.TextSame(value_7.name, other_7.name) && flang_EqualType_2(value_7.type_, other_7.type_)) {
 			return flang_EqualTerm(value.(*core_Form_Fold).body, other.(*core_Form_Fold).body)
 		}
 		return false
@@ -1209,6 +1289,23 @@ func flang_EqualListType_2(value rt.List[coreTypes_Type], other rt.List[coreType
 	}
 }
 
+// flang_EqualListValue is «equal list Value».
+func flang_EqualListValue(value rt.List[*statements_Value], other rt.List[*statements_Value]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualValue(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualLiteral is «equal Literal».
 func flang_EqualLiteral(value expressions_Literal, other expressions_Literal) bool {
 	if value == other {
@@ -1237,6 +1334,42 @@ func flang_EqualLiteral(value expressions_Literal, other expressions_Literal) bo
 			return rt.TextSame(value.(*expressions_Literal_WordLiteral).digits, other.(*expressions_Literal_WordLiteral).digits)
 		}
 		return false
+	}
+}
+
+// flang_EqualLiteral_2 is «equal Literal».
+func flang_EqualLiteral_2(value core_Literal, other core_Literal) bool {
+	if value == other {
+		return true
+	}
+	switch value.(type) {
+	case *core_Literal_NumberLiteral:
+		if rt.Is[*core_Literal_NumberLiteral](other) {
+			return rt.NumberSame(value.(*core_Literal_NumberLiteral).value, other.(*core_Literal_NumberLiteral).value)
+		}
+		return false
+	case *core_Literal_TextLiteral:
+		if rt.Is[*core_Literal_TextLiteral](other) {
+			return rt.TextSame(value.(*core_Literal_TextLiteral).value, other.(*core_Literal_TextLiteral).value)
+		}
+		return false
+	case *core_Literal_BooleanLiteral:
+		if rt.Is[*core_Literal_BooleanLiteral](other) {
+			return rt.Same(value.(*core_Literal_BooleanLiteral).value, other.(*core_Literal_BooleanLiteral).value)
+		}
+		return false
+	case *core_Literal_WordLiteral:
+		if rt.Is[*core_Literal_WordLiteral](other) {
+			return rt.TextSame(value.(*core_Literal_WordLiteral).digits, other.(*core_Literal_WordLiteral).digits)
+		}
+		return false
+	case *core_Literal_LabelLiteral:
+		if rt.Is[*core_Literal_LabelLiteral](other) {
+			return rt.TextSame(value.(*core_Literal_LabelLiteral).value, other.(*core_Literal_LabelLiteral).value)
+		}
+		return false
+	default:
+		return rt.Is[*core_Literal_Blank](other)
 	}
 }
 
@@ -1860,6 +1993,8 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 		return other.tag == primitives_Primitive_ToHandle
 	case primitives_Primitive_FromHandle:
 		return other.tag == primitives_Primitive_FromHandle
+	case primitives_Primitive_Tell:
+		return other.tag == primitives_Primitive_Tell
 	case primitives_Primitive_Deeper:
 		return other.tag == primitives_Primitive_Deeper
 	case primitives_Primitive_Step:
@@ -2003,19 +2138,30 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 			if rt.NeverSame(value_5, other_5) {
 				return true
 			}
-			if value_5.tag == recipes_Piece_Description {
+			switch value_5.tag {
+			case recipes_Piece_Description:
 				return other_5.tag == recipes_Piece_Description
-			}
-			if value_5.tag == recipes_Piece_Attempt {
+			case recipes_Piece_Attempt:
 				if other_5.tag == recipes_Piece_Attempt {
 					return rt.NumberSame(value_5.position, other_5.position)
 				}
 				return false
+			case recipes_Piece_Catcher:
+				if other_5.tag == recipes_Piece_Catcher {
+					return rt.NumberSame(value_5.position_2, other_5.position_2)
+				}
+				return false
+			case recipes_Piece_Teller:
+				return other_5.tag == recipes_Piece_Teller
+			default:
+				if !(other_5.tag == recipes_Piece_Check) {
+					return false
+				}
+				if rt.NumberSame(value_5.position_3, other_5.position_3) {
+					return rt.Same(value_5.isState, other_5.isState)
+				}
+				return false
 			}
-			if other_5.tag == recipes_Piece_Catcher {
-				return rt.NumberSame(value_5.position_2, other_5.position_2)
-			}
-			return false
 		}
 		return false
 	}
@@ -2073,7 +2219,7 @@ func flang_EqualTerm(value *core_Term, other *core_Term) bool {
 	if value == other {
 		return true
 	}
-	if flang_EqualForm_2(value.form, other.form) {
+	if flang_EqualForm_3(value.form, other.form) {
 		return flang_EqualType_2(value.type_, other.type_)
 	}
 	return false
@@ -2329,6 +2475,20 @@ func flang_EqualType_2(value coreTypes_Type, other coreTypes_Type) bool {
 	return flang_EqualOriginCycle(2.0, rt.Blank[coreTypes_Origin](), rt.Blank[coreTypes_Origin](), value, other)
 }
 
+// flang_EqualValue is «equal Value».
+func flang_EqualValue(value *statements_Value, other *statements_Value) bool {
+	if value == other {
+		return true
+	}
+	if !flang_EqualForm_2(value.form, other.form) {
+		return false
+	}
+	if flang_EqualType_2(value.type_, other.type_) {
+		return rt.Same(value.canFail, other.canFail)
+	}
+	return false
+}
+
 // flang_MemberListDiagnostic is «member list Diagnostic».
 func flang_MemberListDiagnostic(value rt.List[*span_Diagnostic], wanted *span_Diagnostic) bool {
 	for {
@@ -2336,6 +2496,84 @@ func flang_MemberListDiagnostic(value rt.List[*span_Diagnostic], wanted *span_Di
 			return false
 		}
 		if flang_EqualDiagnostic(rt.Head(value), wanted) {
+			return true
+		}
+		value = rt.Tail(value)
+		continue
+	}
+}
+
+// flang_MemberListFact is «member list Fact».
+func flang_MemberListFact(value rt.List[cOwners_Fact], wanted cOwners_Fact) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		value_2 := rt.Head(value)
+		holds := value_2 == wanted
+		if !holds {
+			var chosen bool
+			switch value_2.(type) {
+			case *cOwners_Fact_Flows:
+				if rt.Is[*cOwners_Fact_Flows](wanted) {
+					if rt.TextSame(value_2.(*cOwners_Fact_Flows).source, wanted.(*cOwners_Fact_Flows).source) {
+						chosen = rt.TextSame(value_2.(*cOwners_Fact_Flows).target, wanted.(*cOwners_Fact_Flows).target)
+					} else {
+						chosen = false
+					}
+				} else {
+					chosen = false
+				}
+			case *cOwners_Fact_Grown:
+				if rt.Is[*cOwners_Fact_Grown](wanted) {
+					chosen = rt.TextSame(value_2.(*cOwners_Fact_Grown).name, wanted.(*cOwners_Fact_Grown).name)
+				} else {
+					chosen = false
+				}
+			case *cOwners_Fact_Passed:
+				if rt.Is[*cOwners_Fact_Passed](wanted) {
+					if rt.TextSame(value_2.(*cOwners_Fact_Passed).name, wanted.(*cOwners_Fact_Passed).name) {
+						if rt.TextSame(value_2.(*cOwners_Fact_Passed).key, wanted.(*cOwners_Fact_Passed).key) {
+							chosen = rt.NumberSame(value_2.(*cOwners_Fact_Passed).position, wanted.(*cOwners_Fact_Passed).position)
+						} else {
+							chosen = false
+						}
+					} else {
+						chosen = false
+					}
+				} else {
+					chosen = false
+				}
+			case *cOwners_Fact_Stored:
+				if rt.Is[*cOwners_Fact_Stored](wanted) {
+					chosen = rt.TextSame(value_2.(*cOwners_Fact_Stored).name, wanted.(*cOwners_Fact_Stored).name)
+				} else {
+					chosen = false
+				}
+			case *cOwners_Fact_Opened:
+				if rt.Is[*cOwners_Fact_Opened](wanted) {
+					chosen = rt.TextSame(value_2.(*cOwners_Fact_Opened).name, wanted.(*cOwners_Fact_Opened).name)
+				} else {
+					chosen = false
+				}
+			case *cOwners_Fact_Seen:
+				if rt.Is[*cOwners_Fact_Seen](wanted) {
+					chosen = rt.TextSame(value_2.(*cOwners_Fact_Seen).name, wanted.(*cOwners_Fact_Seen).name)
+				} else {
+					chosen = false
+				}
+			case *cOwners_Fact_Calls:
+				if rt.Is[*cOwners_Fact_Calls](wanted) {
+					chosen = rt.TextSame(value_2.(*cOwners_Fact_Calls).key, wanted.(*cOwners_Fact_Calls).key)
+				} else {
+					chosen = false
+				}
+			default:
+				chosen = rt.Is[*cOwners_Fact_Fails](wanted)
+			}
+			holds = chosen
+		}
+		if holds {
 			return true
 		}
 		value = rt.Tail(value)

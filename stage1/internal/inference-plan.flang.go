@@ -89,7 +89,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(nodes)))
 	}
 	taken := inferencePlan_SetOf(sequence_FlattenNumber(rt.Close(mapped_6, mapped_5)))
-	items_2 := sequence_NumberFunction(program.functions)
+	items_2 := sequence_NumberFunction_2(program.functions)
 	mapped_7 := rt.List[float64]{}
 	mapped_8 := rt.Open(mapped_7)
 	for _, one := range rt.Items(items_2) {

@@ -108,12 +108,12 @@ func inline_Choose(functions rt.List[*core_Function], positions *map_MapOfString
 			if subject_2.tag == core_Role_Dispatcher {
 				table := soFar.callees
 				key_2 := one.key
-				value_8 := map_InsertStringFunction_2(table, key_2, one, flang_FunctionFromStringAndStringToNumber_Compare)
+				value_8 := map_InsertStringFunction(table, key_2, one, flang_FunctionFromStringAndStringToNumber_Compare)
 				soFar = inline_Choice{value_8, soFar.sizes}
 			} else if ((subject_2.tag == core_Role_Written) || (subject_2.tag == core_Role_Clause) || (subject_2.tag == core_Role_Helper)) && isSmall {
 				table_2 := soFar.callees
 				key_3 := one.key
-				value_9 := map_InsertStringFunction_2(table_2, key_3, one, flang_FunctionFromStringAndStringToNumber_Compare)
+				value_9 := map_InsertStringFunction(table_2, key_3, one, flang_FunctionFromStringAndStringToNumber_Compare)
 				table_3 := soFar.sizes
 				key_4 := one.key
 				soFar = inline_Choice{value_9, map_InsertStringNumber(table_3, key_4, size, flang_FunctionFromStringAndStringToNumber_Compare)}

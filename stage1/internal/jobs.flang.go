@@ -17,7 +17,7 @@ type jobs_Job struct {
 
 // jobs_AnalysisOf is «Analysis of».
 //
-//line job.flang:24
+//line job.flang:25
 func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
 	entry := job.entry
 	loaded := job.loaded
@@ -62,7 +62,7 @@ func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
 
 // jobs_Files is «Files».
 //
-//line job.flang:44
+//line job.flang:54
 func jobs_Files(job *jobs_Job) rt.List[span_File] {
 	whole := job.loaded
 	workspace := whole.workspace
@@ -110,7 +110,7 @@ func jobs_Files(job *jobs_Job) rt.List[span_File] {
 
 // jobs_LibraryFiles is «Library files».
 //
-//line job.flang:30
+//line job.flang:31
 func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 	items := job.loaded.workspace.library
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -128,4 +128,32 @@ func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 		}
 	}
 	return rt.Close(mapped_4, mapped_3)
+}
+
+// jobs_Sources is «Sources».
+//
+//line job.flang:44
+func jobs_Sources(files rt.List[span_File], program *program_Program) rt.List[rt.Text] {
+	items := program.modules
+	mapped := rt.List[rt.Text]{}
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		if !one.isBundled {
+			mapped_2 = rt.Push(mapped_2, one.file, float64(rt.Len(items)))
+		}
+	}
+	paths := rt.Close(mapped_2, mapped)
+	known := (*map_MapOfStringAndString)(nil)
+	for _, file := range rt.Items(files) {
+		key := file.path
+		value := file.text
+		known = map_InsertStringString(known, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
+	mapped_3 := rt.Room[maybe_MaybeOfString](float64(rt.Len(paths)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, path := range rt.Items(paths) {
+		value_2 := map_FindStringString(known, path, flang_FunctionFromStringAndStringToNumber_Compare)
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(paths)))
+	}
+	return sequence_PresentString(rt.Close(mapped_4, mapped_3))
 }

@@ -31,7 +31,7 @@ func judge_Judge(world *state_World, owner float64) *state_Findings {
 	outside_3 := state_Scope{world, owner, outside, outside_2, 3.0}
 	start := state_NewState()
 	start_2 := sequence_PairOfScopeAndState{outside_3, start}
-	parameters := sequence_NumberLocal(declared.parameters)
+	parameters := sequence_NumberLocal_2(declared.parameters)
 	soFar := start_2
 	for _, parameter := range rt.Items(parameters) {
 		position := parameter.position

@@ -206,7 +206,7 @@ func lowerAssertions_Tests(context *loweringContext_Context, moment assertions_M
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, fact := range rt.Items(items) {
-		values := sequence_ConcatTerm_2(build_Reads(loweringContext_Parameters(context)), others)
+		values := sequence_ConcatTerm(build_Reads(loweringContext_Parameters(context)), others)
 		var chosen rt.Text
 		if rt.Is[*assertions_Fact_Within](fact) {
 			subject := fact.(*assertions_Fact_Within).subject

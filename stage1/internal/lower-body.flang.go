@@ -106,7 +106,7 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 			local := rt.Number(0.0) - 1.0
 			form_5 := core_Form(&core_Form_Read{local})
 			old := lowerEquality_FieldsOf(&core_Term{form_5, sort}, shape_2)
-			fields := lowerBody_Overlay(old, positions, sequence_DropTerm_2(build_Named(bindings), 1.0))
+			fields := lowerBody_Overlay(old, positions, sequence_DropTerm(build_Named(bindings), 1.0))
 			shape_3 := shape_2.key
 			form_6 := core_Form(&core_Form_Construct{shape_3, fields})
 			return build_Lets(bindings, &core_Term{form_6, sort})

@@ -49,7 +49,7 @@ func lowerCalls_Call(context *loweringContext_Context, point float64, instance r
 	required := lowerCalls_RequirementGuards(declared, instance, guards, named)
 	all := required
 	for _, site_2 := range rt.Items(descents) {
-		all = sequence_ConcatTerm_2(all, lowerCalls_DescentGuard(context, site_2, instance, named))
+		all = sequence_ConcatTerm(all, lowerCalls_DescentGuard(context, site_2, instance, named))
 	}
 	form_2 := core_Form(&core_Form_Call{callee, named})
 	return build_Lets(bindings, build_After(all, &core_Term{form_2, sort}))

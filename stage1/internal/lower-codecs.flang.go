@@ -44,7 +44,7 @@ func lowerCodecs_DecodeExactly(guard primitives_Primitive, wire *core_Term, plac
 		mapped_2 = rt.Push(mapped_2, &core_Term{form, sort_2}, float64(rt.Len(items)))
 	}
 	names := rt.Close(mapped_2, mapped)
-	operands := sequence_ConcatTerm_2(rt.ListOf(wire, place), names)
+	operands := sequence_ConcatTerm(rt.ListOf(wire, place), names)
 	sort_3 := coreTypes_Type(&coreTypes_Type_Null{})
 	form_2 := core_Form(&core_Form_Primitive{guard, operands})
 	check := &core_Term{form_2, sort_3}

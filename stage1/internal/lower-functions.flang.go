@@ -394,7 +394,7 @@ func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term
 	}
 	value_3 := float64(rt.Len(parameters))
 	message := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» takes ", 8), rt.NumberToText(value_3), rt.ASCII(" argument"), ending)
-	items := sequence_NumberLocal_2(parameters)
+	items := sequence_NumberLocal(parameters)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {

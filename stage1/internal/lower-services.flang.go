@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerServices_Apply is «Apply».
 //
-//line service.flang:125
+//line service.flang:132
 func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targets rt.List[*recipes_Target]) *core_Term {
 	subject := closure.type_
 	var chosen sequence_PairOfListTypeAndType
@@ -41,7 +41,7 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 				chosen_2 = &core_Term{form, sort_2}
 			} else {
 				value := parameter.position - tally
-				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:134:14 item")
+				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:141:14 item")
 				chosen_2 = rt.At(arguments, rt.Offset(value, 1.0))
 			}
 			mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(items)))
@@ -154,29 +154,58 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 			holds_2 = holds
 		}
 		if holds_2 {
+			var sort_9 coreTypes_Type
+			holds_3 := (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin))
+			if holds_3 {
+				arguments := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
+				holds_3 = !rt.IsEmpty(arguments)
+			}
+			if holds_3 {
+				arguments_2 := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
+				sort_9 = rt.Head(arguments_2)
+			} else {
+				sort_9 = subject
+			}
+			form_13 := core_Form(&core_Form_Field{left, rt.ASCII("Held"), 1.0})
+			content := &core_Term{form_13, sort_9}
 			primitive_6 := primitives_Primitive{tag: primitives_Primitive_ToHandle}
-			operands_6 := rt.ListOf(left)
-			sort_9 := coreTypes_Type(&coreTypes_Type_Wire{})
-			form_13 := core_Form(&core_Form_Primitive{primitive_6, operands_6})
-			body = &core_Term{form_13, sort_9}
+			operands_6 := rt.ListOf(content)
+			sort_10 := coreTypes_Type(&coreTypes_Type_Wire{})
+			form_14 := core_Form(&core_Form_Primitive{primitive_6, operands_6})
+			body = &core_Term{form_14, sort_10}
 		} else {
-			holds_4 := service.tag == recipes_Service_Decoder
-			if holds_4 {
-				holds_3 := (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) && (subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).name.String() == "Held")
-				if holds_3 {
+			holds_5 := service.tag == recipes_Service_Decoder
+			if holds_5 {
+				holds_4 := (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) && (subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).name.String() == "Held")
+				if holds_4 {
 					id_2 := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 					program_2 := setting.program
 					value_4 := program_2.declarations
 					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:88:3 item")
-					holds_3 = schedulerShapes_IsSchedulerFile(setting.program, rt.At(value_4, rt.Offset(id_2, 1.0)).module, rt.ListOf(rt.ASCII("description")))
+					holds_4 = schedulerShapes_IsSchedulerFile(setting.program, rt.At(value_4, rt.Offset(id_2, 1.0)).module, rt.ListOf(rt.ASCII("description")))
 				}
-				holds_4 = holds_3
+				holds_5 = holds_4
 			}
-			if holds_4 {
+			if holds_5 {
 				primitive_7 := primitives_Primitive{tag: primitives_Primitive_FromHandle}
 				operands_7 := rt.ListOf(left, right)
-				form_14 := core_Form(&core_Form_Primitive{primitive_7, operands_7})
-				body = &core_Term{form_14, subject}
+				var sort_11 coreTypes_Type
+				holds_6 := (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin))
+				if holds_6 {
+					arguments_3 := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
+					holds_6 = !rt.IsEmpty(arguments_3)
+				}
+				if holds_6 {
+					arguments_4 := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
+					sort_11 = rt.Head(arguments_4)
+				} else {
+					sort_11 = subject
+				}
+				form_15 := core_Form(&core_Form_Primitive{primitive_7, operands_7})
+				content_2 := &core_Term{form_15, sort_11}
+				fields := rt.ListOf(content_2)
+				form_16 := core_Form(&core_Form_Construct{rt.ASCII("Held"), fields})
+				body = &core_Term{form_16, subject}
 			} else if service.tag == recipes_Service_Unboxer {
 				wanted := service.wanted
 				body = lowerWildcards_Unboxer(setting, build_Reads(parameters), wanted, targets)
@@ -192,32 +221,32 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 			} else if service.tag == recipes_Service_Decoder {
 				if declaration.tag == maybe_MaybeOfDeclaration_Some {
 					value_6 := declaration.value
-					sort_10 := value_6.key
-					sort_11 := value_6.origin
-					sort_12 := coreTypes_Type(&coreTypes_Type_Data{sort_10, sort_11})
+					sort_12 := value_6.key
+					sort_13 := value_6.origin
+					sort_14 := coreTypes_Type(&coreTypes_Type_Data{sort_12, sort_13})
 					subject_2 := value_6.origin
 					var chosen *core_Term
 					if rt.Is[*coreTypes_Origin_Optional](subject_2) {
 						inner := subject_2.(*coreTypes_Origin_Optional).inner
-						fields := rt.ListOf(lowerCodecs_Decode(left, right, inner))
-						form_15 := core_Form(&core_Form_Construct{rt.ASCII("present"), fields})
-						present := &core_Term{form_15, sort_12}
+						fields_2 := rt.ListOf(lowerCodecs_Decode(left, right, inner))
+						form_17 := core_Form(&core_Form_Construct{rt.ASCII("present"), fields_2})
+						present := &core_Term{form_17, sort_14}
 						primitive_8 := primitives_Primitive{tag: primitives_Primitive_WireIsNull}
 						operands_8 := rt.ListOf(left)
-						sort_13 := coreTypes_Type(&coreTypes_Type_Boolean{})
-						form_16 := core_Form(&core_Form_Primitive{primitive_8, operands_8})
-						isNull := &core_Term{form_16, sort_13}
-						fields_2 := rt.List[*core_Term]{}
-						form_17 := core_Form(&core_Form_Construct{rt.ASCII("null"), fields_2})
-						chosen = build_If(isNull, &core_Term{form_17, sort_12}, present)
+						sort_15 := coreTypes_Type(&coreTypes_Type_Boolean{})
+						form_18 := core_Form(&core_Form_Primitive{primitive_8, operands_8})
+						isNull := &core_Term{form_18, sort_15}
+						fields_3 := rt.List[*core_Term]{}
+						form_19 := core_Form(&core_Form_Construct{rt.ASCII("null"), fields_3})
+						chosen = build_If(isNull, &core_Term{form_19, sort_14}, present)
 					} else if (rt.Is[*coreTypes_Origin_Declared](subject_2)) && value_6.isRecord && !rt.IsEmpty(value_6.shapes) {
 						shape_2 := rt.Head(value_6.shapes)
-						chosen = lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, left, right, shape_2, sort_12)
+						chosen = lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, left, right, shape_2, sort_14)
 					} else if rt.Is[*coreTypes_Origin_Boxes](subject_2) {
 						shape_3 := coreTypes_Key(sort)
-						fields_3 := rt.ListOf(left)
-						form_18 := core_Form(&core_Form_Construct{shape_3, fields_3})
-						chosen = &core_Term{form_18, sort_12}
+						fields_4 := rt.ListOf(left)
+						form_20 := core_Form(&core_Form_Construct{shape_3, fields_4})
+						chosen = &core_Term{form_20, sort_14}
 					} else {
 						chosen = lowerCodecs_DecodeVariant(left, right, value_6)
 					}
@@ -237,21 +266,21 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 					}
 					wires := coreTypes_Type(&coreTypes_Type_Wire{})
 					wires_2 := coreTypes_Type(&coreTypes_Type_List{wires})
-					sort_14 := coreTypes_Type(&coreTypes_Type_Wire{})
+					sort_16 := coreTypes_Type(&coreTypes_Type_Wire{})
 					binder := rt.Number(0.0) - 3.0
-					binder_2 := core_Local{binder, rt.ASCII("element"), sort_14}
+					binder_2 := core_Local{binder, rt.ASCII("element"), sort_16}
 					primitive_9 := primitives_Primitive{tag: primitives_Primitive_FromWire}
 					operands_9 := rt.ListOf(left, right)
-					form_19 := core_Form(&core_Form_Primitive{primitive_9, operands_9})
-					items := &core_Term{form_19, wires_2}
-					form_20 := core_Form(&core_Form_Read{binder})
-					body = build_Map(items, binder_2, lowerCodecs_Decode(&core_Term{form_20, sort_14}, right, element_2))
+					form_21 := core_Form(&core_Form_Primitive{primitive_9, operands_9})
+					items := &core_Term{form_21, wires_2}
+					form_22 := core_Form(&core_Form_Read{binder})
+					body = build_Map(items, binder_2, lowerCodecs_Decode(&core_Term{form_22, sort_16}, right, element_2))
 				}
 			} else if declaration.tag == maybe_MaybeOfDeclaration_Some {
 				value_7 := declaration.value
 				body = lowerCodecs_EncodeData(left, value_7)
 			} else {
-				var sort_15 coreTypes_Type
+				var sort_17 coreTypes_Type
 				if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
 					var element_4 coreTypes_Type
 					if rt.Is[*coreTypes_Type_List](sort) {
@@ -259,19 +288,19 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 					} else {
 						element_4 = sort.(*coreTypes_Type_Builder).element
 					}
-					sort_15 = element_4
+					sort_17 = element_4
 				} else {
-					sort_15 = sort
+					sort_17 = sort
 				}
 				binder_3 := rt.Number(0.0) - 3.0
-				binder_4 := core_Local{binder_3, rt.ASCII("element"), sort_15}
-				form_21 := core_Form(&core_Form_Read{binder_3})
-				encoded := lowerCodecs_Encode(&core_Term{form_21, sort_15})
+				binder_4 := core_Local{binder_3, rt.ASCII("element"), sort_17}
+				form_23 := core_Form(&core_Form_Read{binder_3})
+				encoded := lowerCodecs_Encode(&core_Term{form_23, sort_17})
 				primitive_10 := primitives_Primitive{tag: primitives_Primitive_ToWire}
 				operands_10 := rt.ListOf(build_Map(left, binder_4, encoded))
-				sort_16 := coreTypes_Type(&coreTypes_Type_Wire{})
-				form_22 := core_Form(&core_Form_Primitive{primitive_10, operands_10})
-				body = &core_Term{form_22, sort_16}
+				sort_18 := coreTypes_Type(&coreTypes_Type_Wire{})
+				form_24 := core_Form(&core_Form_Primitive{primitive_10, operands_10})
+				body = &core_Term{form_24, sort_18}
 			}
 		}
 	}
@@ -288,7 +317,7 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 
 // lowerServices_Parameters is «Parameters».
 //
-//line service.flang:96
+//line service.flang:103
 func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) rt.List[core_Local] {
 	value := core_Local{1.0, rt.ASCII("value"), subject}
 	switch service.tag {

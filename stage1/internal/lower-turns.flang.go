@@ -32,11 +32,8 @@ func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64)
 	value := &core_Term{form_4, sort_2}
 	value_2 := rt.Add(build_Reads(lowerTurns_Parameters()), depth)
 	arguments := rt.Add(value_2, value)
-	piece := recipes_Piece{tag: recipes_Piece_Catcher, position_2: position}
-	key_2 := rt.Concat(rt.ASCII("catcher "), rt.NumberToText(position))
-	catcher := recipes_Recipe(&recipes_Recipe_OfProcesses{piece})
-	catcher_2 := recipes_Callee{key_2, catcher}
-	form_5 := core_Form(&core_Form_Call{catcher_2, arguments})
+	catcher := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Catcher, position_2: position})
+	form_5 := core_Form(&core_Form_Call{catcher, arguments})
 	call := &core_Term{form_5, sort}
 	primitive_2 := primitives_Primitive{tag: primitives_Primitive_IsSpent}
 	sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})

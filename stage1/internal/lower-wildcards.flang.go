@@ -255,7 +255,7 @@ func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*
 				value_7 := core_Literal(&core_Literal_LabelLiteral{value_6})
 				sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
 				form_4 := core_Form(&core_Form_Literal{value_7})
-				operands := sequence_ConcatTerm_2(rt.ListOf(fits, &core_Term{form_4, sort_3}), complaint)
+				operands := sequence_ConcatTerm(rt.ListOf(fits, &core_Term{form_4, sort_3}), complaint)
 				primitive := primitives_Primitive{tag: primitives_Primitive_Need}
 				sort_4 := coreTypes_Type(&coreTypes_Type_Null{})
 				form_5 := core_Form(&core_Form_Primitive{primitive, operands})
@@ -284,7 +284,7 @@ func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*
 	value_11 := core_Literal(&core_Literal_LabelLiteral{value_10})
 	sort_8 := coreTypes_Type(&coreTypes_Type_Label{})
 	form_10 := core_Form(&core_Form_Literal{value_11})
-	operands_2 := sequence_ConcatTerm_2(rt.ListOf(condition, &core_Term{form_10, sort_8}), complaint)
+	operands_2 := sequence_ConcatTerm(rt.ListOf(condition, &core_Term{form_10, sort_8}), complaint)
 	primitive_2 := primitives_Primitive{tag: primitives_Primitive_Need}
 	sort_9 := coreTypes_Type(&coreTypes_Type_Null{})
 	form_11 := core_Form(&core_Form_Primitive{primitive_2, operands_2})

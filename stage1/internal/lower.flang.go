@@ -20,7 +20,7 @@ type lower_Service struct {
 //
 //line lower.flang:120
 func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
-	items := sequence_NumberFunction(source.functions)
+	items := sequence_NumberFunction_2(source.functions)
 	all := rt.List[recipes_Callee]{}
 	all_2 := rt.Open(all)
 	for _, declared := range rt.Items(items) {
@@ -135,7 +135,7 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 	}
 	var chosen_2 rt.List[recipes_Callee]
 	if chosen.keepAll {
-		items := sequence_NumberFunction(source.functions)
+		items := sequence_NumberFunction_2(source.functions)
 		mapped := rt.Room[recipes_Callee](float64(rt.Len(items)))
 		mapped_2 := rt.Open(mapped)
 		for _, declared := range rt.Items(items) {
@@ -204,11 +204,11 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 	subject := chosen.metering
 	var metered rt.List[*core_Function]
 	if subject == loweringOptions_Metering_Unmetered {
-		metered = sequence_ConcatFunction_2(outside, inside)
+		metered = sequence_ConcatFunction(outside, inside)
 	} else if subject == loweringOptions_Metering_SafetyNet {
-		metered = sequence_ConcatFunction_2(meter_Meter(outside, false), inside)
+		metered = sequence_ConcatFunction(meter_Meter(outside, false), inside)
 	} else {
-		metered = sequence_ConcatFunction_2(meter_Meter(outside, true), inside)
+		metered = sequence_ConcatFunction(meter_Meter(outside, true), inside)
 	}
 	route := chosen.audits && rt.IsEmpty(diagnostics)
 	mapped_9 := rt.Room[rt.Text](float64(rt.Len(whole)))

@@ -242,7 +242,7 @@ func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumb
 		for _, shape := range rt.Items(items_2) {
 			mapped_4 = rt.Push(mapped_4, shape.fields, float64(rt.Len(items_2)))
 		}
-		value := sequence_FlattenField(rt.Close(mapped_4, mapped_3))
+		value := sequence_FlattenField_2(rt.Close(mapped_4, mapped_3))
 		found := rt.List[float64]{}
 		for _, declared := range rt.Items(value) {
 			found = loweringContext_Leaves(declared.type_, found)
@@ -295,7 +295,7 @@ func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 //
 //line context.flang:36
 func loweringContext_SettingFor(program *program_Program, chosen *loweringOptions_Options) loweringContext_Setting {
-	items := sequence_NumberFunction(program.functions)
+	items := sequence_NumberFunction_2(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	kept_2 := rt.Open(kept)
 	for _, declared := range rt.Items(items) {

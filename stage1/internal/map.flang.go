@@ -51,9 +51,19 @@ type map_EntryOfNumberAndListPiece struct {
 	value rt.List[goProject_Piece]
 }
 
+type map_EntryOfNumberAndLocal struct {
+	key   float64
+	value core_Local
+}
+
 type map_EntryOfNumberAndNumber struct {
 	key   float64
 	value float64
+}
+
+type map_EntryOfNumberAndOwner struct {
+	key   float64
+	value cCounts_Owner
 }
 
 type map_EntryOfNumberAndQuantity struct {
@@ -121,6 +131,11 @@ type map_EntryOfStringAndNumber struct {
 	value float64
 }
 
+type map_EntryOfStringAndOwner struct {
+	key   rt.Text
+	value cCounts_Owner
+}
+
 type map_EntryOfStringAndQuestion struct {
 	key   rt.Text
 	value unicode_Question
@@ -144,6 +159,11 @@ type map_EntryOfStringAndTarget struct {
 type map_EntryOfStringAndType struct {
 	key   rt.Text
 	value types_Type
+}
+
+type map_EntryOfStringAndType_2 struct {
+	key   rt.Text
+	value coreTypes_Type
 }
 
 type map_EntryOfStringAndVariant struct {
@@ -359,6 +379,14 @@ type map_MapOfNumberAndListSite struct {
 	height float64
 }
 
+type map_MapOfNumberAndLocal struct {
+	left   *map_MapOfNumberAndLocal
+	key    float64
+	value  core_Local
+	right  *map_MapOfNumberAndLocal
+	height float64
+}
+
 type map_MapOfNumberAndMapOfNumberAndBoolean struct {
 	left   *map_MapOfNumberAndMapOfNumberAndBoolean
 	key    float64
@@ -404,6 +432,14 @@ type map_MapOfNumberAndOrigin struct {
 	key    float64
 	value  parts_Origin
 	right  *map_MapOfNumberAndOrigin
+	height float64
+}
+
+type map_MapOfNumberAndOwner struct {
+	left   *map_MapOfNumberAndOwner
+	key    float64
+	value  cCounts_Owner
+	right  *map_MapOfNumberAndOwner
 	height float64
 }
 
@@ -543,11 +579,27 @@ type map_MapOfStringAndData struct {
 	height float64
 }
 
+type map_MapOfStringAndData_2 struct {
+	left   *map_MapOfStringAndData_2
+	key    rt.Text
+	value  nameCatalogue_Data
+	right  *map_MapOfStringAndData_2
+	height float64
+}
+
 type map_MapOfStringAndExported struct {
 	left   *map_MapOfStringAndExported
 	key    rt.Text
 	value  goPublicTypes_Exported
 	right  *map_MapOfStringAndExported
+	height float64
+}
+
+type map_MapOfStringAndExported_2 struct {
+	left   *map_MapOfStringAndExported_2
+	key    rt.Text
+	value  managedPublicTypes_Exported
+	right  *map_MapOfStringAndExported_2
 	height float64
 }
 
@@ -580,6 +632,14 @@ type map_MapOfStringAndGroup struct {
 	key    rt.Text
 	value  cover_Group
 	right  *map_MapOfStringAndGroup
+	height float64
+}
+
+type map_MapOfStringAndHeld struct {
+	left   *map_MapOfStringAndHeld
+	key    rt.Text
+	value  cNames_Held
+	right  *map_MapOfStringAndHeld
 	height float64
 }
 
@@ -639,6 +699,14 @@ type map_MapOfStringAndLookup struct {
 	height float64
 }
 
+type map_MapOfStringAndMapOfStringAndBoolean struct {
+	left   *map_MapOfStringAndMapOfStringAndBoolean
+	key    rt.Text
+	value  *map_MapOfStringAndBoolean
+	right  *map_MapOfStringAndMapOfStringAndBoolean
+	height float64
+}
+
 type map_MapOfStringAndMapOfStringAndNumber struct {
 	left   *map_MapOfStringAndMapOfStringAndNumber
 	key    rt.Text
@@ -679,6 +747,22 @@ type map_MapOfStringAndNumber struct {
 	height float64
 }
 
+type map_MapOfStringAndOwner struct {
+	left   *map_MapOfStringAndOwner
+	key    rt.Text
+	value  cCounts_Owner
+	right  *map_MapOfStringAndOwner
+	height float64
+}
+
+type map_MapOfStringAndPairOfFunctionAndString struct {
+	left   *map_MapOfStringAndPairOfFunctionAndString
+	key    rt.Text
+	value  sequence_PairOfFunctionAndString
+	right  *map_MapOfStringAndPairOfFunctionAndString
+	height float64
+}
+
 type map_MapOfStringAndParsedFile struct {
 	left   *map_MapOfStringAndParsedFile
 	key    rt.Text
@@ -690,8 +774,16 @@ type map_MapOfStringAndParsedFile struct {
 type map_MapOfStringAndPlan struct {
 	left   *map_MapOfStringAndPlan
 	key    rt.Text
-	value  meter_Plan
+	value  *cOwners_Plan
 	right  *map_MapOfStringAndPlan
+	height float64
+}
+
+type map_MapOfStringAndPlan_2 struct {
+	left   *map_MapOfStringAndPlan_2
+	key    rt.Text
+	value  meter_Plan
+	right  *map_MapOfStringAndPlan_2
 	height float64
 }
 
@@ -732,6 +824,14 @@ type map_MapOfStringAndShape struct {
 	key    rt.Text
 	value  goNames_Shape
 	right  *map_MapOfStringAndShape
+	height float64
+}
+
+type map_MapOfStringAndShape_2 struct {
+	left   *map_MapOfStringAndShape_2
+	key    rt.Text
+	value  nameCatalogue_Shape
+	right  *map_MapOfStringAndShape_2
 	height float64
 }
 
@@ -1909,6 +2009,49 @@ func map_BalanceNumberListSite(left *map_MapOfNumberAndListSite, key float64, va
 	return &map_MapOfNumberAndListSite{left, key, value, right, height_5}
 }
 
+// map_BalanceNumberLocal is «Balance number Local».
+//
+//line map.flang:95
+func map_BalanceNumberLocal(left *map_MapOfNumberAndLocal, key float64, value core_Local, right *map_MapOfNumberAndLocal) *map_MapOfNumberAndLocal {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberLocal(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberLocal(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndLocal{left, key, value, right, height_5}
+}
+
 // map_BalanceNumberMapOfNumberAndBoolean is «Balance number Map of number and boolean».
 //
 //line map.flang:95
@@ -2165,6 +2308,49 @@ func map_BalanceNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value 
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
 	return &map_MapOfNumberAndOrigin{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberOwner is «Balance number Owner».
+//
+//line map.flang:95
+func map_BalanceNumberOwner(left *map_MapOfNumberAndOwner, key float64, value cCounts_Owner, right *map_MapOfNumberAndOwner) *map_MapOfNumberAndOwner {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberOwner(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberOwner(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndOwner{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberQuantity is «Balance number Quantity».
@@ -2898,6 +3084,49 @@ func map_BalanceStringData(left *map_MapOfStringAndData, key rt.Text, value *goN
 	return &map_MapOfStringAndData{left, key, value, right, height_5}
 }
 
+// map_BalanceStringData_2 is «Balance string Data».
+//
+//line map.flang:95
+func map_BalanceStringData_2(left *map_MapOfStringAndData_2, key rt.Text, value nameCatalogue_Data, right *map_MapOfStringAndData_2) *map_MapOfStringAndData_2 {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringData_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringData_2(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndData_2{left, key, value, right, height_5}
+}
+
 // map_BalanceStringExported is «Balance string Exported».
 //
 //line map.flang:95
@@ -2939,6 +3168,49 @@ func map_BalanceStringExported(left *map_MapOfStringAndExported, key rt.Text, va
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
 	return &map_MapOfStringAndExported{left, key, value, right, height_5}
+}
+
+// map_BalanceStringExported_2 is «Balance string Exported».
+//
+//line map.flang:95
+func map_BalanceStringExported_2(left *map_MapOfStringAndExported_2, key rt.Text, value managedPublicTypes_Exported, right *map_MapOfStringAndExported_2) *map_MapOfStringAndExported_2 {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringExported_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringExported_2(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndExported_2{left, key, value, right, height_5}
 }
 
 // map_BalanceStringFailure is «Balance string Failure».
@@ -2987,7 +3259,7 @@ func map_BalanceStringFailure(left *map_MapOfStringAndFailure, key rt.Text, valu
 // map_BalanceStringFunction is «Balance string Function».
 //
 //line map.flang:95
-func map_BalanceStringFunction(left *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, right *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
+func map_BalanceStringFunction(left *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, right *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -3024,13 +3296,13 @@ func map_BalanceStringFunction(left *map_MapOfStringAndFunction, key rt.Text, va
 		onRight = height_4
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-	return &map_MapOfStringAndFunction{left, key, value, right, height_5}
+	return &map_MapOfStringAndFunction_2{left, key, value, right, height_5}
 }
 
 // map_BalanceStringFunction_2 is «Balance string Function».
 //
 //line map.flang:95
-func map_BalanceStringFunction_2(left *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, right *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
+func map_BalanceStringFunction_2(left *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, right *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -3067,7 +3339,7 @@ func map_BalanceStringFunction_2(left *map_MapOfStringAndFunction_2, key rt.Text
 		onRight = height_4
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-	return &map_MapOfStringAndFunction_2{left, key, value, right, height_5}
+	return &map_MapOfStringAndFunction{left, key, value, right, height_5}
 }
 
 // map_BalanceStringGroup is «Balance string Group».
@@ -3111,6 +3383,49 @@ func map_BalanceStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value co
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
 	return &map_MapOfStringAndGroup{left, key, value, right, height_5}
+}
+
+// map_BalanceStringHeld is «Balance string Held».
+//
+//line map.flang:95
+func map_BalanceStringHeld(left *map_MapOfStringAndHeld, key rt.Text, value cNames_Held, right *map_MapOfStringAndHeld) *map_MapOfStringAndHeld {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringHeld(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringHeld(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndHeld{left, key, value, right, height_5}
 }
 
 // map_BalanceStringLayout is «Balance string Layout».
@@ -3414,6 +3729,49 @@ func map_BalanceStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value 
 	return &map_MapOfStringAndLookup{left, key, value, right, height_5}
 }
 
+// map_BalanceStringMapOfStringAndBoolean is «Balance string Map of string and boolean».
+//
+//line map.flang:95
+func map_BalanceStringMapOfStringAndBoolean(left *map_MapOfStringAndMapOfStringAndBoolean, key rt.Text, value *map_MapOfStringAndBoolean, right *map_MapOfStringAndMapOfStringAndBoolean) *map_MapOfStringAndMapOfStringAndBoolean {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringMapOfStringAndBoolean(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringMapOfStringAndBoolean(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndMapOfStringAndBoolean{left, key, value, right, height_5}
+}
+
 // map_BalanceStringMapOfStringAndNumber is «Balance string Map of string and number».
 //
 //line map.flang:95
@@ -3629,6 +3987,92 @@ func map_BalanceStringNumber(left *map_MapOfStringAndNumber, key rt.Text, value 
 	return &map_MapOfStringAndNumber{left, key, value, right, height_5}
 }
 
+// map_BalanceStringOwner is «Balance string Owner».
+//
+//line map.flang:95
+func map_BalanceStringOwner(left *map_MapOfStringAndOwner, key rt.Text, value cCounts_Owner, right *map_MapOfStringAndOwner) *map_MapOfStringAndOwner {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringOwner(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringOwner(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndOwner{left, key, value, right, height_5}
+}
+
+// map_BalanceStringPairOfFunctionAndString is «Balance string Pair of Function and string».
+//
+//line map.flang:95
+func map_BalanceStringPairOfFunctionAndString(left *map_MapOfStringAndPairOfFunctionAndString, key rt.Text, value sequence_PairOfFunctionAndString, right *map_MapOfStringAndPairOfFunctionAndString) *map_MapOfStringAndPairOfFunctionAndString {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringPairOfFunctionAndString(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringPairOfFunctionAndString(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndPairOfFunctionAndString{left, key, value, right, height_5}
+}
+
 // map_BalanceStringParsedFile is «Balance string Parsed file».
 //
 //line map.flang:95
@@ -3675,7 +4119,7 @@ func map_BalanceStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text
 // map_BalanceStringPlan is «Balance string Plan».
 //
 //line map.flang:95
-func map_BalanceStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_BalanceStringPlan(left *map_MapOfStringAndPlan_2, key rt.Text, value meter_Plan, right *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -3696,6 +4140,49 @@ func map_BalanceStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value mete
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringPlan(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndPlan_2{left, key, value, right, height_5}
+}
+
+// map_BalanceStringPlan_2 is «Balance string Plan».
+//
+//line map.flang:95
+func map_BalanceStringPlan_2(left *map_MapOfStringAndPlan, key rt.Text, value *cOwners_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringPlan_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringPlan_2(left, key, value, right)
 	}
 	var onLeft float64
 	if left == nil {
@@ -3928,6 +4415,49 @@ func map_BalanceStringShape(left *map_MapOfStringAndShape, key rt.Text, value go
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
 	return &map_MapOfStringAndShape{left, key, value, right, height_5}
+}
+
+// map_BalanceStringShape_2 is «Balance string Shape».
+//
+//line map.flang:95
+func map_BalanceStringShape_2(left *map_MapOfStringAndShape_2, key rt.Text, value nameCatalogue_Shape, right *map_MapOfStringAndShape_2) *map_MapOfStringAndShape_2 {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringShape_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringShape_2(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndShape_2{left, key, value, right, height_5}
 }
 
 // map_BalanceStringSheet is «Balance string Sheet».
@@ -4402,6 +4932,25 @@ func map_EntriesOntoNumberListPiece(table *map_MapOfNumberAndListPiece, earlier 
 	}
 }
 
+// map_EntriesOntoNumberLocal is «Entries onto number Local».
+//
+//line map.flang:78
+func map_EntriesOntoNumberLocal(table *map_MapOfNumberAndLocal, earlier rt.List[map_EntryOfNumberAndLocal]) rt.List[map_EntryOfNumberAndLocal] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfNumberAndLocal{key, value}
+		value_3 := map_EntriesOntoNumberLocal(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
 // map_EntriesOntoNumberNumber is «Entries onto number number».
 //
 //line map.flang:78
@@ -4416,6 +4965,25 @@ func map_EntriesOntoNumberNumber(table *map_MapOfNumberAndNumber, earlier rt.Lis
 		right := table.right
 		value_2 := map_EntryOfNumberAndNumber{key, value}
 		value_3 := map_EntriesOntoNumberNumber(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoNumberOwner is «Entries onto number Owner».
+//
+//line map.flang:78
+func map_EntriesOntoNumberOwner(table *map_MapOfNumberAndOwner, earlier rt.List[map_EntryOfNumberAndOwner]) rt.List[map_EntryOfNumberAndOwner] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfNumberAndOwner{key, value}
+		value_3 := map_EntriesOntoNumberOwner(left, earlier)
 		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
@@ -4668,6 +5236,25 @@ func map_EntriesOntoStringNumber(table *map_MapOfStringAndNumber, earlier rt.Lis
 	}
 }
 
+// map_EntriesOntoStringOwner is «Entries onto string Owner».
+//
+//line map.flang:78
+func map_EntriesOntoStringOwner(table *map_MapOfStringAndOwner, earlier rt.List[*map_EntryOfStringAndOwner]) rt.List[*map_EntryOfStringAndOwner] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := &map_EntryOfStringAndOwner{key, value}
+		value_3 := map_EntriesOntoStringOwner(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
 // map_EntriesOntoStringQuestion is «Entries onto string Question».
 //
 //line map.flang:78
@@ -4758,6 +5345,25 @@ func map_EntriesOntoStringType(table *map_MapOfStringAndType, earlier rt.List[ma
 		right := table.right
 		value_2 := map_EntryOfStringAndType{key, value}
 		value_3 := map_EntriesOntoStringType(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoStringType_2 is «Entries onto string Type».
+//
+//line map.flang:78
+func map_EntriesOntoStringType_2(table *map_MapOfStringAndType_2, earlier rt.List[map_EntryOfStringAndType_2]) rt.List[map_EntryOfStringAndType_2] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfStringAndType_2{key, value}
+		value_3 := map_EntriesOntoStringType_2(left, earlier)
 		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
@@ -5802,6 +6408,40 @@ func map_FindNumberOrigin(table *map_MapOfNumberAndOrigin, wanted float64, order
 	}
 }
 
+// map_FindNumberOwner is «Find number Owner».
+//
+//line map.flang:20
+func map_FindNumberOwner(table *map_MapOfNumberAndOwner, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfOwner {
+	for {
+		if table == nil {
+			return maybe_MaybeOfOwner{tag: maybe_MaybeOfOwner_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfOwner{tag: maybe_MaybeOfOwner_Some, value: value}
+	}
+}
+
 // map_FindNumberQuantity is «Find number Quantity».
 //
 //line map.flang:20
@@ -6344,6 +6984,31 @@ func map_FindStringData(table *map_MapOfStringAndData, wanted rt.Text, order fla
 	}
 }
 
+// map_FindStringData_2 is «Find string Data».
+//
+//line map.flang:20
+func map_FindStringData_2(table *map_MapOfStringAndData_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfData_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfData_2{tag: maybe_MaybeOfData_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfData_2{tag: maybe_MaybeOfData_2_Some, value: value}
+	}
+}
+
 // map_FindStringExported is «Find string Exported».
 //
 //line map.flang:20
@@ -6366,6 +7031,31 @@ func map_FindStringExported(table *map_MapOfStringAndExported, wanted rt.Text, o
 			continue
 		}
 		return maybe_MaybeOfExported{tag: maybe_MaybeOfExported_Some, value: value}
+	}
+}
+
+// map_FindStringExported_2 is «Find string Exported».
+//
+//line map.flang:20
+func map_FindStringExported_2(table *map_MapOfStringAndExported_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfExported_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfExported_2{tag: maybe_MaybeOfExported_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfExported_2{tag: maybe_MaybeOfExported_2_Some, value: value}
 	}
 }
 
@@ -6397,32 +7087,7 @@ func map_FindStringFailure(table *map_MapOfStringAndFailure, wanted rt.Text, ord
 // map_FindStringFunction is «Find string Function».
 //
 //line map.flang:20
-func map_FindStringFunction(table *map_MapOfStringAndFunction, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_2 {
-	for {
-		if table == nil {
-			return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
-		}
-		left := table.left
-		key := table.key
-		value := table.value
-		right := table.right
-		side := rt.Compare(wanted, key)
-		if side < 0.0 {
-			table = left
-			continue
-		}
-		if side > 0.0 {
-			table = right
-			continue
-		}
-		return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value}
-	}
-}
-
-// map_FindStringFunction_2 is «Find string Function».
-//
-//line map.flang:20
-func map_FindStringFunction_2(table *map_MapOfStringAndFunction_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_3 {
+func map_FindStringFunction(table *map_MapOfStringAndFunction_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_3 {
 	for {
 		if table == nil {
 			return maybe_MaybeOfFunction_3{tag: maybe_MaybeOfFunction_3_None}
@@ -6441,6 +7106,31 @@ func map_FindStringFunction_2(table *map_MapOfStringAndFunction_2, wanted rt.Tex
 			continue
 		}
 		return maybe_MaybeOfFunction_3{tag: maybe_MaybeOfFunction_3_Some, value: value}
+	}
+}
+
+// map_FindStringFunction_2 is «Find string Function».
+//
+//line map.flang:20
+func map_FindStringFunction_2(table *map_MapOfStringAndFunction, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value}
 	}
 }
 
@@ -6466,6 +7156,31 @@ func map_FindStringGroup(table *map_MapOfStringAndGroup, wanted rt.Text, order f
 			continue
 		}
 		return maybe_MaybeOfGroup{tag: maybe_MaybeOfGroup_Some, value: value}
+	}
+}
+
+// map_FindStringHeld is «Find string Held».
+//
+//line map.flang:20
+func map_FindStringHeld(table *map_MapOfStringAndHeld, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfHeld {
+	for {
+		if table == nil {
+			return maybe_MaybeOfHeld{tag: maybe_MaybeOfHeld_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfHeld{tag: maybe_MaybeOfHeld_Some, value: value}
 	}
 }
 
@@ -6644,6 +7359,31 @@ func map_FindStringLookup(table *map_MapOfStringAndLookup, wanted rt.Text, order
 	}
 }
 
+// map_FindStringMapOfStringAndBoolean is «Find string Map of string and boolean».
+//
+//line map.flang:20
+func map_FindStringMapOfStringAndBoolean(table *map_MapOfStringAndMapOfStringAndBoolean, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfMapOfStringAndBoolean {
+	for {
+		if table == nil {
+			return maybe_MaybeOfMapOfStringAndBoolean{tag: maybe_MaybeOfMapOfStringAndBoolean_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfMapOfStringAndBoolean{tag: maybe_MaybeOfMapOfStringAndBoolean_Some, value: value}
+	}
+}
+
 // map_FindStringMapOfStringAndNumber is «Find string Map of string and number».
 //
 //line map.flang:20
@@ -6769,6 +7509,56 @@ func map_FindStringNumber(table *map_MapOfStringAndNumber, wanted rt.Text, order
 	}
 }
 
+// map_FindStringOwner is «Find string Owner».
+//
+//line map.flang:20
+func map_FindStringOwner(table *map_MapOfStringAndOwner, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfOwner {
+	for {
+		if table == nil {
+			return maybe_MaybeOfOwner{tag: maybe_MaybeOfOwner_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfOwner{tag: maybe_MaybeOfOwner_Some, value: value}
+	}
+}
+
+// map_FindStringPairOfFunctionAndString is «Find string Pair of Function and string».
+//
+//line map.flang:20
+func map_FindStringPairOfFunctionAndString(table *map_MapOfStringAndPairOfFunctionAndString, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfPairOfFunctionAndString {
+	for {
+		if table == nil {
+			return maybe_MaybeOfPairOfFunctionAndString{tag: maybe_MaybeOfPairOfFunctionAndString_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfPairOfFunctionAndString{tag: maybe_MaybeOfPairOfFunctionAndString_Some, value: value}
+	}
+}
+
 // map_FindStringParsedFile is «Find string Parsed file».
 //
 //line map.flang:20
@@ -6797,10 +7587,10 @@ func map_FindStringParsedFile(table *map_MapOfStringAndParsedFile, wanted rt.Tex
 // map_FindStringPlan is «Find string Plan».
 //
 //line map.flang:20
-func map_FindStringPlan(table *map_MapOfStringAndPlan, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfPlan {
+func map_FindStringPlan(table *map_MapOfStringAndPlan_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfPlan_2 {
 	for {
 		if table == nil {
-			return (*maybe_MaybeOfPlan)(nil)
+			return (*maybe_MaybeOfPlan_2)(nil)
 		}
 		left := table.left
 		key := table.key
@@ -6815,7 +7605,32 @@ func map_FindStringPlan(table *map_MapOfStringAndPlan, wanted rt.Text, order fla
 			table = right
 			continue
 		}
-		return &maybe_MaybeOfPlan{value}
+		return &maybe_MaybeOfPlan_2{value}
+	}
+}
+
+// map_FindStringPlan_2 is «Find string Plan».
+//
+//line map.flang:20
+func map_FindStringPlan_2(table *map_MapOfStringAndPlan, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfPlan {
+	for {
+		if table == nil {
+			return maybe_MaybeOfPlan{tag: maybe_MaybeOfPlan_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfPlan{tag: maybe_MaybeOfPlan_Some, value: value}
 	}
 }
 
@@ -6916,6 +7731,31 @@ func map_FindStringShape(table *map_MapOfStringAndShape, wanted rt.Text, order f
 			continue
 		}
 		return maybe_MaybeOfShape{tag: maybe_MaybeOfShape_Some, value: value}
+	}
+}
+
+// map_FindStringShape_2 is «Find string Shape».
+//
+//line map.flang:20
+func map_FindStringShape_2(table *map_MapOfStringAndShape_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfShape_2 {
+	for {
+		if table == nil {
+			return (*maybe_MaybeOfShape_2)(nil)
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return &maybe_MaybeOfShape_2{value}
 	}
 }
 
@@ -8265,6 +9105,52 @@ func map_InsertNumberListSite(table *map_MapOfNumberAndListSite, newKey float64,
 	return &map_MapOfNumberAndListSite{left, key, newValue, right, height_4}
 }
 
+// map_InsertNumberLocal is «Insert number Local».
+//
+//line map.flang:32
+func map_InsertNumberLocal(table *map_MapOfNumberAndLocal, newKey float64, newValue core_Local, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndLocal {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndLocal{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberLocal(map_InsertNumberLocal(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberLocal(left, key, value, map_InsertNumberLocal(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndLocal{left, key, newValue, right, height_4}
+}
+
 // map_InsertNumberMapOfNumberAndBoolean is «Insert number Map of number and boolean».
 //
 //line map.flang:32
@@ -8539,6 +9425,52 @@ func map_InsertNumberOrigin(table *map_MapOfNumberAndOrigin, newKey float64, new
 		return map_BalanceNumberOrigin(left, key, value, map_InsertNumberOrigin(right, newKey, newValue, order))
 	}
 	return &map_MapOfNumberAndOrigin{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberOwner is «Insert number Owner».
+//
+//line map.flang:32
+func map_InsertNumberOwner(table *map_MapOfNumberAndOwner, newKey float64, newValue cCounts_Owner, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndOwner {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndOwner{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberOwner(map_InsertNumberOwner(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberOwner(left, key, value, map_InsertNumberOwner(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndOwner{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberQuantity is «Insert number Quantity».
@@ -9287,6 +10219,43 @@ func map_InsertStringData(table *map_MapOfStringAndData, newKey rt.Text, newValu
 	return &map_MapOfStringAndData{left, key, newValue, right, height_4}
 }
 
+// map_InsertStringData_2 is «Insert string Data».
+//
+//line map.flang:32
+func map_InsertStringData_2(table *map_MapOfStringAndData_2, newKey rt.Text, newValue nameCatalogue_Data, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndData_2 {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndData_2{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringData_2(map_InsertStringData_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringData_2(left, key, value, map_InsertStringData_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndData_2{left, key, newValue, right, height_4}
+}
+
 // map_InsertStringExported is «Insert string Exported».
 //
 //line map.flang:32
@@ -9322,6 +10291,43 @@ func map_InsertStringExported(table *map_MapOfStringAndExported, newKey rt.Text,
 		return map_BalanceStringExported(left, key, value, map_InsertStringExported(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndExported{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringExported_2 is «Insert string Exported».
+//
+//line map.flang:32
+func map_InsertStringExported_2(table *map_MapOfStringAndExported_2, newKey rt.Text, newValue managedPublicTypes_Exported, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndExported_2 {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndExported_2{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringExported_2(map_InsertStringExported_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringExported_2(left, key, value, map_InsertStringExported_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndExported_2{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringFailure is «Insert string Failure».
@@ -9364,44 +10370,7 @@ func map_InsertStringFailure(table *map_MapOfStringAndFailure, newKey rt.Text, n
 // map_InsertStringFunction is «Insert string Function».
 //
 //line map.flang:32
-func map_InsertStringFunction(table *map_MapOfStringAndFunction, newKey rt.Text, newValue *syntaxTree_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction {
-	if table == nil {
-		var onLeft float64
-		if table == nil {
-			onLeft = 0.0
-		} else {
-			height := table.height
-			onLeft = height
-		}
-		var onRight float64
-		if table == nil {
-			onRight = 0.0
-		} else {
-			height_2 := table.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndFunction{table, newKey, newValue, table, height_3}
-	}
-	left := table.left
-	key := table.key
-	value := table.value
-	right := table.right
-	height_4 := table.height
-	side := rt.Compare(newKey, key)
-	if side < 0.0 {
-		return map_BalanceStringFunction(map_InsertStringFunction(left, newKey, newValue, order), key, value, right)
-	}
-	if side > 0.0 {
-		return map_BalanceStringFunction(left, key, value, map_InsertStringFunction(right, newKey, newValue, order))
-	}
-	return &map_MapOfStringAndFunction{left, key, newValue, right, height_4}
-}
-
-// map_InsertStringFunction_2 is «Insert string Function».
-//
-//line map.flang:32
-func map_InsertStringFunction_2(table *map_MapOfStringAndFunction_2, newKey rt.Text, newValue *core_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction_2 {
+func map_InsertStringFunction(table *map_MapOfStringAndFunction_2, newKey rt.Text, newValue *core_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction_2 {
 	if table == nil {
 		var onLeft float64
 		if table == nil {
@@ -9427,12 +10396,49 @@ func map_InsertStringFunction_2(table *map_MapOfStringAndFunction_2, newKey rt.T
 	height_4 := table.height
 	side := rt.Compare(newKey, key)
 	if side < 0.0 {
+		return map_BalanceStringFunction(map_InsertStringFunction(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringFunction(left, key, value, map_InsertStringFunction(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndFunction_2{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringFunction_2 is «Insert string Function».
+//
+//line map.flang:32
+func map_InsertStringFunction_2(table *map_MapOfStringAndFunction, newKey rt.Text, newValue *syntaxTree_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
 		return map_BalanceStringFunction_2(map_InsertStringFunction_2(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringFunction_2(left, key, value, map_InsertStringFunction_2(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndFunction_2{left, key, newValue, right, height_4}
+	return &map_MapOfStringAndFunction{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringGroup is «Insert string Group».
@@ -9470,6 +10476,43 @@ func map_InsertStringGroup(table *map_MapOfStringAndGroup, newKey rt.Text, newVa
 		return map_BalanceStringGroup(left, key, value, map_InsertStringGroup(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndGroup{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringHeld is «Insert string Held».
+//
+//line map.flang:32
+func map_InsertStringHeld(table *map_MapOfStringAndHeld, newKey rt.Text, newValue cNames_Held, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndHeld {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndHeld{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringHeld(map_InsertStringHeld(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringHeld(left, key, value, map_InsertStringHeld(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndHeld{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringLayout is «Insert string Layout».
@@ -9731,6 +10774,43 @@ func map_InsertStringLookup(table *map_MapOfStringAndLookup, newKey rt.Text, new
 	return &map_MapOfStringAndLookup{left, key, newValue, right, height_4}
 }
 
+// map_InsertStringMapOfStringAndBoolean is «Insert string Map of string and boolean».
+//
+//line map.flang:32
+func map_InsertStringMapOfStringAndBoolean(table *map_MapOfStringAndMapOfStringAndBoolean, newKey rt.Text, newValue *map_MapOfStringAndBoolean, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMapOfStringAndBoolean {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndBoolean{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringMapOfStringAndBoolean(map_InsertStringMapOfStringAndBoolean(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringMapOfStringAndBoolean(left, key, value, map_InsertStringMapOfStringAndBoolean(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndMapOfStringAndBoolean{left, key, newValue, right, height_4}
+}
+
 // map_InsertStringMapOfStringAndNumber is «Insert string Map of string and number».
 //
 //line map.flang:32
@@ -9916,6 +10996,80 @@ func map_InsertStringNumber(table *map_MapOfStringAndNumber, newKey rt.Text, new
 	return &map_MapOfStringAndNumber{left, key, newValue, right, height_4}
 }
 
+// map_InsertStringOwner is «Insert string Owner».
+//
+//line map.flang:32
+func map_InsertStringOwner(table *map_MapOfStringAndOwner, newKey rt.Text, newValue cCounts_Owner, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndOwner {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndOwner{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringOwner(map_InsertStringOwner(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringOwner(left, key, value, map_InsertStringOwner(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndOwner{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringPairOfFunctionAndString is «Insert string Pair of Function and string».
+//
+//line map.flang:32
+func map_InsertStringPairOfFunctionAndString(table *map_MapOfStringAndPairOfFunctionAndString, newKey rt.Text, newValue sequence_PairOfFunctionAndString, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPairOfFunctionAndString {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPairOfFunctionAndString{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringPairOfFunctionAndString(map_InsertStringPairOfFunctionAndString(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringPairOfFunctionAndString(left, key, value, map_InsertStringPairOfFunctionAndString(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndPairOfFunctionAndString{left, key, newValue, right, height_4}
+}
+
 // map_InsertStringParsedFile is «Insert string Parsed file».
 //
 //line map.flang:32
@@ -9956,7 +11110,44 @@ func map_InsertStringParsedFile(table *map_MapOfStringAndParsedFile, newKey rt.T
 // map_InsertStringPlan is «Insert string Plan».
 //
 //line map.flang:32
-func map_InsertStringPlan(table *map_MapOfStringAndPlan, newKey rt.Text, newValue meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan {
+func map_InsertStringPlan(table *map_MapOfStringAndPlan_2, newKey rt.Text, newValue meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan_2 {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPlan_2{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringPlan(map_InsertStringPlan(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringPlan(left, key, value, map_InsertStringPlan(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndPlan_2{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringPlan_2 is «Insert string Plan».
+//
+//line map.flang:32
+func map_InsertStringPlan_2(table *map_MapOfStringAndPlan, newKey rt.Text, newValue *cOwners_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan {
 	if table == nil {
 		var onLeft float64
 		if table == nil {
@@ -9982,10 +11173,10 @@ func map_InsertStringPlan(table *map_MapOfStringAndPlan, newKey rt.Text, newValu
 	height_4 := table.height
 	side := rt.Compare(newKey, key)
 	if side < 0.0 {
-		return map_BalanceStringPlan(map_InsertStringPlan(left, newKey, newValue, order), key, value, right)
+		return map_BalanceStringPlan_2(map_InsertStringPlan_2(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
-		return map_BalanceStringPlan(left, key, value, map_InsertStringPlan(right, newKey, newValue, order))
+		return map_BalanceStringPlan_2(left, key, value, map_InsertStringPlan_2(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndPlan{left, key, newValue, right, height_4}
 }
@@ -10173,6 +11364,43 @@ func map_InsertStringShape(table *map_MapOfStringAndShape, newKey rt.Text, newVa
 		return map_BalanceStringShape(left, key, value, map_InsertStringShape(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndShape{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringShape_2 is «Insert string Shape».
+//
+//line map.flang:32
+func map_InsertStringShape_2(table *map_MapOfStringAndShape_2, newKey rt.Text, newValue nameCatalogue_Shape, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndShape_2 {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndShape_2{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringShape_2(map_InsertStringShape_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringShape_2(left, key, value, map_InsertStringShape_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndShape_2{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringSheet is «Insert string Sheet».
@@ -10505,6 +11733,25 @@ func map_LeastNumberBoolean(table *map_MapOfNumberAndBoolean) maybe_MaybeOfEntry
 	}
 }
 
+// map_LeastNumberOwner is «Least number Owner».
+//
+//line map.flang:86
+func map_LeastNumberOwner(table *map_MapOfNumberAndOwner) *maybe_MaybeOfEntryOfNumberAndOwner {
+	for {
+		if table == nil {
+			return (*maybe_MaybeOfEntryOfNumberAndOwner)(nil)
+		}
+		if (table != nil) && (table.left == nil) {
+			key := table.key
+			value := table.value
+			return &maybe_MaybeOfEntryOfNumberAndOwner{map_EntryOfNumberAndOwner{key, value}}
+		}
+		left := table.left
+		table = left
+		continue
+	}
+}
+
 // map_RemoveNumberBoolean is «Remove number boolean».
 //
 //line map.flang:45
@@ -10538,6 +11785,41 @@ func map_RemoveNumberBoolean(table *map_MapOfNumberAndBoolean, unwanted float64,
 	}
 	least := subject.value
 	return map_BalanceNumberBoolean(left, least.key, least.value, map_RemoveNumberBoolean(right, least.key, order))
+}
+
+// map_RemoveNumberOwner is «Remove number Owner».
+//
+//line map.flang:45
+func map_RemoveNumberOwner(table *map_MapOfNumberAndOwner, unwanted float64, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndOwner {
+	if table == nil {
+		return table
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	var side float64
+	if unwanted < key {
+		side = -1.0
+	} else if unwanted > key {
+		side = 1.0
+	} else if (unwanted <= key) || rt.NumberSame(unwanted, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(unwanted <= unwanted, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberOwner(map_RemoveNumberOwner(left, unwanted, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberOwner(left, key, value, map_RemoveNumberOwner(right, unwanted, order))
+	}
+	subject := map_LeastNumberOwner(right)
+	if subject == nil {
+		return left
+	}
+	least := subject.value
+	return map_BalanceNumberOwner(left, least.key, least.value, map_RemoveNumberOwner(right, least.key, order))
 }
 
 // map_RotateLeftNumberBinding is «Rotate left number Binding».
@@ -13270,6 +14552,111 @@ func map_RotateLeftNumberListSite(short *map_MapOfNumberAndListSite, key float64
 	return &map_MapOfNumberAndListSite{left_3, k, v, outer, height_18}
 }
 
+// map_RotateLeftNumberLocal is «Rotate left number Local».
+//
+//line map.flang:116
+func map_RotateLeftNumberLocal(short *map_MapOfNumberAndLocal, key float64, value core_Local, tall *map_MapOfNumberAndLocal) *map_MapOfNumberAndLocal {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndLocal{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndLocal{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndLocal{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndLocal{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndLocal{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndLocal{left_3, k, v, outer, height_18}
+}
+
 // map_RotateLeftNumberMapOfNumberAndBoolean is «Rotate left number Map of number and boolean».
 //
 //line map.flang:116
@@ -13898,6 +15285,111 @@ func map_RotateLeftNumberOrigin(short *map_MapOfNumberAndOrigin, key float64, va
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfNumberAndOrigin{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberOwner is «Rotate left number Owner».
+//
+//line map.flang:116
+func map_RotateLeftNumberOwner(short *map_MapOfNumberAndOwner, key float64, value cCounts_Owner, tall *map_MapOfNumberAndOwner) *map_MapOfNumberAndOwner {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndOwner{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndOwner{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndOwner{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndOwner{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndOwner{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndOwner{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberQuantity is «Rotate left number Quantity».
@@ -15685,6 +17177,111 @@ func map_RotateLeftStringData(short *map_MapOfStringAndData, key rt.Text, value 
 	return &map_MapOfStringAndData{left_3, k, v, outer, height_18}
 }
 
+// map_RotateLeftStringData_2 is «Rotate left string Data».
+//
+//line map.flang:116
+func map_RotateLeftStringData_2(short *map_MapOfStringAndData_2, key rt.Text, value nameCatalogue_Data, tall *map_MapOfStringAndData_2) *map_MapOfStringAndData_2 {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndData_2{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndData_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndData_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndData_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndData_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndData_2{left_3, k, v, outer, height_18}
+}
+
 // map_RotateLeftStringExported is «Rotate left string Exported».
 //
 //line map.flang:116
@@ -15788,6 +17385,111 @@ func map_RotateLeftStringExported(short *map_MapOfStringAndExported, key rt.Text
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfStringAndExported{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringExported_2 is «Rotate left string Exported».
+//
+//line map.flang:116
+func map_RotateLeftStringExported_2(short *map_MapOfStringAndExported_2, key rt.Text, value managedPublicTypes_Exported, tall *map_MapOfStringAndExported_2) *map_MapOfStringAndExported_2 {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndExported_2{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndExported_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndExported_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndExported_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndExported_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndExported_2{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringFailure is «Rotate left string Failure».
@@ -15898,112 +17600,7 @@ func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, 
 // map_RotateLeftStringFunction is «Rotate left string Function».
 //
 //line map.flang:116
-func map_RotateLeftStringFunction(short *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, tall *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
-	if tall == nil {
-		var onLeft float64
-		if short == nil {
-			onLeft = 0.0
-		} else {
-			height := short.height
-			onLeft = height
-		}
-		var onRight float64
-		if tall == nil {
-			onRight = 0.0
-		} else {
-			height_2 := tall.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndFunction{short, key, value, tall, height_3}
-	}
-	inner := tall.left
-	k := tall.key
-	v := tall.value
-	outer := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if short == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := short.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfStringAndFunction{short, key, value, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if outer == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := outer.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfStringAndFunction{right_2, k, v, outer, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfStringAndFunction{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if short == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := short.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if inner == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := inner.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	left_3 := &map_MapOfStringAndFunction{short, key, value, inner, height_16}
-	var onRight_5 float64
-	if outer == nil {
-		onRight_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onRight_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
-	return &map_MapOfStringAndFunction{left_3, k, v, outer, height_18}
-}
-
-// map_RotateLeftStringFunction_2 is «Rotate left string Function».
-//
-//line map.flang:116
-func map_RotateLeftStringFunction_2(short *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, tall *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
+func map_RotateLeftStringFunction(short *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, tall *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
 	if tall == nil {
 		var onLeft float64
 		if short == nil {
@@ -16103,6 +17700,111 @@ func map_RotateLeftStringFunction_2(short *map_MapOfStringAndFunction_2, key rt.
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfStringAndFunction_2{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringFunction_2 is «Rotate left string Function».
+//
+//line map.flang:116
+func map_RotateLeftStringFunction_2(short *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, tall *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndFunction{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndFunction{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndFunction{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndFunction{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndFunction{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringGroup is «Rotate left string Group».
@@ -16208,6 +17910,111 @@ func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, valu
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfStringAndGroup{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringHeld is «Rotate left string Held».
+//
+//line map.flang:116
+func map_RotateLeftStringHeld(short *map_MapOfStringAndHeld, key rt.Text, value cNames_Held, tall *map_MapOfStringAndHeld) *map_MapOfStringAndHeld {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndHeld{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndHeld{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndHeld{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndHeld{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndHeld{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndHeld{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringLayout is «Rotate left string Layout».
@@ -16945,6 +18752,111 @@ func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, va
 	return &map_MapOfStringAndLookup{left_3, k, v, outer, height_18}
 }
 
+// map_RotateLeftStringMapOfStringAndBoolean is «Rotate left string Map of string and boolean».
+//
+//line map.flang:116
+func map_RotateLeftStringMapOfStringAndBoolean(short *map_MapOfStringAndMapOfStringAndBoolean, key rt.Text, value *map_MapOfStringAndBoolean, tall *map_MapOfStringAndMapOfStringAndBoolean) *map_MapOfStringAndMapOfStringAndBoolean {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndBoolean{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndMapOfStringAndBoolean{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndMapOfStringAndBoolean{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndMapOfStringAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndMapOfStringAndBoolean{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndMapOfStringAndBoolean{left_3, k, v, outer, height_18}
+}
+
 // map_RotateLeftStringMapOfStringAndNumber is «Rotate left string Map of string and number».
 //
 //line map.flang:116
@@ -17470,6 +19382,216 @@ func map_RotateLeftStringNumber(short *map_MapOfStringAndNumber, key rt.Text, va
 	return &map_MapOfStringAndNumber{left_3, k, v, outer, height_18}
 }
 
+// map_RotateLeftStringOwner is «Rotate left string Owner».
+//
+//line map.flang:116
+func map_RotateLeftStringOwner(short *map_MapOfStringAndOwner, key rt.Text, value cCounts_Owner, tall *map_MapOfStringAndOwner) *map_MapOfStringAndOwner {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndOwner{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndOwner{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndOwner{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndOwner{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndOwner{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndOwner{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringPairOfFunctionAndString is «Rotate left string Pair of Function and string».
+//
+//line map.flang:116
+func map_RotateLeftStringPairOfFunctionAndString(short *map_MapOfStringAndPairOfFunctionAndString, key rt.Text, value sequence_PairOfFunctionAndString, tall *map_MapOfStringAndPairOfFunctionAndString) *map_MapOfStringAndPairOfFunctionAndString {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPairOfFunctionAndString{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndPairOfFunctionAndString{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndPairOfFunctionAndString{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndPairOfFunctionAndString{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndPairOfFunctionAndString{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndPairOfFunctionAndString{left_3, k, v, outer, height_18}
+}
+
 // map_RotateLeftStringParsedFile is «Rotate left string Parsed file».
 //
 //line map.flang:116
@@ -17578,7 +19700,112 @@ func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.
 // map_RotateLeftStringPlan is «Rotate left string Plan».
 //
 //line map.flang:116
-func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, tall *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan_2, key rt.Text, value meter_Plan, tall *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPlan_2{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndPlan_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndPlan_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndPlan_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndPlan_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndPlan_2{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringPlan_2 is «Rotate left string Plan».
+//
+//line map.flang:116
+func map_RotateLeftStringPlan_2(short *map_MapOfStringAndPlan, key rt.Text, value *cOwners_Plan, tall *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
 		var onLeft float64
 		if short == nil {
@@ -18203,6 +20430,111 @@ func map_RotateLeftStringShape(short *map_MapOfStringAndShape, key rt.Text, valu
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfStringAndShape{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringShape_2 is «Rotate left string Shape».
+//
+//line map.flang:116
+func map_RotateLeftStringShape_2(short *map_MapOfStringAndShape_2, key rt.Text, value nameCatalogue_Shape, tall *map_MapOfStringAndShape_2) *map_MapOfStringAndShape_2 {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndShape_2{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndShape_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndShape_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndShape_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndShape_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndShape_2{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringSheet is «Rotate left string Sheet».
@@ -21670,6 +24002,111 @@ func map_RotateRightNumberListSite(tall *map_MapOfNumberAndListSite, key float64
 	return &map_MapOfNumberAndListSite{outer, k, v, right_4, height_18}
 }
 
+// map_RotateRightNumberLocal is «Rotate right number Local».
+//
+//line map.flang:103
+func map_RotateRightNumberLocal(tall *map_MapOfNumberAndLocal, key float64, value core_Local, short *map_MapOfNumberAndLocal) *map_MapOfNumberAndLocal {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndLocal{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndLocal{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndLocal{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndLocal{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndLocal{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndLocal{outer, k, v, right_4, height_18}
+}
+
 // map_RotateRightNumberMapOfNumberAndBoolean is «Rotate right number Map of number and boolean».
 //
 //line map.flang:103
@@ -22298,6 +24735,111 @@ func map_RotateRightNumberOrigin(tall *map_MapOfNumberAndOrigin, key float64, va
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfNumberAndOrigin{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberOwner is «Rotate right number Owner».
+//
+//line map.flang:103
+func map_RotateRightNumberOwner(tall *map_MapOfNumberAndOwner, key float64, value cCounts_Owner, short *map_MapOfNumberAndOwner) *map_MapOfNumberAndOwner {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndOwner{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndOwner{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndOwner{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndOwner{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndOwner{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndOwner{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberQuantity is «Rotate right number Quantity».
@@ -24085,6 +26627,111 @@ func map_RotateRightStringData(tall *map_MapOfStringAndData, key rt.Text, value 
 	return &map_MapOfStringAndData{outer, k, v, right_4, height_18}
 }
 
+// map_RotateRightStringData_2 is «Rotate right string Data».
+//
+//line map.flang:103
+func map_RotateRightStringData_2(tall *map_MapOfStringAndData_2, key rt.Text, value nameCatalogue_Data, short *map_MapOfStringAndData_2) *map_MapOfStringAndData_2 {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndData_2{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndData_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndData_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndData_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndData_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndData_2{outer, k, v, right_4, height_18}
+}
+
 // map_RotateRightStringExported is «Rotate right string Exported».
 //
 //line map.flang:103
@@ -24188,6 +26835,111 @@ func map_RotateRightStringExported(tall *map_MapOfStringAndExported, key rt.Text
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndExported{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringExported_2 is «Rotate right string Exported».
+//
+//line map.flang:103
+func map_RotateRightStringExported_2(tall *map_MapOfStringAndExported_2, key rt.Text, value managedPublicTypes_Exported, short *map_MapOfStringAndExported_2) *map_MapOfStringAndExported_2 {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndExported_2{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndExported_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndExported_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndExported_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndExported_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndExported_2{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringFailure is «Rotate right string Failure».
@@ -24298,112 +27050,7 @@ func map_RotateRightStringFailure(tall *map_MapOfStringAndFailure, key rt.Text, 
 // map_RotateRightStringFunction is «Rotate right string Function».
 //
 //line map.flang:103
-func map_RotateRightStringFunction(tall *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, short *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
-	if tall == nil {
-		var onLeft float64
-		if tall == nil {
-			onLeft = 0.0
-		} else {
-			height := tall.height
-			onLeft = height
-		}
-		var onRight float64
-		if short == nil {
-			onRight = 0.0
-		} else {
-			height_2 := short.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndFunction{tall, key, value, short, height_3}
-	}
-	outer := tall.left
-	k := tall.key
-	v := tall.value
-	inner := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if outer == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := outer.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfStringAndFunction{outer, k, v, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if short == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := short.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfStringAndFunction{right_2, key, value, short, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfStringAndFunction{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if inner == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := inner.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if short == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := short.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	right_4 := &map_MapOfStringAndFunction{inner, key, value, short, height_16}
-	var onLeft_5 float64
-	if outer == nil {
-		onLeft_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onLeft_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
-	return &map_MapOfStringAndFunction{outer, k, v, right_4, height_18}
-}
-
-// map_RotateRightStringFunction_2 is «Rotate right string Function».
-//
-//line map.flang:103
-func map_RotateRightStringFunction_2(tall *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, short *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
+func map_RotateRightStringFunction(tall *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, short *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
 	if tall == nil {
 		var onLeft float64
 		if tall == nil {
@@ -24503,6 +27150,111 @@ func map_RotateRightStringFunction_2(tall *map_MapOfStringAndFunction_2, key rt.
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndFunction_2{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringFunction_2 is «Rotate right string Function».
+//
+//line map.flang:103
+func map_RotateRightStringFunction_2(tall *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, short *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndFunction{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndFunction{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndFunction{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndFunction{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndFunction{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringGroup is «Rotate right string Group».
@@ -24608,6 +27360,111 @@ func map_RotateRightStringGroup(tall *map_MapOfStringAndGroup, key rt.Text, valu
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndGroup{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringHeld is «Rotate right string Held».
+//
+//line map.flang:103
+func map_RotateRightStringHeld(tall *map_MapOfStringAndHeld, key rt.Text, value cNames_Held, short *map_MapOfStringAndHeld) *map_MapOfStringAndHeld {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndHeld{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndHeld{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndHeld{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndHeld{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndHeld{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndHeld{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringLayout is «Rotate right string Layout».
@@ -25345,6 +28202,111 @@ func map_RotateRightStringLookup(tall *map_MapOfStringAndLookup, key rt.Text, va
 	return &map_MapOfStringAndLookup{outer, k, v, right_4, height_18}
 }
 
+// map_RotateRightStringMapOfStringAndBoolean is «Rotate right string Map of string and boolean».
+//
+//line map.flang:103
+func map_RotateRightStringMapOfStringAndBoolean(tall *map_MapOfStringAndMapOfStringAndBoolean, key rt.Text, value *map_MapOfStringAndBoolean, short *map_MapOfStringAndMapOfStringAndBoolean) *map_MapOfStringAndMapOfStringAndBoolean {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndBoolean{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndMapOfStringAndBoolean{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndMapOfStringAndBoolean{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndMapOfStringAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndMapOfStringAndBoolean{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndMapOfStringAndBoolean{outer, k, v, right_4, height_18}
+}
+
 // map_RotateRightStringMapOfStringAndNumber is «Rotate right string Map of string and number».
 //
 //line map.flang:103
@@ -25870,6 +28832,216 @@ func map_RotateRightStringNumber(tall *map_MapOfStringAndNumber, key rt.Text, va
 	return &map_MapOfStringAndNumber{outer, k, v, right_4, height_18}
 }
 
+// map_RotateRightStringOwner is «Rotate right string Owner».
+//
+//line map.flang:103
+func map_RotateRightStringOwner(tall *map_MapOfStringAndOwner, key rt.Text, value cCounts_Owner, short *map_MapOfStringAndOwner) *map_MapOfStringAndOwner {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndOwner{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndOwner{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndOwner{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndOwner{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndOwner{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndOwner{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringPairOfFunctionAndString is «Rotate right string Pair of Function and string».
+//
+//line map.flang:103
+func map_RotateRightStringPairOfFunctionAndString(tall *map_MapOfStringAndPairOfFunctionAndString, key rt.Text, value sequence_PairOfFunctionAndString, short *map_MapOfStringAndPairOfFunctionAndString) *map_MapOfStringAndPairOfFunctionAndString {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPairOfFunctionAndString{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndPairOfFunctionAndString{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndPairOfFunctionAndString{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndPairOfFunctionAndString{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndPairOfFunctionAndString{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndPairOfFunctionAndString{outer, k, v, right_4, height_18}
+}
+
 // map_RotateRightStringParsedFile is «Rotate right string Parsed file».
 //
 //line map.flang:103
@@ -25978,7 +29150,112 @@ func map_RotateRightStringParsedFile(tall *map_MapOfStringAndParsedFile, key rt.
 // map_RotateRightStringPlan is «Rotate right string Plan».
 //
 //line map.flang:103
-func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, short *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan_2, key rt.Text, value meter_Plan, short *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPlan_2{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndPlan_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndPlan_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndPlan_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndPlan_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndPlan_2{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringPlan_2 is «Rotate right string Plan».
+//
+//line map.flang:103
+func map_RotateRightStringPlan_2(tall *map_MapOfStringAndPlan, key rt.Text, value *cOwners_Plan, short *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
 		var onLeft float64
 		if tall == nil {
@@ -26603,6 +29880,111 @@ func map_RotateRightStringShape(tall *map_MapOfStringAndShape, key rt.Text, valu
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndShape{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringShape_2 is «Rotate right string Shape».
+//
+//line map.flang:103
+func map_RotateRightStringShape_2(tall *map_MapOfStringAndShape_2, key rt.Text, value nameCatalogue_Shape, short *map_MapOfStringAndShape_2) *map_MapOfStringAndShape_2 {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndShape_2{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndShape_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndShape_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndShape_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndShape_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndShape_2{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringSheet is «Rotate right string Sheet».

@@ -88,6 +88,16 @@ const (
 	maybe_MaybeOfData_None
 )
 
+type maybe_MaybeOfData_2 struct {
+	tag   int32
+	value nameCatalogue_Data
+}
+
+const (
+	maybe_MaybeOfData_2_Some = iota
+	maybe_MaybeOfData_2_None
+)
+
 type maybe_MaybeOfDeclaration struct {
 	tag   int32
 	value *coreTypes_Declaration
@@ -158,6 +168,10 @@ const (
 	maybe_MaybeOfEntryOfNumberAndBoolean_None
 )
 
+type maybe_MaybeOfEntryOfNumberAndOwner struct {
+	value map_EntryOfNumberAndOwner
+}
+
 type maybe_MaybeOfExported struct {
 	tag   int32
 	value goPublicTypes_Exported
@@ -166,6 +180,16 @@ type maybe_MaybeOfExported struct {
 const (
 	maybe_MaybeOfExported_Some = iota
 	maybe_MaybeOfExported_None
+)
+
+type maybe_MaybeOfExported_2 struct {
+	tag   int32
+	value managedPublicTypes_Exported
+}
+
+const (
+	maybe_MaybeOfExported_2_Some = iota
+	maybe_MaybeOfExported_2_None
 )
 
 type maybe_MaybeOfExpression struct {
@@ -294,6 +318,16 @@ type maybe_MaybeOfGuardian struct {
 const (
 	maybe_MaybeOfGuardian_Some = iota
 	maybe_MaybeOfGuardian_None
+)
+
+type maybe_MaybeOfHeld struct {
+	tag   int32
+	value cNames_Held
+}
+
+const (
+	maybe_MaybeOfHeld_Some = iota
+	maybe_MaybeOfHeld_None
 )
 
 type maybe_MaybeOfJSON struct {
@@ -620,6 +654,16 @@ const (
 	maybe_MaybeOfMapOfNumberAndSource_None
 )
 
+type maybe_MaybeOfMapOfStringAndBoolean struct {
+	tag   int32
+	value *map_MapOfStringAndBoolean
+}
+
+const (
+	maybe_MaybeOfMapOfStringAndBoolean_Some = iota
+	maybe_MaybeOfMapOfStringAndBoolean_None
+)
+
 type maybe_MaybeOfMapOfStringAndNumber struct {
 	tag   int32
 	value *map_MapOfStringAndNumber
@@ -754,6 +798,26 @@ const (
 	maybe_MaybeOfOutcome_None
 )
 
+type maybe_MaybeOfOwner struct {
+	tag   int32
+	value cCounts_Owner
+}
+
+const (
+	maybe_MaybeOfOwner_Some = iota
+	maybe_MaybeOfOwner_None
+)
+
+type maybe_MaybeOfPairOfFunctionAndString struct {
+	tag   int32
+	value sequence_PairOfFunctionAndString
+}
+
+const (
+	maybe_MaybeOfPairOfFunctionAndString_Some = iota
+	maybe_MaybeOfPairOfFunctionAndString_None
+)
+
 type maybe_MaybeOfPairOfStringAndNumber struct {
 	tag   int32
 	value sequence_PairOfStringAndNumber
@@ -805,6 +869,16 @@ const (
 )
 
 type maybe_MaybeOfPlan struct {
+	tag   int32
+	value *cOwners_Plan
+}
+
+const (
+	maybe_MaybeOfPlan_Some = iota
+	maybe_MaybeOfPlan_None
+)
+
+type maybe_MaybeOfPlan_2 struct {
 	value meter_Plan
 }
 
@@ -901,6 +975,10 @@ const (
 	maybe_MaybeOfShape_Some = iota
 	maybe_MaybeOfShape_None
 )
+
+type maybe_MaybeOfShape_2 struct {
+	value nameCatalogue_Shape
+}
 
 type maybe_MaybeOfSheet struct {
 	tag   int32

@@ -8,7 +8,7 @@ var _ rt.Null
 
 type meter_Context struct {
 	isExact bool
-	plans   *map_MapOfStringAndPlan
+	plans   *map_MapOfStringAndPlan_2
 	own     meter_Plan
 }
 
@@ -132,7 +132,7 @@ func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.
 func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_Function] {
 	graph := callGraph_Calls(functions, callGraph_Positions(functions))
 	value := graph_Components(graph)
-	known := (*map_MapOfStringAndPlan)(nil)
+	known := (*map_MapOfStringAndPlan_2)(nil)
 	for _, component := range rt.Items(value) {
 		known = meter_PlanComponent(functions, graph, component, isExact, known)
 	}
@@ -149,7 +149,7 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 		mapped_2 = rt.Push(mapped_2, holds, float64(rt.Len(functions)))
 	}
 	isLimited := rt.Close(mapped_2, mapped)
-	items := sequence_NumberFunction_2(functions)
+	items := sequence_NumberFunction(functions)
 	mapped_3 := rt.Room[*core_Function](float64(rt.Len(items)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, numbered := range rt.Items(items) {
@@ -214,7 +214,7 @@ func meter_MeterLocal() core_Local {
 // meter_PlanComponent is «Plan component».
 //
 //line meter.flang:58
-func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.List[float64]], component rt.List[float64], isExact bool, known *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.List[float64]], component rt.List[float64], isExact bool, known *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
 	var chosen bool
 	holds := !rt.IsEmpty(component)
 	if holds {
@@ -334,7 +334,7 @@ func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_T
 		} else {
 			limits = rt.List[*core_Term]{}
 		}
-		form = core_Form(&core_Form_Call{callee, sequence_ConcatTerm_2(meter_RewriteAll(context, arguments), limits)})
+		form = core_Form(&core_Form_Call{callee, sequence_ConcatTerm(meter_RewriteAll(context, arguments), limits)})
 	case *core_Form_Primitive:
 		primitive := subject.(*core_Form_Primitive).primitive
 		operands := subject.(*core_Form_Primitive).operands

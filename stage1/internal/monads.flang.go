@@ -53,7 +53,7 @@ func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_S
 	for _, shape := range rt.Items(items) {
 		mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(items)))
 	}
-	items_2 := sequence_FlattenField(rt.Close(mapped_2, mapped))
+	items_2 := sequence_FlattenField_2(rt.Close(mapped_2, mapped))
 	kept := rt.List[types_Field]{}
 	kept_2 := rt.Open(kept)
 	for _, member := range rt.Items(items_2) {
@@ -89,7 +89,7 @@ func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_S
 //
 //line monad.flang:263
 func monads_Case(shape monads_Opened, body *expressions_Expression) expressions_Case {
-	items := sequence_NumberLocal(shape.locals)
+	items := sequence_NumberLocal_2(shape.locals)
 	mapped := rt.Room[expressions_FieldPattern](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, local := range rt.Items(items) {
@@ -452,7 +452,7 @@ func monads_Step(place work_Place, block monads_Block, subject *expressions_Expr
 	for _, shape := range rt.Items(shapes) {
 		mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(shapes)))
 	}
-	value_3 := sequence_FlattenField(rt.Close(mapped_2, mapped))
+	value_3 := sequence_FlattenField_2(rt.Close(mapped_2, mapped))
 	tally := 0.0
 	for _, member := range rt.Items(value_3) {
 		if flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {

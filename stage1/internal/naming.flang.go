@@ -6,6 +6,11 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type naming_ClaimedOfListPublic struct {
+	name  rt.List[scriptAPI_Public]
+	taken *map_MapOfStringAndNumber
+}
+
 type naming_ClaimedOfListString struct {
 	name  rt.List[rt.Text]
 	taken *map_MapOfStringAndNumber
@@ -13,6 +18,11 @@ type naming_ClaimedOfListString struct {
 
 type naming_ClaimedOfMapOfStringAndExported struct {
 	name  *map_MapOfStringAndExported
+	taken *map_MapOfStringAndNumber
+}
+
+type naming_ClaimedOfMapOfStringAndExported_2 struct {
+	name  *map_MapOfStringAndExported_2
 	taken *map_MapOfStringAndNumber
 }
 
@@ -43,6 +53,28 @@ func naming_Capitalise(word rt.Text) rt.Text {
 	return word
 }
 
+// naming_Claim is «Claim».
+//
+//line naming.flang:110
+func naming_Claim(taken *map_MapOfStringAndNumber, wanted rt.Text) naming_ClaimedOfString {
+	maybe := map_FindStringNumber(taken, wanted, flang_FunctionFromStringAndStringToNumber_Compare)
+	var chosen float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value := maybe.value
+		chosen = value
+	} else {
+		chosen = 0.0
+	}
+	count := chosen + 1.0
+	var name rt.Text
+	if rt.NumberSame(count, 1.0) {
+		name = wanted
+	} else {
+		name = rt.Concat(wanted, rt.ASCII("_"), rt.NumberToText(count))
+	}
+	return naming_ClaimedOfString{name, map_InsertStringNumber(taken, wanted, count, flang_FunctionFromStringAndStringToNumber_Compare)}
+}
+
 var kept_naming_Cyrillic rt.Constant[rt.List[rt.Text]]
 
 // naming_Cyrillic is «Cyrillic».
@@ -60,24 +92,10 @@ func naming_Cyrillic() rt.List[rt.Text] {
 func naming_Distinct(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) naming_ClaimedOfListString {
 	soFar := naming_ClaimedOfListString{rt.List[rt.Text]{}, taken}
 	for _, one := range rt.Items(wanted) {
-		taken_2 := soFar.taken
-		maybe := map_FindStringNumber(taken_2, one, flang_FunctionFromStringAndStringToNumber_Compare)
-		var chosen float64
-		if maybe.tag == maybe_MaybeOfNumber_Some {
-			value := maybe.value
-			chosen = value
-		} else {
-			chosen = 0.0
-		}
-		count := chosen + 1.0
-		var name rt.Text
-		if rt.NumberSame(count, 1.0) {
-			name = one
-		} else {
-			name = rt.Concat(one, rt.ASCII("_"), rt.NumberToText(count))
-		}
-		whole := map_InsertStringNumber(taken_2, one, count, flang_FunctionFromStringAndStringToNumber_Compare)
-		soFar = naming_ClaimedOfListString{rt.Add(soFar.name, name), whole}
+		whole := naming_Claim(soFar.taken, one)
+		name := whole.name
+		taken_2 := whole.taken
+		soFar = naming_ClaimedOfListString{rt.Add(soFar.name, name), taken_2}
 	}
 	return soFar
 }

@@ -65,7 +65,7 @@ type narrowValues_Scope struct {
 //
 //line narrow.flang:64
 func narrowValues_Function(known slots_Slots, source *core_Function) narrowValues_MadeOfFunction {
-	items := sequence_NumberLocal_2(source.parameters)
+	items := sequence_NumberLocal(source.parameters)
 	mapped := rt.Room[wholeOperations_Ranged](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {
@@ -141,7 +141,7 @@ func narrowValues_Narrow(written core_Code, roots rt.List[rt.Text]) core_Code {
 		key := one_2.key
 		outcome := rt.Concat(rt.ASCII("result "), key)
 		returned := slots_Expose(soFar, written.declarations, outcome, one_2.body.type_)
-		value := sequence_NumberLocal_2(one_2.parameters)
+		value := sequence_NumberLocal(one_2.parameters)
 		more := returned
 		for _, parameter := range rt.Items(value) {
 			key_2 := one_2.key

@@ -23,7 +23,7 @@ func note_Closure(scope state_Scope, state *state_State, point float64, span spa
 	value_4 := value_3.findings
 	value_5 := state_Trail{named_2, value_4}
 	outside := &state_State{state.known, value_5}
-	value_6 := sequence_NumberLocal(callee.parameters)
+	value_6 := sequence_NumberLocal_2(callee.parameters)
 	fed := outside
 	for _, parameter := range rt.Items(value_6) {
 		kept := rt.List[sequence_PairOfEntryAndNumber]{}

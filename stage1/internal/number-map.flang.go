@@ -58,6 +58,19 @@ func numberMap_KeysSource(table *map_MapOfNumberAndSource) rt.List[float64] {
 	return rt.Close(mapped_2, mapped)
 }
 
+// numberMap_ValuesOwner is «Values Owner».
+//
+//line number-map.flang:49
+func numberMap_ValuesOwner(table *map_MapOfNumberAndOwner) rt.List[cCounts_Owner] {
+	items := map_EntriesOntoNumberOwner(table, rt.List[map_EntryOfNumberAndOwner]{})
+	mapped := rt.Room[cCounts_Owner](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
 // numberMap_ValuesSource is «Values Source».
 //
 //line number-map.flang:49

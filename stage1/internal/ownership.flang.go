@@ -76,7 +76,7 @@ func ownership_OwnFaults(term *core_Term) rt.List[rt.Text] {
 	}
 	if holds {
 		operands_2 := subject.(*core_Form_Primitive).operands
-		return ownership_Stored(sequence_DropTerm_2(operands_2, 1.0))
+		return ownership_Stored(sequence_DropTerm(operands_2, 1.0))
 	}
 	if (rt.Is[*core_Form_Call](subject)) || (rt.Is[*core_Form_If](subject)) || (rt.Is[*core_Form_Do](subject)) {
 		return rt.List[rt.Text]{}

@@ -131,7 +131,7 @@ func parts_BindPattern(pattern expressions_Pattern, scope parts_Scope, subject p
 func parts_FindCalls(declared *program_Function, caller float64, isLoose bool) rt.List[*parts_Call] {
 	start := (*map_MapOfNumberAndOrigin)(nil)
 	start_2 := parts_Scope{caller, start, isLoose}
-	value := sequence_NumberLocal(declared.parameters)
+	value := sequence_NumberLocal_2(declared.parameters)
 	soFar := start_2
 	for _, parameter := range rt.Items(value) {
 		soFar = parts_Bind(soFar, parameter.value, parts_Origin{tag: parts_Origin_Part, position: parameter.position, isStrict: false})

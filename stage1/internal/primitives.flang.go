@@ -82,6 +82,7 @@ const (
 	primitives_Primitive_WireWith
 	primitives_Primitive_ToHandle
 	primitives_Primitive_FromHandle
+	primitives_Primitive_Tell
 	primitives_Primitive_Deeper
 	primitives_Primitive_Step
 	primitives_Primitive_FreshMeter
@@ -93,7 +94,7 @@ const (
 
 // primitives_Routine is «Routine».
 //
-//line primitive.flang:123
+//line primitive.flang:125
 func primitives_Routine(primitive primitives_Primitive) rt.Text {
 	switch primitive.tag {
 	case primitives_Primitive_Arithmetic:
@@ -298,6 +299,8 @@ func primitives_Routine(primitive primitives_Primitive) rt.Text {
 				return rt.ASCII("ToHandle")
 			case primitives_Primitive_FromHandle:
 				return rt.ASCII("FromHandle")
+			case primitives_Primitive_Tell:
+				return rt.ASCII("Tell")
 			case primitives_Primitive_Deeper:
 				return rt.ASCII("Deeper")
 			case primitives_Primitive_Step:

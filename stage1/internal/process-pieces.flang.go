@@ -6,18 +6,81 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// processPieces_Build is «Build».
+//
+//line pieces.flang:20
+func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece recipes_Piece) *core_Function {
+	switch piece.tag {
+	case recipes_Piece_Attempt:
+		position := piece.position
+		return lowerTurns_Attempt(setting.program, key, position)
+	case recipes_Piece_Catcher:
+		position_2 := piece.position_2
+		return lowerTurns_Catcher(setting.program, key, position_2)
+	case recipes_Piece_Teller:
+		parameters := suppliedArguments_Told()
+		primitive := primitives_Primitive{tag: primitives_Primitive_Tell}
+		operands := build_Reads(suppliedArguments_Told())
+		sort := coreTypes_Type(&coreTypes_Type_Wire{})
+		form := core_Form(&core_Form_Primitive{primitive, operands})
+		body := &core_Term{form, sort}
+		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, parameters, body}
+	case recipes_Piece_Check:
+		position_3 := piece.position_3
+		isState := piece.isState
+		program := setting.program
+		value := program.system.processes
+		rt.NeedPosition(rt.Len(value), position_3, 1.0, "supplied.flang:48:37 item")
+		whole := rt.At(value, rt.Offset(position_3, 1.0))
+		name := whole.name
+		state := whole.state
+		message := whole.message
+		value_2 := coreTypes_Wildcard()
+		value_3 := core_Local{1.0, rt.ASCII("value"), value_2}
+		var chosen types_Type
+		if isState {
+			chosen = state
+		} else {
+			chosen = message
+		}
+		wanted := erase_Erase(program, rt.List[coreTypes_Type]{}, chosen)
+		var chosen_2 rt.Text
+		if isState {
+			chosen_2 = rt.ASCII("state of")
+		} else {
+			chosen_2 = rt.ASCII("message for")
+		}
+		place := rt.Concat(rt.ASCII("the "), chosen_2, rt.Counted(" «", 2), name, rt.Counted("»", 1))
+		parameters_2 := rt.ListOf(value_3)
+		form_2 := core_Form(&core_Form_Read{1.0})
+		body_2 := lowerWildcards_Box(lowerWildcards_Unbox(&core_Term{form_2, value_2}, wanted, place, rt.ASCII("")))
+		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, parameters_2, body_2}
+	default:
+		body_3 := describeProcesses_Describe(setting)
+		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.List[core_Local]{}, body_3}
+	}
+}
+
 // processPieces_ServiceBody is «Service body».
 //
-//line pieces.flang:43
+//line pieces.flang:46
 func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Term) *core_Term {
-	items := sequence_NumberLocal_2(loweringContext_Parameters(context))
+	parameters := loweringContext_Parameters(context)
+	tally := 0.0
+	for _, one := range rt.Items(parameters) {
+		wanted := one.name
+		if (wanted.String() == "description") || (wanted.String() == "tell") || (wanted.String() == "message-checks") || (wanted.String() == "state-checks") {
+			tally = tally + 1.0
+		}
+	}
+	items := sequence_NumberLocal(parameters)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {
 		whole := parameter.value
 		name := whole.name
 		sort := whole.type_
-		value := parameter.position - 1.0
+		value := parameter.position - tally
 		value_2 := core_Literal(&core_Literal_NumberLiteral{value})
 		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
 		form := core_Form(&core_Form_Literal{value_2})
@@ -30,33 +93,27 @@ func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Ter
 		form_3 := core_Form(&core_Form_Primitive{primitive, operands})
 		wire := &core_Term{form_3, sort_4}
 		var chosen *core_Term
-		if rt.NumberSame(parameter.position, 1.0) {
-			piece := recipes_Piece{tag: recipes_Piece_Description}
-			key := rt.ASCII("description")
-			callee := recipes_Recipe(&recipes_Recipe_OfProcesses{piece})
-			callee_2 := recipes_Callee{key, callee}
-			arguments := rt.List[*core_Term]{}
-			form_4 := core_Form(&core_Form_Call{callee_2, arguments})
-			chosen = &core_Term{form_4, sort}
+		if parameter.position <= tally {
+			chosen = suppliedArguments_Argument(context.setting.program, parameter.value)
 		} else {
 			value_4 := core_Literal(&core_Literal_LabelLiteral{name})
 			sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
-			form_5 := core_Form(&core_Form_Literal{value_4})
-			chosen = lowerCodecs_Decode(wire, &core_Term{form_5, sort_5}, sort)
+			form_4 := core_Form(&core_Form_Literal{value_4})
+			chosen = lowerCodecs_Decode(wire, &core_Term{form_4, sort_5}, sort)
 		}
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	arguments_2 := rt.Close(mapped_2, mapped)
-	callee_3 := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Body})
+	arguments := rt.Close(mapped_2, mapped)
+	callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Body})
 	source := context.declared.result.type_
 	returned := erase_Erase(context.setting.program, context.instance.arguments, source)
-	form_6 := core_Form(&core_Form_Call{callee_3, arguments_2})
-	return lowerCodecs_Encode(&core_Term{form_6, returned})
+	form_5 := core_Form(&core_Form_Call{callee, arguments})
+	return lowerCodecs_Encode(&core_Term{form_5, returned})
 }
 
 // processPieces_ServiceIds is «Service ids».
 //
-//line pieces.flang:32
+//line pieces.flang:35
 func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text], hasHost bool) rt.List[float64] {
 	var candidates rt.List[*program_Function]
 	if rt.IsEmpty(program.system.processes) {
@@ -64,7 +121,7 @@ func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text], 
 	} else {
 		candidates = program.functions
 	}
-	items := sequence_NumberFunction(candidates)
+	items := sequence_NumberFunction_2(candidates)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	kept_2 := rt.Open(kept)
 	for _, one := range rt.Items(items) {

@@ -109,7 +109,7 @@ func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove
 	}
 	inferred := whole_2.pass
 	entries := whole_2.entries
-	items_3 := sequence_NumberFunction(program.functions)
+	items_3 := sequence_NumberFunction_2(program.functions)
 	mapped_7 := rt.Room[*program_Function](float64(rt.Len(items_3)))
 	mapped_8 := rt.Open(mapped_7)
 	for _, one := range rt.Items(items_3) {
@@ -157,7 +157,7 @@ func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove
 	if !audits {
 		functions_2 = functions
 	} else {
-		items_4 := sequence_NumberFunction(functions)
+		items_4 := sequence_NumberFunction_2(functions)
 		mapped_9 := rt.Room[*program_Function](float64(rt.Len(items_4)))
 		mapped_10 := rt.Open(mapped_9)
 		for _, one_2 := range rt.Items(items_4) {

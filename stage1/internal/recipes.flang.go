@@ -51,12 +51,16 @@ type recipes_Piece struct {
 	tag        int32
 	position   float64
 	position_2 float64
+	position_3 float64
+	isState    bool
 }
 
 const (
 	recipes_Piece_Description = iota
 	recipes_Piece_Attempt
 	recipes_Piece_Catcher
+	recipes_Piece_Teller
+	recipes_Piece_Check
 )
 
 type recipes_Pin struct {
@@ -135,7 +139,7 @@ type recipes_Target struct {
 
 // recipes_FunctionPart is «Function part».
 //
-//line recipe.flang:90
+//line recipe.flang:92
 func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_Callee {
 	var chosen rt.Text
 	if instance.inContract {
@@ -171,7 +175,7 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 
 // recipes_PartTitle is «Part title».
 //
-//line recipe.flang:108
+//line recipe.flang:110
 func recipes_PartTitle(part recipes_Part) rt.Text {
 	switch part.tag {
 	case recipes_Part_Body:
@@ -206,9 +210,39 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 	}
 }
 
+// recipes_ProcessPiece is «Process piece».
+//
+//line recipe.flang:141
+func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
+	var key rt.Text
+	switch piece.tag {
+	case recipes_Piece_Description:
+		key = rt.ASCII("description")
+	case recipes_Piece_Attempt:
+		position := piece.position
+		key = rt.Concat(rt.ASCII("attempt "), rt.NumberToText(position))
+	case recipes_Piece_Catcher:
+		position_2 := piece.position_2
+		key = rt.Concat(rt.ASCII("catcher "), rt.NumberToText(position_2))
+	case recipes_Piece_Teller:
+		key = rt.ASCII("tell")
+	default:
+		position_3 := piece.position_3
+		isState := piece.isState
+		var chosen rt.Text
+		if isState {
+			chosen = rt.ASCII("state")
+		} else {
+			chosen = rt.ASCII("message")
+		}
+		key = rt.Concat(rt.ASCII("check "), chosen, rt.ASCII(" "), rt.NumberToText(position_3))
+	}
+	return recipes_Callee{key, recipes_Recipe(&recipes_Recipe_OfProcesses{piece})}
+}
+
 // recipes_ServiceTitle is «Service title».
 //
-//line recipe.flang:126
+//line recipe.flang:128
 func recipes_ServiceTitle(service recipes_Service) rt.Text {
 	switch service.tag {
 	case recipes_Service_Apply:

@@ -121,7 +121,7 @@ func refute_Probe(numbered sequence_NumberedOfFunction_2, promise *program_Claus
 //
 //line refute.flang:27
 func refute_SearchFor(program *program_Program, files rt.List[rt.Text], settings *project_Settings) maybe_MaybeOfSearch {
-	items := sequence_NumberFunction(program.functions)
+	items := sequence_NumberFunction_2(program.functions)
 	earlier := rt.List[refute_Suspect]{}
 	earlier_2 := rt.Open(earlier)
 	for _, owner := range rt.Items(items) {

@@ -26,6 +26,7 @@ type request_Emission struct {
 	postconditions bool
 	withApi        bool
 	withRunner     bool
+	withWork       bool
 }
 
 type request_Outcome struct {
@@ -50,6 +51,7 @@ func (*request_Product_LedgerProduct) is_request_Product() {}
 type request_Product_EmitProduct struct {
 	files     rt.List[span_File]
 	abilities project_Abilities
+	sources   rt.List[rt.Text]
 }
 
 func (*request_Product_EmitProduct) is_request_Product() {}

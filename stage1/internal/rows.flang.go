@@ -234,7 +234,7 @@ func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_E
 //
 //line row.flang:70
 func rows_Sheets(program *program_Program, refuted rt.List[*rows_Counterexample]) rt.List[*rows_Sheet] {
-	functions := sequence_NumberFunction(program.functions)
+	functions := sequence_NumberFunction_2(program.functions)
 	items := program.functions
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)

@@ -21,6 +21,11 @@ type sequence_NumberedOfClause struct {
 	value    *program_Clause
 }
 
+type sequence_NumberedOfCode struct {
+	position float64
+	value    *cValues_Code
+}
+
 type sequence_NumberedOfDeclaration struct {
 	position float64
 	value    *coreTypes_Declaration
@@ -34,6 +39,11 @@ type sequence_NumberedOfDeclaration_2 struct {
 type sequence_NumberedOfExample struct {
 	position float64
 	value    *program_Example
+}
+
+type sequence_NumberedOfExport struct {
+	position float64
+	value    *core_Export
 }
 
 type sequence_NumberedOfExpression struct {
@@ -91,9 +101,24 @@ type sequence_NumberedOfFunction_3 struct {
 	value    *core_Function
 }
 
+type sequence_NumberedOfListDocument struct {
+	position float64
+	value    rt.List[layout_Document]
+}
+
+type sequence_NumberedOfListFunction struct {
+	position float64
+	value    rt.List[*core_Function]
+}
+
 type sequence_NumberedOfListNumber struct {
 	position float64
 	value    rt.List[float64]
+}
+
+type sequence_NumberedOfListString struct {
+	position float64
+	value    rt.List[rt.Text]
 }
 
 type sequence_NumberedOfLocal struct {
@@ -151,6 +176,11 @@ type sequence_NumberedOfOrigin struct {
 	value    parts_Origin
 }
 
+type sequence_NumberedOfPairOfArmAndListDocument struct {
+	position float64
+	value    sequence_PairOfArmAndListDocument
+}
+
 type sequence_NumberedOfPairOfColumnAndString struct {
 	position float64
 	value    sequence_PairOfColumnAndString
@@ -184,6 +214,11 @@ type sequence_NumberedOfPairOfNumberAndNumber struct {
 type sequence_NumberedOfPairOfShapeAndString struct {
 	position float64
 	value    sequence_PairOfShapeAndString
+}
+
+type sequence_NumberedOfPairOfStringAndType struct {
+	position float64
+	value    sequence_PairOfStringAndType_2
 }
 
 type sequence_NumberedOfParameter struct {
@@ -256,6 +291,11 @@ type sequence_NumberedOfTypeDeclaration struct {
 	value    *syntaxTree_TypeDeclaration
 }
 
+type sequence_NumberedOfType_2 struct {
+	position float64
+	value    coreTypes_Type
+}
+
 type sequence_NumberedOfUnit struct {
 	position float64
 	value    load_Unit
@@ -264,6 +304,31 @@ type sequence_NumberedOfUnit struct {
 type sequence_NumberedOfValue struct {
 	position float64
 	value    boundaryValues_Value
+}
+
+type sequence_NumberedOfValue_2 struct {
+	position float64
+	value    *statements_Value
+}
+
+type sequence_NumberedOfVariable struct {
+	position float64
+	value    statements_Variable
+}
+
+type sequence_NumberedOfWay struct {
+	position float64
+	value    managedPublicTypes_Way
+}
+
+type sequence_PairOfArmAndListDocument struct {
+	left  statements_Arm
+	right rt.List[layout_Document]
+}
+
+type sequence_PairOfArmAndPrinted struct {
+	left  cCounts_Arm
+	right cCounts_Printed
 }
 
 type sequence_PairOfBooleanAndBoolean struct {
@@ -289,6 +354,16 @@ type sequence_PairOfCaseAndExpression struct {
 type sequence_PairOfClauseAndValue struct {
 	left  *program_Clause
 	right *known_Value
+}
+
+type sequence_PairOfCodeAndBoolean struct {
+	left  *cValues_Code
+	right bool
+}
+
+type sequence_PairOfCodeAndVariable struct {
+	left  *cValues_Code
+	right statements_Variable
 }
 
 type sequence_PairOfColumnAndString struct {
@@ -341,6 +416,11 @@ type sequence_PairOfExportAndFunction struct {
 	right *core_Function
 }
 
+type sequence_PairOfExportAndString struct {
+	left  *core_Export
+	right rt.Text
+}
+
 type sequence_PairOfExpressionAndExpression struct {
 	left  *syntaxTree_Expression
 	right *expressions_Expression
@@ -379,6 +459,11 @@ type sequence_PairOfFieldAndLocal struct {
 type sequence_PairOfFieldAndReading struct {
 	left  syntaxTree_Field
 	right writtenTypes_Reading
+}
+
+type sequence_PairOfFieldAndString struct {
+	left  coreTypes_Field
+	right rt.Text
 }
 
 type sequence_PairOfFieldAndTerm struct {
@@ -431,6 +516,26 @@ type sequence_PairOfListExpressionAndListExpression struct {
 	right rt.List[*expressions_Expression]
 }
 
+type sequence_PairOfListListDocumentAndListDocument struct {
+	left  rt.List[rt.List[layout_Document]]
+	right rt.List[layout_Document]
+}
+
+type sequence_PairOfListListFunctionAndListFunction struct {
+	left  rt.List[rt.List[*core_Function]]
+	right rt.List[*core_Function]
+}
+
+type sequence_PairOfListListPieceAndListPiece struct {
+	left  rt.List[rt.List[outline_Piece]]
+	right rt.List[outline_Piece]
+}
+
+type sequence_PairOfListListStringAndListString struct {
+	left  rt.List[rt.List[rt.Text]]
+	right rt.List[rt.Text]
+}
+
 type sequence_PairOfListLocalAndListNumber struct {
 	left  rt.List[core_Local]
 	right rt.List[float64]
@@ -446,6 +551,11 @@ type sequence_PairOfListOriginAndListCall struct {
 	right rt.List[*parts_Call]
 }
 
+type sequence_PairOfListOwnerAndMapOfNumberAndOwner struct {
+	left  rt.List[cCounts_Owner]
+	right *map_MapOfNumberAndOwner
+}
+
 type sequence_PairOfListRecursionAndListRecursion struct {
 	left  rt.List[*costs_Recursion]
 	right rt.List[*costs_Recursion]
@@ -459,6 +569,11 @@ type sequence_PairOfListStringAndMapOfStringAndBoolean struct {
 type sequence_PairOfListTypeAndType struct {
 	left  rt.List[coreTypes_Type]
 	right coreTypes_Type
+}
+
+type sequence_PairOfListWayAndListWay struct {
+	left  rt.List[managedPublicTypes_Way]
+	right rt.List[managedPublicTypes_Way]
 }
 
 type sequence_PairOfLocalAndLocal struct {
@@ -479,6 +594,11 @@ type sequence_PairOfLocalAndNumber_2 struct {
 type sequence_PairOfLocalAndRanged struct {
 	left  core_Local
 	right wholeOperations_Ranged
+}
+
+type sequence_PairOfLocalAndString struct {
+	left  core_Local
+	right rt.Text
 }
 
 type sequence_PairOfLocalAndTerm struct {
@@ -524,6 +644,11 @@ type sequence_PairOfNumberAndNumber struct {
 type sequence_PairOfNumberAndTerm struct {
 	left  float64
 	right *core_Term
+}
+
+type sequence_PairOfNumberedOfShapeAndString struct {
+	left  sequence_NumberedOfShape
+	right rt.Text
 }
 
 type sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean struct {
@@ -601,6 +726,16 @@ type sequence_PairOfShapeAndString struct {
 	right rt.Text
 }
 
+type sequence_PairOfStringAndConstant struct {
+	left  rt.Text
+	right scriptAPI_Constant
+}
+
+type sequence_PairOfStringAndDeclaration struct {
+	left  rt.Text
+	right *coreTypes_Declaration
+}
+
 type sequence_PairOfStringAndField struct {
 	left  rt.Text
 	right coreTypes_Field
@@ -626,6 +761,21 @@ type sequence_PairOfStringAndNumberedOfString struct {
 	right sequence_NumberedOfString
 }
 
+type sequence_PairOfStringAndPairOfExportAndFunction struct {
+	left  rt.Text
+	right sequence_PairOfExportAndFunction
+}
+
+type sequence_PairOfStringAndShape struct {
+	left  rt.Text
+	right *coreTypes_Shape
+}
+
+type sequence_PairOfStringAndString struct {
+	left  rt.Text
+	right rt.Text
+}
+
 type sequence_PairOfStringAndTerm struct {
 	left  rt.Text
 	right *core_Term
@@ -634,6 +784,11 @@ type sequence_PairOfStringAndTerm struct {
 type sequence_PairOfStringAndType struct {
 	left  rt.Text
 	right types_Type
+}
+
+type sequence_PairOfStringAndType_2 struct {
+	left  rt.Text
+	right coreTypes_Type
 }
 
 type sequence_PairOfSymbolAndSymbol struct {
@@ -651,6 +806,11 @@ type sequence_PairOfTypeAndNumber struct {
 	right float64
 }
 
+type sequence_PairOfTypeAndString struct {
+	left  coreTypes_Type
+	right rt.Text
+}
+
 type sequence_PairOfTypeAndType struct {
 	left  types_Type
 	right types_Type
@@ -666,9 +826,19 @@ type sequence_PairOfTypeAndValue struct {
 	right *known_Value
 }
 
+type sequence_PairOfUpdateAndVariable struct {
+	left  statements_Update
+	right statements_Variable
+}
+
 type sequence_PairOfValueAndCode struct {
 	left  *statements_Value
 	right *goPrimitives_Code
+}
+
+type sequence_PairOfVariableAndString struct {
+	left  statements_Variable
+	right rt.Text
 }
 
 type sequence_PairOfVariableAndValue struct {
@@ -833,7 +1003,7 @@ func sequence_ConcatFile(front rt.List[span_File], back rt.List[span_File]) rt.L
 // sequence_ConcatFunction is «Concat Function».
 //
 //line sequence.flang:17
-func sequence_ConcatFunction(front rt.List[*syntaxTree_Function], back rt.List[*syntaxTree_Function]) rt.List[*syntaxTree_Function] {
+func sequence_ConcatFunction(front rt.List[*core_Function], back rt.List[*core_Function]) rt.List[*core_Function] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -847,7 +1017,21 @@ func sequence_ConcatFunction(front rt.List[*syntaxTree_Function], back rt.List[*
 // sequence_ConcatFunction_2 is «Concat Function».
 //
 //line sequence.flang:17
-func sequence_ConcatFunction_2(front rt.List[*core_Function], back rt.List[*core_Function]) rt.List[*core_Function] {
+func sequence_ConcatFunction_2(front rt.List[*syntaxTree_Function], back rt.List[*syntaxTree_Function]) rt.List[*syntaxTree_Function] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatItem is «Concat Item».
+//
+//line sequence.flang:17
+func sequence_ConcatItem(front rt.List[cAPI_Item], back rt.List[cAPI_Item]) rt.List[cAPI_Item] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -862,6 +1046,20 @@ func sequence_ConcatFunction_2(front rt.List[*core_Function], back rt.List[*core
 //
 //line sequence.flang:17
 func sequence_ConcatLink(front rt.List[*callGraph_Link], back rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatListDocument is «Concat list Document».
+//
+//line sequence.flang:17
+func sequence_ConcatListDocument(front rt.List[rt.List[layout_Document]], back rt.List[rt.List[layout_Document]]) rt.List[rt.List[layout_Document]] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -946,6 +1144,20 @@ func sequence_ConcatNeed(front rt.List[workspace_Need], back rt.List[workspace_N
 //
 //line sequence.flang:17
 func sequence_ConcatNumber(front rt.List[float64], back rt.List[float64]) rt.List[float64] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatOwner is «Concat Owner».
+//
+//line sequence.flang:17
+func sequence_ConcatOwner(front rt.List[cCounts_Owner], back rt.List[cCounts_Owner]) rt.List[cCounts_Owner] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1099,7 +1311,7 @@ func sequence_ConcatSymbol(front rt.List[*symbols_Symbol], back rt.List[*symbols
 // sequence_ConcatTerm is «Concat Term».
 //
 //line sequence.flang:17
-func sequence_ConcatTerm(front rt.List[polynomials_Term], back rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+func sequence_ConcatTerm(front rt.List[*core_Term], back rt.List[*core_Term]) rt.List[*core_Term] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1113,7 +1325,21 @@ func sequence_ConcatTerm(front rt.List[polynomials_Term], back rt.List[polynomia
 // sequence_ConcatTerm_2 is «Concat Term».
 //
 //line sequence.flang:17
-func sequence_ConcatTerm_2(front rt.List[*core_Term], back rt.List[*core_Term]) rt.List[*core_Term] {
+func sequence_ConcatTerm_2(front rt.List[polynomials_Term], back rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatType is «Concat Type».
+//
+//line sequence.flang:17
+func sequence_ConcatType(front rt.List[coreTypes_Type], back rt.List[coreTypes_Type]) rt.List[coreTypes_Type] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1166,6 +1392,24 @@ func sequence_ConcatValue_2(front rt.List[boundaryValues_Value], back rt.List[bo
 	return rt.Close(whole, front)
 }
 
+// sequence_DropCode is «Drop Code».
+//
+//line sequence.flang:84
+func sequence_DropCode(items rt.List[rustValues_Code], count float64) rt.List[rustValues_Code] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
 // sequence_DropDeclaration is «Drop Declaration».
 //
 //line sequence.flang:84
@@ -1206,6 +1450,24 @@ func sequence_DropDemand(items rt.List[plans_Demand], count float64) rt.List[pla
 //
 //line sequence.flang:84
 func sequence_DropDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.List[*span_Diagnostic] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropDocument is «Drop Document».
+//
+//line sequence.flang:84
+func sequence_DropDocument(items rt.List[layout_Document], count float64) rt.List[layout_Document] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -1310,6 +1572,24 @@ func sequence_DropPiece(items rt.List[goProject_Piece], count float64) rt.List[g
 	}
 }
 
+// sequence_DropPiece_2 is «Drop Piece».
+//
+//line sequence.flang:84
+func sequence_DropPiece_2(items rt.List[outline_Piece], count float64) rt.List[outline_Piece] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
 // sequence_DropSample is «Drop Sample».
 //
 //line sequence.flang:84
@@ -1385,7 +1665,7 @@ func sequence_DropString(items rt.List[rt.Text], count float64) rt.List[rt.Text]
 // sequence_DropTerm is «Drop Term».
 //
 //line sequence.flang:84
-func sequence_DropTerm(items rt.List[polynomials_Term], count float64) rt.List[polynomials_Term] {
+func sequence_DropTerm(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -1403,7 +1683,25 @@ func sequence_DropTerm(items rt.List[polynomials_Term], count float64) rt.List[p
 // sequence_DropTerm_2 is «Drop Term».
 //
 //line sequence.flang:84
-func sequence_DropTerm_2(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
+func sequence_DropTerm_2(items rt.List[polynomials_Term], count float64) rt.List[polynomials_Term] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropUpdate is «Drop Update».
+//
+//line sequence.flang:84
+func sequence_DropUpdate(items rt.List[statements_Update], count float64) rt.List[statements_Update] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -1425,6 +1723,25 @@ func sequence_FlattenCause(parts rt.List[rt.List[*causes_Cause]]) rt.List[*cause
 	whole := rt.List[*causes_Cause]{}
 	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatCause(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenDeclaration is «Flatten Declaration».
+//
+//line sequence.flang:26
+func sequence_FlattenDeclaration(parts rt.List[rt.List[*coreTypes_Declaration]]) rt.List[*coreTypes_Declaration] {
+	whole := rt.List[*coreTypes_Declaration]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
 	return whole
 }
@@ -1495,7 +1812,26 @@ func sequence_FlattenFact(parts rt.List[rt.List[assertions_Fact]]) rt.List[asser
 // sequence_FlattenField is «Flatten Field».
 //
 //line sequence.flang:26
-func sequence_FlattenField(parts rt.List[rt.List[types_Field]]) rt.List[types_Field] {
+func sequence_FlattenField(parts rt.List[rt.List[coreTypes_Field]]) rt.List[coreTypes_Field] {
+	whole := rt.List[coreTypes_Field]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
+// sequence_FlattenField_2 is «Flatten Field».
+//
+//line sequence.flang:26
+func sequence_FlattenField_2(parts rt.List[rt.List[types_Field]]) rt.List[types_Field] {
 	whole := rt.List[types_Field]{}
 	for _, part := range rt.Items(parts) {
 		if rt.IsEmpty(whole) {
@@ -1518,6 +1854,17 @@ func sequence_FlattenFile(parts rt.List[rt.List[span_File]]) rt.List[span_File] 
 	whole := rt.List[span_File]{}
 	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatFile(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenItem is «Flatten Item».
+//
+//line sequence.flang:26
+func sequence_FlattenItem(parts rt.List[rt.List[cAPI_Item]]) rt.List[cAPI_Item] {
+	whole := rt.List[cAPI_Item]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatItem(whole, part)
 	}
 	return whole
 }
@@ -1578,6 +1925,17 @@ func sequence_FlattenNumber(parts rt.List[rt.List[float64]]) rt.List[float64] {
 	whole := rt.List[float64]{}
 	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatNumber(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenOwner is «Flatten Owner».
+//
+//line sequence.flang:26
+func sequence_FlattenOwner(parts rt.List[rt.List[cCounts_Owner]]) rt.List[cCounts_Owner] {
+	whole := rt.List[cCounts_Owner]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatOwner(whole, part)
 	}
 	return whole
 }
@@ -1659,15 +2017,7 @@ func sequence_FlattenSymbol(parts rt.List[rt.List[*symbols_Symbol]]) rt.List[*sy
 func sequence_FlattenType(parts rt.List[rt.List[coreTypes_Type]]) rt.List[coreTypes_Type] {
 	whole := rt.List[coreTypes_Type]{}
 	for _, part := range rt.Items(parts) {
-		if rt.IsEmpty(whole) {
-			whole = part
-		} else {
-			whole_2 := rt.Open(whole)
-			for _, x := range rt.Items(part) {
-				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-			}
-			whole = rt.Close(whole_2, whole)
-		}
+		whole = sequence_ConcatType(whole, part)
 	}
 	return whole
 }
@@ -2089,11 +2439,11 @@ func sequence_MergeTermGrowing(lefts rt.List[polynomials_Term], rights rt.List[p
 	for {
 		if rt.IsEmpty(lefts) {
 			merged_2 := rt.Close(merged, origin)
-			return sequence_ConcatTerm(merged_2, rights)
+			return sequence_ConcatTerm_2(merged_2, rights)
 		}
 		if rt.IsEmpty(rights) {
 			merged_3 := rt.Close(merged, origin)
-			return sequence_ConcatTerm(merged_3, lefts)
+			return sequence_ConcatTerm_2(merged_3, lefts)
 		}
 		argument := rt.Head(rights)
 		argument_2 := rt.Head(lefts)
@@ -2193,11 +2543,11 @@ func sequence_NumberField_2(items rt.List[coreTypes_Field]) rt.List[sequence_Num
 // sequence_NumberFunction is «Number Function».
 //
 //line sequence.flang:108
-func sequence_NumberFunction(items rt.List[*program_Function]) rt.List[sequence_NumberedOfFunction_2] {
-	numbered := rt.List[sequence_NumberedOfFunction_2]{}
+func sequence_NumberFunction(items rt.List[*core_Function]) rt.List[sequence_NumberedOfFunction_3] {
+	numbered := rt.List[sequence_NumberedOfFunction_3]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFunction_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFunction_3{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
 	return rt.Close(numbered_2, numbered)
 }
@@ -2205,11 +2555,11 @@ func sequence_NumberFunction(items rt.List[*program_Function]) rt.List[sequence_
 // sequence_NumberFunction_2 is «Number Function».
 //
 //line sequence.flang:108
-func sequence_NumberFunction_2(items rt.List[*core_Function]) rt.List[sequence_NumberedOfFunction_3] {
-	numbered := rt.List[sequence_NumberedOfFunction_3]{}
+func sequence_NumberFunction_2(items rt.List[*program_Function]) rt.List[sequence_NumberedOfFunction_2] {
+	numbered := rt.List[sequence_NumberedOfFunction_2]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFunction_3{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFunction_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
 	return rt.Close(numbered_2, numbered)
 }
@@ -2229,11 +2579,11 @@ func sequence_NumberListNumber(items rt.List[rt.List[float64]]) rt.List[sequence
 // sequence_NumberLocal is «Number Local».
 //
 //line sequence.flang:108
-func sequence_NumberLocal(items rt.List[expressions_Local]) rt.List[sequence_NumberedOfLocal] {
-	numbered := rt.List[sequence_NumberedOfLocal]{}
+func sequence_NumberLocal(items rt.List[core_Local]) rt.List[sequence_NumberedOfLocal_2] {
+	numbered := rt.List[sequence_NumberedOfLocal_2]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfLocal{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfLocal_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
 	return rt.Close(numbered_2, numbered)
 }
@@ -2241,11 +2591,11 @@ func sequence_NumberLocal(items rt.List[expressions_Local]) rt.List[sequence_Num
 // sequence_NumberLocal_2 is «Number Local».
 //
 //line sequence.flang:108
-func sequence_NumberLocal_2(items rt.List[core_Local]) rt.List[sequence_NumberedOfLocal_2] {
-	numbered := rt.List[sequence_NumberedOfLocal_2]{}
+func sequence_NumberLocal_2(items rt.List[expressions_Local]) rt.List[sequence_NumberedOfLocal] {
+	numbered := rt.List[sequence_NumberedOfLocal]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfLocal_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfLocal{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
 	return rt.Close(numbered_2, numbered)
 }
@@ -2318,6 +2668,18 @@ func sequence_NumberPairOfLocalAndNumber(items rt.List[sequence_PairOfLocalAndNu
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
 		numbered_2 = rt.Push(numbered_2, &sequence_NumberedOfPairOfLocalAndNumber{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+	}
+	return rt.Close(numbered_2, numbered)
+}
+
+// sequence_NumberPairOfShapeAndString is «Number Pair of Shape and string».
+//
+//line sequence.flang:108
+func sequence_NumberPairOfShapeAndString(items rt.List[sequence_PairOfShapeAndString]) rt.List[sequence_NumberedOfPairOfShapeAndString] {
+	numbered := rt.List[sequence_NumberedOfPairOfShapeAndString]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfShapeAndString{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
 	return rt.Close(numbered_2, numbered)
 }
@@ -2784,13 +3146,67 @@ func sequence_SortTerm(items rt.List[polynomials_Term], compare flang_FunctionFr
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
-	front := sequence_TakeOntoTerm(items, count, rt.List[polynomials_Term]{})
-	back := sequence_DropTerm(items, float64(rt.Len(front)))
+	front := sequence_TakeOntoTerm_2(items, count, rt.List[polynomials_Term]{})
+	back := sequence_DropTerm_2(items, float64(rt.Len(front)))
 	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
 	value := sequence_SortTerm(front, compare)
 	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
 	value_2 := sequence_SortTerm(back, compare)
 	return sequence_MergeTerm(value, value_2, compare, rt.List[polynomials_Term]{})
+}
+
+// sequence_TakeOntoCode is «Take onto Code».
+//
+//line sequence.flang:76
+func sequence_TakeOntoCode(items rt.List[rustValues_Code], count float64, taken rt.List[rustValues_Code]) rt.List[rustValues_Code] {
+	return sequence_TakeOntoCodeGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoCodeGrowing is «Take onto Code growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoCodeGrowing(items rt.List[rustValues_Code], count float64, taken rt.Builder[rustValues_Code], origin rt.List[rustValues_Code]) rt.List[rustValues_Code] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoCodeGrowing_2 is «Take onto Code growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoCodeGrowing_2(items rt.List[*managedValues_Code], count float64, taken rt.Builder[*managedValues_Code], origin rt.List[*managedValues_Code]) rt.List[*managedValues_Code] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoCode_2 is «Take onto Code».
+//
+//line sequence.flang:76
+func sequence_TakeOntoCode_2(items rt.List[*managedValues_Code], count float64, taken rt.List[*managedValues_Code]) rt.List[*managedValues_Code] {
+	return sequence_TakeOntoCodeGrowing_2(items, count, rt.Open(taken), taken)
 }
 
 // sequence_TakeOntoDiagnostic is «Take onto Diagnostic».
@@ -3255,14 +3671,14 @@ func sequence_TakeOntoStringGrowing(items rt.List[rt.Text], count float64, taken
 // sequence_TakeOntoTerm is «Take onto Term».
 //
 //line sequence.flang:76
-func sequence_TakeOntoTerm(items rt.List[polynomials_Term], count float64, taken rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+func sequence_TakeOntoTerm(items rt.List[*core_Term], count float64, taken rt.List[*core_Term]) rt.List[*core_Term] {
 	return sequence_TakeOntoTermGrowing(items, count, rt.Open(taken), taken)
 }
 
 // sequence_TakeOntoTermGrowing is «Take onto Term growing».
 //
 //line sequence.flang:76
-func sequence_TakeOntoTermGrowing(items rt.List[polynomials_Term], count float64, taken rt.Builder[polynomials_Term], origin rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+func sequence_TakeOntoTermGrowing(items rt.List[*core_Term], count float64, taken rt.Builder[*core_Term], origin rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -3282,7 +3698,7 @@ func sequence_TakeOntoTermGrowing(items rt.List[polynomials_Term], count float64
 // sequence_TakeOntoTermGrowing_2 is «Take onto Term growing».
 //
 //line sequence.flang:76
-func sequence_TakeOntoTermGrowing_2(items rt.List[*core_Term], count float64, taken rt.Builder[*core_Term], origin rt.List[*core_Term]) rt.List[*core_Term] {
+func sequence_TakeOntoTermGrowing_2(items rt.List[polynomials_Term], count float64, taken rt.Builder[polynomials_Term], origin rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -3302,7 +3718,7 @@ func sequence_TakeOntoTermGrowing_2(items rt.List[*core_Term], count float64, ta
 // sequence_TakeOntoTerm_2 is «Take onto Term».
 //
 //line sequence.flang:76
-func sequence_TakeOntoTerm_2(items rt.List[*core_Term], count float64, taken rt.List[*core_Term]) rt.List[*core_Term] {
+func sequence_TakeOntoTerm_2(items rt.List[polynomials_Term], count float64, taken rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	return sequence_TakeOntoTermGrowing_2(items, count, rt.Open(taken), taken)
 }
 
@@ -3351,6 +3767,33 @@ func sequence_TakeOntoUnitGrowing(items rt.List[load_Unit], count float64, taken
 		}
 		if holds {
 			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoUpdate is «Take onto Update».
+//
+//line sequence.flang:76
+func sequence_TakeOntoUpdate(items rt.List[statements_Update], count float64, taken rt.List[statements_Update]) rt.List[statements_Update] {
+	return sequence_TakeOntoUpdateGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoUpdateGrowing is «Take onto Update growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoUpdateGrowing(items rt.List[statements_Update], count float64, taken rt.Builder[statements_Update], origin rt.List[statements_Update]) rt.List[statements_Update] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := (*rt.HeadSlot(items))
 			rest_2 := rt.Tail(items)
 			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
@@ -3412,6 +3855,30 @@ func sequence_TakeOntoValueGrowing_2(items rt.List[*statements_Value], count flo
 //line sequence.flang:76
 func sequence_TakeOntoValue_2(items rt.List[*statements_Value], count float64, taken rt.List[*statements_Value]) rt.List[*statements_Value] {
 	return sequence_TakeOntoValueGrowing_2(items, count, rt.Open(taken), taken)
+}
+
+// sequence_ZipOntoArmPrinted is «Zip onto Arm Printed».
+//
+//line sequence.flang:127
+func sequence_ZipOntoArmPrinted(lefts rt.List[cCounts_Arm], rights rt.List[cCounts_Printed], pairs rt.List[*sequence_PairOfArmAndPrinted]) rt.List[*sequence_PairOfArmAndPrinted] {
+	return sequence_ZipOntoArmPrintedGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoArmPrintedGrowing is «Zip onto Arm Printed growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoArmPrintedGrowing(lefts rt.List[cCounts_Arm], rights rt.List[cCounts_Printed], pairs rt.Builder[*sequence_PairOfArmAndPrinted], origin rt.List[*sequence_PairOfArmAndPrinted]) rt.List[*sequence_PairOfArmAndPrinted] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := &sequence_PairOfArmAndPrinted{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
 }
 
 // sequence_ZipOntoBooleanBoolean is «Zip onto boolean boolean».
@@ -3481,6 +3948,30 @@ func sequence_ZipOntoClauseValueGrowing(lefts rt.List[*program_Clause], rights r
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfClauseAndValue{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoCodeVariable is «Zip onto Code Variable».
+//
+//line sequence.flang:127
+func sequence_ZipOntoCodeVariable(lefts rt.List[*cValues_Code], rights rt.List[statements_Variable], pairs rt.List[sequence_PairOfCodeAndVariable]) rt.List[sequence_PairOfCodeAndVariable] {
+	return sequence_ZipOntoCodeVariableGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoCodeVariableGrowing is «Zip onto Code Variable growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoCodeVariableGrowing(lefts rt.List[*cValues_Code], rights rt.List[statements_Variable], pairs rt.Builder[sequence_PairOfCodeAndVariable], origin rt.List[sequence_PairOfCodeAndVariable]) rt.List[sequence_PairOfCodeAndVariable] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfCodeAndVariable{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -3702,6 +4193,30 @@ func sequence_ZipOntoExportFunctionGrowing(lefts rt.List[*core_Export], rights r
 	}
 }
 
+// sequence_ZipOntoExportString is «Zip onto Export string».
+//
+//line sequence.flang:127
+func sequence_ZipOntoExportString(lefts rt.List[*core_Export], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfExportAndString]) rt.List[sequence_PairOfExportAndString] {
+	return sequence_ZipOntoExportStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExportStringGrowing is «Zip onto Export string growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoExportStringGrowing(lefts rt.List[*core_Export], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfExportAndString], origin rt.List[sequence_PairOfExportAndString]) rt.List[sequence_PairOfExportAndString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfExportAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoExpressionExpression is «Zip onto Expression Expression».
 //
 //line sequence.flang:127
@@ -3913,6 +4428,30 @@ func sequence_ZipOntoFieldReadingGrowing(lefts rt.List[syntaxTree_Field], rights
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfFieldAndReading{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoFieldString is «Zip onto Field string».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFieldString(lefts rt.List[coreTypes_Field], rights rt.List[rt.Text], pairs rt.List[*sequence_PairOfFieldAndString]) rt.List[*sequence_PairOfFieldAndString] {
+	return sequence_ZipOntoFieldStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFieldStringGrowing is «Zip onto Field string growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFieldStringGrowing(lefts rt.List[coreTypes_Field], rights rt.List[rt.Text], pairs rt.Builder[*sequence_PairOfFieldAndString], origin rt.List[*sequence_PairOfFieldAndString]) rt.List[*sequence_PairOfFieldAndString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := &sequence_PairOfFieldAndString{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -4206,6 +4745,30 @@ func sequence_ZipOntoLocalRangedGrowing(lefts rt.List[core_Local], rights rt.Lis
 	}
 }
 
+// sequence_ZipOntoLocalString is «Zip onto Local string».
+//
+//line sequence.flang:127
+func sequence_ZipOntoLocalString(lefts rt.List[core_Local], rights rt.List[rt.Text], pairs rt.List[*sequence_PairOfLocalAndString]) rt.List[*sequence_PairOfLocalAndString] {
+	return sequence_ZipOntoLocalStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoLocalStringGrowing is «Zip onto Local string growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoLocalStringGrowing(lefts rt.List[core_Local], rights rt.List[rt.Text], pairs rt.Builder[*sequence_PairOfLocalAndString], origin rt.List[*sequence_PairOfLocalAndString]) rt.List[*sequence_PairOfLocalAndString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := &sequence_PairOfLocalAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoLocalTerm is «Zip onto Local Term».
 //
 //line sequence.flang:127
@@ -4393,6 +4956,30 @@ func sequence_ZipOntoNumberTermGrowing(lefts rt.List[float64], rights rt.List[*c
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfNumberAndTerm{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoNumberedOfShapeString is «Zip onto Numbered of Shape string».
+//
+//line sequence.flang:127
+func sequence_ZipOntoNumberedOfShapeString(lefts rt.List[sequence_NumberedOfShape], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfNumberedOfShapeAndString]) rt.List[sequence_PairOfNumberedOfShapeAndString] {
+	return sequence_ZipOntoNumberedOfShapeStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoNumberedOfShapeStringGrowing is «Zip onto Numbered of Shape string growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoNumberedOfShapeStringGrowing(lefts rt.List[sequence_NumberedOfShape], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfNumberedOfShapeAndString], origin rt.List[sequence_PairOfNumberedOfShapeAndString]) rt.List[sequence_PairOfNumberedOfShapeAndString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfNumberedOfShapeAndString{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -4662,6 +5249,54 @@ func sequence_ZipOntoShapeStringGrowing(lefts rt.List[*coreTypes_Shape], rights 
 	}
 }
 
+// sequence_ZipOntoStringConstant is «Zip onto string Constant».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringConstant(lefts rt.List[rt.Text], rights rt.List[scriptAPI_Constant], pairs rt.List[*sequence_PairOfStringAndConstant]) rt.List[*sequence_PairOfStringAndConstant] {
+	return sequence_ZipOntoStringConstantGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringConstantGrowing is «Zip onto string Constant growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringConstantGrowing(lefts rt.List[rt.Text], rights rt.List[scriptAPI_Constant], pairs rt.Builder[*sequence_PairOfStringAndConstant], origin rt.List[*sequence_PairOfStringAndConstant]) rt.List[*sequence_PairOfStringAndConstant] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfStringAndConstant{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoStringDeclaration is «Zip onto string Declaration».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringDeclaration(lefts rt.List[rt.Text], rights rt.List[*coreTypes_Declaration], pairs rt.List[sequence_PairOfStringAndDeclaration]) rt.List[sequence_PairOfStringAndDeclaration] {
+	return sequence_ZipOntoStringDeclarationGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringDeclarationGrowing is «Zip onto string Declaration growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringDeclarationGrowing(lefts rt.List[rt.Text], rights rt.List[*coreTypes_Declaration], pairs rt.Builder[sequence_PairOfStringAndDeclaration], origin rt.List[sequence_PairOfStringAndDeclaration]) rt.List[sequence_PairOfStringAndDeclaration] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndDeclaration{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoStringField is «Zip onto string Field».
 //
 //line sequence.flang:127
@@ -4758,6 +5393,78 @@ func sequence_ZipOntoStringNumberedOfStringGrowing(lefts rt.List[rt.Text], right
 	}
 }
 
+// sequence_ZipOntoStringPairOfExportAndFunction is «Zip onto string Pair of Export and Function».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringPairOfExportAndFunction(lefts rt.List[rt.Text], rights rt.List[sequence_PairOfExportAndFunction], pairs rt.List[sequence_PairOfStringAndPairOfExportAndFunction]) rt.List[sequence_PairOfStringAndPairOfExportAndFunction] {
+	return sequence_ZipOntoStringPairOfExportAndFunctionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringPairOfExportAndFunctionGrowing is «Zip onto string Pair of Export and Function growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringPairOfExportAndFunctionGrowing(lefts rt.List[rt.Text], rights rt.List[sequence_PairOfExportAndFunction], pairs rt.Builder[sequence_PairOfStringAndPairOfExportAndFunction], origin rt.List[sequence_PairOfStringAndPairOfExportAndFunction]) rt.List[sequence_PairOfStringAndPairOfExportAndFunction] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndPairOfExportAndFunction{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoStringShape is «Zip onto string Shape».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringShape(lefts rt.List[rt.Text], rights rt.List[*coreTypes_Shape], pairs rt.List[sequence_PairOfStringAndShape]) rt.List[sequence_PairOfStringAndShape] {
+	return sequence_ZipOntoStringShapeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringShapeGrowing is «Zip onto string Shape growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringShapeGrowing(lefts rt.List[rt.Text], rights rt.List[*coreTypes_Shape], pairs rt.Builder[sequence_PairOfStringAndShape], origin rt.List[sequence_PairOfStringAndShape]) rt.List[sequence_PairOfStringAndShape] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndShape{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoStringString is «Zip onto string string».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringString(lefts rt.List[rt.Text], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfStringAndString]) rt.List[sequence_PairOfStringAndString] {
+	return sequence_ZipOntoStringStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringStringGrowing is «Zip onto string string growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringStringGrowing(lefts rt.List[rt.Text], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfStringAndString], origin rt.List[sequence_PairOfStringAndString]) rt.List[sequence_PairOfStringAndString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoStringTerm is «Zip onto string Term».
 //
 //line sequence.flang:127
@@ -4806,6 +5513,30 @@ func sequence_ZipOntoStringTypeGrowing(lefts rt.List[rt.Text], rights rt.List[ty
 	}
 }
 
+// sequence_ZipOntoStringTypeGrowing_2 is «Zip onto string Type growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringTypeGrowing_2(lefts rt.List[rt.Text], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfStringAndType_2], origin rt.List[sequence_PairOfStringAndType_2]) rt.List[sequence_PairOfStringAndType_2] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndType_2{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoStringType_2 is «Zip onto string Type».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringType_2(lefts rt.List[rt.Text], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfStringAndType_2]) rt.List[sequence_PairOfStringAndType_2] {
+	return sequence_ZipOntoStringTypeGrowing_2(lefts, rights, rt.Open(pairs), pairs)
+}
+
 // sequence_ZipOntoTermTerm is «Zip onto Term Term».
 //
 //line sequence.flang:127
@@ -4849,6 +5580,30 @@ func sequence_ZipOntoTypeNumberGrowing(lefts rt.List[types_Type], rights rt.List
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfTypeAndNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoTypeString is «Zip onto Type string».
+//
+//line sequence.flang:127
+func sequence_ZipOntoTypeString(lefts rt.List[coreTypes_Type], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfTypeAndString]) rt.List[sequence_PairOfTypeAndString] {
+	return sequence_ZipOntoTypeStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoTypeStringGrowing is «Zip onto Type string growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoTypeStringGrowing(lefts rt.List[coreTypes_Type], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfTypeAndString], origin rt.List[sequence_PairOfTypeAndString]) rt.List[sequence_PairOfTypeAndString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTypeAndString{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -4926,6 +5681,30 @@ func sequence_ZipOntoTypeValueGrowing(lefts rt.List[types_Type], rights rt.List[
 	}
 }
 
+// sequence_ZipOntoUpdateVariable is «Zip onto Update Variable».
+//
+//line sequence.flang:127
+func sequence_ZipOntoUpdateVariable(lefts rt.List[statements_Update], rights rt.List[statements_Variable], pairs rt.List[*sequence_PairOfUpdateAndVariable]) rt.List[*sequence_PairOfUpdateAndVariable] {
+	return sequence_ZipOntoUpdateVariableGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoUpdateVariableGrowing is «Zip onto Update Variable growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoUpdateVariableGrowing(lefts rt.List[statements_Update], rights rt.List[statements_Variable], pairs rt.Builder[*sequence_PairOfUpdateAndVariable], origin rt.List[*sequence_PairOfUpdateAndVariable]) rt.List[*sequence_PairOfUpdateAndVariable] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfUpdateAndVariable{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoValueCode is «Zip onto Value Code».
 //
 //line sequence.flang:127
@@ -4945,6 +5724,30 @@ func sequence_ZipOntoValueCodeGrowing(lefts rt.List[*statements_Value], rights r
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfValueAndCode{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoVariableString is «Zip onto Variable string».
+//
+//line sequence.flang:127
+func sequence_ZipOntoVariableString(lefts rt.List[statements_Variable], rights rt.List[rt.Text], pairs rt.List[*sequence_PairOfVariableAndString]) rt.List[*sequence_PairOfVariableAndString] {
+	return sequence_ZipOntoVariableStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoVariableStringGrowing is «Zip onto Variable string growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoVariableStringGrowing(lefts rt.List[statements_Variable], rights rt.List[rt.Text], pairs rt.Builder[*sequence_PairOfVariableAndString], origin rt.List[*sequence_PairOfVariableAndString]) rt.List[*sequence_PairOfVariableAndString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := &sequence_PairOfVariableAndString{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}

@@ -6,67 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// simTask_PrepareSimulator is «Prepare simulator».
-//
-//line sim.flang:14
-func simTask_PrepareSimulator(job *jobs_Job, settings *project_Settings, tools rt.List[rt.Text]) request_Outcome {
-	analysis := jobs_AnalysisOf(job)
-	subject := analysis.program
-	if subject.tag == maybe_MaybeOfProgram_None {
-		diagnostics := analysis.diagnostics
-		return request_Outcome{diagnostics, request_Product(&request_Product_NoProduct{})}
-	}
-	program := subject.value
-	value := rt.List[float64]{}
-	value_2 := rt.List[*program_Plan]{}
-	program_2 := program.modules
-	program_3 := program.declarations
-	program_4 := program.functions
-	program_5 := program.offered
-	program_6 := program.system
-	program_7 := &program_Program{program_2, program_3, program_4, program_5, value, value_2, program_6}
-	value_3 := loweringOptions_Metering_SafetyNet
-	value_4 := !(settings.target.String() == "vm")
-	value_5 := job.audits
-	value_6 := jobs_LibraryFiles(job)
-	options := &loweringOptions_Options{value_3, false, true, value_5, false, value_4, true, false, true, true, tools, value_6}
-	emitted := emit_Emit(program_7, options, settings)
-	diagnostics_2 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
-	items := program.modules
-	mapped := rt.List[rt.Text]{}
-	mapped_2 := rt.Open(mapped)
-	for _, one := range rt.Items(items) {
-		if !one.isBundled {
-			mapped_2 = rt.Push(mapped_2, one.file, float64(rt.Len(items)))
-		}
-	}
-	own := rt.Close(mapped_2, mapped)
-	value_7 := jobs_Files(job)
-	known := (*map_MapOfStringAndString)(nil)
-	for _, file := range rt.Items(value_7) {
-		key := file.path
-		value_8 := file.text
-		known = map_InsertStringString(known, key, value_8, flang_FunctionFromStringAndStringToNumber_Compare)
-	}
-	mapped_3 := rt.Room[maybe_MaybeOfString](float64(rt.Len(own)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, path := range rt.Items(own) {
-		value_9 := map_FindStringString(known, path, flang_FunctionFromStringAndStringToNumber_Compare)
-		mapped_4 = rt.Push(mapped_4, value_9, float64(rt.Len(own)))
-	}
-	sources := sequence_PresentString(rt.Close(mapped_4, mapped_3))
-	product := emitted.files
-	product_2 := simTask_RunsOf(program)
-	product_3 := request_Product(&request_Product_SimProduct{product, product_2, sources})
-	if span_HasErrors(diagnostics_2) {
-		return request_Outcome{diagnostics_2, request_Product(&request_Product_NoProduct{})}
-	}
-	return request_Outcome{diagnostics_2, product_3}
-}
-
 // simTask_RunsOf is «Runs of».
 //
-//line sim.flang:29
+//line sim.flang:28
 func simTask_RunsOf(program *program_Program) rt.List[*request_RunTrial] {
 	items := program.system.runs
 	mapped := rt.Room[*request_RunTrial](float64(rt.Len(items)))

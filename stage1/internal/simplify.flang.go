@@ -162,7 +162,7 @@ func simplify_Simplify(callees *map_MapOfStringAndFunction_2, source *core_Funct
 		value_5 := map_InsertNumberKnown_2(table_2, id, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		known = simplifierScope_Scope{known.depth, known.atoms, value_5}
 	}
-	items := sequence_NumberLocal_2(source.parameters)
+	items := sequence_NumberLocal(source.parameters)
 	mapped := rt.Room[core_Local](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, one_2 := range rt.Items(items) {
@@ -368,7 +368,7 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 			arguments := subject.(*core_Form_Call).arguments
 			pins := simplify_Pins(scope, arguments)
 			key_4 := callee.key
-			subject_12 := map_FindStringFunction_2(callees, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+			subject_12 := map_FindStringFunction(callees, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
 			holds_7 := subject_12.tag == maybe_MaybeOfFunction_3_Some
 			if holds_7 {
 				value_19 := subject_12.value

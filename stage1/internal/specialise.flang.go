@@ -84,19 +84,7 @@ func specialise_Build(setting loweringContext_Setting, work *specialise_Work, ca
 		return specialise_Keep(work, &core_Function{key, value_2, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.ListOf(value), lowerRanges_FitsData(setting, &core_Term{form, subject_3}, ranged, arguments, shapes)})
 	case *recipes_Recipe_OfProcesses:
 		piece := subject.(*recipes_Recipe_OfProcesses).piece
-		key_2 := callee.key
-		var chosen *core_Function
-		if piece.tag == recipes_Piece_Attempt {
-			position := piece.position
-			chosen = lowerTurns_Attempt(setting.program, key_2, position)
-		} else if piece.tag == recipes_Piece_Catcher {
-			position_2 := piece.position_2
-			chosen = lowerTurns_Catcher(setting.program, key_2, position_2)
-		} else {
-			body := describeProcesses_Describe(setting)
-			chosen = &core_Function{key_2, key_2, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.List[core_Local]{}, body}
-		}
-		return specialise_Keep(work, chosen)
+		return specialise_Keep(work, processPieces_Build(setting, callee.key, piece))
 	default:
 		return work
 	}

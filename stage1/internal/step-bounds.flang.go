@@ -11,7 +11,7 @@ var _ rt.Null
 //line steps.flang:25
 func stepBounds_BoundsOf(program *program_Program, wanted rt.List[float64]) *map_MapOfNumberAndBound {
 	chosen := stepBounds_SetOf(wanted)
-	items := sequence_NumberFunction(program.functions)
+	items := sequence_NumberFunction_2(program.functions)
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {
@@ -58,7 +58,7 @@ func stepBounds_BoundsOf(program *program_Program, wanted rt.List[float64]) *map
 		bound := entry.value.steps
 		value_3 := program.functions
 		rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:83:3 item")
-		value_4 := sequence_NumberLocal(rt.At(value_3, rt.Offset(id_2, 1.0)).parameters)
+		value_4 := sequence_NumberLocal_2(rt.At(value_3, rt.Offset(id_2, 1.0)).parameters)
 		named := bound
 		for _, one_2 := range rt.Items(value_4) {
 			position := one_2.position
@@ -78,7 +78,7 @@ func stepBounds_CostOfBody(declared *program_Function, id float64, cycle *map_Ma
 	size_2 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size}
 	input := rt.List[extents_Step]{}
 	input_2 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
-	value := sequence_NumberLocal(declared.parameters)
+	value := sequence_NumberLocal_2(declared.parameters)
 	table := (*map_MapOfNumberAndExtent)(nil)
 	for _, one := range rt.Items(value) {
 		position := one.position

@@ -307,7 +307,7 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 		}
 	}
 	added := rt.Close(kept_7, kept_6)
-	value_6 := sequence_ConcatFunction(replaced.functions, added)
+	value_6 := sequence_ConcatFunction_2(replaced.functions, added)
 	front := replaced.types
 	back := patch.source.types
 	var value_7 rt.List[*syntaxTree_TypeDeclaration]
@@ -442,14 +442,14 @@ func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
 	table := (*map_MapOfStringAndFunction)(nil)
 	for _, one := range rt.Items(patch.functions) {
 		key := one.name.text
-		table = map_InsertStringFunction(table, key, one, flang_FunctionFromStringAndStringToNumber_Compare)
+		table = map_InsertStringFunction_2(table, key, one, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	items := unit.source.functions
 	mapped := rt.Room[*syntaxTree_Function](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, one_2 := range rt.Items(items) {
 		key_2 := one_2.name.text
-		maybe := map_FindStringFunction(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		maybe := map_FindStringFunction_2(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		var chosen *syntaxTree_Function
 		if maybe.tag == maybe_MaybeOfFunction_2_Some {
 			value := maybe.value
@@ -550,7 +550,7 @@ func swapMerge_WrittenFunctions(units rt.List[load_Unit]) rt.List[*syntaxTree_Fu
 	whole := rt.List[*syntaxTree_Function]{}
 	for _, unit := range rt.Items(items) {
 		part := unit.source.functions
-		whole = sequence_ConcatFunction(whole, part)
+		whole = sequence_ConcatFunction_2(whole, part)
 	}
 	return whole
 }

@@ -106,7 +106,7 @@ func swapObligations_MigrationCost(subject rt.Text, bound bound_Bound, order *sw
 //
 //line oblige.flang:86
 func swapObligations_Steps(program *program_Program, id float64) bound_Bound {
-	items := sequence_NumberFunction(program.functions)
+	items := sequence_NumberFunction_2(program.functions)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {

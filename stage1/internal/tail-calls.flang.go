@@ -26,7 +26,7 @@ func tailCalls_Admit(cycle *tailCalls_Cycle, member sequence_NumberedOfFunction_
 	start_3 := sequence_PairOfListLocalAndListNumber{start, start_2}
 	soFar := start_3
 	for _, parameter := range rt.Items(member.value.parameters) {
-		items := sequence_NumberLocal_2(soFar.left)
+		items := sequence_NumberLocal(soFar.left)
 		kept := rt.List[sequence_NumberedOfLocal_2]{}
 		kept_2 := rt.Open(kept)
 		for _, slot := range rt.Items(items) {
@@ -85,13 +85,13 @@ func tailCalls_Choose(running *core_Term, bodies rt.List[*core_Term], lowest flo
 		return fallback
 	}
 	count := rt.Divide(float64(rt.Len(bodies)), 2.0)
-	front := sequence_TakeOntoTerm_2(bodies, count, rt.List[*core_Term]{})
+	front := sequence_TakeOntoTerm(bodies, count, rt.List[*core_Term]{})
 	middle := lowest + float64(rt.Len(front))
 	less := operator_Order_Less
 	less_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: less}
 	rt.NeedCountdown(float64(rt.Len(bodies)), float64(rt.Len(front)), "«Choose» calls «Choose», but the measure", "tail.flang:98:22 descent")
 	below := tailCalls_Choose(running, front, lowest, sort)
-	value_3 := sequence_DropTerm_2(bodies, float64(rt.Len(front)))
+	value_3 := sequence_DropTerm(bodies, float64(rt.Len(front)))
 	rt.NeedCountdown(float64(rt.Len(bodies)), float64(rt.Len(value_3)), "«Choose» calls «Choose», but the measure", "tail.flang:99:22 descent")
 	above := tailCalls_Choose(running, value_3, middle, sort)
 	value_4 := core_Literal(&core_Literal_NumberLiteral{middle})
@@ -143,7 +143,7 @@ func tailCalls_Merge(leader *core_Function, members rt.List[*core_Function]) rt.
 	none := rt.List[core_Local]{}
 	none_2 := (*map_MapOfStringAndMember)(nil)
 	none_3 := &tailCalls_Cycle{callee_3, none, none_2}
-	value := sequence_NumberFunction_2(members)
+	value := sequence_NumberFunction(members)
 	soFar := none_3
 	for _, member := range rt.Items(value) {
 		soFar = tailCalls_Admit(soFar, member)
@@ -233,7 +233,7 @@ func tailCalls_MergeCycles(functions rt.List[*core_Function]) rt.List[*core_Func
 		} else {
 			merged = members
 		}
-		all = sequence_ConcatFunction_2(all, merged)
+		all = sequence_ConcatFunction(all, merged)
 	}
 	return all
 }

@@ -6,6 +6,19 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// textMap_KeysBoolean is «Keys boolean».
+//
+//line text-map.flang:44
+func textMap_KeysBoolean(table *map_MapOfStringAndBoolean) rt.List[rt.Text] {
+	items := map_EntriesOntoStringBoolean(table, rt.List[map_EntryOfStringAndBoolean]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.key, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
 // textMap_KeysLocal is «Keys Local».
 //
 //line text-map.flang:44
@@ -38,6 +51,19 @@ func textMap_ValuesGroup(table *map_MapOfStringAndGroup) rt.List[cover_Group] {
 func textMap_ValuesLocal(table *map_MapOfStringAndLocal) rt.List[expressions_Local] {
 	items := map_EntriesOntoStringLocal(table, rt.List[*map_EntryOfStringAndLocal]{})
 	mapped := rt.Room[expressions_Local](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
+// textMap_ValuesType is «Values Type».
+//
+//line text-map.flang:49
+func textMap_ValuesType(table *map_MapOfStringAndType_2) rt.List[coreTypes_Type] {
+	items := map_EntriesOntoStringType_2(table, rt.List[map_EntryOfStringAndType_2]{})
+	mapped := rt.Room[coreTypes_Type](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, entry := range rt.Items(items) {
 		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))

@@ -47,7 +47,7 @@ func verify_Faults(declarations rt.List[*coreTypes_Declaration], functions rt.Li
 	kept_2 := rt.Open(kept)
 	for _, root := range rt.Items(roots) {
 		table := scope.functions
-		maybe := map_FindStringFunction_2(table, root, flang_FunctionFromStringAndStringToNumber_Compare)
+		maybe := map_FindStringFunction(table, root, flang_FunctionFromStringAndStringToNumber_Compare)
 		if !(maybe.tag == maybe_MaybeOfFunction_3_Some) {
 			kept_2 = rt.Push(kept_2, root, float64(rt.Len(roots)))
 		}
@@ -102,7 +102,7 @@ func verify_Outermost(declarations rt.List[*coreTypes_Declaration], all rt.List[
 	table := (*map_MapOfStringAndFunction_2)(nil)
 	for _, one := range rt.Items(all) {
 		key := one.key
-		table = map_InsertStringFunction_2(table, key, one, flang_FunctionFromStringAndStringToNumber_Compare)
+		table = map_InsertStringFunction(table, key, one, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	table_2 := (*map_MapOfStringAndListType)(nil)
 	for _, declaration := range rt.Items(declarations) {
@@ -178,7 +178,7 @@ func verify_OwnFaults(scope verify_Scope, term *core_Term) rt.List[rt.Text] {
 		callee := subject.(*core_Form_Call).callee
 		table_2 := scope.functions
 		key := callee.key
-		subject_3 := map_FindStringFunction_2(table_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		subject_3 := map_FindStringFunction(table_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if subject_3.tag == maybe_MaybeOfFunction_3_Some {
 			value_3 := subject_3.value
 			value_4 := value_3.body.type_

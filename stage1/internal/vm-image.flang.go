@@ -63,7 +63,7 @@ func vMImage_Image(program *core_Program) span_File {
 	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, one_2 := range rt.Items(items_2) {
-		whole := flatten_Flatten_2(one_2, flang_FunctionFromStringToString_Spell)
+		whole := flatten_Flatten_6(one_2, flang_FunctionFromStringToString{tag: flang_FunctionFromStringToString_Spell})
 		parameters := whole.parameters
 		body := whole.body
 		loops := whole.loops
