@@ -46,6 +46,14 @@ func newFailure(code, site, format string, args ...any) *Failure {
 	return &Failure{Code: code, Message: message}
 }
 
+// FailureOf gives the failure that a recovered value stands for, or nil.
+func FailureOf(cause any) *Failure {
+	if failed, ok := cause.(fault); ok {
+		return failed.failure()
+	}
+	return nil
+}
+
 // Recover, when deferred, turns a failure into an error. Any other panic is the compiler's fault.
 func Recover(err *error) {
 	switch cause := recover().(type) {

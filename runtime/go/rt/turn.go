@@ -18,10 +18,8 @@ func IsSpent(m *Meter) bool { return m.left < 0 }
 // Caught gives the code of the failure that a handler ended with. No supervisor may hide any other
 // panic, so that goes on.
 func Caught(cause any) Text {
-	if failed, ok := cause.(fault); ok {
-		if code := failed.failure().Code; code != "FLANG_UNSOUND" {
-			return ASCII(code)
-		}
+	if failure := FailureOf(cause); failure != nil && failure.Code != "FLANG_UNSOUND" {
+		return ASCII(failure.Code)
 	}
 	panic(cause)
 }

@@ -80,6 +80,9 @@ func Test(examples []Example) {
 func attempt(action func()) (ok bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			if failure := rt.FailureOf(cause); failure != nil {
+				cause = failure
+			}
 			fmt.Fprintln(os.Stderr, cause)
 			lines := slices.DeleteFunc(strings.Fields(string(debug.Stack())), func(word string) bool {
 				return !strings.Contains(word, ".flang:")
