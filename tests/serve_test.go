@@ -122,6 +122,18 @@ func TestServeChecksItsInput(t *testing.T) {
 	expectAll(t, events, "no processes")
 }
 
+func TestAStoppingNodeTakesNoMoreInput(t *testing.T) {
+	t.Parallel()
+	s := startServing(t, ledgerProgram, "--until-idle", "--drain", "500")
+	io.WriteString(s.input, line("Front", "Count to", `"last":1e15`)+"{}\n")
+	s.await(t, "input refused")
+	must(t, s.Process.Signal(syscall.SIGTERM))
+	s.await(t, "draining")
+	io.WriteString(s.input, `{"to":"Back","message":-1}`+"\n")
+	must(t, s.Wait())
+	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"faults":0`)
+}
+
 func TestABudgetEndsARunawayTurn(t *testing.T) {
 	t.Parallel()
 	report, events := serve(t, 0, line("Worker", "Spin", "")+line("Worker", "Flood", `"left":0`), troublesProgram)

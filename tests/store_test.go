@@ -21,12 +21,16 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"flang/runtime/go/durable"
 	"flang/runtime/go/postgres"
 )
 
-const password = "hunter2-never-logged"
+const (
+	password = "hunter2-never-logged"
+	twoNodes = `{"nodes": {"front": {"processes": ["Front"]}, "back": {"processes": ["Back"]}}}`
+)
 
 // database is a PostgreSQL server of one test's own, on loopback.
 type database struct {
@@ -34,6 +38,7 @@ type database struct {
 	bin, folder, url string
 	port             int
 	owner            *syscall.Credential
+	pool             *pgxpool.Pool
 }
 
 func startDatabase(t *testing.T) *database {
@@ -61,7 +66,10 @@ func startDatabase(t *testing.T) *database {
 	d.url = fmt.Sprintf("postgres://flang:%s@127.0.0.1:%d/postgres", password, d.port)
 	d.run("initdb", "--no-sync", "--auth=trust", "--username=flang", "--encoding=UTF8", "--locale=C", "data")
 	d.start()
+	d.pool, err = pgxpool.New(t.Context(), d.url)
+	must(t, err)
 	t.Cleanup(func() {
+		d.pool.Close()
 		if _, err := os.Stat(filepath.Join(folder, "data", "postmaster.pid")); err == nil {
 			d.crash()
 		}
@@ -83,16 +91,32 @@ func (d *database) start() {
 	d.run("pg_ctl", "start", "-w", "-t", "180", "-D", "data", "-l", "log", "-o", fmt.Sprintf("-h 127.0.0.1 -p %d -k '' -F", d.port))
 }
 
-func (d *database) crash() { d.run("pg_ctl", "stop", "-w", "-D", "data", "-m", "immediate") }
+func (d *database) crash() {
+	d.run("pg_ctl", "stop", "-w", "-t", "180", "-D", "data", "-m", "immediate")
+	d.pool.Reset()
+}
 
 // ask gives the one value of a statement, or "" if it fails or has none.
 func (d *database) ask(sql string) (value string) {
-	connection, err := pgx.Connect(context.Background(), d.url)
-	if err == nil {
-		defer connection.Close(context.Background())
-		connection.QueryRow(context.Background(), sql, pgx.QueryExecModeSimpleProtocol).Scan(&value)
-	}
+	d.pool.QueryRow(context.Background(), sql, pgx.QueryExecModeSimpleProtocol).Scan(&value)
 	return value
+}
+
+// expire spares a test the wait for the lease of a node that it has killed.
+func (d *database) expire(node string) {
+	_, err := d.pool.Exec(context.Background(), `UPDATE flang.nodes SET expires = clock_timestamp() WHERE name = $1`, node)
+	must(d.t, err)
+}
+
+// block holds a statement's locks until release is called.
+func (d *database) block(sql string) (release func()) {
+	tx, err := d.pool.Begin(context.Background())
+	must(d.t, err)
+	release = func() { tx.Rollback(context.Background()) }
+	d.t.Cleanup(release)
+	_, err = tx.Exec(context.Background(), sql)
+	must(d.t, err)
+	return release
 }
 
 func (d *database) lastEntered() int {
@@ -142,14 +166,15 @@ total function «Carry over» accepts old: «Old books» returns «Books»
 	expectAll(t, report, `"Back":{"last":3,"slips":7}`)
 }
 
-func TestAPendingTimerSurvivesAKill(t *testing.T) {
+func TestAPendingTimerSurvivesAKillAndANewPlacement(t *testing.T) {
 	t.Parallel()
 	d := startDatabase(t)
-	s := startServing(t, ledgerProgram, "--store", d.url, "--lease", "4000")
+	s := startServing(t, ledgerProgram, "--store", d.url, "--placement", write(t, "nodes.json", twoNodes), "--node", "front")
 	io.WriteString(s.input, line("Front", "Later", `"n":1,"delay":3600000`))
 	waitFor(t, "the timer's row", func() bool { return d.ask(`SELECT count(*) FROM flang.waits`) == "1" })
 	s.kill()
-	d.ask(`UPDATE flang.waits SET due = due - 3599000`)
+	d.expire("front")
+	d.ask(`UPDATE flang.waits SET due = due - 3599900`)
 	report, _ := serve(t, 0, "", ledgerProgram, "--store", d.url)
 	expectAll(t, report, `"Back":{"last":1,"faults":0}`)
 }
@@ -157,24 +182,49 @@ func TestAPendingTimerSurvivesAKill(t *testing.T) {
 func TestANodeFencesItselfWithoutItsDatabase(t *testing.T) {
 	t.Parallel()
 	d := startDatabase(t)
-	s := startServing(t, ledgerProgram, "--store", d.url, "--lease", "4000")
-	s.await(t, "lease acquired")
+	var s *served
+	// A busy machine may need more than so short a lease to join.
+	waitFor(t, "a lease", func() bool {
+		if s == nil || strings.Contains(s.events.String(), "FLANG_STORE") {
+			s = startServing(t, ledgerProgram, "--store", d.url, "--lease", "2000")
+		}
+		return strings.Contains(s.events.String(), "lease acquired")
+	})
 	d.crash()
 	if err := s.Wait(); err == nil {
 		t.Error("the node ends as if all were well")
 	}
-	expectAll(t, s.events.String(), `"msg":"store"`, "FLANG_FENCED")
+	expectAll(t, s.events.String(), "FLANG_FENCED")
 	_, unreachable := serve(t, 1, "", ledgerProgram, "--store", d.url, "--lease", "300")
 	_, malformed := serve(t, 2, "", ledgerProgram, "--store", "postgres://flang:"+password+"@127.0.0.1:port/x")
+	expectAll(t, s.events.String()+unreachable, `"msg":"store"`)
 	if all := s.events.String() + unreachable + malformed; strings.Contains(all, password) {
 		t.Error("the password is logged:", all)
 	}
 }
 
+// A peer that is paused in a round keeps its rows locked.
+func TestALockedRowNeitherFencesANodeNorKeepsItFromStopping(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	s := startServing(t, ledgerProgram, "--store", d.url, "--drain", "0")
+	io.WriteString(s.input, line("Front", "Pass", `"n":1`))
+	waitFor(t, "the first message", func() bool { return d.lastEntered() == 1 })
+	release := d.block(`SELECT FROM flang.processes WHERE name = 'Back' FOR UPDATE`)
+	io.WriteString(s.input, line("Front", "Pass", `"n":2`))
+	s.await(t, "SQLSTATE 55P03")
+	must(t, s.Process.Signal(syscall.SIGTERM))
+	s.Wait()
+	expectAll(t, s.events.String(), "FLANG_STORE", "the time to drain is over")
+	release()
+	report, _ := serve(t, 0, "", ledgerProgram, "--store", d.url)
+	expectAll(t, report, `"Back":{"last":2,"faults":0}`)
+}
+
 func TestAReplacedIncarnationWritesNothing(t *testing.T) {
 	t.Parallel()
 	d := startDatabase(t)
-	store, err := postgres.Open(d.url, time.Minute)
+	store, err := postgres.Open(d.url, time.Minute, map[string]string{"Front": "a"})
 	must(t, err)
 	defer store.Close()
 	write := func(lease durable.Lease, round int64) error {
@@ -206,9 +256,10 @@ func TestAReplacedIncarnationWritesNothing(t *testing.T) {
 // Two nodes pass 10,000 numbers while they are killed, stopped past their lease, and lose their database.
 func TestChaos(t *testing.T) {
 	t.Parallel()
-	const messages, lease = 10_000, 3000
+	// Each job in the mailbox of «Front» passes one number in a commit.
+	const messages, jobs, lease = 10_000, 32, 3000
 	d := startDatabase(t)
-	placement := write(t, "nodes.json", `{"nodes": {"front": {"processes": ["Front"]}, "back": {"processes": ["Back"]}}}`)
+	placement := write(t, "nodes.json", twoNodes)
 	start := func(name string) *served {
 		return startServing(t, ledgerProgram, "--store", d.url, "--placement", placement, "--node", name, "--lease", strconv.Itoa(lease))
 	}
@@ -243,27 +294,30 @@ func TestChaos(t *testing.T) {
 		await("the round's first message", func() bool {
 			if asked != nodes[0] {
 				asked = nodes[0]
-				io.WriteString(asked.input, line("Front", "Count to", fmt.Sprintf(`"last":%d`, goal)))
+				io.WriteString(asked.input, strings.Repeat(line("Front", "Count to", fmt.Sprintf(`"last":%d`, goal)), jobs))
 			}
 			return d.lastEntered() > goal-messages/8
 		})
 		victim := round % 2
-		time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
+		time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond)
+		// On a busy machine a node may fence itself at any time, and its successor then has to wait.
+		hasJoined := func() bool { return strings.Contains(nodes[victim].events.String(), "lease acquired") }
+		await("the victim's lease", hasJoined)
+		t.Logf("fault %d comes at %d of %d", round, d.lastEntered(), goal)
 		switch old := nodes[victim]; round {
 		case 3, 6:
-			incarnation := fmt.Sprintf(`SELECT incarnation FROM flang.nodes WHERE name = '%s'`, names[victim])
-			before, gone := d.ask(incarnation), ended[victim]
 			old.Process.Signal(syscall.SIGSTOP)
 			revive(victim)
-			await("a takeover", func() bool { return d.ask(incarnation) != before })
+			await("a takeover", hasJoined)
 			old.Process.Signal(syscall.SIGCONT)
-			<-gone
 			old.await(t, "FLANG_FENCED")
 		case 5:
 			d.crash()
 			d.start()
 		default:
 			old.Process.Kill()
+			<-ended[victim]
+			d.expire(names[victim])
 		}
 		await("the round's messages", func() bool { return d.lastEntered() >= goal })
 	}

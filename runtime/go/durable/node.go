@@ -161,16 +161,22 @@ const (
 
 func (n *Node) work(ctx, stop context.Context, idle <-chan struct{}) (string, error) {
 	var deadline time.Time
-	for {
-		inputHasEnded := isClosed(idle) && len(n.inputs) == 0
+	isOverdue := func() bool {
 		if stop.Err() != nil && deadline.IsZero() {
 			n.telemetry.Log.Info("draining")
 			deadline = n.now().Add(n.options.Drain)
 		}
+		return !deadline.IsZero() && n.now().After(deadline)
+	}
+	for {
+		inputHasEnded := isClosed(idle) && len(n.inputs) == 0
 		var r *round
 		err := n.retry(ctx, func() (err error) {
 			if r, err = n.prepare(ctx); err == nil {
 				err = n.commit(ctx, r)
+			}
+			if isOverdue() && err != nil && !isLasting(err) {
+				return fmt.Errorf("%w, and the time to drain is over: %w", ErrUnusable, err)
 			}
 			return err
 		})
@@ -180,7 +186,7 @@ func (n *Node) work(ctx, stop context.Context, idle <-chan struct{}) (string, er
 			return "", err
 		case n.escaped:
 			return work.Escalated, nil
-		case isDraining && (!r.hasChanged && len(n.orders) == 0 || n.now().After(deadline)):
+		case isDraining && !r.hasChanged && len(n.orders) == 0 || isOverdue():
 			return work.Stopped, nil
 		case r.hasChanged:
 			continue

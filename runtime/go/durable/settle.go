@@ -3,6 +3,7 @@ package durable
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"flang/runtime/go/rt"
@@ -31,13 +32,16 @@ func (n *Node) settle(ctx context.Context) error {
 	r := n.newRound(agenda)
 	return n.store.Commit(ctx, n.lease, agenda.Round, func(view View) (Changes, error) {
 		r.view = view
+		r.lock(slices.Sorted(maps.Keys(converted)))
 		for _, kind := range n.program.Kinds {
 			if r.Find(kind.Name) == nil {
 				r.Bear(kind.Name, kind, false)
 			}
 		}
 		for name, state := range converted {
-			r.Find(name).State = state
+			if p := r.Find(name); p != nil { // It is nil if the store has failed, and conclude says so.
+				p.State = state
+			}
 		}
 		if title := n.options.Title; title != "" && !slices.Contains(r.changes.Memory.Runs, title) {
 			r.changes.Memory.Runs = append(r.changes.Memory.Runs, title)

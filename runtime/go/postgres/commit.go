@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
@@ -31,15 +32,19 @@ func (v *view) lock(column string, values []string) ([]durable.Row, error) {
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[durable.Row])
 }
 
-// Commit implements [durable.Store]. A plain SELECT of the lease would race with a takeover.
+// Commit implements [durable.Store]. A plain SELECT of the lease would race with a takeover. No
+// renewal can pass that lock, so the round waits only briefly for a row that a paused peer may hold.
 func (s *Store) Commit(ctx context.Context, lease durable.Lease, round int64, decide func(durable.View) (durable.Changes, error)) error {
+	ctx, cancel := context.WithTimeout(ctx, lease.Term)
+	defer cancel()
+	patience := strconv.FormatInt((lease.Term / 8).Milliseconds(), 10)
 	return judge(pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		v := &view{ctx: ctx, tx: tx}
 		var last int64
 		err := tx.QueryRow(ctx, `
-			SELECT round, `+now+`, (SELECT sum(population)::bigint FROM flang.nodes)
+			SELECT round, `+now+`, (SELECT sum(population)::bigint FROM flang.nodes), set_config('lock_timeout', $3, true)
 			FROM flang.nodes WHERE name = $1 AND incarnation = $2 AND expires > clock_timestamp() FOR UPDATE`,
-			lease.Node, lease.Incarnation).Scan(&last, &v.now, &v.population)
+			lease.Node, lease.Incarnation, patience).Scan(&last, &v.now, &v.population, nil)
 		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			return durable.ErrFenced

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,6 +24,8 @@ import (
 type Store struct {
 	pool *pgxpool.Pool
 	sent *counter
+	// homes has the node of each kind.
+	homes map[string]string
 }
 
 const (
@@ -33,7 +37,7 @@ const (
 
 // Open does not yet connect. A transaction that stands still for patience is ended by the server, or
 // a node that is stopped in one would block its successor.
-func Open(url string, patience time.Duration) (*Store, error) {
+func Open(url string, patience time.Duration, homes map[string]string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The error quotes the URL, and cannot always find the password in one that it cannot parse.
@@ -45,11 +49,21 @@ func Open(url string, patience time.Duration) (*Store, error) {
 	sent := new(counter)
 	config.ConnConfig.Tracer = sent
 	pool, err := pgxpool.NewWithConfig(context.Background(), config)
-	return &Store{pool, sent}, err
+	return &Store{pool, sent, homes}, err
 }
 
-// Close ends every connection.
-func (s *Store) Close() { s.pool.Close() }
+// Close ends every connection, but does not wait long for a server that has stalled.
+func (s *Store) Close() {
+	closed := make(chan struct{})
+	go func() {
+		s.pool.Close()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(time.Second):
+	}
+}
 
 // judge marks the errors that no retry will cure: a wrong login, database, privilege or schema.
 func judge(err error) error {
@@ -68,9 +82,10 @@ func (s *Store) Acquire(ctx context.Context, node, program string, term time.Dur
 		if err := migrate(ctx, tx); err != nil {
 			return err
 		}
+		// The lock waits out a round that a foreign node began just before its lease ran out.
 		var isForeign bool
-		err := tx.QueryRow(ctx, `SELECT EXISTS (
-			SELECT FROM flang.nodes WHERE name <> $1 AND program <> $2 AND expires > clock_timestamp())`,
+		err := tx.QueryRow(ctx, `SELECT coalesce(bool_or(expires > clock_timestamp()), false) FROM (
+			SELECT expires FROM flang.nodes WHERE name <> $1 AND program <> $2 FOR UPDATE) others`,
 			node, program).Scan(&isForeign)
 		if err != nil {
 			return err
@@ -85,10 +100,21 @@ func (s *Store) Acquire(ctx context.Context, node, program string, term time.Dur
 			RETURNING incarnation`, node, program, term).Scan(&lease.Incarnation)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return durable.ErrHeld
+		} else if err != nil {
+			return err
 		}
-		return err
+		return s.rehome(ctx, tx, node)
 	})
 	return lease, judge(err)
+}
+
+// rehome follows a change of placement. An order moves with its process, and any other wait of a node
+// that is no more comes to this one. The first node of a placement leaves nothing for the rest to move.
+func (s *Store) rehome(ctx context.Context, tx pgx.Tx, node string) error {
+	const home = `coalesce($2::jsonb ->> owner_kind, CASE WHEN node = ANY($3::text[]) THEN node ELSE $1 END)`
+	_, err := tx.Exec(ctx, `UPDATE flang.waits SET node = `+home+` WHERE node <> `+home,
+		node, s.homes, slices.Collect(maps.Values(s.homes)))
+	return err
 }
 
 func (s *Store) Renew(ctx context.Context, lease durable.Lease) (living []string, err error) {
@@ -104,13 +130,18 @@ func (s *Store) Renew(ctx context.Context, lease durable.Lease) (living []string
 }
 
 func (s *Store) Release(ctx context.Context, lease durable.Lease) error {
+	ctx, cancel := context.WithTimeout(ctx, lease.Term/4)
+	defer cancel()
 	_, err := s.pool.Exec(ctx, `UPDATE flang.nodes SET expires = clock_timestamp() WHERE name = $1 AND incarnation = $2`,
 		lease.Node, lease.Incarnation)
 	return err
 }
 
-// Fetch is one statement, and so sees one moment.
+// Fetch is one statement, and so sees one moment. Like Commit it gives up after the lease's term, since
+// one connection can stall while another goes on renewing.
 func (s *Store) Fetch(ctx context.Context, lease durable.Lease, kinds []string) (agenda durable.Agenda, err error) {
+	ctx, cancel := context.WithTimeout(ctx, lease.Term)
+	defer cancel()
 	var memory []byte
 	var next float64
 	var ready []fetchedProcess

@@ -29,8 +29,11 @@ func isTerminal(input io.Reader) bool {
 // With acknowledges, so is each that is accepted.
 func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.Logger, acknowledges bool) {
 	lines := bufio.NewReaderSize(input, longestLine)
-	for number := 1; ctx.Err() == nil; number++ {
+	for number := 1; ; number++ {
 		line, err := lines.ReadSlice('\n')
+		if ctx.Err() != nil {
+			return
+		}
 		var refusal error
 		for errors.Is(err, bufio.ErrBufferFull) {
 			refusal = usage("the line is longer than %d MiB", longestLine>>20)

@@ -112,7 +112,7 @@ func Run(ctx context.Context, served Program, flags Flags, world host.World) (er
 		if !flags.UntilIdle || !isTerminal(input) {
 			readInput(reading, input, running, log, flags.Store != "")
 		}
-		if flags.UntilIdle {
+		if flags.UntilIdle && reading.Err() == nil {
 			close(idle)
 		}
 	}()

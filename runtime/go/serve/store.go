@@ -43,9 +43,10 @@ func newNode(program *work.Program, flags Flags, options work.Options) (_ work.N
 			return nil, nil, usage("%s: %v", flags.Placement, err)
 		}
 	}
-	identity := sha256.New()
+	identity, homes := sha256.New(), map[string]string{}
 	for _, kind := range program.Kinds {
 		fmt.Fprintf(identity, "%s %q\n", program.Hash, settings.Homes[kind])
+		homes[kind.Name] = settings.Homes[kind]
 	}
 	settings.Identity = fmt.Sprintf("%x", identity.Sum(nil))
 	for name, function := range flags.Migrate {
@@ -54,7 +55,7 @@ func newNode(program *work.Program, flags Flags, options work.Options) (_ work.N
 		}
 		settings.Migrations[program.KindNamed(name)] = function
 	}
-	store, err := postgres.Open(flags.Store, settings.Term/2)
+	store, err := postgres.Open(flags.Store, settings.Term/2, homes)
 	if err != nil {
 		return nil, nil, usage("--store: %v", err)
 	}
