@@ -221,6 +221,38 @@ func TestALockedRowNeitherFencesANodeNorKeepsItFromStopping(t *testing.T) {
 	expectAll(t, report, `"Back":{"last":2,"faults":0}`)
 }
 
+func TestAFullMailboxOfALostNodeHoldsUpOnlyItsSenders(t *testing.T) {
+	t.Parallel()
+	const guests = durable.MostProcesses + 100
+	d := startDatabase(t)
+	placement := write(t, "nodes.json", `{"nodes": {"hall": {"processes": ["Door", "Guest"]}, "bar": {"processes": ["Bar"]}}}`)
+	args := []string{"tests/testdata/work/crowd.flang", "--store", d.url, "--placement", placement, "--node"}
+	bar := startServing(t, append(args, "bar")...)
+	bar.await(t, "lease acquired")
+	bar.kill()
+	hall := startServing(t, append(args, "hall")...)
+	for i := range guests {
+		fmt.Fprintf(hall.input, `{"to":"Door","message":"guest %d"}`+"\n", i)
+	}
+	waitFor(t, "every guest", func() bool { return d.ask(`SELECT count(*) FROM flang.processes`) == strconv.Itoa(guests+3) })
+	d.expire("bar")
+	waitFor(t, "the end of their wait", func() bool { return d.ask(`SELECT count(*) FROM flang.mail WHERE process <> 'Bar'`) == "0" })
+	expectAll(t, d.ask(`SELECT count(*) + (SELECT count(*) FROM flang.mail) FROM flang.dropped`), strconv.Itoa(guests))
+	expectAll(t, d.ask(`SELECT bool_and(alive)::text FROM flang.processes`), "true")
+}
+
+func TestANodeStopsWhileItsStoreStallsAtTheStart(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	serve(t, 0, "", ledgerProgram, "--store", d.url)
+	d.block(`LOCK flang.processes`)
+	s := startServing(t, ledgerProgram, "--store", d.url)
+	s.await(t, "lease acquired")
+	must(t, s.Process.Signal(syscall.SIGTERM))
+	must(t, s.Wait())
+	expectAll(t, s.out.String(), `"outcome":"stopped"`)
+}
+
 func TestAReplacedIncarnationWritesNothing(t *testing.T) {
 	t.Parallel()
 	d := startDatabase(t)

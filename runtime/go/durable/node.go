@@ -124,7 +124,7 @@ func (n *Node) Post(ctx context.Context, to string, data *rt.Wire, done func(err
 // Run implements [work.Node].
 func (n *Node) Run(stop context.Context, idle <-chan struct{}) (report work.Report, err error) {
 	defer rt.Recover(&err)
-	if err := n.join(stop); stop.Err() != nil {
+	if err := n.join(stop); stop.Err() != nil && n.renewed.Load() == nil {
 		return work.Report{Outcome: work.Stopped}, nil
 	} else if err != nil {
 		return report, failure(err)
@@ -136,13 +136,16 @@ func (n *Node) Run(stop context.Context, idle <-chan struct{}) (report work.Repo
 	defer helpers.Wait()
 	defer fence(nil)
 
-	err = n.retry(ctx, func() error { return n.settle(ctx) })
-	if err == nil {
+	settling, abandon := context.WithCancel(ctx)
+	defer abandon()
+	defer context.AfterFunc(stop, abandon)()
+	if err = n.retry(settling, func() error { return n.settle(settling) }); err == nil {
 		report.Outcome, err = n.work(ctx, stop, idle)
-	}
-	n.stopOrders()
-	if err == nil {
-		err = n.retry(ctx, func() error { return n.describe(ctx, &report) })
+		if n.stopOrders(); err == nil {
+			err = n.retry(ctx, func() error { return n.describe(ctx, &report) })
+		}
+	} else if !isLasting(err) {
+		report.Outcome, err = work.Stopped, nil
 	}
 	if ctx.Err() != nil {
 		return report, failure(context.Cause(ctx))

@@ -92,7 +92,13 @@ func (r *round) decide() {
 		actor := r.Find(row.Name)
 		for _, t := range r.turns[i] {
 			// An earlier turn of the round may have restarted or stopped the process.
-			if actor == nil || r.escaped || !r.node.mayRun(actor) || r.isPushedBack(t.deeds) {
+			if actor == nil || r.escaped || !r.node.mayRun(actor) {
+				break
+			} else if r.isPushedBack(t.deeds) {
+				if len(r.agenda.Ready) == MostProcesses {
+					// A row that is given a state counts as served, and makes way for those left out.
+					actor.State = t.state
+				}
 				break
 			}
 			r.keep(actor, t)

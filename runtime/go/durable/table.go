@@ -64,7 +64,11 @@ func (r *round) Find(name string) *process {
 	if _, isKnown := r.processes[name]; !isKnown {
 		r.lock([]string{name})
 	}
-	return r.processes[name]
+	p := r.processes[name]
+	if p != nil && r.proxies[p.Kind].hasStopped {
+		p.Alive = false
+	}
+	return p
 }
 
 func (r *round) Refuses(name string) string {
@@ -145,6 +149,9 @@ func (r *round) conclude() (Changes, error) {
 	c := &r.changes
 	for _, p := range r.sorted() {
 		row := Row{p.Name, p.Kind.Name, nil, p.Alive, p.Keyed, p.Size, p.Reserved, p.last, int32(p.Streak), p.pausedUntil}
+		if !r.node.carries(p.Kind) { // A stopped proxy is dead only to this node.
+			row.Alive = p.stored == nil || p.stored.Alive
+		}
 		if p.State != nil {
 			row.State = r.node.program.Tagged(p.State)
 		}
