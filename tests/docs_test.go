@@ -28,7 +28,7 @@ import (
 	"flang/internal/diagnostic"
 )
 
-var update = flag.Bool("update", false, "rewrite the outputs in the manual's console blocks")
+var update = flag.Bool("update", false, "rewrite the outputs in the manual's console blocks, and the TextMate grammar")
 
 // piece is a stretch of a page: prose, or the inside of a fenced block.
 type piece struct {
