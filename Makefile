@@ -1,12 +1,13 @@
 PREFIX ?= $(HOME)/.local
 GO_TEST_FLAGS ?=
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 # With --imports the entry stands for every module of the compiler, each analysed once.
 COMPILER = self/compiler.flang
 GATED = std corpus
 BASELINE = tests/ledger-baseline.json
 
-.PHONY: all bootstrap stage1 test test-go test-race test-skips test-flang ledger ledger-gate baseline lint bench install clean
+.PHONY: all bootstrap stage1 test test-go test-race test-skips test-flang ledger ledger-gate baseline lint bench dist install clean
 
 # The compiler, from the committed snapshot.
 all:
@@ -62,6 +63,10 @@ lint:
 
 bench: all
 	go run ./bench
+
+dist:
+	rm -rf build/dist
+	go run ./release build/dist $(PLATFORMS)
 
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin"
