@@ -133,9 +133,11 @@ type Example struct {
 func Tests(input Input, target string, withRuns bool) ([]Suite, []diagnostic.Diagnostic, error) {
 	task := compiler.TestTask{Settings: executable(target), WithRuns: withRuns}
 	product, found, err := perform[compiler.TestProduct](input, task)
-	return convert(product.Suites, func(suite compiler.Suite) Suite {
-		return Suite{convert(suite.Files, fromFile), convert(suite.Trials, fromTrial), convert(suite.Runs, fromRun)}
-	}), found, err
+	return convert(product.Suites, fromSuite), found, err
+}
+
+func fromSuite(suite compiler.Suite) Suite {
+	return Suite{convert(suite.Files, fromFile), convert(suite.Trials, fromTrial), convert(suite.Runs, fromRun)}
 }
 
 func fromTrial(trial compiler.Trial) Example {

@@ -43,6 +43,8 @@ type commands struct {
 	Check  checkCommand  `cmd:"" help:"Link, type and prove programs, and try their examples; with --proof, print their ledger."`
 	Test   testCommand   `cmd:"" help:"Try the examples of programs and of what they import, and their runs."`
 	Run    runCommand    `cmd:"" help:"Call one function and print its result as JSON."`
+	Repl   replCommand   `cmd:"" help:"Evaluate expressions as they are typed, and keep declarations."`
+	Facts  factsCommand  `cmd:"" help:"Judge comparisons of facts and of what total functions make of them."`
 	IO     ioCommand     `cmd:"" name:"io" help:"Run a plan: perform its orders and print a report as JSON."`
 	Sim    simCommand    `cmd:"" help:"Simulate a run of processes, and show its turns and end state."`
 	Serve  serveCommand  `cmd:"" help:"Run processes for real: on all cores, with timers, I/O and a store."`
@@ -53,6 +55,8 @@ type commands struct {
 	Explain explainCommand `cmd:"" help:"Say what an error code means; with no code, list them all."`
 	Tokens  tokensCommand  `cmd:"" help:"List the tokens of one file."`
 	AST     astCommand     `cmd:"" name:"ast" help:"Print a linked program, before any check, as JSON."`
+
+	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags in a shell."`
 }
 
 // host is what a command reaches the world through.

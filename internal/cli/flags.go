@@ -25,11 +25,18 @@ func (f sourceFlags) programs(h *host, paths []string, fast bool) (stage1.Input,
 	if err != nil {
 		return stage1.Input{}, usage("%v", err)
 	}
-	input := stage1.Input{Disk: h.disk, Entries: entries, IndexBase: f.IndexBase, Fast: fast, Audit: f.AuditGuards}
+	input := f.input(h)
+	input.Entries, input.Fast = entries, fast
+	return input, refuseLocks(entries)
+}
+
+// input has no entries yet.
+func (f sourceFlags) input(h *host) stage1.Input {
+	input := stage1.Input{Disk: h.disk, IndexBase: f.IndexBase, Audit: f.AuditGuards}
 	if f.Uncovered != nil {
 		input.Uncovered = *f.Uncovered
 	}
-	return input, refuseLocks(entries)
+	return input
 }
 
 // program takes one file.

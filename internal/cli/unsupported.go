@@ -8,7 +8,7 @@ import (
 
 // unsupported names the command or flag of other flang compilers that a command line uses, if any.
 func unsupported(args []string) error {
-	if len(args) > 0 && (args[0] == "facts" || args[0] == "repl" || args[0] == "lsp") {
+	if len(args) > 0 && args[0] == "lsp" {
 		return usage("the command %s is not supported (see flang --help)", args[0])
 	}
 	for _, arg := range args {

@@ -74,6 +74,13 @@ func (d *Disk) Read(path string) Lookup {
 	return lookup
 }
 
+// Hold makes a text that is in no file known to [Disk.Text].
+func (d *Disk) Hold(file File) {
+	d.reading.Lock()
+	defer d.reading.Unlock()
+	d.lookups[file.Path] = Lookup{File: &file}
+}
+
 // Text gives the text that the compiler saw under a name, or nothing.
 func (d *Disk) Text(name string) string {
 	if file := d.lookups[name].File; file != nil {
