@@ -1,5 +1,5 @@
 PREFIX ?= $(HOME)/.local
-GO_TEST_FLAGS ?=
+GO_TEST_FLAGS ?= -timeout 1h
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 # With --imports the entry stands for every module of the compiler, each analysed once.
@@ -28,6 +28,10 @@ test:
 
 test-go:
 	go test $(GO_TEST_FLAGS) ./...
+
+# `make test` gives each program to Go and to one or two of the other targets. This gives it to all.
+test-targets:
+	go test -count=1 -timeout 2h ./tests -targets all
 
 # Names each target that the tests skip for lack of its toolchain.
 test-skips:

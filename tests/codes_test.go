@@ -15,8 +15,8 @@ import (
 var (
 	codeWord     = regexp.MustCompile(`FLANG_[A-Z_]*[A-Z]\b`)
 	indentedLine = regexp.MustCompile(`(?m)^    (.*\n?)`)
-	// variables look like codes, but are read from the environment.
-	variables = []string{"FLANG_CACHE", "FLANG_MODULE_DIR", "FLANG_MODULE_ROOT", "FLANG_OPTIMISE"}
+	// variables look like codes, but are read from the environment or by the C preprocessor.
+	variables = []string{"FLANG_CACHE", "FLANG_MODULE_DIR", "FLANG_MODULE_ROOT", "FLANG_OPTIMISE", "FLANG_MALLOC"}
 )
 
 func TestEveryCodeIsExplainedAndTested(t *testing.T) {
@@ -34,7 +34,7 @@ func TestEveryCodeIsExplainedAndTested(t *testing.T) {
 			for _, code := range codeWord.FindAllString(read(t, path), -1) {
 				if isTest {
 					tested[code] = true
-				} else if !slices.Contains(variables, code) {
+				} else if !slices.Contains(variables, code) && !strings.HasSuffix(code, "_H") {
 					raised[code] = path
 				}
 			}

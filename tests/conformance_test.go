@@ -52,7 +52,7 @@ func runCase(t *testing.T, path, text string) {
 	for _, flag := range []string{"--target=vm", "--audit-guards"} {
 		t.Run(flag, func(t *testing.T) { execute(t, flag, path, text) })
 	}
-	onRivals(t, func(t *testing.T, target toolchain.Toolchain) { execute(t, "--target="+target.Name, path, text) })
+	onSomeRivals(t, 1, func(t *testing.T, target toolchain.Toolchain) { execute(t, "--target="+target.Name, path, text) })
 	if marks := ledgerMarker.FindAllStringSubmatch(text, -1); marks != nil {
 		rows := map[string]row{}
 		for _, row := range ledgerOf(t, path).Modules[0].Functions {

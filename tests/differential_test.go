@@ -43,7 +43,7 @@ func TestTargetsAgreeOnGeneratedArguments(t *testing.T) {
 			if outcomes[""] == 0 && !onlyTakesFunctions || outcomes["CLI"]+outcomes["FLANG_INTERNAL"] > 0 {
 				t.Errorf("the calls must be well formed, and some must give a value: %v", outcomes)
 			}
-			onRivals(t, func(t *testing.T, target toolchain.Toolchain) {
+			onSomeRivals(t, 2, func(t *testing.T, target toolchain.Toolchain) {
 				found := disagreements(requests, want, ask(t, target.Name, target, file, requests))
 				for _, one := range found[:min(len(found), 5)] {
 					t.Errorf("seed %d: %s", *differentialSeed, one)

@@ -139,7 +139,11 @@ func runTitles(t *testing.T, file string) []string {
 
 // everyRun asks for each run of a file on so many seeds. The limits cut short those that never end.
 func everyRun(t *testing.T, file string, seeds int, settings ...string) (requests []runKeys) {
-	settings = append([]string{"turns", "200", "processes", "20"}, settings...)
+	turns := "200"
+	if strings.HasSuffix(file, "review-pool.flang") { // Its one process takes thousands, alike under every seed.
+		turns = "20"
+	}
+	settings = append([]string{"turns", turns, "processes", "20"}, settings...)
 	for _, title := range runTitles(t, file) {
 		requests = append(requests, overSeeds(seeds, title, settings...)...)
 	}
@@ -182,7 +186,7 @@ func TestTargetsAgreeOnEveryRun(t *testing.T) {
 					t.Errorf("an expectation does not hold: %s", want[i])
 				}
 			}
-			onRivals(t, func(t *testing.T, target toolchain.Toolchain) {
+			onSomeRivals(t, 2, func(t *testing.T, target toolchain.Toolchain) {
 				got := newStage(t, target.Name, target, file).lines(t, requests...)
 				if i := firstDifference(want, got); i >= 0 {
 					t.Errorf("%v\n gives %s\n want  %s", requests[i], got[i], want[i])

@@ -3,6 +3,7 @@ package tests
 import (
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"slices"
 	"strings"
@@ -12,17 +13,33 @@ import (
 	"flang/internal/toolchain"
 )
 
-var onlyTargets = flag.String("targets", "", "try only these targets, parted by commas")
+var onlyTargets = flag.String("targets", "", `try every program on these targets, parted by commas, or on "all"`)
 
 func chosenTargets() []toolchain.Toolchain {
 	return slices.DeleteFunc(slices.Clone(toolchain.All), func(target toolchain.Toolchain) bool {
-		return *onlyTargets != "" && !slices.Contains(strings.Split(*onlyTargets, ","), target.Name)
+		return *onlyTargets != "" && *onlyTargets != "all" && !slices.Contains(strings.Split(*onlyTargets, ","), target.Name)
 	})
 }
 
 // onRivals runs a subtest for each target that must answer as the VM does.
 func onRivals(t *testing.T, test func(*testing.T, toolchain.Toolchain)) {
-	for _, target := range chosenTargets() {
+	onEach(t, chosenTargets(), test)
+}
+
+// onSomeRivals is for a test of many programs. Without -targets, each gets Go and so many of the
+// others, chosen by the test's name: building them all for every target takes over half an hour.
+func onSomeRivals(t *testing.T, count int, test func(*testing.T, toolchain.Toolchain)) {
+	targets := chosenTargets()
+	if *onlyTargets == "" {
+		others := targets[1:]
+		first := int(crc32.ChecksumIEEE([]byte(t.Name())) % uint32(len(others)))
+		targets = slices.Concat(targets[:1], slices.Concat(others, others)[first:first+count])
+	}
+	onEach(t, targets, test)
+}
+
+func onEach(t *testing.T, targets []toolchain.Toolchain, test func(*testing.T, toolchain.Toolchain)) {
+	for _, target := range targets {
 		t.Run(target.Name, func(t *testing.T) {
 			needs(t, target.Missing())
 			test(t, target)
