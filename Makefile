@@ -7,7 +7,7 @@ COMPILER = self/compiler.flang
 GATED = std corpus
 BASELINE = tests/ledger-baseline.json
 
-.PHONY: all bootstrap stage1 test test-go test-race test-skips test-flang ledger ledger-gate baseline lint bench dist install clean
+.PHONY: all bootstrap stage1 test test-go test-targets test-race test-skips test-flang ledger ledger-gate baseline lint bench dist install clean
 
 # The compiler, from the committed snapshot.
 all:
