@@ -7,7 +7,7 @@ COMPILER = self/compiler.flang
 GATED = std corpus
 BASELINE = tests/ledger-baseline.json
 
-.PHONY: all bootstrap stage1 test test-go test-targets test-race test-skips test-flang ledger ledger-gate baseline lint bench dist install clean
+.PHONY: all bootstrap stage1 test test-go test-targets test-race test-skips test-flang ledger ledger-gate baseline fmt-check lint bench dist install clean
 
 # The compiler, from the committed snapshot.
 all:
@@ -59,6 +59,10 @@ ledger-gate: all
 baseline: all
 	bin/flang check --proof ledger --json $(GATED) > bin/baseline.json
 	mv bin/baseline.json $(BASELINE)
+
+# Names the flang sources that `flang fmt` would change.
+fmt-check: all
+	bin/flang fmt --check self proof ledger emit std corpus
 
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }

@@ -22,6 +22,7 @@ var layers = [][]string{
 	{"self/optimise/"},
 	{"ledger/", "self/lower/", "self/low/", "self/swap/"},
 	{"emit/"},
+	{"self/format/"},
 	{"self/driver/"},
 	{"self/compiler.flang"},
 }

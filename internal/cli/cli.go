@@ -52,6 +52,7 @@ type commands struct {
 	Build  buildCommand  `cmd:"" help:"Build a binary that answers JSON requests, one to a line."`
 	Emit   emitCommand   `cmd:"" help:"Write a program as source code of another language."`
 
+	Format  formatCommand  `cmd:"" name:"fmt" help:"Lay out source files in the standard way, and name those that change."`
 	Explain explainCommand `cmd:"" help:"Say what an error code means; with no code, list them all."`
 	Tokens  tokensCommand  `cmd:"" help:"List the tokens of one file."`
 	AST     astCommand     `cmd:"" name:"ast" help:"Print a linked program, before any check, as JSON."`
