@@ -17,10 +17,7 @@ const conformance = "tests/conformance/"
 
 // pending maps the start of a case's name to the feature it waits for.
 var pending = map[string]string{
-	"sugar/loop":      "loops",
-	"sugar/class":     "classes",
-	"sugar/interface": "interfaces",
-	"sugar/exact":     "exact numbers",
+	"sugar/exact": "exact numbers",
 }
 
 var (

@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"std/"},
 	{"self/data/", "self/source/", "self/scheduler/"},
 	{"self/syntax/"},
-	{"self/lex/"},
+	{"self/lex/", "self/sugar/"},
 	{"self/parse/"},
 	{"self/link/", "self/ir/"},
 	{"self/types/", "self/core/"},
