@@ -34,6 +34,7 @@ var parts = []struct {
 	{"store", bench.store},
 	{"vm", bench.vm},
 	{"check", bench.check},
+	{"editor", bench.editor},
 	{"bootstrap", bench.bootstrap},
 	{"self", bench.selfCompile},
 	{"scale", bench.scale},

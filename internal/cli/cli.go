@@ -54,6 +54,7 @@ type commands struct {
 
 	Format  formatCommand  `cmd:"" name:"fmt" help:"Lay out source files in the standard way, and name those that change."`
 	Explain explainCommand `cmd:"" help:"Say what an error code means; with no code, list them all."`
+	LSP     lspCommand     `cmd:"" name:"lsp" help:"Serve an editor over the Language Server Protocol."`
 	Tokens  tokensCommand  `cmd:"" help:"List the tokens of one file."`
 	AST     astCommand     `cmd:"" name:"ast" help:"Print a linked program, before any check, as JSON."`
 

@@ -6,11 +6,8 @@ import (
 	"strings"
 )
 
-// unsupported names the command or flag of other flang compilers that a command line uses, if any.
+// unsupported names the flag of other flang compilers that a command line uses, if any.
 func unsupported(args []string) error {
-	if len(args) > 0 && args[0] == "lsp" {
-		return usage("the command %s is not supported (see flang --help)", args[0])
-	}
 	for _, arg := range args {
 		switch flag, _, _ := strings.Cut(arg, "="); flag {
 		case "--record", "--записать":

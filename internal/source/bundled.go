@@ -9,8 +9,8 @@ import (
 	"flang/std"
 )
 
-// libraryFolder is where the compiler says that the bundled files are.
-const libraryFolder = "<std>/"
+// LibraryFolder is where the compiler says that the bundled files are.
+const LibraryFolder = "<std>/"
 
 // Library gives the bundled library and the scheduler, with paths relative to its folder.
 func Library() []File {

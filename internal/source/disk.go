@@ -81,13 +81,24 @@ func (d *Disk) Hold(file File) {
 	d.lookups[file.Path] = Lookup{File: &file}
 }
 
+// Overlay puts an editor's text in the place of what is at a path, and gives its name.
+func (d *Disk) Overlay(path, text string) string {
+	name := d.Name(path)
+	d.reading.Lock()
+	defer d.reading.Unlock()
+	d.lookups[name] = decode(name, []byte(text))
+	return name
+}
+
 // Text gives the text that the compiler saw under a name, or nothing.
 func (d *Disk) Text(name string) string {
+	d.reading.Lock()
+	defer d.reading.Unlock()
 	if file := d.lookups[name].File; file != nil {
 		return file.Text
 	}
 	for _, file := range Library() {
-		if name == libraryFolder+file.Path {
+		if name == LibraryFolder+file.Path {
 			return file.Text
 		}
 	}
@@ -96,15 +107,15 @@ func (d *Disk) Text(name string) string {
 
 // Name is the one spelling of a path: links resolved, and relative to the working directory.
 func (d *Disk) Name(path string) string {
-	name := d.real(path)
+	name := d.Real(path)
 	if relative, err := filepath.Rel(d.workingDir, name); err == nil {
 		name = relative
 	}
 	return filepath.ToSlash(name)
 }
 
-// real gives an absolute path, which is free of links if it leads anywhere.
-func (d *Disk) real(path string) string {
+// Real gives an absolute path, which is free of links if it leads anywhere.
+func (d *Disk) Real(path string) string {
 	if !filepath.IsAbs(path) {
 		// Join would cancel "link/.." before the link is followed.
 		path = d.workingDir + string(filepath.Separator) + path
@@ -123,6 +134,12 @@ func read(name string) Lookup {
 		return Lookup{}
 	case errors.As(err, &failure):
 		return refuse(name, nil, "FLANG_IMPORT_NOT_FOUND", fmt.Sprintf("cannot read %s: %v", name, failure.Err), "")
+	}
+	return decode(name, data)
+}
+
+func decode(name string, data []byte) Lookup {
+	switch {
 	case strings.HasSuffix(name, ".flang-package"):
 		return refuse(name, nil, "FLANG_UNSUPPORTED", "a .flang-package bundle is not supported", "import its source files")
 	case len(data) > MaxSize:

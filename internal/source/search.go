@@ -41,7 +41,7 @@ func (d *Disk) sourcesAt(path string) ([]string, error) {
 		return []string{path}, err
 	}
 	var found []string
-	root := d.real(path)
+	root := d.Real(path)
 	err = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -76,7 +76,7 @@ func matching(glob string) ([]string, error) {
 // the folder, each parent while it holds a .flang file and is not above FLANG_MODULE_ROOT, then
 // the folders of FLANG_MODULE_DIR.
 func (d *Disk) Places(folder string) [][]File {
-	folder = d.real(folder)
+	folder = d.Real(folder)
 	places := [][]File{d.place(folder)}
 	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
 		holdsFlang := slices.ContainsFunc(sourcesIn(parent), func(path string) bool { return filepath.Ext(path) == ".flang" })
@@ -87,7 +87,7 @@ func (d *Disk) Places(folder string) [][]File {
 	}
 	for _, dir := range d.moduleDirs {
 		if dir != "" {
-			places = append(places, d.place(d.real(dir)))
+			places = append(places, d.place(d.Real(dir)))
 		}
 	}
 	return places
@@ -97,7 +97,7 @@ func (d *Disk) isAboveRoot(folder string) bool {
 	if d.moduleRoot == "" {
 		return false
 	}
-	down, err := filepath.Rel(folder, d.real(d.moduleRoot))
+	down, err := filepath.Rel(folder, d.Real(d.moduleRoot))
 	return err == nil && down != "." && filepath.IsLocal(down)
 }
 

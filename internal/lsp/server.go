@@ -1,0 +1,106 @@
+// Package lsp speaks the Language Server Protocol. What a name means comes from the compiler's
+// index; this package keeps the open texts, looks places up and converts positions.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/sourcegraph/jsonrpc2"
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+)
+
+const codeNotInitialized = -32002
+
+// server answers requests one at a time, while a second goroutine publishes diagnostics.
+type server struct {
+	version string
+	handler protocol.Handler
+	library library
+	// edited wakes the publisher.
+	edited     chan struct{}
+	isShutDown bool
+
+	// mutex guards the field below it. A workspace's texts never change: an edit makes a new one.
+	mutex   sync.Mutex
+	current *workspace
+}
+
+// Serve talks to one client until it exits or hangs up. It is an error to do so with no shutdown.
+func Serve(in io.Reader, out io.Writer, version string) error {
+	s := &server{version: version, edited: make(chan struct{}, 1)}
+	defer s.library.remove()
+	if err := s.replace(nil); err != nil {
+		return err
+	}
+	s.handler = protocol.Handler{
+		Initialize:                     s.initialize,
+		Shutdown:                       func(*glsp.Context) error { s.isShutDown = true; return nil },
+		TextDocumentDidOpen:            s.didOpen,
+		TextDocumentDidChange:          s.didChange,
+		TextDocumentDidClose:           s.didClose,
+		TextDocumentDidSave:            s.didSave,
+		WorkspaceDidChangeWatchedFiles: s.didChangeFiles,
+		TextDocumentHover:              s.hover,
+		TextDocumentDefinition:         s.definition,
+		TextDocumentReferences:         s.references,
+		TextDocumentDocumentSymbol:     s.symbols,
+		TextDocumentCompletion:         s.completion,
+		TextDocumentCodeLens:           s.codeLens,
+	}
+	stream := jsonrpc2.NewBufferedStream(pipes{in, out}, jsonrpc2.VSCodeObjectCodec{})
+	handler := jsonrpc2.HandlerWithError(s.handle).SuppressErrClosed()
+	connection := jsonrpc2.NewConn(context.Background(), stream, handler)
+	go s.publish(connection)
+	<-connection.DisconnectNotify()
+	if !s.isShutDown {
+		return errors.New("the client left without asking for a shutdown")
+	}
+	return nil
+}
+
+// pipes belong to the caller, who closes them.
+type pipes struct {
+	io.Reader
+	io.Writer
+}
+
+func (pipes) Close() error { return nil }
+
+func (s *server) handle(_ context.Context, connection *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
+	switch {
+	case request.Method == protocol.MethodExit:
+		return nil, connection.Close()
+	case s.isShutDown:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server is shut down"}
+	case !s.handler.IsInitialized() && request.Method != protocol.MethodInitialize:
+		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "the server is not initialized"}
+	}
+	call := glsp.Context{Method: request.Method}
+	if request.Params != nil {
+		call.Params = *request.Params
+	}
+	result, isKnown, isWellFormed, err := s.handler.Handle(&call)
+	switch {
+	case !isKnown && request.Notif:
+		return nil, nil
+	case !isKnown:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: request.Method + " is not supported"}
+	case !isWellFormed:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: fmt.Sprint(err)}
+	case err != nil:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: err.Error()}
+	}
+	return result, nil
+}
+
+func (s *server) initialize(*glsp.Context, *protocol.InitializeParams) (any, error) {
+	capabilities := s.handler.CreateServerCapabilities()
+	capabilities.CompletionProvider.TriggerCharacters = []string{"«", ":"}
+	info := protocol.InitializeResultServerInfo{Name: "flang", Version: &s.version}
+	return protocol.InitializeResult{Capabilities: capabilities, ServerInfo: &info}, nil
+}

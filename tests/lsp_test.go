@@ -1,0 +1,285 @@
+package tests
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/sourcegraph/jsonrpc2"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"flang/internal/cli"
+)
+
+const editorFolder = "tests/testdata/editor/"
+
+// editor is a client at the other end of the pipes of `flang lsp`.
+type editor struct {
+	*testing.T
+	connection *jsonrpc2.Conn
+	published  chan published
+	texts      map[string]string
+	version    int
+}
+
+type published struct {
+	URI         string
+	Version     int
+	Diagnostics []struct {
+		Code, Message string
+		Range         protocol.Range
+	}
+}
+
+type fields = map[string]any
+
+func startEditor(t *testing.T) *editor {
+	t.Parallel()
+	ours, theirs := net.Pipe()
+	exited := make(chan int, 1)
+	go func() { exited <- cli.Run([]string{"lsp", "--stdio"}, theirs, theirs, io.Discard) }()
+	e := &editor{T: t, published: make(chan published, 1000), texts: map[string]string{}}
+	receive := func(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
+		var news published
+		err := json.Unmarshal(*request.Params, &news)
+		e.published <- news
+		return nil, err
+	}
+	stream := jsonrpc2.NewBufferedStream(ours, jsonrpc2.VSCodeObjectCodec{})
+	e.connection = jsonrpc2.NewConn(context.Background(), stream, jsonrpc2.HandlerWithError(receive))
+	e.call("initialize", fields{"capabilities": fields{}}, nil)
+	t.Cleanup(func() {
+		defer e.connection.Close()
+		e.call("shutdown", nil, nil)
+		e.notify("exit", nil)
+		if code := <-exited; code != 0 {
+			t.Errorf("the server exits with %d", code)
+		}
+	})
+	return e
+}
+
+func (e *editor) call(method string, params, result any) {
+	e.Helper()
+	if err := e.connection.Call(context.Background(), method, params, result); err != nil {
+		e.Fatal(method, ": ", err)
+	}
+}
+
+func (e *editor) notify(method string, params any) {
+	if err := e.connection.Notify(context.Background(), method, params); err != nil {
+		e.Fatal(method, ": ", err)
+	}
+}
+
+func (e *editor) uri(name string) string {
+	absolute, err := filepath.Abs(editorFolder + name)
+	if err != nil {
+		e.Fatal(err)
+	}
+	return (&url.URL{Scheme: "file", Path: absolute}).String()
+}
+
+func (e *editor) open(name, text string) {
+	e.version++
+	e.texts[name] = text
+	document := fields{"uri": e.uri(name), "version": e.version, "text": text}
+	e.notify("textDocument/didOpen", fields{"textDocument": document})
+}
+
+// at points at the first place where a text stands.
+func (e *editor) at(name, text string) fields {
+	e.Helper()
+	before, _, ok := strings.Cut(e.texts[name], text)
+	if !ok {
+		e.Fatalf("%s has no %q", name, text)
+	}
+	line := before[strings.LastIndex(before, "\n")+1:]
+	position := fields{"line": strings.Count(before, "\n"), "character": len(utf16.Encode([]rune(line)))}
+	return fields{"textDocument": fields{"uri": e.uri(name)}, "position": position, "context": fields{}}
+}
+
+func (e *editor) replace(name, old, with string) {
+	start := e.at(name, old)["position"].(fields)
+	end := fields{"line": start["line"], "character": start["character"].(int) + len(utf16.Encode([]rune(old)))}
+	e.version++
+	e.texts[name] = strings.Replace(e.texts[name], old, with, 1)
+	e.notify("textDocument/didChange", fields{
+		"textDocument":   fields{"uri": e.uri(name), "version": e.version},
+		"contentChanges": []fields{{"range": fields{"start": start, "end": end}, "text": with}},
+	})
+}
+
+// diagnostics waits for those of a document at a version, and gives each as its code and range.
+func (e *editor) diagnostics(name string, version int) (found []string) {
+	for {
+		if news := <-e.published; news.URI == e.uri(name) && news.Version == version {
+			for _, d := range news.Diagnostics {
+				found = append(found, d.Code+" "+showRange(d.Range))
+			}
+			return found
+		}
+	}
+}
+
+func showRange(r protocol.Range) string {
+	return fmt.Sprintf("%d:%d-%d", r.Start.Line, r.Start.Character, r.End.Character)
+}
+
+func (e *editor) locations(method, name, text string) (found []string) {
+	var all []protocol.Location
+	e.call("textDocument/"+method, e.at(name, text), &all)
+	for _, one := range all {
+		found = append(found, path.Base(one.URI)+" "+showRange(one.Range))
+	}
+	return found
+}
+
+func (e *editor) expect(got []string, want ...string) {
+	e.Helper()
+	if !slices.Equal(got, want) {
+		e.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestEditorDiagnostics(t *testing.T) {
+	e := startEditor(t)
+	e.open("main.flang", "\ufeff"+strings.ReplaceAll(read(t, editorFolder+"main.flang"), "\n", "\r\n"))
+	e.expect(e.diagnostics("main.flang", 1))
+	e.replace("main.flang", "box]", "bax]")
+	e.expect(e.diagnostics("main.flang", 2), "FLANG_UNKNOWN_NAME 7:33-36")
+	e.replace("main.flang", "bax]", "box]")
+	e.expect(e.diagnostics("main.flang", 3))
+
+	// An import is read from the editor while it is open, and then from the disk again.
+	e.open("shapes.flang", strings.Replace(read(t, editorFolder+"shapes.flang"), "head box.labels", "1", 1))
+	e.expect(e.diagnostics("main.flang", 3), "FLANG_TYPE 0:0-15")
+	e.notify("textDocument/didClose", e.at("shapes.flang", ""))
+	e.expect(e.diagnostics("shapes.flang", 0))
+	e.expect(e.diagnostics("main.flang", 3))
+}
+
+func TestEditorNavigation(t *testing.T) {
+	e := startEditor(t)
+	e.open("main.flang", read(t, editorFolder+"main.flang"))
+	e.expect(e.locations("definition", "main.flang", "«First label»"), "shapes.flang 8:15-28")
+	e.expect(e.locations("definition", "main.flang", "box]"), "main.flang 5:10-13")
+	e.expect(e.locations("definition", "main.flang", "«Shapes»"), "shapes.flang 1:7-15")
+	e.expect(e.locations("references", "main.flang", "«Box»"),
+		"main.flang 5:15-20", "shapes.flang 9:15-20", "shapes.flang 14:15-20")
+	e.open("shapes.flang", read(t, editorFolder+"shapes.flang"))
+	e.expect(e.locations("references", "shapes.flang", "labels:"), "shapes.flang 11:11-17", "shapes.flang 16:44-50")
+
+	var bundled []protocol.Location
+	e.call("textDocument/definition", e.at("shapes.flang", "«Reverse»"), &bundled)
+	lines := strings.Split(read(t, strings.TrimPrefix(bundled[0].URI, "file://")), "\n")
+	if line := lines[bundled[0].Range.Start.Line]; !strings.Contains(line, "function «Reverse»") {
+		t.Errorf("«Reverse» leads to %q", line)
+	}
+
+	e.replace("main.flang", "returns string", "returns boolean")
+	e.expect(e.locations("definition", "main.flang", "box]"), "main.flang 5:10-13")
+}
+
+func TestEditorDescriptions(t *testing.T) {
+	e := startEditor(t)
+	e.open("shapes.flang", read(t, editorFolder+"shapes.flang"))
+	for text, want := range map[string]string{
+		"«First label»": "«First label»(box: «Box») → string\ntotal, carrier: composition\nsteps: ",
+		"head box":      "head guarded (",
+		"head turned":   "head proved (",
+		"turned equals": "turned: list string",
+		"turned then":   "turned: list string",
+		"«Box»":         "«Box» {side: number, labels: list string}",
+	} {
+		var hover struct{ Contents protocol.MarkupContent }
+		if e.call("textDocument/hover", e.at("shapes.flang", text), &hover); !strings.HasPrefix(hover.Contents.Value, want) {
+			t.Errorf("on %s: got %q, want %q", text, hover.Contents.Value, want)
+		}
+	}
+	var lenses []protocol.CodeLens
+	var titles []string
+	e.call("textDocument/codeLens", e.at("shapes.flang", ""), &lenses)
+	for _, lens := range lenses {
+		titles = append(titles, lens.Command.Title)
+	}
+	e.expect(titles, "1 guard, no sites proved", "no guards, 1 site proved")
+
+	var symbols []protocol.DocumentSymbol
+	var names []string
+	e.call("textDocument/documentSymbol", e.at("shapes.flang", ""), &symbols)
+	for _, symbol := range symbols {
+		names = append(names, fmt.Sprint(symbol.Name, " ", len(symbol.Children)))
+	}
+	e.expect(names, "Shapes 0", "Box 2", "First label 0", "Last label 0")
+}
+
+func TestEditorCompletion(t *testing.T) {
+	e := startEditor(t)
+	offers := func(cursor string) map[string]string {
+		var items []struct{ TextEdit protocol.TextEdit }
+		e.call("textDocument/completion", e.at("shapes.flang", cursor), &items)
+		replaced := map[string]string{}
+		for _, item := range items {
+			replaced[item.TextEdit.NewText] = showRange(item.TextEdit.Range)
+		}
+		return replaced
+	}
+	e.open("shapes.flang", read(t, editorFolder+"shapes.flang"))
+	found := offers("ned then")
+	e.expect([]string{found["turned"], found["«Box»"], found["match"]}, "17:11-14", "17:11-14", "17:11-14")
+	e.expect([]string{offers("box.labels")["turned"]}, "")
+	e.replace("shapes.flang", "«Reverse» of box.labels", "«Rev")
+	found = offers("\n  if empty")
+	e.expect([]string{found["lists::«Reverse»"], found["«Box»"]}, "16:20-31", "")
+}
+
+// Whatever has been typed so far, every request has an answer.
+func TestEditorOnUnfinishedText(t *testing.T) {
+	e := startEditor(t)
+	for _, file := range []string{editorFolder + "shapes.flang", "tests/conformance/sugar/monad-block.flang"} {
+		text := []rune(read(t, file))
+		for end := 0; end < len(text); end += len(text) / 6 {
+			e.open("new.flang", string(text[:end])+"§")
+			for _, method := range []string{"hover", "definition", "references", "completion", "documentSymbol"} {
+				e.call("textDocument/"+method, e.at("new.flang", "§"), nil)
+			}
+			if found := e.diagnostics("new.flang", e.version); strings.Contains(fmt.Sprint(found), "FLANG_INTERNAL") {
+				t.Errorf("%s cut at %d: %s", file, end, found)
+			}
+		}
+	}
+}
+
+func TestEditorNeovim(t *testing.T) {
+	_, missing := exec.LookPath("nvim")
+	needs(t, missing)
+	t.Parallel()
+	home := t.TempDir()
+	binary := filepath.Join(home, "flang")
+	self, err := os.Executable()
+	if err == nil {
+		err = os.Symlink(self, binary)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := tool(t, editorFolder, "env", "FLANG_BINARY="+binary, "XDG_CACHE_HOME="+home, "XDG_STATE_HOME="+home,
+		"nvim", "--headless", "--clean", "-n", "main.flang", "-c", "luafile client.lua")
+	for _, want := range []string{"«First label»(box: «Box») → string\n", "shapes.flang:9\n", "underlined: bax\n"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("Neovim did not see %q:\n%s", want, got)
+		}
+	}
+}
