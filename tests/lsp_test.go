@@ -245,6 +245,25 @@ func TestEditorCompletion(t *testing.T) {
 	e.expect([]string{found["lists::«Reverse»"], found["«Box»"]}, "16:20-31", "")
 }
 
+func TestEditorFormatting(t *testing.T) {
+	e := startEditor(t)
+	tidy := read(t, editorFolder+"shapes.flang")
+	formatted := func() (texts []string) {
+		var edits []protocol.TextEdit
+		e.call("textDocument/formatting", e.at("shapes.flang", ""), &edits)
+		for _, edit := range edits {
+			texts = append(texts, fmt.Sprint(edit.Range), edit.NewText)
+		}
+		return texts
+	}
+	e.open("shapes.flang", tidy)
+	e.expect(formatted())
+	e.replace("shapes.flang", "head box", "head   box")
+	e.expect(formatted(), "{{0 0} {18 0}}", tidy)
+	e.replace("shapes.flang", "head   box", "head   (box")
+	e.expect(formatted())
+}
+
 // Whatever has been typed so far, every request has an answer.
 func TestEditorOnUnfinishedText(t *testing.T) {
 	e := startEditor(t)

@@ -51,6 +51,7 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 		TextDocumentDocumentSymbol:     s.symbols,
 		TextDocumentCompletion:         s.completion,
 		TextDocumentCodeLens:           s.codeLens,
+		TextDocumentFormatting:         s.formatting,
 	}
 	stream := jsonrpc2.NewBufferedStream(pipes{in, out}, jsonrpc2.VSCodeObjectCodec{})
 	handler := jsonrpc2.HandlerWithError(s.handle).SuppressErrClosed()
