@@ -88,7 +88,11 @@ func (b bench) editor(scratch string) error {
 	}
 	fmt.Printf("an edit to %d lines: diagnostics in %.0f ms (the goal is under 200), code lenses in %.0f ms more\n\n",
 		strings.Count(text, "\n"), 1000*median(checks).seconds, 1000*median(lenses).seconds)
-	return errors.Join(connection.Call(ctx, "shutdown", nil, nil), connection.Notify(ctx, "exit", nil), server.Wait())
+	if err := errors.Join(connection.Call(ctx, "shutdown", nil, nil), connection.Notify(ctx, "exit", nil)); err != nil {
+		return err
+	}
+	<-connection.DisconnectNotify()
+	return server.Wait()
 }
 
 // largeSource repeats the declarations of the everyday program, under new names.
