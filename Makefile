@@ -64,7 +64,7 @@ baseline: all
 fmt-check: all
 	bin/flang fmt --check self proof ledger emit std corpus
 
-lint:
+lint: fmt-check
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	go tool staticcheck $$(go list ./... | grep -v '^flang/stage1/internal')
