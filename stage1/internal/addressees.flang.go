@@ -190,7 +190,7 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 		value_22 := &work_Work{value_15, value_16, value_17, value_14, value_18, true, value_19, value_20, value_21}
 		return plans_Plan{draft.demands, draft.goal, draft.type_, value_22}
 	}
-	if rt.IsEmpty(subject_2) && isRequest && !flang_EqualType(message, response_3) {
+	if rt.IsEmpty(subject_2) && isRequest && !flang_EqualType_3(message, response_3) {
 		complaint := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» cannot take the answer to an order: it does not accept «Отклик»", 65))
 		code := rt.ASCII("FLANG_PROCESS")
 		span := name.span
@@ -284,7 +284,7 @@ func addressees_Birth(site catalogue_Site, expression *syntaxTree_Expression, fo
 			} else {
 				chosen = message
 			}
-			agrees := flang_EqualType(chosen, message)
+			agrees := flang_EqualType_3(chosen, message)
 			var value_8 types_Type
 			if agrees {
 				value_8 = message

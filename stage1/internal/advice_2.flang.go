@@ -288,7 +288,7 @@ func advice_Retyped(scope state_Scope, known facts_Facts, node *expressions_Expr
 		kept := rt.List[expressions_Local]{}
 		kept_2 := rt.Open(kept)
 		for _, local := range rt.Items(items) {
-			if rt.NumberSame(local.id, id) && flang_EqualType(local.type_, plain_2) {
+			if rt.NumberSame(local.id, id) && flang_EqualType_3(local.type_, plain_2) {
 				kept_2 = rt.Push(kept_2, local, float64(rt.Len(items)))
 			}
 		}

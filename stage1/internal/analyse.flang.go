@@ -11,3 +11,56 @@ type analyse_Analysis struct {
 	program     maybe_MaybeOfProgram
 	diagnostics rt.List[*span_Diagnostic]
 }
+
+// analyse_Proved is «Proved».
+//
+//line analyse.flang:42
+func analyse_Proved(typed analyse_Analysis, fast bool, policy coverage_Policy, audits bool) analyse_Analysis {
+	subject := typed.program
+	if subject.tag == maybe_MaybeOfProgram_None {
+		return typed
+	}
+	checked := subject.value
+	var proved prove_Proved
+	if fast {
+		proved = prove_Analyse(checked, false, false)
+	} else {
+		proved_2 := prove_Analyse(checked, true, audits)
+		if span_HasErrors(proved_2.diagnostics) {
+			proved = proved_2
+		} else {
+			covered := coverage_Cover(proved_2.program, policy)
+			value := sequence_ConcatDiagnostic(proved_2.diagnostics, covered.diagnostics)
+			proved = prove_Proved{covered.program, value}
+		}
+	}
+	var program maybe_MaybeOfProgram
+	if span_HasErrors(proved.diagnostics) {
+		program = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
+	} else {
+		program = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: proved.program}
+	}
+	value_2 := sequence_ConcatDiagnostic(typed.diagnostics, proved.diagnostics)
+	return analyse_Analysis{typed.file, program, value_2}
+}
+
+// analyse_Typed is «Typed».
+//
+//line analyse.flang:29
+func analyse_Typed(entry rt.Text, loaded *load_Loaded, base maybe_MaybeOfNumber) analyse_Analysis {
+	units := loaded.units
+	if rt.IsEmpty(units) {
+		return analyse_Analysis{entry, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, loaded.diagnostics}
+	}
+	file := rt.At(units, rt.Offset(float64(rt.Len(units)), 1.0)).source.file
+	linking := link_Link(units, base)
+	checked := check_Check(linking.program)
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(loaded.diagnostics, linking.diagnostics, checked.diagnostics))
+	var program maybe_MaybeOfProgram
+	if span_HasErrors(diagnostics) {
+		program = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
+	} else {
+		program = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: checked.program}
+	}
+	return analyse_Analysis{file, program, diagnostics}
+}

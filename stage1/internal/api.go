@@ -35,6 +35,21 @@ func IsKeyword(phrase string, limits ...Limits) (result bool, err error) {
 	return compiler_IsKeywordEntry(rt.CheckedText(phrase)), nil
 }
 
+// InputFunction calls «Input function», after checking its arguments.
+// It is proved to end.
+func InputFunction(limits ...Limits) (result string, err error) {
+	defer rt.Recover(&err)
+	return compiler_InputFunctionEntry().String(), nil
+}
+
+// JudgeClaims calls «Judge claims», after checking its arguments.
+// It is proved to end.
+// It accepts claims: list «Fact claim».
+func JudgeClaims(claims []FactClaim, limits ...Limits) (result FactsReport, err error) {
+	defer rt.Recover(&err)
+	return out_comparisons_FactsReport(compiler_JudgeClaimsEntry(rt.ListFrom(claims, func(value FactClaim) *comparisons_FactClaim { return in_comparisons_FactClaim(value, 0) })), 0), nil
+}
+
 // Resume calls «Resume», after checking its arguments.
 // It is proved to end.
 // It accepts resume: function.
@@ -605,7 +620,7 @@ func out_request_TokenQuery(value *request_TokenQuery, depth int) TokenQuery {
 	return TokenQuery{value.path.String(), value.keyword.String(), value.asJson}
 }
 
-// Task is one of CheckTask, LedgerTask, EmitTask, TestTask, SimTask, RunTask, HostTask, SwapTask, TreeTask, TokensTask.
+// Task is one of CheckTask, LedgerTask, EmitTask, TestTask, SimTask, RunTask, HostTask, SwapTask, IndexTask, TreeTask, FormatTask, TokensTask, FactsTask, InputTask, ProgressTask.
 type Task interface{ isTask() }
 
 // CheckTask is the variant «Check task» of Task.
@@ -671,11 +686,24 @@ type SwapTask struct {
 
 func (SwapTask) isTask() {}
 
+// IndexTask is the variant «Index task» of Task.
+type IndexTask struct {
+}
+
+func (IndexTask) isTask() {}
+
 // TreeTask is the variant «Tree task» of Task.
 type TreeTask struct {
 }
 
 func (TreeTask) isTask() {}
+
+// FormatTask is the variant «Format task» of Task.
+type FormatTask struct {
+	File File
+}
+
+func (FormatTask) isTask() {}
 
 // TokensTask is the variant «Tokens task» of Task.
 type TokensTask struct {
@@ -683,6 +711,31 @@ type TokensTask struct {
 }
 
 func (TokensTask) isTask() {}
+
+// FactsTask is the variant «Facts task» of Task.
+type FactsTask struct {
+	Settings Settings
+	Claims   []string
+	Facts    []Member
+}
+
+func (FactsTask) isTask() {}
+
+// InputTask is the variant «Input task» of Task.
+type InputTask struct {
+	Settings Settings
+	Earlier  []File
+	Latest   File
+}
+
+func (InputTask) isTask() {}
+
+// ProgressTask is the variant «Progress task» of Task.
+type ProgressTask struct {
+	Typed File
+}
+
+func (ProgressTask) isTask() {}
 
 func in_request_Task(value Task, depth int) request_Task {
 	rt.Nest(depth)
@@ -710,11 +763,26 @@ func in_request_Task(value Task, depth int) request_Task {
 	if rt.Is[SwapTask](value) {
 		return request_Task(&request_Task_SwapTask{in_project_Settings(value.(SwapTask).Settings, depth+1), rt.ListFrom(value.(SwapTask).Tools, func(value string) rt.Text { return rt.CheckedText(value) }), in_swapOrders_SwapOrder(value.(SwapTask).Order, depth+1)})
 	}
+	if rt.Is[IndexTask](value) {
+		return request_Task(&request_Task_IndexTask{})
+	}
 	if rt.Is[TreeTask](value) {
 		return request_Task(&request_Task_TreeTask{})
 	}
+	if rt.Is[FormatTask](value) {
+		return request_Task(&request_Task_FormatTask{in_span_File(value.(FormatTask).File, depth+1)})
+	}
 	if rt.Is[TokensTask](value) {
 		return request_Task(&request_Task_TokensTask{in_request_TokenQuery(value.(TokensTask).Query, depth+1)})
+	}
+	if rt.Is[FactsTask](value) {
+		return request_Task(&request_Task_FactsTask{in_project_Settings(value.(FactsTask).Settings, depth+1), rt.ListFrom(value.(FactsTask).Claims, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.(FactsTask).Facts, func(value Member) jSON_Member { return in_jSON_Member(value, depth+1) })})
+	}
+	if rt.Is[InputTask](value) {
+		return request_Task(&request_Task_InputTask{in_project_Settings(value.(InputTask).Settings, depth+1), rt.ListFrom(value.(InputTask).Earlier, func(value File) span_File { return in_span_File(value, depth+1) }), in_span_File(value.(InputTask).Latest, depth+1)})
+	}
+	if rt.Is[ProgressTask](value) {
+		return request_Task(&request_Task_ProgressTask{in_span_File(value.(ProgressTask).Typed, depth+1)})
 	}
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Task is nil, or a pointer to a variant"})
 }
@@ -745,10 +813,25 @@ func out_request_Task(value request_Task, depth int) Task {
 	if rt.Is[*request_Task_SwapTask](value) {
 		return SwapTask{out_project_Settings(value.(*request_Task_SwapTask).settings, depth+1), rt.SliceFrom(value.(*request_Task_SwapTask).tools, func(value rt.Text) string { return value.String() }), out_swapOrders_SwapOrder(value.(*request_Task_SwapTask).order, depth+1)}
 	}
+	if rt.Is[*request_Task_IndexTask](value) {
+		return IndexTask{}
+	}
 	if rt.Is[*request_Task_TreeTask](value) {
 		return TreeTask{}
 	}
-	return TokensTask{out_request_TokenQuery(value.(*request_Task_TokensTask).query, depth+1)}
+	if rt.Is[*request_Task_FormatTask](value) {
+		return FormatTask{out_span_File(value.(*request_Task_FormatTask).file, depth+1)}
+	}
+	if rt.Is[*request_Task_TokensTask](value) {
+		return TokensTask{out_request_TokenQuery(value.(*request_Task_TokensTask).query, depth+1)}
+	}
+	if rt.Is[*request_Task_FactsTask](value) {
+		return FactsTask{out_project_Settings(value.(*request_Task_FactsTask).settings, depth+1), rt.SliceFrom(value.(*request_Task_FactsTask).claims, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.(*request_Task_FactsTask).facts, func(value jSON_Member) Member { return out_jSON_Member(value, depth+1) })}
+	}
+	if rt.Is[*request_Task_InputTask](value) {
+		return InputTask{out_project_Settings(value.(*request_Task_InputTask).settings, depth+1), rt.SliceFrom(value.(*request_Task_InputTask).earlier, func(value span_File) File { return out_span_File(value, depth+1) }), out_span_File(value.(*request_Task_InputTask).latest, depth+1)}
+	}
+	return ProgressTask{out_span_File(value.(*request_Task_ProgressTask).typed, depth+1)}
 }
 
 // Lookup is one of Found, Missing, Refused.
@@ -1332,7 +1415,312 @@ func out_request_Suite(value request_Suite, depth int) Suite {
 	return Suite{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.trials, func(value *request_Trial) Trial { return out_request_Trial(value, depth+1) }), rt.SliceFrom(value.runs, func(value *request_RunTrial) RunTrial { return out_request_RunTrial(value, depth+1) })}
 }
 
-// Product is one of NoProduct, LedgerProduct, EmitProduct, TestProduct, RunProduct, SimProduct, TextProduct, Refusal.
+// EntryKind is one of ModuleEntry, FunctionEntry, TypeEntry, VariantEntry, FieldEntry, ProcessEntry, LocalEntry.
+type EntryKind interface{ isEntryKind() }
+
+// ModuleEntry is the variant «Module entry» of EntryKind.
+type ModuleEntry struct {
+}
+
+func (ModuleEntry) isEntryKind() {}
+
+// FunctionEntry is the variant «Function entry» of EntryKind.
+type FunctionEntry struct {
+}
+
+func (FunctionEntry) isEntryKind() {}
+
+// TypeEntry is the variant «Type entry» of EntryKind.
+type TypeEntry struct {
+}
+
+func (TypeEntry) isEntryKind() {}
+
+// VariantEntry is the variant «Variant entry» of EntryKind.
+type VariantEntry struct {
+}
+
+func (VariantEntry) isEntryKind() {}
+
+// FieldEntry is the variant «Field entry» of EntryKind.
+type FieldEntry struct {
+}
+
+func (FieldEntry) isEntryKind() {}
+
+// ProcessEntry is the variant «Process entry» of EntryKind.
+type ProcessEntry struct {
+}
+
+func (ProcessEntry) isEntryKind() {}
+
+// LocalEntry is the variant «Local entry» of EntryKind.
+type LocalEntry struct {
+}
+
+func (LocalEntry) isEntryKind() {}
+
+func in_index_EntryKind(value EntryKind, depth int) index_EntryKind {
+	rt.Nest(depth)
+	if rt.Is[ModuleEntry](value) {
+		return index_EntryKind_ModuleEntry
+	}
+	if rt.Is[FunctionEntry](value) {
+		return index_EntryKind_FunctionEntry
+	}
+	if rt.Is[TypeEntry](value) {
+		return index_EntryKind_TypeEntry
+	}
+	if rt.Is[VariantEntry](value) {
+		return index_EntryKind_VariantEntry
+	}
+	if rt.Is[FieldEntry](value) {
+		return index_EntryKind_FieldEntry
+	}
+	if rt.Is[ProcessEntry](value) {
+		return index_EntryKind_ProcessEntry
+	}
+	if rt.Is[LocalEntry](value) {
+		return index_EntryKind_LocalEntry
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a EntryKind is nil, or a pointer to a variant"})
+}
+
+func out_index_EntryKind(value index_EntryKind, depth int) EntryKind {
+	rt.Nest(depth)
+	if value == index_EntryKind_ModuleEntry {
+		return ModuleEntry{}
+	}
+	if value == index_EntryKind_FunctionEntry {
+		return FunctionEntry{}
+	}
+	if value == index_EntryKind_TypeEntry {
+		return TypeEntry{}
+	}
+	if value == index_EntryKind_VariantEntry {
+		return VariantEntry{}
+	}
+	if value == index_EntryKind_FieldEntry {
+		return FieldEntry{}
+	}
+	if value == index_EntryKind_ProcessEntry {
+		return ProcessEntry{}
+	}
+	return LocalEntry{}
+}
+
+// IndexEntry is the record «Index entry».
+type IndexEntry struct {
+	Name      string
+	Kind      EntryKind
+	Span      Span
+	LastLine  float64
+	Signature string
+	Facts     []string
+}
+
+func in_index_IndexEntry(value IndexEntry, depth int) *index_IndexEntry {
+	rt.Nest(depth)
+	return &index_IndexEntry{rt.CheckedText(value.Name), in_index_EntryKind(value.Kind, depth+1), in_span_Span(value.Span, depth+1), value.LastLine, rt.CheckedText(value.Signature), rt.ListFrom(value.Facts, func(value string) rt.Text { return rt.CheckedText(value) })}
+}
+
+func out_index_IndexEntry(value *index_IndexEntry, depth int) IndexEntry {
+	rt.Nest(depth)
+	return IndexEntry{value.name.String(), out_index_EntryKind(value.kind, depth+1), out_span_Span(value.span, depth+1), value.lastLine, value.signature.String(), rt.SliceFrom(value.facts, func(value rt.Text) string { return value.String() })}
+}
+
+// IndexMention is the record «Index mention».
+type IndexMention struct {
+	Span      Span
+	Target    Span
+	Signature string
+}
+
+func in_index_IndexMention(value IndexMention, depth int) *index_IndexMention {
+	rt.Nest(depth)
+	return &index_IndexMention{in_span_Span(value.Span, depth+1), in_span_Span(value.Target, depth+1), rt.CheckedText(value.Signature)}
+}
+
+func out_index_IndexMention(value *index_IndexMention, depth int) IndexMention {
+	rt.Nest(depth)
+	return IndexMention{out_span_Span(value.span, depth+1), out_span_Span(value.target, depth+1), value.signature.String()}
+}
+
+// IndexNote is the record «Index note».
+type IndexNote struct {
+	Span Span
+	Text string
+}
+
+func in_index_IndexNote(value IndexNote, depth int) *index_IndexNote {
+	rt.Nest(depth)
+	return &index_IndexNote{in_span_Span(value.Span, depth+1), rt.CheckedText(value.Text)}
+}
+
+func out_index_IndexNote(value *index_IndexNote, depth int) IndexNote {
+	rt.Nest(depth)
+	return IndexNote{out_span_Span(value.span, depth+1), value.text.String()}
+}
+
+// IndexOffer is one of NameOffer, KeywordOffer.
+type IndexOffer interface{ isIndexOffer() }
+
+// NameOffer is the variant «Name offer» of IndexOffer.
+type NameOffer struct {
+	Text   string
+	Target Span
+}
+
+func (NameOffer) isIndexOffer() {}
+
+// KeywordOffer is the variant «Keyword offer» of IndexOffer.
+type KeywordOffer struct {
+	Text string
+}
+
+func (KeywordOffer) isIndexOffer() {}
+
+func in_index_IndexOffer(value IndexOffer, depth int) index_IndexOffer {
+	rt.Nest(depth)
+	if rt.Is[NameOffer](value) {
+		return index_IndexOffer(&index_IndexOffer_NameOffer{rt.CheckedText(value.(NameOffer).Text), in_span_Span(value.(NameOffer).Target, depth+1)})
+	}
+	if rt.Is[KeywordOffer](value) {
+		return index_IndexOffer(&index_IndexOffer_KeywordOffer{rt.CheckedText(value.(KeywordOffer).Text)})
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a IndexOffer is nil, or a pointer to a variant"})
+}
+
+func out_index_IndexOffer(value index_IndexOffer, depth int) IndexOffer {
+	rt.Nest(depth)
+	if rt.Is[*index_IndexOffer_NameOffer](value) {
+		return NameOffer{value.(*index_IndexOffer_NameOffer).text.String(), out_span_Span(value.(*index_IndexOffer_NameOffer).target, depth+1)}
+	}
+	return KeywordOffer{value.(*index_IndexOffer_KeywordOffer).text.String()}
+}
+
+// SourceIndex is the record «Source index».
+type SourceIndex struct {
+	Entries  []IndexEntry
+	Mentions []IndexMention
+	Verdicts []IndexNote
+	Guards   []IndexNote
+	Offers   []IndexOffer
+}
+
+func in_index_SourceIndex(value SourceIndex, depth int) *index_SourceIndex {
+	rt.Nest(depth)
+	return &index_SourceIndex{rt.ListFrom(value.Entries, func(value IndexEntry) *index_IndexEntry { return in_index_IndexEntry(value, depth+1) }), rt.ListFrom(value.Mentions, func(value IndexMention) *index_IndexMention { return in_index_IndexMention(value, depth+1) }), rt.ListFrom(value.Verdicts, func(value IndexNote) *index_IndexNote { return in_index_IndexNote(value, depth+1) }), rt.ListFrom(value.Guards, func(value IndexNote) *index_IndexNote { return in_index_IndexNote(value, depth+1) }), rt.ListFrom(value.Offers, func(value IndexOffer) index_IndexOffer { return in_index_IndexOffer(value, depth+1) })}
+}
+
+func out_index_SourceIndex(value *index_SourceIndex, depth int) SourceIndex {
+	rt.Nest(depth)
+	return SourceIndex{rt.SliceFrom(value.entries, func(value *index_IndexEntry) IndexEntry { return out_index_IndexEntry(value, depth+1) }), rt.SliceFrom(value.mentions, func(value *index_IndexMention) IndexMention { return out_index_IndexMention(value, depth+1) }), rt.SliceFrom(value.verdicts, func(value *index_IndexNote) IndexNote { return out_index_IndexNote(value, depth+1) }), rt.SliceFrom(value.guards, func(value *index_IndexNote) IndexNote { return out_index_IndexNote(value, depth+1) }), rt.SliceFrom(value.offers, func(value index_IndexOffer) IndexOffer { return out_index_IndexOffer(value, depth+1) })}
+}
+
+// ClaimRelation is the record «Claim relation».
+type ClaimRelation struct {
+	Orders    bool
+	IfLess    bool
+	IfSame    bool
+	IfGreater bool
+}
+
+func in_comparisons_ClaimRelation(value ClaimRelation, depth int) comparisons_ClaimRelation {
+	rt.Nest(depth)
+	return comparisons_ClaimRelation{value.Orders, value.IfLess, value.IfSame, value.IfGreater}
+}
+
+func out_comparisons_ClaimRelation(value comparisons_ClaimRelation, depth int) ClaimRelation {
+	rt.Nest(depth)
+	return ClaimRelation{value.orders, value.ifLess, value.ifSame, value.ifGreater}
+}
+
+// SideState is one of KnownSide, CalledSide, FailedSide.
+type SideState interface{ isSideState() }
+
+// KnownSide is the variant «Known side» of SideState.
+type KnownSide struct {
+	Value JSON
+}
+
+func (KnownSide) isSideState() {}
+
+// CalledSide is the variant «Called side» of SideState.
+type CalledSide struct {
+	Callee    string
+	Arguments []string
+}
+
+func (CalledSide) isSideState() {}
+
+// FailedSide is the variant «Failed side» of SideState.
+type FailedSide struct {
+	Code    string
+	Message string
+}
+
+func (FailedSide) isSideState() {}
+
+func in_comparisons_SideState(value SideState, depth int) comparisons_SideState {
+	rt.Nest(depth)
+	if rt.Is[KnownSide](value) {
+		return comparisons_SideState(&comparisons_SideState_KnownSide{in_jSON_JSON(value.(KnownSide).Value, depth+1)})
+	}
+	if rt.Is[CalledSide](value) {
+		return comparisons_SideState(&comparisons_SideState_CalledSide{rt.CheckedText(value.(CalledSide).Callee), rt.ListFrom(value.(CalledSide).Arguments, func(value string) rt.Text { return rt.CheckedText(value) })})
+	}
+	if rt.Is[FailedSide](value) {
+		return comparisons_SideState(&comparisons_SideState_FailedSide{rt.CheckedText(value.(FailedSide).Code), rt.CheckedText(value.(FailedSide).Message)})
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a SideState is nil, or a pointer to a variant"})
+}
+
+func out_comparisons_SideState(value comparisons_SideState, depth int) SideState {
+	rt.Nest(depth)
+	if rt.Is[*comparisons_SideState_KnownSide](value) {
+		return KnownSide{out_jSON_JSON(value.(*comparisons_SideState_KnownSide).value, depth+1)}
+	}
+	if rt.Is[*comparisons_SideState_CalledSide](value) {
+		return CalledSide{value.(*comparisons_SideState_CalledSide).callee.String(), rt.SliceFrom(value.(*comparisons_SideState_CalledSide).arguments, func(value rt.Text) string { return value.String() })}
+	}
+	return FailedSide{value.(*comparisons_SideState_FailedSide).code.String(), value.(*comparisons_SideState_FailedSide).message.String()}
+}
+
+// ClaimSide is the record «Claim side».
+type ClaimSide struct {
+	Label string
+	State SideState
+}
+
+func in_comparisons_ClaimSide(value ClaimSide, depth int) comparisons_ClaimSide {
+	rt.Nest(depth)
+	return comparisons_ClaimSide{rt.CheckedText(value.Label), in_comparisons_SideState(value.State, depth+1)}
+}
+
+func out_comparisons_ClaimSide(value comparisons_ClaimSide, depth int) ClaimSide {
+	rt.Nest(depth)
+	return ClaimSide{value.label.String(), out_comparisons_SideState(value.state, depth+1)}
+}
+
+// FactClaim is the record «Fact claim».
+type FactClaim struct {
+	Text     string
+	Relation ClaimRelation
+	Sides    []ClaimSide
+}
+
+func in_comparisons_FactClaim(value FactClaim, depth int) *comparisons_FactClaim {
+	rt.Nest(depth)
+	return &comparisons_FactClaim{rt.CheckedText(value.Text), in_comparisons_ClaimRelation(value.Relation, depth+1), rt.ListFrom(value.Sides, func(value ClaimSide) comparisons_ClaimSide { return in_comparisons_ClaimSide(value, depth+1) })}
+}
+
+func out_comparisons_FactClaim(value *comparisons_FactClaim, depth int) FactClaim {
+	rt.Nest(depth)
+	return FactClaim{value.text.String(), out_comparisons_ClaimRelation(value.relation, depth+1), rt.SliceFrom(value.sides, func(value comparisons_ClaimSide) ClaimSide { return out_comparisons_ClaimSide(value, depth+1) })}
+}
+
+// Product is one of NoProduct, LedgerProduct, EmitProduct, TestProduct, RunProduct, SimProduct, IndexProduct, TextProduct, FactsProduct, ProgressProduct, Refusal.
 type Product interface{ isProduct() }
 
 // NoProduct is the variant «No product» of Product.
@@ -1383,12 +1771,35 @@ type SimProduct struct {
 
 func (SimProduct) isProduct() {}
 
+// IndexProduct is the variant «Index product» of Product.
+type IndexProduct struct {
+	Contents SourceIndex
+}
+
+func (IndexProduct) isProduct() {}
+
 // TextProduct is the variant «Text product» of Product.
 type TextProduct struct {
 	Text string
 }
 
 func (TextProduct) isProduct() {}
+
+// FactsProduct is the variant «Facts product» of Product.
+type FactsProduct struct {
+	Files  []File
+	Claims []FactClaim
+}
+
+func (FactsProduct) isProduct() {}
+
+// ProgressProduct is the variant «Progress product» of Product.
+type ProgressProduct struct {
+	IsDeclaration bool
+	IsUnfinished  bool
+}
+
+func (ProgressProduct) isProduct() {}
 
 // Refusal is the variant «Refusal» of Product.
 type Refusal struct {
@@ -1418,8 +1829,17 @@ func in_request_Product(value Product, depth int) request_Product {
 	if rt.Is[SimProduct](value) {
 		return request_Product(&request_Product_SimProduct{rt.ListFrom(value.(SimProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(SimProduct).Runs, func(value RunTrial) *request_RunTrial { return in_request_RunTrial(value, depth+1) }), rt.ListFrom(value.(SimProduct).Sources, func(value string) rt.Text { return rt.CheckedText(value) })})
 	}
+	if rt.Is[IndexProduct](value) {
+		return request_Product(&request_Product_IndexProduct{in_index_SourceIndex(value.(IndexProduct).Contents, depth+1)})
+	}
 	if rt.Is[TextProduct](value) {
 		return request_Product(&request_Product_TextProduct{rt.CheckedText(value.(TextProduct).Text)})
+	}
+	if rt.Is[FactsProduct](value) {
+		return request_Product(&request_Product_FactsProduct{rt.ListFrom(value.(FactsProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(FactsProduct).Claims, func(value FactClaim) *comparisons_FactClaim { return in_comparisons_FactClaim(value, depth+1) })})
+	}
+	if rt.Is[ProgressProduct](value) {
+		return request_Product(&request_Product_ProgressProduct{value.(ProgressProduct).IsDeclaration, value.(ProgressProduct).IsUnfinished})
 	}
 	if rt.Is[Refusal](value) {
 		return request_Product(&request_Product_Refusal{rt.CheckedText(value.(Refusal).Code), rt.CheckedText(value.(Refusal).Message)})
@@ -1447,8 +1867,17 @@ func out_request_Product(value request_Product, depth int) Product {
 	if rt.Is[*request_Product_SimProduct](value) {
 		return SimProduct{rt.SliceFrom(value.(*request_Product_SimProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_SimProduct).runs, func(value *request_RunTrial) RunTrial { return out_request_RunTrial(value, depth+1) }), rt.SliceFrom(value.(*request_Product_SimProduct).sources, func(value rt.Text) string { return value.String() })}
 	}
+	if rt.Is[*request_Product_IndexProduct](value) {
+		return IndexProduct{out_index_SourceIndex(value.(*request_Product_IndexProduct).contents, depth+1)}
+	}
 	if rt.Is[*request_Product_TextProduct](value) {
 		return TextProduct{value.(*request_Product_TextProduct).text.String()}
+	}
+	if rt.Is[*request_Product_FactsProduct](value) {
+		return FactsProduct{rt.SliceFrom(value.(*request_Product_FactsProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_FactsProduct).claims, func(value *comparisons_FactClaim) FactClaim { return out_comparisons_FactClaim(value, depth+1) })}
+	}
+	if rt.Is[*request_Product_ProgressProduct](value) {
+		return ProgressProduct{value.(*request_Product_ProgressProduct).isDeclaration, value.(*request_Product_ProgressProduct).isUnfinished}
 	}
 	return Refusal{value.(*request_Product_Refusal).code.String(), value.(*request_Product_Refusal).message.String()}
 }
@@ -1489,4 +1918,20 @@ func out_request_Response(value request_Response, depth int) Response {
 		return Needs{rt.SliceFrom(value.(*request_Response_Needs).needs, func(value workspace_Need) Need { return out_workspace_Need(value, depth+1) }), out_flang_FunctionFromListAnswerToResponse(value.(*request_Response_Needs).resume, depth+1)}
 	}
 	return Done{rt.SliceFrom(value.(*request_Response_Done).diagnostics, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) }), out_request_Product(value.(*request_Response_Done).product, depth+1)}
+}
+
+// FactsReport is the record «Facts report».
+type FactsReport struct {
+	Text    string
+	AllHold bool
+}
+
+func in_comparisons_FactsReport(value FactsReport, depth int) comparisons_FactsReport {
+	rt.Nest(depth)
+	return comparisons_FactsReport{rt.CheckedText(value.Text), value.AllHold}
+}
+
+func out_comparisons_FactsReport(value comparisons_FactsReport, depth int) FactsReport {
+	rt.Nest(depth)
+	return FactsReport{value.text.String(), value.allHold}
 }

@@ -23,7 +23,7 @@ func (*arguments_Tagging_Rejected) is_arguments_Tagging() {}
 
 // arguments_FieldType is «Field type».
 //
-//line arguments.flang:123
+//line arguments.flang:126
 func arguments_FieldType(fields rt.List[sequence_PairOfStringAndType], name rt.Text) types_Type {
 	found := types_Type(&types_Type_Null{})
 	for _, one := range rt.Items(fields) {
@@ -36,7 +36,7 @@ func arguments_FieldType(fields rt.List[sequence_PairOfStringAndType], name rt.T
 
 // arguments_FieldsOf is «Fields of».
 //
-//line arguments.flang:107
+//line arguments.flang:110
 func arguments_FieldsOf(program *program_Program, declared types_Type, name maybe_MaybeOfString) rt.List[sequence_PairOfStringAndType] {
 	if rt.Is[*types_Type_Declared](declared) {
 		id := declared.(*types_Type_Declared).id
@@ -69,29 +69,23 @@ func arguments_FieldsOf(program *program_Program, declared types_Type, name mayb
 		return rt.Close(mapped_4, mapped_3)
 	}
 	if rt.Is[*types_Type_Function](declared) {
-		whole := rt.List[expressions_Local]{}
-		for _, callee := range rt.Items(program.functions) {
+		items_3 := program.functions
+		mapped_5 := rt.List[rt.List[expressions_Local]]{}
+		mapped_6 := rt.Open(mapped_5)
+		for _, callee := range rt.Items(items_3) {
 			other := callee.name
 			other_2 := maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: other}
 			if rt.NeverSame(name, other_2) || ((name.tag == maybe_MaybeOfString_Some) && rt.TextSame(name.value, other)) {
-				part := callee.parameters
-				if rt.IsEmpty(whole) {
-					whole = part
-				} else {
-					whole_2 := rt.Open(whole)
-					for _, x := range rt.Items(part) {
-						whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-					}
-					whole = rt.Close(whole_2, whole)
-				}
+				mapped_6 = rt.Push(mapped_6, callee.parameters, float64(rt.Len(items_3)))
 			}
 		}
-		mapped_5 := rt.Room[sequence_PairOfStringAndType](float64(rt.Len(whole)))
-		mapped_6 := rt.Open(mapped_5)
-		for _, one_2 := range rt.Items(whole) {
-			mapped_6 = rt.Push(mapped_6, sequence_PairOfStringAndType{one_2.name, one_2.type_}, float64(rt.Len(whole)))
+		items_4 := sequence_FlattenLocal(rt.Close(mapped_6, mapped_5))
+		mapped_7 := rt.Room[sequence_PairOfStringAndType](float64(rt.Len(items_4)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, one_2 := range rt.Items(items_4) {
+			mapped_8 = rt.Push(mapped_8, sequence_PairOfStringAndType{one_2.name, one_2.type_}, float64(rt.Len(items_4)))
 		}
-		return rt.Close(mapped_6, mapped_5)
+		return rt.Close(mapped_8, mapped_7)
 	}
 	return rt.List[sequence_PairOfStringAndType]{}
 }
@@ -269,7 +263,7 @@ func arguments_TagArguments(program *program_Program, callee *program_Function, 
 
 // arguments_TagText is «Tag text».
 //
-//line arguments.flang:66
+//line arguments.flang:69
 func arguments_TagText(text rt.Text, declared types_Type) jSON_JSON {
 	value := jSON_JSON(&jSON_JSON_JSONText{text})
 	if (rt.Is[*types_Type_Number](declared)) && ((text.String() == "NaN") || (text.String() == "Infinity") || (text.String() == "-Infinity")) {

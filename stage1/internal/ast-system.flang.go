@@ -13,10 +13,10 @@ func aSTSystem_Members(modules rt.List[*linked_Module]) rt.List[jSON_Member] {
 	value := float64(rt.Len(modules))
 	rt.NeedPosition(rt.Len(modules), value, 1.0, "system.flang:17:20 item")
 	entry := rt.At(modules, rt.Offset(value, 1.0))
-	numbered := rt.List[sequence_NumberedOfModule_2]{}
+	numbered := rt.List[sequence_NumberedOfModule]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value_2 := range rt.Items(modules) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfModule_2{float64(len(numbered_2)) + 1.0, value_2}, float64(rt.Len(modules)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfModule{float64(len(numbered_2)) + 1.0, value_2}, float64(rt.Len(modules)))
 	}
 	numbered_3 := rt.Close(numbered_2, numbered)
 	mapped := rt.Room[rt.List[jSON_JSON]](float64(rt.Len(numbered_3)))

@@ -123,7 +123,7 @@ func boundaryValues_InTurn(each rt.List[rt.List[boundaryValues_Value]]) rt.List[
 		rt.Need(!rt.IsEmpty(values_3), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "boundary.flang:116:102 tail")
 		mapped_4 = rt.Push(mapped_4, rt.Tail(values_3), float64(rt.Len(left)))
 	}
-	return sequence_ConcatValue_2(rt.Close(mapped_2, mapped), boundaryValues_InTurn(rt.Close(mapped_4, mapped_3)))
+	return sequence_ConcatValue(rt.Close(mapped_2, mapped), boundaryValues_InTurn(rt.Close(mapped_4, mapped_3)))
 }
 
 // boundaryValues_Lists is «Lists».
@@ -255,7 +255,7 @@ func boundaryValues_Numbers(literals rt.List[float64], range_ types_Range) rt.Li
 	for _, name := range rt.Items(named) {
 		mapped_6 = rt.Push(mapped_6, boundaryValues_Value{jSON_JSON(&jSON_JSON_JSONText{name}), false}, float64(rt.Len(named)))
 	}
-	return sequence_ConcatValue_2(rt.Close(mapped_4, mapped_3), rt.Close(mapped_6, mapped_5))
+	return sequence_ConcatValue(rt.Close(mapped_4, mapped_3), rt.Close(mapped_6, mapped_5))
 }
 
 // boundaryValues_Values is «Values».
@@ -459,5 +459,5 @@ func boundaryValues_Words(word operator_Word) rt.List[boundaryValues_Value] {
 		value := boundaryValues_NumberValue(n)
 		mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(items_2)))
 	}
-	return sequence_ConcatValue_2(rt.Close(mapped_4, mapped_3), wild)
+	return sequence_ConcatValue(rt.Close(mapped_4, mapped_3), wild)
 }

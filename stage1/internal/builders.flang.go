@@ -45,7 +45,7 @@ func builders_Changes(source *core_Function, parameter core_Local) bool {
 	passed := sequence_PresentTerm(rt.Close(mapped_2, mapped))
 	tally := true
 	for _, argument := range rt.Items(passed) {
-		if !flang_EqualForm_3(argument.form, core_Form(&core_Form_Read{parameter.id})) {
+		if !flang_EqualForm_4(argument.form, core_Form(&core_Form_Read{parameter.id})) {
 			tally = false
 		}
 	}

@@ -531,7 +531,7 @@ func cAPI_ShapeFunctions(public cAPI_Public, sort coreTypes_Type, shape *coreTyp
 		mapped_2 = rt.Push(mapped_2, one.type_, float64(rt.Len(items)))
 	}
 	rights := rt.Close(mapped_2, mapped)
-	pairs := sequence_ZipOntoStringType_2(spelled, rights, rt.List[sequence_PairOfStringAndType_2]{})
+	pairs := sequence_ZipOntoStringType(spelled, rights, rt.List[sequence_PairOfStringAndType_2]{})
 	mapped_3 := rt.Room[rt.Text](float64(rt.Len(pairs)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, pair := range rt.Items(pairs) {

@@ -71,7 +71,7 @@ func callCounts_ByNumbers(cycle callCounts_Cycle) maybe_MaybeOfListBound {
 		values_2 := rt.Open(values)
 		for _, ceiling := range rt.Items(ceilings) {
 			maybe := callCounts_Rising(cycle, position_2, ceiling)
-			if maybe.tag == maybe_MaybeOfBound_Some {
+			if maybe.tag == maybe_MaybeOfBound_2_Some {
 				value_2 := maybe.value
 				values_2 = rt.Push(values_2, value_2, float64(rt.Len(ceilings)))
 			}
@@ -528,7 +528,7 @@ func callCounts_Positions(cycle callCounts_Cycle) rt.List[float64] {
 // callCounts_Rising is «Rising».
 //
 //line tally.flang:195
-func callCounts_Rising(cycle callCounts_Cycle, position float64, ceiling callCounts_Ceiling) maybe_MaybeOfBound {
+func callCounts_Rising(cycle callCounts_Cycle, position float64, ceiling callCounts_Ceiling) maybe_MaybeOfBound_2 {
 	items := cycle.calls
 	mapped := rt.Room[rt.List[parts_Origin]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -589,9 +589,9 @@ func callCounts_Rising(cycle callCounts_Cycle, position float64, ceiling callCou
 	subject := callCounts_DescentOf(cycle, origins)
 	if subject.tag == maybe_MaybeOfDescent_Some {
 		descent := subject.value
-		return maybe_MaybeOfBound{tag: maybe_MaybeOfBound_Some, value: callCounts_Laps(descent.lap, falls)}
+		return maybe_MaybeOfBound_2{tag: maybe_MaybeOfBound_2_Some, value: callCounts_Laps(descent.lap, falls)}
 	}
-	return maybe_MaybeOfBound{tag: maybe_MaybeOfBound_None}
+	return maybe_MaybeOfBound_2{tag: maybe_MaybeOfBound_2_None}
 }
 
 // callCounts_Slack is «Slack».

@@ -430,14 +430,14 @@ func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, n
 		link_2 := rt.Head(applied)
 		items := program.functions
 		position := link_2.target
-		var subject maybe_MaybeOfFunction
+		var subject maybe_MaybeOfFunction_2
 		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
-			subject = maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: rt.At(items, rt.Offset(position, 1.0))}
+			subject = maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: rt.At(items, rt.Offset(position, 1.0))}
 		} else {
-			subject = maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}
+			subject = maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
 		}
 		var subject_2 rt.Text
-		if subject.tag == maybe_MaybeOfFunction_Some {
+		if subject.tag == maybe_MaybeOfFunction_2_Some {
 			value_2 := subject.value
 			subject_2 = rt.Concat(rt.Counted("«", 1), value_2.name, rt.Counted("» is applied here as a value, and", 33))
 		} else {

@@ -46,7 +46,7 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 			value := program.functions
 			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
 			value_2 := rt.At(value, rt.Offset(id, 1.0)).parameters
-			rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:155:4 item")
+			rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:159:4 item")
 			detail := rt.Concat((*rt.AtSlot(value_2, rt.Offset(position, 1.0))).name, rt.ASCII(" is a nat and falls by at least 1"))
 			call_2 := step_2.call
 			rank := sites_Rank{tag: sites_Rank_Falls, position: position}
@@ -139,7 +139,7 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 
 // carrier_Position is «Position».
 //
-//line carrier.flang:100
+//line carrier.flang:104
 func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNumber {
 	var candidates rt.List[sequence_NumberedOfFall]
 	if rt.IsEmpty(steps) {
@@ -177,7 +177,7 @@ func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNu
 
 // carrier_Rising is «Rising».
 //
-//line carrier.flang:91
+//line carrier.flang:95
 func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
 	var candidates rt.List[sequence_NumberedOfFall]
 	if rt.IsEmpty(steps) {
@@ -216,14 +216,14 @@ func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
 
 // carrier_Stepped is «Stepped».
 //
-//line carrier.flang:113
+//line carrier.flang:117
 func carrier_Stepped(program *program_Program, step refusal_Step, position float64) carrier_Descent {
 	call := step.call
 	id := call.caller
 	value := program.functions
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
 	value_2 := rt.At(value, rt.Offset(id, 1.0)).parameters
-	rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:155:4 item")
+	rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:159:4 item")
 	name := (*rt.AtSlot(value_2, rt.Offset(position, 1.0))).name
 	falls := sites_Rank{tag: sites_Rank_Falls, position: position}
 	items := step.recursion.falls
@@ -278,7 +278,7 @@ func carrier_Stepped(program *program_Program, step refusal_Step, position float
 
 // carrier_WithGuards is «With guards».
 //
-//line carrier.flang:67
+//line carrier.flang:68
 func carrier_WithGuards(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step], isMeasured bool, loop rt.List[span_Span]) carrier_Outcome {
 	tally := true
 	for _, step := range rt.Items(steps) {

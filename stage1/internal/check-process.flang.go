@@ -106,7 +106,7 @@ func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept 
 	value_5 := reply.actionsField
 	value_6 := reply.fields
 	rt.NeedPosition(rt.Len(value_6), value_5, 1.0, "process.flang:98:21 item")
-	if !flang_EqualType((*rt.AtSlot(value_6, rt.Offset(value_5, 1.0))).type_, actions) {
+	if !flang_EqualType_3((*rt.AtSlot(value_6, rt.Offset(value_5, 1.0))).type_, actions) {
 		complaint_3 := rt.Counted("must return its actions as a list of the built-in «Action» («Действие»)", 71)
 		code_3 := rt.ASCII("FLANG_TYPE")
 		span_7 := name.span
@@ -142,7 +142,7 @@ func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept 
 
 // checkProcess_Positive is «Positive».
 //
-//line process.flang:166
+//line process.flang:168
 func checkProcess_Positive(amount *maybe_MaybeOfAmount, what rt.Text) rt.List[*span_Diagnostic] {
 	if amount != nil {
 		value := amount.value
@@ -232,7 +232,7 @@ func checkProcess_Process(program *linked_Linked, site catalogue_Site, source sy
 	if holds_3 {
 		value_17 := subject_2.value
 		value_18 := program.functions
-		rt.NeedPosition(rt.Len(value_18), value_17, 1.0, "process.flang:138:37 item")
+		rt.NeedPosition(rt.Len(value_18), value_17, 1.0, "process.flang:140:37 item")
 		holds_2 := rt.At(value_18, rt.Offset(value_17, 1.0)).declaration.isTotal
 		if !holds_2 {
 			maybe := source.budget
@@ -298,7 +298,7 @@ func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) check
 
 // checkProcess_SignatureOf is «Signature of».
 //
-//line process.flang:144
+//line process.flang:146
 func checkProcess_SignatureOf(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfSignature {
 	maybe := linked_FindFunction(site.module.scope, name)
 	var id float64

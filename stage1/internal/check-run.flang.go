@@ -474,21 +474,10 @@ func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredO
 			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(values)))
 		}
 		orders := rt.Close(mapped_2, mapped)
-		whole := rt.List[*syntaxTree_Expression]{}
-		for _, part := range rt.Items(orders) {
-			if rt.IsEmpty(whole) {
-				whole = part
-			} else {
-				whole_2 := rt.Open(whole)
-				for _, x := range rt.Items(part) {
-					whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-				}
-				whole = rt.Close(whole_2, whole)
-			}
-		}
+		items := sequence_FlattenExpression_2(orders)
 		kept := rt.List[*syntaxTree_Expression]{}
 		kept_2 := rt.Open(kept)
-		for _, one_3 := range rt.Items(whole) {
+		for _, one_3 := range rt.Items(items) {
 			subject_2 := one_3.form
 			var chosen rt.Text
 			if (rt.Is[*syntaxTree_Form_Literal](subject_2)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject_2.(*syntaxTree_Form_Literal).value)) {
@@ -498,7 +487,7 @@ func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredO
 				chosen = rt.ASCII("")
 			}
 			if chosen.IsEmpty() {
-				kept_2 = rt.Push(kept_2, one_3, float64(rt.Len(whole)))
+				kept_2 = rt.Push(kept_2, one_3, float64(rt.Len(items)))
 			}
 		}
 		strays := rt.Close(kept_2, kept)

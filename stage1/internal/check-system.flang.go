@@ -274,33 +274,26 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 		}
 	}
 	items_3 := program.modules
-	whole_3 := rt.List[*syntaxTree_Name]{}
+	mapped_5 := rt.Room[rt.List[*syntaxTree_Name]](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
 	for _, unit_2 := range rt.Items(items_3) {
 		items_4 := unit_2.source.processes
-		mapped_5 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_4)))
-		mapped_6 := rt.Open(mapped_5)
+		mapped_7 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_4)))
+		mapped_8 := rt.Open(mapped_7)
 		for _, one := range rt.Items(items_4) {
-			mapped_6 = rt.Push(mapped_6, one.name, float64(rt.Len(items_4)))
+			mapped_8 = rt.Push(mapped_8, one.name, float64(rt.Len(items_4)))
 		}
-		part_2 := rt.Close(mapped_6, mapped_5)
-		if rt.IsEmpty(whole_3) {
-			whole_3 = part_2
-		} else {
-			whole_4 := rt.Open(whole_3)
-			for _, x_2 := range rt.Items(part_2) {
-				whole_4 = rt.Push(whole_4, x_2, float64(rt.Len(part_2)))
-			}
-			whole_3 = rt.Close(whole_4, whole_3)
-		}
+		mapped_6 = rt.Push(mapped_6, rt.Close(mapped_8, mapped_7), float64(rt.Len(items_3)))
 	}
-	positions := systemParts_Positions(whole_3)
+	names := sequence_FlattenName(rt.Close(mapped_6, mapped_5))
+	positions := systemParts_Positions(names)
 	items_5 := program.modules
-	mapped_7 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(rt.Len(items_5)))
-	mapped_8 := rt.Open(mapped_7)
+	mapped_9 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(rt.Len(items_5)))
+	mapped_10 := rt.Open(mapped_9)
 	for _, unit_3 := range rt.Items(items_5) {
-		mapped_8 = rt.Push(mapped_8, unit_3.source.supervisors, float64(rt.Len(items_5)))
+		mapped_10 = rt.Push(mapped_10, unit_3.source.supervisors, float64(rt.Len(items_5)))
 	}
-	sources := sequence_FlattenSupervisor(rt.Close(mapped_8, mapped_7))
+	sources := sequence_FlattenSupervisor(rt.Close(mapped_10, mapped_9))
 	supervisors := checkSystem_Supervisors(site, positions, sources)
 	value_3 := checkSystem_Children(sources, true)
 	table := (*map_MapOfStringAndBoolean)(nil)
@@ -308,21 +301,21 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 		key := name.text
 		table = map_InsertStringBoolean(table, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	mapped_9 := rt.Room[*processes_Process](float64(rt.Len(whole)))
-	mapped_10 := rt.Open(mapped_9)
+	mapped_11 := rt.Room[*processes_Process](float64(rt.Len(whole)))
+	mapped_12 := rt.Open(mapped_11)
 	for _, one_2 := range rt.Items(whole) {
-		mapped_10 = rt.Push(mapped_10, one_2.value, float64(rt.Len(whole)))
+		mapped_12 = rt.Push(mapped_12, one_2.value, float64(rt.Len(whole)))
 	}
-	cast := rt.Close(mapped_10, mapped_9)
+	cast := rt.Close(mapped_12, mapped_11)
 	cast_2 := checkRun_Cast{site, cast, positions, table}
 	items_6 := site.module.source.runs
-	mapped_11 := rt.Room[declare_DeclaredOfRun](float64(rt.Len(items_6)))
-	mapped_12 := rt.Open(mapped_11)
+	mapped_13 := rt.Room[declare_DeclaredOfRun](float64(rt.Len(items_6)))
+	mapped_14 := rt.Open(mapped_13)
 	for _, source_2 := range rt.Items(items_6) {
 		one_3 := checkRun_Run(cast_2, source_2)
 		isExcused := site.module.scope.isIncomplete || !rt.IsEmpty(textMap_KeysBoolean(site.module.scope.broken))
 		var chosen declare_DeclaredOfRun
-		if !rt.IsEmpty(whole_3) {
+		if !rt.IsEmpty(names) {
 			chosen = one_3
 		} else {
 			isWrong := !isExcused
@@ -337,48 +330,48 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 			}
 			chosen = declare_DeclaredOfRun{one_3.value, value_4}
 		}
-		mapped_12 = rt.Push(mapped_12, chosen, float64(rt.Len(items_6)))
+		mapped_14 = rt.Push(mapped_14, chosen, float64(rt.Len(items_6)))
 	}
-	runs := rt.Close(mapped_12, mapped_11)
-	value_5 := declare_Repeats(whole_3, rt.ASCII("FLANG_PROCESS"), rt.ASCII("process"))
-	mapped_13 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
-	mapped_14 := rt.Open(mapped_13)
-	for _, one_4 := range rt.Items(whole) {
-		mapped_14 = rt.Push(mapped_14, one_4.diagnostics, float64(rt.Len(whole)))
-	}
-	value_6 := sequence_FlattenDiagnostic(rt.Close(mapped_14, mapped_13))
-	mapped_15 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(runs)))
+	runs := rt.Close(mapped_14, mapped_13)
+	value_5 := declare_Repeats(names, rt.ASCII("FLANG_PROCESS"), rt.ASCII("process"))
+	mapped_15 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
 	mapped_16 := rt.Open(mapped_15)
-	for _, one_5 := range rt.Items(runs) {
-		mapped_16 = rt.Push(mapped_16, one_5.diagnostics, float64(rt.Len(runs)))
+	for _, one_4 := range rt.Items(whole) {
+		mapped_16 = rt.Push(mapped_16, one_4.diagnostics, float64(rt.Len(whole)))
 	}
-	value_7 := sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))
-	items_7 := program.modules
-	mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_7)))
+	value_6 := sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))
+	mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(runs)))
 	mapped_18 := rt.Open(mapped_17)
+	for _, one_5 := range rt.Items(runs) {
+		mapped_18 = rt.Push(mapped_18, one_5.diagnostics, float64(rt.Len(runs)))
+	}
+	value_7 := sequence_FlattenDiagnostic(rt.Close(mapped_18, mapped_17))
+	items_7 := program.modules
+	mapped_19 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_7)))
+	mapped_20 := rt.Open(mapped_19)
 	for _, unit_4 := range rt.Items(items_7) {
 		source_3 := unit_4.source
 		items_8 := source_3.types
-		mapped_19 := rt.List[*span_Diagnostic]{}
-		mapped_20 := rt.Open(mapped_19)
+		mapped_21 := rt.List[*span_Diagnostic]{}
+		mapped_22 := rt.Open(mapped_21)
 		for _, one_6 := range rt.Items(items_8) {
 			if !rt.IsEmpty(source_3.processes) && (one_6.name.text.String() == "Действие") {
 				message_2 := rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)
 				code_2 := rt.ASCII("FLANG_PROCESS")
 				span_2 := one_6.name.span
-				mapped_20 = rt.Push(mapped_20, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_8)))
+				mapped_22 = rt.Push(mapped_22, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_8)))
 			}
 		}
-		mapped_18 = rt.Push(mapped_18, rt.Close(mapped_20, mapped_19), float64(rt.Len(items_7)))
+		mapped_20 = rt.Push(mapped_20, rt.Close(mapped_22, mapped_21), float64(rt.Len(items_7)))
 	}
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_5, value_6, supervisors.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_18, mapped_17))))
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_5, value_6, supervisors.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_20, mapped_19))))
 	value_8 := supervisors.value
-	mapped_21 := rt.Room[*processes_Run](float64(rt.Len(runs)))
-	mapped_22 := rt.Open(mapped_21)
+	mapped_23 := rt.Room[*processes_Run](float64(rt.Len(runs)))
+	mapped_24 := rt.Open(mapped_23)
 	for _, one_7 := range rt.Items(runs) {
-		mapped_22 = rt.Push(mapped_22, one_7.value, float64(rt.Len(runs)))
+		mapped_24 = rt.Push(mapped_24, one_7.value, float64(rt.Len(runs)))
 	}
-	value_9 := rt.Close(mapped_22, mapped_21)
+	value_9 := rt.Close(mapped_24, mapped_23)
 	value_10 := processes_System{cast, value_8, value_9}
 	return declare_DeclaredOfSystem{value_10, diagnostics}
 }

@@ -42,7 +42,7 @@ func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 		}
 		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 	}
-	if (rt.Is[*types_Type_Nullable](wanted)) && flang_EqualForm(value.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NullLiteral{})})) {
+	if (rt.Is[*types_Type_Nullable](wanted)) && flang_EqualForm_2(value.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NullLiteral{})})) {
 		value_12 := value.form
 		value_13 := value.span
 		value_14 := &expressions_Expression{value_12, wanted, value_13}
@@ -128,7 +128,7 @@ func coerce_Blamed(value *expressions_Expression) span_Span {
 //
 //line coerce.flang:21
 func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role role_Role) work_Typed {
-	if flang_EqualType(typed.value.type_, wanted) {
+	if flang_EqualType_3(typed.value.type_, wanted) {
 		return typed
 	}
 	subject := coerce_Attempt(typed, wanted)
@@ -250,7 +250,7 @@ func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], w
 		value := rt.Head(values)
 		rest := rt.Tail(values)
 		typed := work_Typed{value, work}
-		holds := flang_EqualType(value.type_, wanted)
+		holds := flang_EqualType_3(value.type_, wanted)
 		if !holds {
 			maybe := coerce_Attempt(typed, wanted)
 			holds = maybe.tag == maybe_MaybeOfTyped_Some

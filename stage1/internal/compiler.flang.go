@@ -16,7 +16,7 @@ type compiler_Session struct {
 
 // compiler_Advance is «Advance».
 //
-//line compiler.flang:50
+//line compiler.flang:67
 func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer]) request_Response {
 	known := before.workspace
 	for _, answer := range rt.Items(answers) {
@@ -80,18 +80,63 @@ func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer
 			soFar = &compiler_Session{soFar.request, workspace, soFar.ready, value_4, value_5}
 		}
 	}
+	var step request_TaskStep
 	if rt.IsEmpty(soFar.waiting) {
-		whole_2 := compiler_Perform(soFar.request.task, soFar.ready)
-		diagnostics := whole_2.diagnostics
-		product := whole_2.product
-		return request_Response(&request_Response_Done{messages_InOrder(diagnostics), product})
+		request := soFar.request
+		workspace_2 := soFar.workspace
+		ready := soFar.ready
+		subject := request.task
+		holds_3 := rt.Is[*request_Task_FactsTask](subject)
+		if holds_3 {
+			holds_3 = rt.NumberSame(float64(rt.Len(ready)), 1.0)
+		}
+		if holds_3 {
+			settings_2 := subject.(*request_Task_FactsTask).settings
+			claims_2 := subject.(*request_Task_FactsTask).claims
+			members_2 := subject.(*request_Task_FactsTask).facts
+			step = factsTask_PrepareClaims(rt.Head(ready), workspace_2.unicode, settings_2, claims_2, members_2)
+		} else if rt.Is[*request_Task_InputTask](subject) {
+			settings_3 := subject.(*request_Task_InputTask).settings
+			earlier := subject.(*request_Task_InputTask).earlier
+			latest := subject.(*request_Task_InputTask).latest
+			var chosen_2 maybe_MaybeOfJob
+			if rt.IsEmpty(ready) {
+				chosen_2 = maybe_MaybeOfJob{tag: maybe_MaybeOfJob_None}
+			} else {
+				chosen_2 = maybe_MaybeOfJob{tag: maybe_MaybeOfJob_Some, value: rt.Head(ready)}
+			}
+			step = inputTask_PrepareInput(request, workspace_2, chosen_2, settings_3, earlier, latest)
+		} else if rt.Is[*request_Task_ProgressTask](subject) {
+			typed := subject.(*request_Task_ProgressTask).typed
+			known_2 := workspace_2.unicode
+			whole_2 := phrases_Input(typed, known_2)
+			content := whole_2.content
+			questions := whole_2.questions
+			isUnfinished := whole_2.isUnfinished
+			isDeclaration := content.tag == phrases_Content_Declarations
+			product := request_Product(&request_Product_ProgressProduct{isDeclaration, isUnfinished})
+			if !rt.IsEmpty(questions) {
+				step = inputTask_Ask(questions)
+			} else {
+				step = request_TaskStep{tag: request_TaskStep_TaskEnds, outcome: rt.Box(request_Outcome{rt.List[*span_Diagnostic]{}, product})}
+			}
+		} else {
+			step = request_TaskStep{tag: request_TaskStep_TaskEnds, outcome: rt.Box(compiler_Perform(request.task, ready))}
+		}
+	} else {
+		step = request_TaskStep{tag: request_TaskStep_TaskWaits, needs: soFar.needs}
 	}
-	return request_Response(&request_Response_Needs{soFar.needs, flang_FunctionFromListAnswerToResponse{tag: flang_FunctionFromListAnswerToResponse_Advance, before: soFar}})
+	if step.tag == request_TaskStep_TaskEnds {
+		outcome := (*step.outcome)
+		return request_Response(&request_Response_Done{messages_InOrder(outcome.diagnostics), outcome.product})
+	}
+	needs_2 := step.needs
+	return request_Response(&request_Response_Needs{needs_2, flang_FunctionFromListAnswerToResponse{tag: flang_FunctionFromListAnswerToResponse_Advance, before: soFar}})
 }
 
 // compiler_Compile is «Compile».
 //
-//line compiler.flang:29
+//line compiler.flang:34
 func compiler_Compile(request *request_Request) request_Response {
 	bundled := request.library
 	mapped := rt.Room[span_File](float64(rt.Len(bundled)))
@@ -120,19 +165,30 @@ func compiler_Compile(request *request_Request) request_Response {
 		query := subject.(*request_Task_TokensTask).query
 		return tokensTask_ListTokens(query, workspace, request.answers)
 	}
+	if rt.Is[*request_Task_FormatTask](subject) {
+		file_3 := subject.(*request_Task_FormatTask).file
+		return formatTask_FormatFile(file_3, workspace, request.answers)
+	}
 	return compiler_Advance(session_4, request.answers)
 }
 
 // compiler_CompileEntry is «Compile entry».
 //
-//line compiler.flang:29
+//line compiler.flang:34
 func compiler_CompileEntry(request *request_Request) request_Response {
 	return compiler_Compile(request)
 }
 
+// compiler_InputFunctionEntry is «Input function entry».
+//
+//line compiler.flang:51
+func compiler_InputFunctionEntry() rt.Text {
+	return rt.Counted("» the value of the latest input", 31)
+}
+
 // compiler_IsKeywordEntry is «Is keyword entry».
 //
-//line compiler.flang:39
+//line compiler.flang:45
 func compiler_IsKeywordEntry(phrase rt.Text) bool {
 	value := keyword_Bucket(phrase, 0.0)
 	value_2 := keyword_Table()
@@ -146,16 +202,29 @@ func compiler_IsKeywordEntry(phrase rt.Text) bool {
 	return !tally
 }
 
+// compiler_JudgeClaimsEntry is «Judge claims entry».
+//
+//line compiler.flang:56
+func compiler_JudgeClaimsEntry(claims rt.List[*comparisons_FactClaim]) comparisons_FactsReport {
+	return comparisons_Report(claims)
+}
+
 // compiler_Perform is «Perform».
 //
-//line compiler.flang:89
+//line compiler.flang:120
 func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome {
 	switch task.(type) {
 	case *request_Task_CheckTask:
 		mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(all)))
 		mapped_2 := rt.Open(mapped)
 		for _, job := range rt.Items(all) {
-			value := jobs_AnalysisOf(job).diagnostics
+			entry := job.entry
+			loaded := job.loaded
+			base := job.base
+			fast := job.fast
+			policy := job.policy
+			audits := job.audits
+			value := analyse_Proved(analyse_Typed(entry, loaded, base), fast, policy, audits).diagnostics
 			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(all)))
 		}
 		found := rt.Close(mapped_2, mapped)
@@ -169,17 +238,7 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 	case *request_Task_TestTask:
 		settings := task.(*request_Task_TestTask).settings
 		withRuns := task.(*request_Task_TestTask).withRuns
-		none := rt.List[request_Suite]{}
-		none_2 := (*map_MapOfStringAndBoolean)(nil)
-		none_3 := rt.List[*span_Diagnostic]{}
-		none_4 := testTask_Preparation{none, none_2, none_3}
-		soFar := none_4
-		for _, job_2 := range rt.Items(all) {
-			soFar = testTask_PrepareEntry(soFar, job_2, settings, withRuns)
-		}
-		suites := soFar.suites
-		diagnostics_2 := soFar.diagnostics
-		return request_Outcome{diagnostics_2, request_Product(&request_Product_TestProduct{suites})}
+		return testTask_PrepareTests(all, settings, withRuns)
 	default:
 		holds := rt.Is[*request_Task_SimTask](task)
 		if holds {
@@ -188,12 +247,18 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 		if holds {
 			settings_3 := task.(*request_Task_SimTask).settings
 			tools_2 := task.(*request_Task_SimTask).tools
-			job_3 := rt.Head(all)
-			analysis := jobs_AnalysisOf(job_3)
+			job_2 := rt.Head(all)
+			entry_2 := job_2.entry
+			loaded_2 := job_2.loaded
+			base_2 := job_2.base
+			fast_2 := job_2.fast
+			policy_2 := job_2.policy
+			audits_2 := job_2.audits
+			analysis := analyse_Proved(analyse_Typed(entry_2, loaded_2, base_2), fast_2, policy_2, audits_2)
 			subject := analysis.program
 			if subject.tag == maybe_MaybeOfProgram_None {
-				diagnostics_3 := analysis.diagnostics
-				return request_Outcome{diagnostics_3, request_Product(&request_Product_NoProduct{})}
+				diagnostics_2 := analysis.diagnostics
+				return request_Outcome{diagnostics_2, request_Product(&request_Product_NoProduct{})}
 			}
 			program := subject.value
 			value_2 := rt.List[float64]{}
@@ -206,19 +271,18 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 			program_7 := &program_Program{program_2, program_3, program_4, program_5, value_2, value_3, program_6}
 			value_4 := loweringOptions_Metering_SafetyNet
 			value_5 := !(settings_3.target.String() == "vm")
-			value_6 := job_3.audits
-			value_7 := jobs_LibraryFiles(job_3)
-			options_2 := &loweringOptions_Options{value_4, false, true, value_6, false, value_5, true, false, true, true, tools_2, value_7}
-			emitted := emit_Emit(program_7, options_2, settings_3)
-			diagnostics_4 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
-			sources := jobs_Sources(jobs_Files(job_3), program)
+			value_6 := job_2.audits
+			value_7 := jobs_LibraryFiles(job_2)
+			emitted := emit_Emit(program_7, &loweringOptions_Options{value_4, false, true, value_6, false, value_5, true, false, true, true, tools_2, value_7}, settings_3)
+			diagnostics_3 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
+			sources := jobs_Sources(jobs_Files(job_2), program)
 			product := emitted.files
 			product_2 := simTask_RunsOf(program)
 			product_3 := request_Product(&request_Product_SimProduct{product, product_2, sources})
-			if span_HasErrors(diagnostics_4) {
-				return request_Outcome{diagnostics_4, request_Product(&request_Product_NoProduct{})}
+			if span_HasErrors(diagnostics_3) {
+				return request_Outcome{diagnostics_3, request_Product(&request_Product_NoProduct{})}
 			}
-			return request_Outcome{diagnostics_4, product_3}
+			return request_Outcome{diagnostics_3, product_3}
 		}
 		if rt.Is[*request_Task_SwapTask](task) {
 			settings_4 := task.(*request_Task_SwapTask).settings
@@ -242,12 +306,18 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 			settings_6 := task.(*request_Task_RunTask).settings
 			callee_2 := task.(*request_Task_RunTask).callee
 			arguments_2 := task.(*request_Task_RunTask).arguments
-			job_4 := rt.Head(all)
-			analysis_2 := jobs_AnalysisOf(job_4)
+			job_3 := rt.Head(all)
+			entry_3 := job_3.entry
+			loaded_3 := job_3.loaded
+			base_3 := job_3.base
+			fast_3 := job_3.fast
+			policy_3 := job_3.policy
+			audits_3 := job_3.audits
+			analysis_2 := analyse_Proved(analyse_Typed(entry_3, loaded_3, base_3), fast_3, policy_3, audits_3)
 			subject_2 := analysis_2.program
 			if subject_2.tag == maybe_MaybeOfProgram_None {
-				diagnostics_5 := analysis_2.diagnostics
-				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
+				diagnostics_4 := analysis_2.diagnostics
+				return request_Outcome{diagnostics_4, request_Product(&request_Product_NoProduct{})}
 			}
 			program_8 := subject_2.value
 			subject_3 := runTask_TagCall(program_8, callee_2, arguments_2)
@@ -265,21 +335,53 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 				mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(tagged)))
 			}
 			arguments_3 := rt.Close(mapped_4, mapped_3)
-			return runTask_Ready(job_4, program_8, settings_6, analysis_2.diagnostics, arguments_3)
+			return runTask_Ready(job_3, program_8, settings_6, analysis_2.diagnostics, arguments_3)
 		}
 		if (rt.Is[*request_Task_TreeTask](task)) && rt.NumberSame(float64(rt.Len(all)), 1.0) {
-			job_5 := rt.Head(all)
-			if rt.IsEmpty(job_5.loaded.units) {
-				diagnostics_6 := job_5.loaded.diagnostics
+			job_4 := rt.Head(all)
+			if rt.IsEmpty(job_4.loaded.units) {
+				diagnostics_5 := job_4.loaded.diagnostics
+				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
+			}
+			linking := link_Link(job_4.loaded.units, job_4.base)
+			diagnostics_6 := sequence_ConcatDiagnostic(job_4.loaded.diagnostics, linking.diagnostics)
+			if span_HasErrors(diagnostics_6) {
 				return request_Outcome{diagnostics_6, request_Product(&request_Product_NoProduct{})}
 			}
-			linking := link_Link(job_5.loaded.units, job_5.base)
-			diagnostics_7 := sequence_ConcatDiagnostic(job_5.loaded.diagnostics, linking.diagnostics)
-			if span_HasErrors(diagnostics_7) {
-				return request_Outcome{diagnostics_7, request_Product(&request_Product_NoProduct{})}
-			}
 			text := jSON_Print(aSTTask_Program(linking.program))
-			return request_Outcome{diagnostics_7, request_Product(&request_Product_TextProduct{text})}
+			return request_Outcome{diagnostics_6, request_Product(&request_Product_TextProduct{text})}
+		}
+		if (rt.Is[*request_Task_IndexTask](task)) && rt.NumberSame(float64(rt.Len(all)), 1.0) {
+			job_5 := rt.Head(all)
+			whole := job_5.loaded
+			units := whole.units
+			ofLoading := whole.diagnostics
+			if rt.IsEmpty(units) {
+				return request_Outcome{ofLoading, request_Product(&request_Product_NoProduct{})}
+			}
+			linking_2 := link_Link(units, job_5.base)
+			checked := check_Check(linking_2.program)
+			soFar := sequence_FlattenDiagnostic(rt.ListOf(ofLoading, linking_2.diagnostics, checked.diagnostics))
+			var program_9 maybe_MaybeOfProgram
+			if span_HasErrors(soFar) {
+				program_9 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
+			} else {
+				program_9 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: checked.program}
+			}
+			typed := job_5.entry
+			typed_2 := analyse_Analysis{typed, program_9, soFar}
+			analysis_3 := analyse_Proved(typed_2, job_5.fast, job_5.policy, job_5.audits)
+			subject_4 := analysis_3.program
+			var sheets rt.List[*rows_Sheet]
+			if subject_4.tag == maybe_MaybeOfProgram_Some {
+				value_9 := subject_4.value
+				sheets = rows_Sheets(value_9, rt.List[*rows_Counterexample]{})
+			} else {
+				sheets = rt.List[*rows_Sheet]{}
+			}
+			contents := indexTask_Index(linking_2.program, checked.program, sheets)
+			product_5 := request_Product(&request_Product_IndexProduct{contents})
+			return request_Outcome{analysis_3.diagnostics, product_5}
 		}
 		holds_4 := rt.Is[*request_Task_HostTask](task)
 		if holds_4 {
@@ -288,25 +390,31 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 		if holds_4 {
 			settings_8 := task.(*request_Task_HostTask).settings
 			job_6 := rt.Head(all)
-			analysis_3 := jobs_AnalysisOf(job_6)
-			subject_4 := analysis_3.program
-			if subject_4.tag == maybe_MaybeOfProgram_None {
-				diagnostics_8 := analysis_3.diagnostics
-				return request_Outcome{diagnostics_8, request_Product(&request_Product_NoProduct{})}
+			entry_4 := job_6.entry
+			loaded_4 := job_6.loaded
+			base_4 := job_6.base
+			fast_4 := job_6.fast
+			policy_4 := job_6.policy
+			audits_4 := job_6.audits
+			analysis_4 := analyse_Proved(analyse_Typed(entry_4, loaded_4, base_4), fast_4, policy_4, audits_4)
+			subject_5 := analysis_4.program
+			if subject_5.tag == maybe_MaybeOfProgram_None {
+				diagnostics_7 := analysis_4.diagnostics
+				return request_Outcome{diagnostics_7, request_Product(&request_Product_NoProduct{})}
 			}
-			program_9 := subject_4.value
-			return runTask_Ready(job_6, program_9, settings_8, analysis_3.diagnostics, rt.List[rt.Text]{})
+			program_10 := subject_5.value
+			return runTask_Ready(job_6, program_10, settings_8, analysis_4.diagnostics, rt.List[rt.Text]{})
 		}
-		product_5 := rt.ASCII("FLANG_CLI")
-		product_6 := rt.ASCII("name exactly one entry file")
-		product_7 := request_Product(&request_Product_Refusal{product_5, product_6})
-		return request_Outcome{rt.List[*span_Diagnostic]{}, product_7}
+		product_6 := rt.ASCII("FLANG_CLI")
+		product_7 := rt.ASCII("name exactly one entry file")
+		product_8 := request_Product(&request_Product_Refusal{product_6, product_7})
+		return request_Outcome{rt.List[*span_Diagnostic]{}, product_8}
 	}
 }
 
 // compiler_ResumeEntry is «Resume entry».
 //
-//line compiler.flang:45
+//line compiler.flang:62
 func compiler_ResumeEntry(resume flang_FunctionFromListAnswerToResponse, answers rt.List[workspace_Answer]) request_Response {
 	return flang_ApplyFunctionFromListAnswerToResponse(resume, answers)
 }

@@ -149,7 +149,8 @@ func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar *fl
 	braced_5 := scope.hasCapitalLocal
 	braced_6 := scope.inPremise
 	braced_7 := scope.depth
-	braced_8 := &scope_Scope{braced, braced_2, braced_3, braced_4, braced_5, braced_6, value_2, braced_7}
+	braced_8 := scope.host
+	braced_9 := &scope_Scope{braced, braced_2, braced_3, braced_4, braced_5, braced_6, value_2, braced_7, braced_8}
 	var whole_2 parser_ParsedOfListEntry
 	if isBraced && !(kind == tokenKind_Kind_Function) {
 		stream_2 := parser_2.stream
@@ -182,7 +183,7 @@ func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar *fl
 		} else {
 			chosen = parser_4
 		}
-		whole_2 = construct_Entries(chosen, braced_8, grammar, rt.List[syntaxTree_Entry]{})
+		whole_2 = construct_Entries(chosen, braced_9, grammar, rt.List[syntaxTree_Entry]{})
 	} else {
 		whole_2 = construct_Fields(parser_2, scope, grammar)
 	}
@@ -507,7 +508,8 @@ func construct_List(parser parser_Parser, scope *scope_Scope, grammar *flang_Fun
 	inner_5 := scope.hasCapitalLocal
 	inner_6 := scope.inPremise
 	inner_7 := scope.depth
-	inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7}
+	inner_8 := scope.host
+	inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8}
 	stream_2 := parser.stream
 	var value_2 *token_Stream
 	if stream_2 != nil {
@@ -516,7 +518,7 @@ func construct_List(parser parser_Parser, scope *scope_Scope, grammar *flang_Fun
 	} else {
 		value_2 = stream_2
 	}
-	whole := construct_Items(parser_Parser{value_2, parser.remarks}, inner_8, grammar, rt.List[*syntaxTree_Expression]{})
+	whole := construct_Items(parser_Parser{value_2, parser.remarks}, inner_9, grammar, rt.List[*syntaxTree_Expression]{})
 	items := whole.value
 	parser_2 := whole.parser
 	form := syntaxTree_Form(&syntaxTree_Form_List{items})
@@ -545,7 +547,7 @@ func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	subject := scope.enclosure
 	if subject == scope_Enclosure_Free {
 		value := scope_Enclosure_InList
-		inner = &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
+		inner = &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth, scope.host}
 	} else {
 		inner = scope
 	}
@@ -727,7 +729,8 @@ func construct_Template(parser parser_Parser, scope *scope_Scope, grammar *flang
 	inner_5 := scope.hasCapitalLocal
 	inner_6 := scope.inPremise
 	inner_7 := scope.depth
-	inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7}
+	inner_8 := scope.host
+	inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8}
 	stream_2 := parser.stream
 	var value_2 *token_Stream
 	if stream_2 != nil {
@@ -736,7 +739,7 @@ func construct_Template(parser parser_Parser, scope *scope_Scope, grammar *flang
 	} else {
 		value_2 = stream_2
 	}
-	whole := construct_Pieces(parser_Parser{value_2, parser.remarks}, inner_8, grammar, rt.List[*syntaxTree_Expression]{})
+	whole := construct_Pieces(parser_Parser{value_2, parser.remarks}, inner_9, grammar, rt.List[*syntaxTree_Expression]{})
 	pieces := whole.value
 	parser_2 := whole.parser
 	form := syntaxTree_Form(&syntaxTree_Form_Template{pieces})
@@ -769,7 +772,8 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	scope_6 := scope.hasCapitalLocal
 	scope_7 := scope.inPremise
 	scope_8 := scope.depth
-	scope_9 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, value, scope_8}
+	scope_9 := scope.host
+	scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, value, scope_8, scope_9}
 	stream_2 := parser.stream
 	var value_2 *token_Stream
 	if stream_2 != nil {
@@ -800,7 +804,7 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	} else {
 		chosen = parser_3
 	}
-	whole := grammar_Expression(chosen, scope_9, grammar)
+	whole := grammar_Expression(chosen, scope_10, grammar)
 	subject_2 := whole.value
 	parser_4 := whole.parser
 	var parser_5 parser_Parser
@@ -852,7 +856,7 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 		} else {
 			chosen_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 		}
-		value_6 := expect_Blame(chosen_2, scope_9, rt.ASCII("`|`"))
+		value_6 := expect_Blame(chosen_2, scope_10, rt.ASCII("`|`"))
 		diagnostic := value_6.code
 		diagnostic_2 := value_6.severity
 		diagnostic_3 := value_6.span
@@ -891,11 +895,11 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 		holds = subject_10 == nil
 	}
 	if holds {
-		parser_8 = expect_Unexpected(parser_5, scope_9, rt.ASCII("a field to replace"))
+		parser_8 = expect_Unexpected(parser_5, scope_10, rt.ASCII("a field to replace"))
 	} else {
 		parser_8 = parser_5
 	}
-	whole_2 := construct_Entries(parser_8, scope_9, grammar, rt.List[syntaxTree_Entry]{})
+	whole_2 := construct_Entries(parser_8, scope_10, grammar, rt.List[syntaxTree_Entry]{})
 	entries := whole_2.value
 	parser_9 := whole_2.parser
 	form := syntaxTree_Form(&syntaxTree_Form_Update{subject_2, entries})

@@ -206,7 +206,7 @@ func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Functi
 			maybe := map_FindNumberBound(table, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
 			var chosen_2 bound_Bound
-			if maybe.tag == maybe_MaybeOfBound_Some {
+			if maybe.tag == maybe_MaybeOfBound_2_Some {
 				value := maybe.value
 				chosen_2 = value
 			} else {
@@ -317,7 +317,7 @@ func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndBou
 			maybe := map_FindNumberBound(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
 			var chosen bound_Bound
-			if maybe.tag == maybe_MaybeOfBound_Some {
+			if maybe.tag == maybe_MaybeOfBound_2_Some {
 				value_2 := maybe.value
 				chosen = value_2
 			} else {
@@ -382,7 +382,7 @@ func coverage_OfEntry(study coverage_Study, used *processes_Use) rt.List[*causes
 		maybe_2 := map_FindNumberBound(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
 		var chosen bound_Bound
-		if maybe_2.tag == maybe_MaybeOfBound_Some {
+		if maybe_2.tag == maybe_MaybeOfBound_2_Some {
 			value_3 := maybe_2.value
 			chosen = value_3
 		} else {

@@ -6,12 +6,77 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// data_Field is «Field».
+//
+//line data.flang:44
+func data_Field(parser parser_Parser, scope *scope_Scope) parser_ParsedOfField {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	isNested := subject_2 == tokenKind_Kind_NestedObject
+	var start parser_Parser
+	if isNested {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		start = parser_Parser{value, parser.remarks}
+	} else {
+		start = parser
+	}
+	whole := name_Name(start, scope)
+	name := whole.value
+	parser_2 := whole.parser
+	subject_3 := parser_2.stream
+	var link tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		link = token_2.kind
+	} else {
+		link = tokenKind_Kind_Invalid
+	}
+	var whole_2 parser_ParsedOfType
+	if isNested {
+		whole_2 = type_TypeNamed(start, scope)
+	} else if (link == tokenKind_Kind_Is) || (link == tokenKind_Kind_MayBe) {
+		stream_2 := parser_2.stream
+		var value_2 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_2 = rest_2
+		} else {
+			value_2 = stream_2
+		}
+		whole_2 = type_Type(parser_Parser{value_2, parser_2.remarks}, scope)
+	} else {
+		whole_2 = type_Type(expect_Expect(parser_2, scope, tokenKind_Kind_Colon), scope)
+	}
+	value_3 := whole_2.value
+	parser_3 := whole_2.parser
+	value_4 := link == tokenKind_Kind_MayBe
+	value_5 := syntaxTree_Field{name, value_3, value_4}
+	return parser_ParsedOfField{value_5, parser_3}
+}
+
 // data_Fields is «Fields».
 //
 //line data.flang:33
 func data_Fields(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Field]) parser_ParsedOfListField {
 	for {
-		subject := parser.stream
+		whole := data_Field(parser, scope)
+		value := whole.value
+		parser_2 := whole.parser
+		var parser_3 parser_Parser
+		subject := parser_2.stream
 		var subject_2 tokenKind_Kind
 		if subject != nil {
 			token := subject.token
@@ -19,111 +84,56 @@ func data_Fields(parser parser_Parser, scope *scope_Scope, earlier rt.List[synta
 		} else {
 			subject_2 = tokenKind_Kind_Invalid
 		}
-		isNested := subject_2 == tokenKind_Kind_NestedObject
-		var start parser_Parser
-		if isNested {
-			stream := parser.stream
-			var value *token_Stream
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := parser_2.stream
+			var value_2 *token_Stream
 			if stream != nil {
 				rest := stream.rest
-				value = rest
+				value_2 = rest
 			} else {
-				value = stream
+				value_2 = stream
 			}
-			start = parser_Parser{value, parser.remarks}
+			parser_3 = parser_Parser{value_2, parser_2.remarks}
 		} else {
-			start = parser
+			parser_3 = parser_2
 		}
-		whole := name_Name(start, scope)
-		name := whole.value
-		parser_2 := whole.parser
-		subject_3 := parser_2.stream
-		var link tokenKind_Kind
+		subject_3 := parser_3.stream
+		var subject_4 tokenKind_Kind
 		if subject_3 != nil {
 			token_2 := subject_3.token
-			link = token_2.kind
+			subject_4 = token_2.kind
 		} else {
-			link = tokenKind_Kind_Invalid
+			subject_4 = tokenKind_Kind_Invalid
 		}
-		var whole_2 parser_ParsedOfType
-		if isNested {
-			whole_2 = type_TypeNamed(start, scope)
-		} else if (link == tokenKind_Kind_Is) || (link == tokenKind_Kind_MayBe) {
-			stream_2 := parser_2.stream
-			var value_2 *token_Stream
-			if stream_2 != nil {
-				rest_2 := stream_2.rest
-				value_2 = rest_2
-			} else {
-				value_2 = stream_2
-			}
-			whole_2 = type_Type(parser_Parser{value_2, parser_2.remarks}, scope)
-		} else {
-			whole_2 = type_Type(expect_Expect(parser_2, scope, tokenKind_Kind_Colon), scope)
-		}
-		value_3 := whole_2.value
-		parser_3 := whole_2.parser
-		value_4 := link == tokenKind_Kind_MayBe
-		value_5 := syntaxTree_Field{name, value_3, value_4}
-		var parser_4 parser_Parser
-		subject_4 := parser_3.stream
-		var subject_5 tokenKind_Kind
-		if subject_4 != nil {
-			token_3 := subject_4.token
-			subject_5 = token_3.kind
-		} else {
-			subject_5 = tokenKind_Kind_Invalid
-		}
-		if subject_5 == tokenKind_Kind_Newline {
-			stream_3 := parser_3.stream
-			var value_6 *token_Stream
-			if stream_3 != nil {
-				rest_3 := stream_3.rest
-				value_6 = rest_3
-			} else {
-				value_6 = stream_3
-			}
-			parser_4 = parser_Parser{value_6, parser_3.remarks}
-		} else {
-			parser_4 = parser_3
-		}
-		subject_6 := parser_4.stream
-		var subject_7 tokenKind_Kind
-		if subject_6 != nil {
-			token_4 := subject_6.token
-			subject_7 = token_4.kind
-		} else {
-			subject_7 = tokenKind_Kind_Invalid
-		}
-		holds := subject_7 == tokenKind_Kind_Dedent
+		holds := subject_4 == tokenKind_Kind_Dedent
 		if !holds {
-			subject_8 := parser_4.stream
-			holds = subject_8 == nil
+			subject_5 := parser_3.stream
+			holds = subject_5 == nil
 		}
 		if holds {
-			value_7 := rt.Add(earlier, value_5)
-			parser_5 := expect_CloseBlock(parser_4, scope)
-			return parser_ParsedOfListField{value_7, parser_5}
+			value_3 := rt.Add(earlier, value)
+			parser_4 := expect_CloseBlock(parser_3, scope)
+			return parser_ParsedOfListField{value_3, parser_4}
 		}
-		value_8 := rt.Add(earlier, value_5)
-		stream_4 := parser.stream
+		value_4 := rt.Add(earlier, value)
+		stream_2 := parser.stream
 		var chosen float64
-		if stream_4 != nil {
-			size := stream_4.size
+		if stream_2 != nil {
+			size := stream_2.size
 			chosen = size
 		} else {
 			chosen = 0.0
 		}
-		stream_5 := parser_4.stream
+		stream_3 := parser_3.stream
 		var chosen_2 float64
-		if stream_5 != nil {
-			size_2 := stream_5.size
+		if stream_3 != nil {
+			size_2 := stream_3.size
 			chosen_2 = size_2
 		} else {
 			chosen_2 = 0.0
 		}
 		rt.NeedCountdown(chosen, chosen_2, "«Fields» calls «Fields», but the measure", "data.flang:41:10 descent")
-		parser, earlier = parser_4, value_8
+		parser, earlier = parser_3, value_4
 		continue
 	}
 }

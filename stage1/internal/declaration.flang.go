@@ -7,9 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type declaration_Draft struct {
-	unit      *syntaxTree_Module
-	hasHeader bool
-	category  maybe_MaybeOfName
+	unit         *syntaxTree_Module
+	hasHeader    bool
+	category     maybe_MaybeOfName
+	classes      rt.List[*class_Class]
+	hasLostClass bool
 }
 
 type declaration_Place int32
@@ -22,8 +24,8 @@ const (
 
 // declaration_Block is «Block».
 //
-//line declaration.flang:149
-func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
+//line declaration.flang:175
+func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) *parser_ParsedOfDraft_2 {
 	var parser_2 parser_Parser
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -63,13 +65,14 @@ func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_
 		inner_5 := scope.hasCapitalLocal
 		inner_6 := scope.inPremise
 		inner_7 := scope.enclosure
-		inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, inner_7, value_2}
+		inner_8 := scope.host
+		inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, inner_7, value_2, inner_8}
 		parser_3 := expect_OpenBlock(parser, scope, rt.ASCII("declarations"))
 		var inside parser_Parser
 		if value_2 <= 1000.0 {
 			inside = parser_3
 		} else {
-			inside = expect_TooDeep(parser_3, inner_8)
+			inside = expect_TooDeep(parser_3, inner_9)
 		}
 		stream_2 := parser.stream
 		var chosen float64
@@ -87,20 +90,20 @@ func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+2.0, "«Block» calls «Declarations», but the measure", "declaration.flang:157:32 descent")
-		whole := declaration_Declarations(inside, inner_8, grammar, place, draft)
+		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+2.0, "«Block» calls «Declarations», but the measure", "declaration.flang:183:32 descent")
+		whole := declaration_Declarations(inside, inner_9, grammar, place, draft)
 		value_3 := whole.value
 		parser_4 := whole.parser
 		parser_5 := expect_CloseBlock(parser_4, scope)
-		return parser_ParsedOfDraft_2{value_3, parser_5}
+		return &parser_ParsedOfDraft_2{value_3, parser_5}
 	}
-	return parser_ParsedOfDraft_2{draft, parser}
+	return &parser_ParsedOfDraft_2{draft, parser}
 }
 
 // declaration_Category is «Category».
 //
-//line declaration.flang:247
-func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) parser_ParsedOfDraft_2 {
+//line declaration.flang:273
+func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) *parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
 	if stream != nil {
@@ -153,13 +156,13 @@ func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *fla
 		draft_2 = draft
 	} else {
 		value_5 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_4}
-		draft_2 = declaration_Draft{draft.unit, draft.hasHeader, value_5}
+		draft_2 = declaration_Draft{draft.unit, draft.hasHeader, value_5, draft.classes, draft.hasLostClass}
 	}
 	if isBraced {
 		value_6 := recover_PastBraces(parser_6.stream, 0.0)
 		parser_7 := parser_6.remarks
 		parser_8 := parser_Parser{value_6, parser_7}
-		return parser_ParsedOfDraft_2{draft_2, parser_8}
+		return &parser_ParsedOfDraft_2{draft_2, parser_8}
 	}
 	value_7 := declaration_Place_InCategory
 	stream_3 := parser.stream
@@ -178,14 +181,14 @@ func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *fla
 	} else {
 		chosen_2 = 0.0
 	}
-	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Category» calls «Block», but the measure", "declaration.flang:258:8 descent")
+	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Category» calls «Block», but the measure", "declaration.flang:284:8 descent")
 	return declaration_Block(parser_6, scope, grammar, value_7, draft_2)
 }
 
 // declaration_Declaration is «Declaration».
 //
-//line declaration.flang:72
-func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
+//line declaration.flang:94
+func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) *parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var token token_Token
 	if stream != nil {
@@ -232,7 +235,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			remarks = &stack_StackOfRemark{top, below}
 		}
 		value := parser.stream
-		return declaration_HeaderLine(parser_Parser{value, remarks}, scope, declaration_Draft{draft.unit, true, draft.category})
+		return declaration_HeaderLine(parser_Parser{value, remarks}, scope, declaration_Draft{draft.unit, true, draft.category, draft.classes, draft.hasLostClass})
 	}
 	if (subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses) {
 		return declaration_HeaderLine(parser, scope, draft)
@@ -241,13 +244,13 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		one := expect_Spell(scope, tokenKind_Kind_Exports)
 		two := expect_Spell(scope, tokenKind_Kind_Uses)
 		parser_2 := expect_Unexpected(parser, scope, rt.Concat(one, rt.ASCII(" or "), two))
-		return parser_ParsedOfDraft_2{draft, parser_2}
+		return &parser_ParsedOfDraft_2{draft, parser_2}
 	}
 	if (subject == tokenKind_Kind_Total) || (subject == tokenKind_Kind_Function) {
 		whole := function_Function(parser, scope, grammar)
 		value_2 := whole.value
 		parser_3 := whole.parser
-		holds := value_2.tag == maybe_MaybeOfFunction_2_Some
+		holds := value_2.tag == maybe_MaybeOfFunction_Some
 		if holds {
 			subject_4 := parser_3.stream
 			holds = !(subject_4 == nil)
@@ -273,33 +276,35 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			unit_15 := &syntaxTree_Module{unit, unit_2, unit_3, unit_4, unit_5, unit_6, unit_7, value_4, unit_8, unit_9, unit_10, unit_11, unit_12, unit_13, unit_14}
 			value_5 := draft.hasHeader
 			value_6 := draft.category
-			value_7 := declaration_Draft{unit_15, value_5, value_6}
-			return parser_ParsedOfDraft_2{value_7, parser_3}
+			value_7 := draft.classes
+			value_8 := draft.hasLostClass
+			value_9 := declaration_Draft{unit_15, value_5, value_6, value_7, value_8}
+			return &parser_ParsedOfDraft_2{value_9, parser_3}
 		}
-		return parser_ParsedOfDraft_2{draft, parser_3}
+		return &parser_ParsedOfDraft_2{draft, parser_3}
 	}
 	holds_3 := subject == tokenKind_Kind_Object
 	if holds_3 {
 		holds_2 := inCategory
 		if holds_2 {
 			stream_3 := parser.stream
-			var value_8 *token_Stream
+			var value_10 *token_Stream
 			if stream_3 != nil {
 				rest := stream_3.rest
-				value_8 = rest
+				value_10 = rest
 			} else {
-				value_8 = stream_3
+				value_10 = stream_3
 			}
-			var value_9 *token_Stream
-			if value_8 != nil {
-				rest_2 := value_8.rest
-				value_9 = rest_2
+			var value_11 *token_Stream
+			if value_10 != nil {
+				rest_2 := value_10.rest
+				value_11 = rest_2
 			} else {
-				value_9 = value_8
+				value_11 = value_10
 			}
 			var subject_5 tokenKind_Kind
-			if value_9 != nil {
-				token_6 := value_9.token
+			if value_11 != nil {
+				token_6 := value_11.token
 				subject_5 = token_6.kind
 			} else {
 				subject_5 = tokenKind_Kind_Invalid
@@ -310,22 +315,22 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 	}
 	if holds_3 {
 		stream_4 := parser.stream
-		value_10 := recover_PastLines(stream_4, 0.0, false)
+		value_12 := recover_PastLines(stream_4, 0.0, false)
 		parser_7 := parser.remarks
-		parser_8 := parser_Parser{value_10, parser_7}
-		return parser_ParsedOfDraft_2{draft, parser_8}
+		parser_8 := parser_Parser{value_12, parser_7}
+		return &parser_ParsedOfDraft_2{draft, parser_8}
 	}
 	switch subject {
 	case tokenKind_Kind_Object, tokenKind_Kind_Record:
 		stream_5 := parser.stream
-		var value_11 *token_Stream
+		var value_13 *token_Stream
 		if stream_5 != nil {
 			rest_3 := stream_5.rest
-			value_11 = rest_3
+			value_13 = rest_3
 		} else {
-			value_11 = stream_5
+			value_13 = stream_5
 		}
-		whole_2 := name_Name(parser_Parser{value_11, parser.remarks}, scope)
+		whole_2 := name_Name(parser_Parser{value_13, parser.remarks}, scope)
 		name := whole_2.value
 		parser_9 := whole_2.parser
 		var whole_3 parser_ParsedOfListName
@@ -339,21 +344,21 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		}
 		if subject_7 == tokenKind_Kind_Of {
 			stream_6 := parser_9.stream
-			var value_12 *token_Stream
+			var value_14 *token_Stream
 			if stream_6 != nil {
 				rest_4 := stream_6.rest
-				value_12 = rest_4
+				value_14 = rest_4
 			} else {
-				value_12 = stream_6
+				value_14 = stream_6
 			}
 			parser_10 := parser_9.remarks
-			parser_11 := parser_Parser{value_12, parser_10}
+			parser_11 := parser_Parser{value_14, parser_10}
 			separator := tokenKind_Kind_And
 			earlier := rt.List[*syntaxTree_Name]{}
-			whole_3 = name_NamesIn(value_12, parser_11, scope, separator, earlier)
+			whole_3 = name_NamesIn(value_14, parser_11, scope, separator, earlier)
 		} else {
-			value_13 := rt.List[*syntaxTree_Name]{}
-			whole_3 = parser_ParsedOfListName{value_13, parser_9}
+			value_15 := rt.List[*syntaxTree_Name]{}
+			whole_3 = parser_ParsedOfListName{value_15, parser_9}
 		}
 		parameters := whole_3.value
 		parser_12 := whole_3.parser
@@ -369,14 +374,14 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		}
 		if subject_9 == tokenKind_Kind_Newline {
 			stream_7 := parser_12.stream
-			var value_14 *token_Stream
+			var value_16 *token_Stream
 			if stream_7 != nil {
 				rest_5 := stream_7.rest
-				value_14 = rest_5
+				value_16 = rest_5
 			} else {
-				value_14 = stream_7
+				value_16 = stream_7
 			}
-			parser_13 = parser_Parser{value_14, parser_12.remarks}
+			parser_13 = parser_Parser{value_16, parser_12.remarks}
 		} else {
 			parser_13 = parser_12
 		}
@@ -389,51 +394,53 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			subject_11 = tokenKind_Kind_Invalid
 		}
 		if subject_11 == tokenKind_Kind_Indent {
-			value_15 := expect_OpenBlock(parser_12, scope, rt.ASCII("the fields"))
-			whole_4 = data_Fields(value_15, scope, rt.List[syntaxTree_Field]{})
+			value_17 := expect_OpenBlock(parser_12, scope, rt.ASCII("the fields"))
+			whole_4 = data_Fields(value_17, scope, rt.List[syntaxTree_Field]{})
 		} else {
-			value_16 := rt.List[syntaxTree_Field]{}
-			whole_4 = parser_ParsedOfListField{value_16, parser_12}
+			value_18 := rt.List[syntaxTree_Field]{}
+			whole_4 = parser_ParsedOfListField{value_18, parser_12}
 		}
 		fields := whole_4.value
 		parser_14 := whole_4.parser
 		body := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_RecordBody, fields: fields}
-		value_17 := &syntaxTree_TypeDeclaration{name, parameters, body}
+		value_19 := &syntaxTree_TypeDeclaration{name, parameters, body}
 		subject_12 := parser_14.stream
 		if subject_12 == nil {
-			return parser_ParsedOfDraft_2{draft, parser_14}
+			return &parser_ParsedOfDraft_2{draft, parser_14}
 		}
-		value_18 := draft.unit
-		value_19 := rt.Add(draft.unit.types, value_17)
-		value_20 := value_18.file
-		value_21 := value_18.name
-		value_22 := value_18.surface
-		value_23 := value_18.offered
-		value_24 := value_18.imports
-		value_25 := value_18.base
-		value_26 := value_18.functions
-		value_27 := value_18.monads
-		value_28 := value_18.plans
-		value_29 := value_18.processes
-		value_30 := value_18.supervisors
-		value_31 := value_18.runs
-		value_32 := value_18.notes
-		value_33 := value_18.broken
-		value_34 := &syntaxTree_Module{value_20, value_21, value_22, value_23, value_24, value_25, value_19, value_26, value_27, value_28, value_29, value_30, value_31, value_32, value_33}
-		value_35 := draft.hasHeader
-		value_36 := draft.category
-		value_37 := declaration_Draft{value_34, value_35, value_36}
-		return parser_ParsedOfDraft_2{value_37, parser_14}
+		value_20 := draft.unit
+		value_21 := rt.Add(draft.unit.types, value_19)
+		value_22 := value_20.file
+		value_23 := value_20.name
+		value_24 := value_20.surface
+		value_25 := value_20.offered
+		value_26 := value_20.imports
+		value_27 := value_20.base
+		value_28 := value_20.functions
+		value_29 := value_20.monads
+		value_30 := value_20.plans
+		value_31 := value_20.processes
+		value_32 := value_20.supervisors
+		value_33 := value_20.runs
+		value_34 := value_20.notes
+		value_35 := value_20.broken
+		value_36 := &syntaxTree_Module{value_22, value_23, value_24, value_25, value_26, value_27, value_21, value_28, value_29, value_30, value_31, value_32, value_33, value_34, value_35}
+		value_37 := draft.hasHeader
+		value_38 := draft.category
+		value_39 := draft.classes
+		value_40 := draft.hasLostClass
+		value_41 := declaration_Draft{value_36, value_37, value_38, value_39, value_40}
+		return &parser_ParsedOfDraft_2{value_41, parser_14}
 	case tokenKind_Kind_Type:
 		stream_8 := parser.stream
-		var value_38 *token_Stream
+		var value_42 *token_Stream
 		if stream_8 != nil {
 			rest_6 := stream_8.rest
-			value_38 = rest_6
+			value_42 = rest_6
 		} else {
-			value_38 = stream_8
+			value_42 = stream_8
 		}
-		whole_5 := name_Name(parser_Parser{value_38, parser.remarks}, scope)
+		whole_5 := name_Name(parser_Parser{value_42, parser.remarks}, scope)
 		name_2 := whole_5.value
 		parser_15 := whole_5.parser
 		var whole_6 parser_ParsedOfListName
@@ -447,21 +454,21 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		}
 		if subject_14 == tokenKind_Kind_Of {
 			stream_9 := parser_15.stream
-			var value_39 *token_Stream
+			var value_43 *token_Stream
 			if stream_9 != nil {
 				rest_7 := stream_9.rest
-				value_39 = rest_7
+				value_43 = rest_7
 			} else {
-				value_39 = stream_9
+				value_43 = stream_9
 			}
 			parser_16 := parser_15.remarks
-			parser_17 := parser_Parser{value_39, parser_16}
+			parser_17 := parser_Parser{value_43, parser_16}
 			separator_2 := tokenKind_Kind_And
 			earlier_2 := rt.List[*syntaxTree_Name]{}
-			whole_6 = name_NamesIn(value_39, parser_17, scope, separator_2, earlier_2)
+			whole_6 = name_NamesIn(value_43, parser_17, scope, separator_2, earlier_2)
 		} else {
-			value_40 := rt.List[*syntaxTree_Name]{}
-			whole_6 = parser_ParsedOfListName{value_40, parser_15}
+			value_44 := rt.List[*syntaxTree_Name]{}
+			whole_6 = parser_ParsedOfListName{value_44, parser_15}
 		}
 		parameters_2 := whole_6.value
 		parser_18 := whole_6.parser
@@ -476,64 +483,66 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		var whole_7 *parser_ParsedOfTypeBody
 		if (subject_16 == tokenKind_Kind_Alias) || (subject_16 == tokenKind_Kind_Is) || (subject_16 == tokenKind_Kind_Assign) {
 			stream_10 := parser_18.stream
-			var value_41 *token_Stream
+			var value_45 *token_Stream
 			if stream_10 != nil {
 				rest_8 := stream_10.rest
-				value_41 = rest_8
+				value_45 = rest_8
 			} else {
-				value_41 = stream_10
+				value_45 = stream_10
 			}
-			whole_8 := type_Type(parser_Parser{value_41, parser_18.remarks}, scope)
+			whole_8 := type_Type(parser_Parser{value_45, parser_18.remarks}, scope)
 			target := whole_8.value
 			parser_19 := whole_8.parser
-			value_42 := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_AliasBody, target: target}
-			whole_7 = &parser_ParsedOfTypeBody{value_42, parser_19}
+			value_46 := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_AliasBody, target: target}
+			whole_7 = &parser_ParsedOfTypeBody{value_46, parser_19}
 		} else {
 			parser_20 := expect_OpenBlock(parser_18, scope, rt.Concat(rt.Counted("the variants of «", 17), name_2.text, rt.Counted("»", 1)))
 			whole_9 := data_Variants(parser_20, scope, rt.List[syntaxTree_Variant]{})
 			variants := whole_9.value
 			parser_21 := whole_9.parser
-			value_43 := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_SumBody, variants: variants}
-			whole_7 = &parser_ParsedOfTypeBody{value_43, parser_21}
+			value_47 := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_SumBody, variants: variants}
+			whole_7 = &parser_ParsedOfTypeBody{value_47, parser_21}
 		}
 		body_2 := whole_7.value
 		parser_22 := whole_7.parser
-		value_44 := &syntaxTree_TypeDeclaration{name_2, parameters_2, body_2}
+		value_48 := &syntaxTree_TypeDeclaration{name_2, parameters_2, body_2}
 		subject_17 := parser_22.stream
 		if subject_17 == nil {
-			return parser_ParsedOfDraft_2{draft, parser_22}
+			return &parser_ParsedOfDraft_2{draft, parser_22}
 		}
-		value_45 := draft.unit
-		value_46 := rt.Add(draft.unit.types, value_44)
-		value_47 := value_45.file
-		value_48 := value_45.name
-		value_49 := value_45.surface
-		value_50 := value_45.offered
-		value_51 := value_45.imports
-		value_52 := value_45.base
-		value_53 := value_45.functions
-		value_54 := value_45.monads
-		value_55 := value_45.plans
-		value_56 := value_45.processes
-		value_57 := value_45.supervisors
-		value_58 := value_45.runs
-		value_59 := value_45.notes
-		value_60 := value_45.broken
-		value_61 := &syntaxTree_Module{value_47, value_48, value_49, value_50, value_51, value_52, value_46, value_53, value_54, value_55, value_56, value_57, value_58, value_59, value_60}
-		value_62 := draft.hasHeader
-		value_63 := draft.category
-		value_64 := declaration_Draft{value_61, value_62, value_63}
-		return parser_ParsedOfDraft_2{value_64, parser_22}
+		value_49 := draft.unit
+		value_50 := rt.Add(draft.unit.types, value_48)
+		value_51 := value_49.file
+		value_52 := value_49.name
+		value_53 := value_49.surface
+		value_54 := value_49.offered
+		value_55 := value_49.imports
+		value_56 := value_49.base
+		value_57 := value_49.functions
+		value_58 := value_49.monads
+		value_59 := value_49.plans
+		value_60 := value_49.processes
+		value_61 := value_49.supervisors
+		value_62 := value_49.runs
+		value_63 := value_49.notes
+		value_64 := value_49.broken
+		value_65 := &syntaxTree_Module{value_51, value_52, value_53, value_54, value_55, value_56, value_50, value_57, value_58, value_59, value_60, value_61, value_62, value_63, value_64}
+		value_66 := draft.hasHeader
+		value_67 := draft.category
+		value_68 := draft.classes
+		value_69 := draft.hasLostClass
+		value_70 := declaration_Draft{value_65, value_66, value_67, value_68, value_69}
+		return &parser_ParsedOfDraft_2{value_70, parser_22}
 	case tokenKind_Kind_Monad:
 		stream_11 := parser.stream
-		var value_65 *token_Stream
+		var value_71 *token_Stream
 		if stream_11 != nil {
 			rest_9 := stream_11.rest
-			value_65 = rest_9
+			value_71 = rest_9
 		} else {
-			value_65 = stream_11
+			value_71 = stream_11
 		}
-		whole_10 := name_Reference(parser_Parser{value_65, parser.remarks}, scope)
+		whole_10 := name_Reference(parser_Parser{value_71, parser.remarks}, scope)
 		carrier := whole_10.value
 		parser_23 := whole_10.parser
 		parser_24 := expect_Expect(parser_23, scope, tokenKind_Kind_Of)
@@ -570,14 +579,14 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		}
 		if subject_21 == tokenKind_Kind_Newline {
 			stream_12 := parser_27.stream
-			var value_66 *token_Stream
+			var value_72 *token_Stream
 			if stream_12 != nil {
 				rest_10 := stream_12.rest
-				value_66 = rest_10
+				value_72 = rest_10
 			} else {
-				value_66 = stream_12
+				value_72 = stream_12
 			}
-			parser_28 = parser_Parser{value_66, parser_27.remarks}
+			parser_28 = parser_Parser{value_72, parser_27.remarks}
 		} else {
 			parser_28 = parser_27
 		}
@@ -600,39 +609,41 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		parser_30 := expect_CloseBlock(parser_29, scope)
 		subject_22 := parser_30.stream
 		if subject_22 == nil {
-			return parser_ParsedOfDraft_2{draft, parser_30}
+			return &parser_ParsedOfDraft_2{draft, parser_30}
 		}
-		value_67 := draft.unit
-		value_68 := rt.Add(draft.unit.monads, monad)
-		value_69 := value_67.file
-		value_70 := value_67.name
-		value_71 := value_67.surface
-		value_72 := value_67.offered
-		value_73 := value_67.imports
-		value_74 := value_67.base
-		value_75 := value_67.types
-		value_76 := value_67.functions
-		value_77 := value_67.plans
-		value_78 := value_67.processes
-		value_79 := value_67.supervisors
-		value_80 := value_67.runs
-		value_81 := value_67.notes
-		value_82 := value_67.broken
-		value_83 := &syntaxTree_Module{value_69, value_70, value_71, value_72, value_73, value_74, value_75, value_76, value_68, value_77, value_78, value_79, value_80, value_81, value_82}
-		value_84 := draft.hasHeader
-		value_85 := draft.category
-		value_86 := declaration_Draft{value_83, value_84, value_85}
-		return parser_ParsedOfDraft_2{value_86, parser_30}
+		value_73 := draft.unit
+		value_74 := rt.Add(draft.unit.monads, monad)
+		value_75 := value_73.file
+		value_76 := value_73.name
+		value_77 := value_73.surface
+		value_78 := value_73.offered
+		value_79 := value_73.imports
+		value_80 := value_73.base
+		value_81 := value_73.types
+		value_82 := value_73.functions
+		value_83 := value_73.plans
+		value_84 := value_73.processes
+		value_85 := value_73.supervisors
+		value_86 := value_73.runs
+		value_87 := value_73.notes
+		value_88 := value_73.broken
+		value_89 := &syntaxTree_Module{value_75, value_76, value_77, value_78, value_79, value_80, value_81, value_82, value_74, value_83, value_84, value_85, value_86, value_87, value_88}
+		value_90 := draft.hasHeader
+		value_91 := draft.category
+		value_92 := draft.classes
+		value_93 := draft.hasLostClass
+		value_94 := declaration_Draft{value_89, value_90, value_91, value_92, value_93}
+		return &parser_ParsedOfDraft_2{value_94, parser_30}
 	case tokenKind_Kind_Plan:
 		stream_13 := parser.stream
-		var value_87 *token_Stream
+		var value_95 *token_Stream
 		if stream_13 != nil {
 			rest_11 := stream_13.rest
-			value_87 = rest_11
+			value_95 = rest_11
 		} else {
-			value_87 = stream_13
+			value_95 = stream_13
 		}
-		whole_15 := name_Name(parser_Parser{value_87, parser.remarks}, scope)
+		whole_15 := name_Name(parser_Parser{value_95, parser.remarks}, scope)
 		name_3 := whole_15.value
 		parser_31 := whole_15.parser
 		unset := name_3.span
@@ -640,43 +651,45 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		draft_2 := syntaxTree_Plan{name_3, unset_2, unset_2, unset_2}
 		parser_32 := expect_OpenBlock(parser_31, scope, rt.ASCII("the plan's three lines"))
 		whole_16 := parsePlans_Lines(parser_32, scope, rt.ListOf(tokenKind_Kind_State, tokenKind_Kind_StartsWith, tokenKind_Kind_Handles), draft_2)
-		value_88 := whole_16.value
+		value_96 := whole_16.value
 		parser_33 := whole_16.parser
 		subject_23 := parser_33.stream
 		if subject_23 == nil {
-			return parser_ParsedOfDraft_2{draft, parser_33}
+			return &parser_ParsedOfDraft_2{draft, parser_33}
 		}
-		value_89 := draft.unit
-		value_90 := rt.Add(draft.unit.plans, value_88)
-		value_91 := value_89.file
-		value_92 := value_89.name
-		value_93 := value_89.surface
-		value_94 := value_89.offered
-		value_95 := value_89.imports
-		value_96 := value_89.base
-		value_97 := value_89.types
-		value_98 := value_89.functions
-		value_99 := value_89.monads
-		value_100 := value_89.processes
-		value_101 := value_89.supervisors
-		value_102 := value_89.runs
-		value_103 := value_89.notes
-		value_104 := value_89.broken
-		value_105 := &syntaxTree_Module{value_91, value_92, value_93, value_94, value_95, value_96, value_97, value_98, value_99, value_90, value_100, value_101, value_102, value_103, value_104}
-		value_106 := draft.hasHeader
-		value_107 := draft.category
-		value_108 := declaration_Draft{value_105, value_106, value_107}
-		return parser_ParsedOfDraft_2{value_108, parser_33}
+		value_97 := draft.unit
+		value_98 := rt.Add(draft.unit.plans, value_96)
+		value_99 := value_97.file
+		value_100 := value_97.name
+		value_101 := value_97.surface
+		value_102 := value_97.offered
+		value_103 := value_97.imports
+		value_104 := value_97.base
+		value_105 := value_97.types
+		value_106 := value_97.functions
+		value_107 := value_97.monads
+		value_108 := value_97.processes
+		value_109 := value_97.supervisors
+		value_110 := value_97.runs
+		value_111 := value_97.notes
+		value_112 := value_97.broken
+		value_113 := &syntaxTree_Module{value_99, value_100, value_101, value_102, value_103, value_104, value_105, value_106, value_107, value_98, value_108, value_109, value_110, value_111, value_112}
+		value_114 := draft.hasHeader
+		value_115 := draft.category
+		value_116 := draft.classes
+		value_117 := draft.hasLostClass
+		value_118 := declaration_Draft{value_113, value_114, value_115, value_116, value_117}
+		return &parser_ParsedOfDraft_2{value_118, parser_33}
 	case tokenKind_Kind_Process:
 		stream_14 := parser.stream
-		var value_109 *token_Stream
+		var value_119 *token_Stream
 		if stream_14 != nil {
 			rest_12 := stream_14.rest
-			value_109 = rest_12
+			value_119 = rest_12
 		} else {
-			value_109 = stream_14
+			value_119 = stream_14
 		}
-		whole_17 := name_Name(parser_Parser{value_109, parser.remarks}, scope)
+		whole_17 := name_Name(parser_Parser{value_119, parser.remarks}, scope)
 		name_4 := whole_17.value
 		parser_34 := whole_17.parser
 		unset_3 := name_4.span
@@ -686,43 +699,43 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		draft_5 := syntaxTree_Process{name_4, unset_4, unset_4, unset_4, unset_4, draft_3, draft_4}
 		parser_35 := expect_OpenBlock(parser_34, scope, rt.ASCII("the four lines of the process"))
 		whole_18 := parseProcesses_ProcessLines(parser_35, scope, parseProcesses_ProcessKeywords(), draft_5)
-		value_110 := whole_18.value
+		value_120 := whole_18.value
 		parser_36 := whole_18.parser
-		value_111 := draft.unit
-		value_112 := rt.Add(draft.unit.processes, value_110)
-		unit_16 := value_111.file
-		unit_17 := value_111.name
-		unit_18 := value_111.surface
-		unit_19 := value_111.offered
-		unit_20 := value_111.imports
-		unit_21 := value_111.base
-		unit_22 := value_111.types
-		unit_23 := value_111.functions
-		unit_24 := value_111.monads
-		unit_25 := value_111.plans
-		unit_26 := value_111.supervisors
-		unit_27 := value_111.runs
-		unit_28 := value_111.notes
-		unit_29 := value_111.broken
-		unit_30 := &syntaxTree_Module{unit_16, unit_17, unit_18, unit_19, unit_20, unit_21, unit_22, unit_23, unit_24, unit_25, value_112, unit_26, unit_27, unit_28, unit_29}
-		var value_113 declaration_Draft
+		value_121 := draft.unit
+		value_122 := rt.Add(draft.unit.processes, value_120)
+		unit_16 := value_121.file
+		unit_17 := value_121.name
+		unit_18 := value_121.surface
+		unit_19 := value_121.offered
+		unit_20 := value_121.imports
+		unit_21 := value_121.base
+		unit_22 := value_121.types
+		unit_23 := value_121.functions
+		unit_24 := value_121.monads
+		unit_25 := value_121.plans
+		unit_26 := value_121.supervisors
+		unit_27 := value_121.runs
+		unit_28 := value_121.notes
+		unit_29 := value_121.broken
+		unit_30 := &syntaxTree_Module{unit_16, unit_17, unit_18, unit_19, unit_20, unit_21, unit_22, unit_23, unit_24, unit_25, value_122, unit_26, unit_27, unit_28, unit_29}
+		var value_123 declaration_Draft
 		subject_24 := parser_36.stream
 		if subject_24 == nil {
-			value_113 = draft
+			value_123 = draft
 		} else {
-			value_113 = declaration_Draft{unit_30, draft.hasHeader, draft.category}
+			value_123 = declaration_Draft{unit_30, draft.hasHeader, draft.category, draft.classes, draft.hasLostClass}
 		}
-		return parser_ParsedOfDraft_2{value_113, parser_36}
+		return &parser_ParsedOfDraft_2{value_123, parser_36}
 	case tokenKind_Kind_Supervision:
 		stream_15 := parser.stream
-		var value_114 *token_Stream
+		var value_124 *token_Stream
 		if stream_15 != nil {
 			rest_13 := stream_15.rest
-			value_114 = rest_13
+			value_124 = rest_13
 		} else {
-			value_114 = stream_15
+			value_124 = stream_15
 		}
-		whole_19 := name_Name(parser_Parser{value_114, parser.remarks}, scope)
+		whole_19 := name_Name(parser_Parser{value_124, parser.remarks}, scope)
 		name_5 := whole_19.value
 		parser_37 := whole_19.parser
 		parser_38 := expect_OpenBlock(parser_37, scope, rt.ASCII("what it supervises"))
@@ -730,43 +743,43 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		draft_7 := maybe_MaybeOfThreshold_2{tag: maybe_MaybeOfThreshold_2_None}
 		draft_8 := syntaxTree_Supervisor{name_5, draft_6, draft_7}
 		whole_20 := parseProcesses_SupervisorLines(parser_38, scope, draft_8)
-		value_115 := whole_20.value
+		value_125 := whole_20.value
 		parser_39 := whole_20.parser
-		value_116 := draft.unit
-		value_117 := rt.Add(draft.unit.supervisors, value_115)
-		unit_31 := value_116.file
-		unit_32 := value_116.name
-		unit_33 := value_116.surface
-		unit_34 := value_116.offered
-		unit_35 := value_116.imports
-		unit_36 := value_116.base
-		unit_37 := value_116.types
-		unit_38 := value_116.functions
-		unit_39 := value_116.monads
-		unit_40 := value_116.plans
-		unit_41 := value_116.processes
-		unit_42 := value_116.runs
-		unit_43 := value_116.notes
-		unit_44 := value_116.broken
-		unit_45 := &syntaxTree_Module{unit_31, unit_32, unit_33, unit_34, unit_35, unit_36, unit_37, unit_38, unit_39, unit_40, unit_41, value_117, unit_42, unit_43, unit_44}
-		var value_118 declaration_Draft
+		value_126 := draft.unit
+		value_127 := rt.Add(draft.unit.supervisors, value_125)
+		unit_31 := value_126.file
+		unit_32 := value_126.name
+		unit_33 := value_126.surface
+		unit_34 := value_126.offered
+		unit_35 := value_126.imports
+		unit_36 := value_126.base
+		unit_37 := value_126.types
+		unit_38 := value_126.functions
+		unit_39 := value_126.monads
+		unit_40 := value_126.plans
+		unit_41 := value_126.processes
+		unit_42 := value_126.runs
+		unit_43 := value_126.notes
+		unit_44 := value_126.broken
+		unit_45 := &syntaxTree_Module{unit_31, unit_32, unit_33, unit_34, unit_35, unit_36, unit_37, unit_38, unit_39, unit_40, unit_41, value_127, unit_42, unit_43, unit_44}
+		var value_128 declaration_Draft
 		subject_25 := parser_39.stream
 		if subject_25 == nil {
-			value_118 = draft
+			value_128 = draft
 		} else {
-			value_118 = declaration_Draft{unit_45, draft.hasHeader, draft.category}
+			value_128 = declaration_Draft{unit_45, draft.hasHeader, draft.category, draft.classes, draft.hasLostClass}
 		}
-		return parser_ParsedOfDraft_2{value_118, parser_39}
+		return &parser_ParsedOfDraft_2{value_128, parser_39}
 	case tokenKind_Kind_Run:
 		stream_16 := parser.stream
-		var value_119 *token_Stream
+		var value_129 *token_Stream
 		if stream_16 != nil {
 			rest_14 := stream_16.rest
-			value_119 = rest_14
+			value_129 = rest_14
 		} else {
-			value_119 = stream_16
+			value_129 = stream_16
 		}
-		whole_21 := name_Name(parser_Parser{value_119, parser.remarks}, scope)
+		whole_21 := name_Name(parser_Parser{value_129, parser.remarks}, scope)
 		title := whole_21.value
 		parser_40 := whole_21.parser
 		unset_5 := title.span
@@ -776,33 +789,33 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		draft_11 := &syntaxTree_Run{title, unset_6, unset_6, draft_9, draft_10}
 		inside := expect_OpenBlock(parser_40, scope, rt.ASCII("the seed and what is expected"))
 		whole_22 := parseRuns_Lines(inside, scope, grammar, false, draft_11)
-		value_120 := whole_22.value
+		value_130 := whole_22.value
 		parser_41 := whole_22.parser
-		value_121 := draft.unit
-		value_122 := rt.Add(draft.unit.runs, value_120)
-		unit_46 := value_121.file
-		unit_47 := value_121.name
-		unit_48 := value_121.surface
-		unit_49 := value_121.offered
-		unit_50 := value_121.imports
-		unit_51 := value_121.base
-		unit_52 := value_121.types
-		unit_53 := value_121.functions
-		unit_54 := value_121.monads
-		unit_55 := value_121.plans
-		unit_56 := value_121.processes
-		unit_57 := value_121.supervisors
-		unit_58 := value_121.notes
-		unit_59 := value_121.broken
-		unit_60 := &syntaxTree_Module{unit_46, unit_47, unit_48, unit_49, unit_50, unit_51, unit_52, unit_53, unit_54, unit_55, unit_56, unit_57, value_122, unit_58, unit_59}
-		var value_123 declaration_Draft
+		value_131 := draft.unit
+		value_132 := rt.Add(draft.unit.runs, value_130)
+		unit_46 := value_131.file
+		unit_47 := value_131.name
+		unit_48 := value_131.surface
+		unit_49 := value_131.offered
+		unit_50 := value_131.imports
+		unit_51 := value_131.base
+		unit_52 := value_131.types
+		unit_53 := value_131.functions
+		unit_54 := value_131.monads
+		unit_55 := value_131.plans
+		unit_56 := value_131.processes
+		unit_57 := value_131.supervisors
+		unit_58 := value_131.notes
+		unit_59 := value_131.broken
+		unit_60 := &syntaxTree_Module{unit_46, unit_47, unit_48, unit_49, unit_50, unit_51, unit_52, unit_53, unit_54, unit_55, unit_56, unit_57, value_132, unit_58, unit_59}
+		var value_133 declaration_Draft
 		subject_26 := parser_41.stream
 		if subject_26 == nil {
-			value_123 = draft
+			value_133 = draft
 		} else {
-			value_123 = declaration_Draft{unit_60, draft.hasHeader, draft.category}
+			value_133 = declaration_Draft{unit_60, draft.hasHeader, draft.category, draft.classes, draft.hasLostClass}
 		}
-		return parser_ParsedOfDraft_2{value_123, parser_41}
+		return &parser_ParsedOfDraft_2{value_133, parser_41}
 	case tokenKind_Kind_Module:
 		stream_17 := parser.stream
 		var chosen float64
@@ -820,62 +833,64 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+1.0, rt.Times(chosen_2, 4.0), "«Declaration» calls «Header», but the measure", "declaration.flang:121:31 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+1.0, rt.Times(chosen_2, 4.0), "«Declaration» calls «Header», but the measure", "declaration.flang:143:31 descent")
 		return declaration_Header(parser, scope, grammar, draft)
 	case tokenKind_Kind_Note:
 		stream_19 := parser.stream
-		var value_124 *token_Stream
+		var value_134 *token_Stream
 		if stream_19 != nil {
 			rest_15 := stream_19.rest
-			value_124 = rest_15
+			value_134 = rest_15
 		} else {
-			value_124 = stream_19
+			value_134 = stream_19
 		}
 		parser_42 := parser.remarks
-		parser_43 := parser_Parser{value_124, parser_42}
+		parser_43 := parser_Parser{value_134, parser_42}
 		var token_14 token_Token
-		if value_124 != nil {
-			token_15 := value_124.token
+		if value_134 != nil {
+			token_15 := value_134.token
 			token_14 = token_15
 		} else {
 			token_14 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 		}
 		subject_27 := token_14.kind
 		if subject_27 == tokenKind_Kind_Text {
-			value_125 := draft.unit
-			value_126 := token_14.text
-			value_127 := draft.unit.notes
-			value_128 := rt.Add(value_127, value_126)
-			unit_61 := value_125.file
-			unit_62 := value_125.name
-			unit_63 := value_125.surface
-			unit_64 := value_125.offered
-			unit_65 := value_125.imports
-			unit_66 := value_125.base
-			unit_67 := value_125.types
-			unit_68 := value_125.functions
-			unit_69 := value_125.monads
-			unit_70 := value_125.plans
-			unit_71 := value_125.processes
-			unit_72 := value_125.supervisors
-			unit_73 := value_125.runs
-			unit_74 := value_125.broken
-			unit_75 := &syntaxTree_Module{unit_61, unit_62, unit_63, unit_64, unit_65, unit_66, unit_67, unit_68, unit_69, unit_70, unit_71, unit_72, unit_73, value_128, unit_74}
-			value_129 := draft.hasHeader
-			value_130 := draft.category
-			value_131 := declaration_Draft{unit_75, value_129, value_130}
-			var value_132 *token_Stream
-			if value_124 != nil {
-				rest_16 := value_124.rest
-				value_132 = rest_16
+			value_135 := draft.unit
+			value_136 := token_14.text
+			value_137 := draft.unit.notes
+			value_138 := rt.Add(value_137, value_136)
+			unit_61 := value_135.file
+			unit_62 := value_135.name
+			unit_63 := value_135.surface
+			unit_64 := value_135.offered
+			unit_65 := value_135.imports
+			unit_66 := value_135.base
+			unit_67 := value_135.types
+			unit_68 := value_135.functions
+			unit_69 := value_135.monads
+			unit_70 := value_135.plans
+			unit_71 := value_135.processes
+			unit_72 := value_135.supervisors
+			unit_73 := value_135.runs
+			unit_74 := value_135.broken
+			unit_75 := &syntaxTree_Module{unit_61, unit_62, unit_63, unit_64, unit_65, unit_66, unit_67, unit_68, unit_69, unit_70, unit_71, unit_72, unit_73, value_138, unit_74}
+			value_139 := draft.hasHeader
+			value_140 := draft.category
+			value_141 := draft.classes
+			value_142 := draft.hasLostClass
+			value_143 := declaration_Draft{unit_75, value_139, value_140, value_141, value_142}
+			var value_144 *token_Stream
+			if value_134 != nil {
+				rest_16 := value_134.rest
+				value_144 = rest_16
 			} else {
-				value_132 = value_124
+				value_144 = value_134
 			}
-			parser_44 := parser_Parser{value_132, parser_42}
-			return parser_ParsedOfDraft_2{value_131, parser_44}
+			parser_44 := parser_Parser{value_144, parser_42}
+			return &parser_ParsedOfDraft_2{value_143, parser_44}
 		}
 		parser_45 := expect_Unexpected(parser_43, scope, rt.ASCII("a string"))
-		return parser_ParsedOfDraft_2{draft, parser_45}
+		return &parser_ParsedOfDraft_2{draft, parser_45}
 	case tokenKind_Kind_Item:
 		stream_20 := parser.stream
 		var token_16 token_Token
@@ -891,14 +906,14 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		span_7 := token_16.width
 		span_8 := span_Span{file_2, span_5, span_6, span_7}
 		stream_21 := parser.stream
-		var value_133 *token_Stream
+		var value_145 *token_Stream
 		if stream_21 != nil {
 			rest_17 := stream_21.rest
-			value_133 = rest_17
+			value_145 = rest_17
 		} else {
-			value_133 = stream_21
+			value_145 = stream_21
 		}
-		parser_46 := expect_Expect(parser_Parser{value_133, parser.remarks}, scope, tokenKind_Kind_StartingWith)
+		parser_46 := expect_Expect(parser_Parser{value_145, parser.remarks}, scope, tokenKind_Kind_StartingWith)
 		stream_22 := parser_46.stream
 		var chosen_3 token_Token
 		if stream_22 != nil {
@@ -932,49 +947,51 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			}
 			parser_47 := (*token_Stream)(nil)
 			parser_48 := parser_Parser{parser_47, remarks_2}
-			return parser_ParsedOfDraft_2{draft, parser_48}
+			return &parser_ParsedOfDraft_2{draft, parser_48}
 		}
 		holds_4 := (subject_28.tag == maybe_MaybeOfLiteral_Some) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject_28.value))
 		if holds_4 {
-			value_134 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
-			holds_4 = rt.NumberSame(value_134, 0.0) || rt.NumberSame(value_134, 1.0)
+			value_146 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
+			holds_4 = rt.NumberSame(value_146, 0.0) || rt.NumberSame(value_146, 1.0)
 		}
 		if holds_4 {
-			value_135 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
-			value_136 := draft.unit
-			value_137 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_135}
-			unit_76 := value_136.file
-			unit_77 := value_136.name
-			unit_78 := value_136.surface
-			unit_79 := value_136.offered
-			unit_80 := value_136.imports
-			unit_81 := value_136.types
-			unit_82 := value_136.functions
-			unit_83 := value_136.monads
-			unit_84 := value_136.plans
-			unit_85 := value_136.processes
-			unit_86 := value_136.supervisors
-			unit_87 := value_136.runs
-			unit_88 := value_136.notes
-			unit_89 := value_136.broken
-			unit_90 := &syntaxTree_Module{unit_76, unit_77, unit_78, unit_79, unit_80, value_137, unit_81, unit_82, unit_83, unit_84, unit_85, unit_86, unit_87, unit_88, unit_89}
-			value_138 := draft.hasHeader
-			value_139 := draft.category
-			value_140 := declaration_Draft{unit_90, value_138, value_139}
+			value_147 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
+			value_148 := draft.unit
+			value_149 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_147}
+			unit_76 := value_148.file
+			unit_77 := value_148.name
+			unit_78 := value_148.surface
+			unit_79 := value_148.offered
+			unit_80 := value_148.imports
+			unit_81 := value_148.types
+			unit_82 := value_148.functions
+			unit_83 := value_148.monads
+			unit_84 := value_148.plans
+			unit_85 := value_148.processes
+			unit_86 := value_148.supervisors
+			unit_87 := value_148.runs
+			unit_88 := value_148.notes
+			unit_89 := value_148.broken
+			unit_90 := &syntaxTree_Module{unit_76, unit_77, unit_78, unit_79, unit_80, value_149, unit_81, unit_82, unit_83, unit_84, unit_85, unit_86, unit_87, unit_88, unit_89}
+			value_150 := draft.hasHeader
+			value_151 := draft.category
+			value_152 := draft.classes
+			value_153 := draft.hasLostClass
+			value_154 := declaration_Draft{unit_90, value_150, value_151, value_152, value_153}
 			stream_23 := parser_46.stream
-			var value_141 *token_Stream
+			var value_155 *token_Stream
 			if stream_23 != nil {
 				rest_18 := stream_23.rest
-				value_141 = rest_18
+				value_155 = rest_18
 			} else {
-				value_141 = stream_23
+				value_155 = stream_23
 			}
 			parser_49 := parser_46.remarks
-			parser_50 := parser_Parser{value_141, parser_49}
-			return parser_ParsedOfDraft_2{value_140, parser_50}
+			parser_50 := parser_Parser{value_155, parser_49}
+			return &parser_ParsedOfDraft_2{value_154, parser_50}
 		}
 		parser_51 := expect_Unexpected(parser_46, scope, rt.ASCII("0 or 1"))
-		return parser_ParsedOfDraft_2{draft, parser_51}
+		return &parser_ParsedOfDraft_2{draft, parser_51}
 	case tokenKind_Kind_Category:
 		stream_24 := parser.stream
 		var chosen_4 float64
@@ -992,27 +1009,44 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		} else {
 			chosen_5 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_4, 4.0)+1.0, rt.Times(chosen_5, 4.0), "«Declaration» calls «Category», but the measure", "declaration.flang:124:33 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_4, 4.0)+1.0, rt.Times(chosen_5, 4.0), "«Declaration» calls «Category», but the measure", "declaration.flang:146:33 descent")
 		return declaration_Category(parser, scope, grammar, draft)
 	case tokenKind_Kind_Unjudged:
 		parser_52 := declaration_NotJudged(parser, scope, rt.ASCII(""))
 		stream_26 := parser_52.stream
-		value_142 := recover_PastLines(stream_26, 0.0, false)
+		value_156 := recover_PastLines(stream_26, 0.0, false)
 		parser_53 := parser_52.remarks
-		parser_54 := parser_Parser{value_142, parser_53}
-		return parser_ParsedOfDraft_2{draft, parser_54}
+		parser_54 := parser_Parser{value_156, parser_53}
+		return &parser_ParsedOfDraft_2{draft, parser_54}
 	default:
-		holds_6 := subject == tokenKind_Kind_Unsupported
-		if !holds_6 {
-			subject_31 := token.kind
-			holds_5 := subject_31 == tokenKind_Kind_Word
-			if holds_5 {
-				wanted := token.text
-				holds_5 = (wanted.String() == "class") || (wanted.String() == "класс") || (wanted.String() == "interface") || (wanted.String() == "интерфейс")
-			}
-			holds_6 = holds_5
+		subject_31 := token.kind
+		holds_5 := subject_31 == tokenKind_Kind_Word
+		if holds_5 {
+			wanted := token.text
+			holds_5 = (wanted.String() == "class") || (wanted.String() == "класс") || (wanted.String() == "interface") || (wanted.String() == "интерфейс")
 		}
-		if holds_6 {
+		if holds_5 {
+			whole_23 := parseClasses_Class(parser, scope, grammar)
+			value_157 := whole_23.value
+			parser_55 := whole_23.parser
+			subject_32 := parser_55.stream
+			if subject_32 == nil {
+				value_158 := draft.unit
+				value_159 := draft.hasHeader
+				value_160 := draft.category
+				value_161 := draft.classes
+				value_162 := declaration_Draft{value_158, value_159, value_160, value_161, true}
+				return &parser_ParsedOfDraft_2{value_162, parser_55}
+			}
+			value_163 := rt.Add(draft.classes, value_157)
+			value_164 := draft.unit
+			value_165 := draft.hasHeader
+			value_166 := draft.category
+			value_167 := draft.hasLostClass
+			value_168 := declaration_Draft{value_164, value_165, value_166, value_163, value_167}
+			return &parser_ParsedOfDraft_2{value_168, parser_55}
+		}
+		if subject == tokenKind_Kind_Unsupported {
 			title_2 := recover_Title(parser.stream)
 			stream_27 := parser.stream
 			var chosen_6 token_Token
@@ -1023,11 +1057,11 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 				chosen_6 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 			}
 			opener_3 := chosen_6.text
-			var subject_32 rt.Text
+			var subject_33 rt.Text
 			if title_2.IsEmpty() {
-				subject_32 = rt.Concat(rt.ASCII("`"), opener_3, rt.ASCII("`"))
+				subject_33 = rt.Concat(rt.ASCII("`"), opener_3, rt.ASCII("`"))
 			} else {
-				subject_32 = rt.Concat(opener_3, rt.Counted(" «", 2), title_2, rt.Counted("»", 1))
+				subject_33 = rt.Concat(opener_3, rt.Counted(" «", 2), title_2, rt.Counted("»", 1))
 			}
 			stream_28 := parser.stream
 			var token_21 token_Token
@@ -1043,38 +1077,38 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			span_11 := token_21.width
 			span_12 := span_Span{file_3, span_9, span_10, span_11}
 			code_3 := rt.ASCII("FLANG_UNSUPPORTED")
-			message_3 := rt.Concat(subject_32, rt.ASCII(" is not supported"))
+			message_3 := rt.Concat(subject_33, rt.ASCII(" is not supported"))
 			error_ := span_Severity_Fatal
 			diagnostic_7 := &span_Diagnostic{code_3, error_, span_12, message_3, rt.ASCII("")}
 			var remarks_3 *stack_StackOfRemark
-			subject_33 := parser.stream
-			var subject_34 tokenKind_Kind
-			if subject_33 != nil {
-				token_23 := subject_33.token
-				subject_34 = token_23.kind
+			subject_34 := parser.stream
+			var subject_35 tokenKind_Kind
+			if subject_34 != nil {
+				token_23 := subject_34.token
+				subject_35 = token_23.kind
 			} else {
-				subject_34 = tokenKind_Kind_Invalid
+				subject_35 = tokenKind_Kind_Invalid
 			}
-			if subject_34 == tokenKind_Kind_Invalid {
+			if subject_35 == tokenKind_Kind_Invalid {
 				remarks_3 = parser.remarks
 			} else {
 				below_3 := parser.remarks
 				top_3 := parser_Remark(&parser_Remark_Complaint{diagnostic_7})
 				remarks_3 = &stack_StackOfRemark{top_3, below_3}
 			}
-			parser_55 := (*token_Stream)(nil)
-			parser_56 := parser_Parser{parser_55, remarks_3}
-			return parser_ParsedOfDraft_2{draft, parser_56}
+			parser_56 := (*token_Stream)(nil)
+			parser_57 := parser_Parser{parser_56, remarks_3}
+			return &parser_ParsedOfDraft_2{draft, parser_57}
 		}
-		parser_57 := expect_Unexpected(parser, scope, rt.ASCII("a declaration"))
-		return parser_ParsedOfDraft_2{draft, parser_57}
+		parser_58 := expect_Unexpected(parser, scope, rt.ASCII("a declaration"))
+		return &parser_ParsedOfDraft_2{draft, parser_58}
 	}
 }
 
 // declaration_Declarations is «Declarations».
 //
-//line declaration.flang:55
-func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
+//line declaration.flang:77
+func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) *parser_ParsedOfDraft_2 {
 	for {
 		var start parser_Parser
 		subject := parser.stream
@@ -1107,11 +1141,11 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 			subject_4 = tokenKind_Kind_Invalid
 		}
 		if (subject_4 == tokenKind_Kind_Dedent) || (subject_4 == tokenKind_Kind_End) {
-			return parser_ParsedOfDraft_2{draft, start}
+			return &parser_ParsedOfDraft_2{draft, start}
 		}
 		subject_5 := start.stream
 		if subject_5 == nil {
-			return parser_ParsedOfDraft_2{draft, start}
+			return &parser_ParsedOfDraft_2{draft, start}
 		}
 		stream_2 := parser.stream
 		var chosen float64
@@ -1129,7 +1163,7 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+2.0, rt.RawTimes(chosen_2, 4.0)+1.0, "«Declarations» calls «Declaration», but the measure", "declaration.flang:65:42 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+2.0, rt.RawTimes(chosen_2, 4.0)+1.0, "«Declarations» calls «Declaration», but the measure", "declaration.flang:87:42 descent")
 		whole := declaration_Declaration(start, scope, grammar, place, draft)
 		draft_2 := whole.value
 		parser_2 := whole.parser
@@ -1156,7 +1190,7 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 		} else {
 			chosen_4 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+2.0, rt.RawTimes(chosen_4, 4.0)+2.0, "«Declarations» calls «Declarations», but the measure", "declaration.flang:69:7 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+2.0, rt.RawTimes(chosen_4, 4.0)+2.0, "«Declarations» calls «Declarations», but the measure", "declaration.flang:91:7 descent")
 		parser, draft = parser_3, draft_2
 		continue
 	}
@@ -1164,8 +1198,8 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 
 // declaration_Header is «Header».
 //
-//line declaration.flang:140
-func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) parser_ParsedOfDraft_2 {
+//line declaration.flang:166
+func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) *parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
 	if stream != nil {
@@ -1193,7 +1227,9 @@ func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang
 	}
 	value_5 := declaration_Place_InHeader
 	value_6 := draft.category
-	value_7 := declaration_Draft{unit, true, value_6}
+	value_7 := draft.classes
+	value_8 := draft.hasLostClass
+	value_9 := declaration_Draft{unit, true, value_6, value_7, value_8}
 	stream_2 := parser.stream
 	var chosen float64
 	if stream_2 != nil {
@@ -1210,14 +1246,14 @@ func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang
 	} else {
 		chosen_2 = 0.0
 	}
-	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Header» calls «Block», but the measure", "declaration.flang:147:3 descent")
-	return declaration_Block(parser_2, scope, grammar, value_5, value_7)
+	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Header» calls «Block», but the measure", "declaration.flang:173:3 descent")
+	return declaration_Block(parser_2, scope, grammar, value_5, value_9)
 }
 
 // declaration_HeaderLine is «Header line».
 //
-//line declaration.flang:162
-func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
+//line declaration.flang:188
+func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) *parser_ParsedOfDraft_2 {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
 	if subject != nil {
@@ -1283,16 +1319,18 @@ func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft decl
 		value_20 := &syntaxTree_Module{value_6, value_7, value_8, value_5, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19}
 		value_21 := draft.hasHeader
 		value_22 := draft.category
-		value_23 := declaration_Draft{value_20, value_21, value_22}
-		return parser_ParsedOfDraft_2{value_23, parser_2}
+		value_23 := draft.classes
+		value_24 := draft.hasLostClass
+		value_25 := declaration_Draft{value_20, value_21, value_22, value_23, value_24}
+		return &parser_ParsedOfDraft_2{value_25, parser_2}
 	}
 	return declaration_Import(parser, scope, draft)
 }
 
 // declaration_Import is «Import».
 //
-//line declaration.flang:183
-func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
+//line declaration.flang:209
+func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) *parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
 	if stream != nil {
@@ -1435,7 +1473,7 @@ func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declarat
 	parser_9 := whole_6.parser
 	subject_5 := parser_9.stream
 	if subject_5 == nil {
-		return parser_ParsedOfDraft_2{draft, parser_9}
+		return &parser_ParsedOfDraft_2{draft, parser_9}
 	}
 	subject_6 := parser_9.stream
 	var chosen_2 tokenKind_Kind
@@ -1484,7 +1522,7 @@ func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declarat
 		}
 		parser_10 := (*token_Stream)(nil)
 		parser_11 := parser_Parser{parser_10, remarks}
-		return parser_ParsedOfDraft_2{draft, parser_11}
+		return &parser_ParsedOfDraft_2{draft, parser_11}
 	}
 	value_16 := draft.unit
 	value_17 := rt.Add(draft.unit.imports, import_)
@@ -1505,13 +1543,15 @@ func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declarat
 	value_32 := &syntaxTree_Module{value_18, value_19, value_20, value_21, value_17, value_22, value_23, value_24, value_25, value_26, value_27, value_28, value_29, value_30, value_31}
 	value_33 := draft.hasHeader
 	value_34 := draft.category
-	value_35 := declaration_Draft{value_32, value_33, value_34}
-	return parser_ParsedOfDraft_2{value_35, parser_9}
+	value_35 := draft.classes
+	value_36 := draft.hasLostClass
+	value_37 := declaration_Draft{value_32, value_33, value_34, value_35, value_36}
+	return &parser_ParsedOfDraft_2{value_37, parser_9}
 }
 
 // declaration_NotJudged is «Not judged».
 //
-//line declaration.flang:260
+//line declaration.flang:286
 func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Text) parser_Parser {
 	stream := parser.stream
 	var value *token_Stream
@@ -1580,4 +1620,119 @@ func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Tex
 		value_3 = stream_4
 	}
 	return expect_Unexpected(parser_Parser{value_3, parser.remarks}, scope, rt.ASCII("a name"))
+}
+
+// declaration_Part is «Part».
+//
+//line declaration.flang:50
+func declaration_Part(parser parser_Parser, scope *scope_Scope, hasHeader bool) parser_ParsedOfModule {
+	value := scope.file
+	value_2 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+	value_3 := scope.surface
+	value_4 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
+	value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+	value_6 := rt.List[syntaxTree_Import]{}
+	value_7 := rt.List[*syntaxTree_TypeDeclaration]{}
+	value_8 := rt.List[*syntaxTree_Function]{}
+	value_9 := rt.List[syntaxTree_Monad]{}
+	value_10 := rt.List[syntaxTree_Plan]{}
+	value_11 := rt.List[rt.Text]{}
+	value_12 := rt.List[rt.Text]{}
+	value_13 := rt.List[syntaxTree_Process]{}
+	value_14 := rt.List[syntaxTree_Supervisor]{}
+	value_15 := rt.List[*syntaxTree_Run]{}
+	unit := &syntaxTree_Module{value, value_2, value_3, value_4, value_6, value_5, value_7, value_8, value_9, value_10, value_13, value_14, value_15, value_11, value_12}
+	draft := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+	draft_2 := rt.List[*class_Class]{}
+	draft_3 := declaration_Draft{unit, hasHeader, draft, draft_2, false}
+	grammar := expression_Grammar(1000.0)
+	whole := declaration_Declarations(parser, scope, grammar, declaration_Place_AtTop, draft_3)
+	draft_4 := whole.value
+	parser_2 := whole.parser
+	var unit_2 *syntaxTree_Module
+	maybe := draft_4.unit.name
+	if maybe.tag == maybe_MaybeOfName_Some {
+		unit_2 = draft_4.unit
+	} else {
+		value_16 := draft_4.unit
+		value_17 := draft_4.category
+		unit_2 = &syntaxTree_Module{value_16.file, value_17, value_16.surface, value_16.offered, value_16.imports, value_16.base, value_16.types, value_16.functions, value_16.monads, value_16.plans, value_16.processes, value_16.supervisors, value_16.runs, value_16.notes, value_16.broken}
+	}
+	declared := draft_4.classes
+	isComplete := !draft_4.hasLostClass
+	done := interface_Expansion{unit_2, rt.List[*span_Diagnostic]{}}
+	for _, one := range rt.Items(declared) {
+		if one.isInterface {
+			done = interface_Interface(done, one, declared, isComplete)
+		} else {
+			done = interface_Class(done, one, declared, isComplete)
+		}
+	}
+	unit_3 := done.unit
+	diagnostics := done.diagnostics
+	stack := parser_2.remarks
+	value_18 := stack_PrependAllRemark(stack, rt.List[parser_Remark]{})
+	whole_2 := unit_3
+	for _, remark := range rt.Items(value_18) {
+		if rt.Is[*parser_Remark_LoopRecord](remark) {
+			carrier := remark.(*parser_Remark_LoopRecord).carrier
+			value_19 := rt.Add(whole_2.types, carrier)
+			whole_2 = &syntaxTree_Module{whole_2.file, whole_2.name, whole_2.surface, whole_2.offered, whole_2.imports, whole_2.base, value_19, whole_2.functions, whole_2.monads, whole_2.plans, whole_2.processes, whole_2.supervisors, whole_2.runs, whole_2.notes, whole_2.broken}
+		} else if rt.Is[*parser_Remark_LoopFunction](remark) {
+			callee := remark.(*parser_Remark_LoopFunction).callee
+			host := remark.(*parser_Remark_LoopFunction).host
+			items := whole_2.functions
+			kept := rt.List[*syntaxTree_Function]{}
+			kept_2 := rt.Open(kept)
+			for _, one_2 := range rt.Items(items) {
+				if rt.TextSame(one_2.name.text, host) {
+					kept_2 = rt.Push(kept_2, one_2, float64(rt.Len(items)))
+				}
+			}
+			subject := rt.Close(kept_2, kept)
+			if rt.IsEmpty(subject) {
+				value_20 := callee.name.text
+				value_21 := whole_2.broken
+				value_22 := rt.Add(value_21, value_20)
+				whole_2 = &syntaxTree_Module{whole_2.file, whole_2.name, whole_2.surface, whole_2.offered, whole_2.imports, whole_2.base, whole_2.types, whole_2.functions, whole_2.monads, whole_2.plans, whole_2.processes, whole_2.supervisors, whole_2.runs, whole_2.notes, value_22}
+			} else {
+				outer := rt.Head(subject)
+				value_23 := outer.result
+				items_2 := callee.parameters
+				mapped := rt.Room[syntaxTree_Type](float64(rt.Len(items_2)))
+				mapped_2 := rt.Open(mapped)
+				for _, one_3 := range rt.Items(items_2) {
+					mapped_2 = rt.Push(mapped_2, one_3.type_, float64(rt.Len(items_2)))
+				}
+				value_24 := rt.Close(mapped_2, mapped)
+				types := rt.Add(value_24, value_23)
+				typeParameters := mention_TypeParameters(callee.typeParameters, types)
+				value_25 := outer.result
+				value_26 := callee.name
+				value_27 := callee.isTotal
+				value_28 := callee.parameters
+				value_29 := callee.measure
+				value_30 := callee.requirements
+				value_31 := callee.promises
+				value_32 := callee.examples
+				value_33 := callee.body
+				value_34 := &syntaxTree_Function{value_26, value_27, typeParameters, value_28, value_25, value_29, value_30, value_31, value_32, value_33}
+				value_35 := whole_2.functions
+				value_36 := rt.Add(value_35, value_34)
+				whole_2 = &syntaxTree_Module{whole_2.file, whole_2.name, whole_2.surface, whole_2.offered, whole_2.imports, whole_2.base, whole_2.types, value_36, whole_2.monads, whole_2.plans, whole_2.processes, whole_2.supervisors, whole_2.runs, whole_2.notes, whole_2.broken}
+			}
+		}
+	}
+	told := parser_2
+	for _, diagnostic := range rt.Items(diagnostics) {
+		remark_2 := parser_Remark(&parser_Remark_Complaint{diagnostic})
+		subject_2 := told.stream
+		if subject_2 == nil {
+		} else {
+			below := told.remarks
+			value_37 := &stack_StackOfRemark{remark_2, below}
+			told = parser_Parser{told.stream, value_37}
+		}
+	}
+	return parser_ParsedOfModule{whole_2, told}
 }

@@ -258,10 +258,10 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 		mapped_20 := rt.Open(mapped_19)
 		for _, form := range rt.Items(items_7) {
 			items_8 := form.slots
-			numbered := rt.List[sequence_NumberedOfSlot]{}
+			numbered := rt.List[sequence_NumberedOfSlot_2]{}
 			numbered_2 := rt.Open(numbered)
 			for _, value_9 := range rt.Items(items_8) {
-				numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSlot{float64(len(numbered_2)) + 1.0, value_9}, float64(rt.Len(items_8)))
+				numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSlot_2{float64(len(numbered_2)) + 1.0, value_9}, float64(rt.Len(items_8)))
 			}
 			table_2 := (*map_MapOfStringAndNumber)(nil)
 			for _, slot := range rt.Items(rt.Close(numbered_2, numbered)) {
@@ -424,7 +424,7 @@ func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, o
 func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], meaning types_Type, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfCatalogue {
 	table := soFar.value.aliases
 	for _, id := range rt.Items(ids) {
-		table = map_InsertNumberType(table, id, meaning, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		table = map_InsertNumberType_2(table, id, meaning, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	value := soFar.value
 	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged, value.processes, value.spawned, value.hasProcesses}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}

@@ -18,7 +18,13 @@ func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcom
 	} else {
 		files = rt.List[span_File]{}
 	}
-	whole := jobs_AnalysisOf(job)
+	entry := job.entry
+	loaded := job.loaded
+	base := job.base
+	fast := job.fast
+	policy := job.policy
+	audits_2 := job.audits
+	whole := analyse_Proved(analyse_Typed(entry, loaded, base), fast, policy, audits_2)
 	analysed := whole.program
 	found := whole.diagnostics
 	if analysed.tag == maybe_MaybeOfProgram_None {

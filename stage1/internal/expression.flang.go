@@ -8,7 +8,7 @@ var _ rt.Null
 
 // expression_Arguments is «Arguments».
 //
-//line expression.flang:187
+//line expression.flang:188
 func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		stream := parser.stream
@@ -48,7 +48,7 @@ func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *fla
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Arguments» calls «Arguments», but the measure", "expression.flang:194:10 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Arguments» calls «Arguments», but the measure", "expression.flang:195:10 descent")
 			parser, earlier = parser_2, value_3
 			continue
 		}
@@ -59,7 +59,7 @@ func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *fla
 
 // expression_Call is «Call».
 //
-//line expression.flang:172
+//line expression.flang:173
 func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isGrouped bool) parser_ParsedOfExpression {
 	target := start.value
 	parser := start.parser
@@ -113,7 +113,7 @@ func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, gramma
 
 // expression_Comparator is «Comparator».
 //
-//line expression.flang:127
+//line expression.flang:128
 func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	switch kind {
 	case tokenKind_Kind_Equals:
@@ -139,7 +139,7 @@ func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 
 // expression_Compared is «Compared».
 //
-//line expression.flang:119
+//line expression.flang:120
 func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
 	parser := start.parser
 	stream := parser.stream
@@ -175,7 +175,7 @@ func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, gr
 
 // expression_Comparison is «Comparison».
 //
-//line expression.flang:98
+//line expression.flang:99
 func expression_Comparison(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	start := expression_Sum(parser, scope, grammar)
 	left := start.value
@@ -291,7 +291,7 @@ func expression_Comparison(parser parser_Parser, scope *scope_Scope, grammar *fl
 
 // expression_Conjuncts is «Conjuncts».
 //
-//line expression.flang:73
+//line expression.flang:74
 func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -351,7 +351,7 @@ func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Conjuncts» calls «Conjuncts», but the measure", "expression.flang:81:5 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Conjuncts» calls «Conjuncts», but the measure", "expression.flang:82:5 descent")
 			start = both
 			continue
 		}
@@ -361,7 +361,7 @@ func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 
 // expression_Disjunction is «Disjunction».
 //
-//line expression.flang:54
+//line expression.flang:55
 func expression_Disjunction(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	opening := expression_Negation(parser, scope, grammar)
 	return expression_Disjuncts(expression_Conjuncts(opening, scope, grammar), scope, grammar)
@@ -369,7 +369,7 @@ func expression_Disjunction(parser parser_Parser, scope *scope_Scope, grammar *f
 
 // expression_Disjuncts is «Disjuncts».
 //
-//line expression.flang:60
+//line expression.flang:61
 func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -430,7 +430,7 @@ func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Disjuncts» calls «Disjuncts», but the measure", "expression.flang:69:5 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Disjuncts» calls «Disjuncts», but the measure", "expression.flang:70:5 descent")
 			start = either
 			continue
 		}
@@ -440,7 +440,7 @@ func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 
 // expression_Expression is «Expression».
 //
-//line expression.flang:46
+//line expression.flang:47
 func expression_Expression(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var kind tokenKind_Kind
@@ -452,14 +452,14 @@ func expression_Expression(parser parser_Parser, scope *scope_Scope, grammar *fl
 	}
 	if (kind == tokenKind_Kind_Let) || (kind == tokenKind_Kind_If) || (kind == tokenKind_Kind_Match) || (kind == tokenKind_Kind_InMonad) || (kind == tokenKind_Kind_Map) || (kind == tokenKind_Kind_Filter) || (kind == tokenKind_Kind_Fold) {
 		value := scope.depth + 1.0
-		return expression_Nested(parser, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value}, grammar)
+		return expression_Nested(parser, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value, scope.host}, grammar)
 	}
 	return expression_Disjunction(parser, scope, grammar)
 }
 
 // expression_Grammar is «Grammar».
 //
-//line expression.flang:24
+//line expression.flang:25
 func expression_Grammar(levels float64) *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression {
 	if levels <= 0.0 {
 		return (*flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression)(nil)
@@ -469,7 +469,7 @@ func expression_Grammar(levels float64) *flang_FunctionFromLevelAndParserAndScop
 
 // expression_Named is «Named».
 //
-//line expression.flang:251
+//line expression.flang:252
 func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -638,75 +638,14 @@ func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 		holds_3 = holds_2
 	}
 	if holds_3 {
-		stream_7 := beyond.stream
-		var chosen_3 token_Token
-		if stream_7 != nil {
-			token_10 := stream_7.token
-			chosen_3 = token_10
-		} else {
-			chosen_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
-		}
-		title := chosen_3.text
-		remark := parser_Remark(&parser_Remark_Lost{title})
-		var parser_15 parser_Parser
-		subject_12 := parser.stream
-		if subject_12 == nil {
-			parser_15 = parser
-		} else {
-			below := parser.remarks
-			value_9 := &stack_StackOfRemark{remark, below}
-			parser_15 = parser_Parser{parser.stream, value_9}
-		}
-		hint := rt.Concat(rt.ASCII("write it as a "), expect_Spell(scope, tokenKind_Kind_Fold), rt.ASCII(" or as a recursive function"))
-		subject_13 := rt.Concat(name.text, rt.Counted(" «", 2), title, rt.Counted("»", 1))
-		stream_8 := parser_15.stream
-		var token_11 token_Token
-		if stream_8 != nil {
-			token_12 := stream_8.token
-			token_11 = token_12
-		} else {
-			token_11 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
-		}
-		file := scope.file
-		span := token_11.line
-		span_2 := token_11.column
-		span_3 := token_11.width
-		span_4 := span_Span{file, span, span_2, span_3}
-		code := rt.ASCII("FLANG_UNSUPPORTED")
-		message := rt.Concat(subject_13, rt.ASCII(" is not supported"))
-		error_ := span_Severity_Fatal
-		diagnostic := &span_Diagnostic{code, error_, span_4, message, hint}
-		var remarks *stack_StackOfRemark
-		subject_14 := parser_15.stream
-		var subject_15 tokenKind_Kind
-		if subject_14 != nil {
-			token_13 := subject_14.token
-			subject_15 = token_13.kind
-		} else {
-			subject_15 = tokenKind_Kind_Invalid
-		}
-		if subject_15 == tokenKind_Kind_Invalid {
-			remarks = parser_15.remarks
-		} else {
-			below_2 := parser_15.remarks
-			top := parser_Remark(&parser_Remark_Complaint{diagnostic})
-			remarks = &stack_StackOfRemark{top, below_2}
-		}
-		parser_16 := (*token_Stream)(nil)
-		parser_17 := parser_Parser{parser_16, remarks}
-		form := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
-		form_2 := syntaxTree_Form(&syntaxTree_Form_Literal{form})
-		file_2 := scope.file
-		value_10 := span_Span{file_2, 1.0, 1.0, 0.0}
-		value_11 := &syntaxTree_Expression{form_2, value_10}
-		return parser_ParsedOfExpression{value_11, parser_17}
+		return parseLoops_Loop(parser, scope, grammar)
 	}
 	return variable_Resolved(name, beyond, scope)
 }
 
 // expression_Negation is «Negation».
 //
-//line expression.flang:85
+//line expression.flang:86
 func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -738,12 +677,13 @@ func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flan
 		scope_6 := scope.hasCapitalLocal
 		scope_7 := scope.inPremise
 		scope_8 := scope.enclosure
-		scope_9 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value}
+		scope_9 := scope.host
+		scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value, scope_9}
 		var parser_2 parser_Parser
 		if value <= 1000.0 {
 			parser_2 = parser
 		} else {
-			parser_2 = expect_TooDeep(parser, scope_9)
+			parser_2 = expect_TooDeep(parser, scope_10)
 		}
 		stream_2 := parser_2.stream
 		var value_2 *token_Stream
@@ -770,8 +710,8 @@ func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flan
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(chosen, chosen_2, "«Negation» calls «Negation», but the measure", "expression.flang:93:32 descent")
-		whole := expression_Negation(value_4, scope_9, grammar)
+		rt.NeedCountdown(chosen, chosen_2, "«Negation» calls «Negation», but the measure", "expression.flang:94:32 descent")
+		whole := expression_Negation(value_4, scope_10, grammar)
 		value_5 := whole.value
 		parser_3 := whole.parser
 		operator := syntaxTree_Operator{tag: syntaxTree_Operator_Not}
@@ -785,7 +725,7 @@ func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flan
 
 // expression_Nested is «Nested».
 //
-//line expression.flang:198
+//line expression.flang:199
 func expression_Nested(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	var chosen parser_Parser
 	if scope.depth <= 1000.0 {
@@ -895,7 +835,7 @@ func expression_Nested(parser parser_Parser, scope *scope_Scope, grammar *flang_
 
 // expression_Operand is «Operand».
 //
-//line expression.flang:150
+//line expression.flang:151
 func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	value := scope.depth + 1.0
 	scope_2 := scope.file
@@ -905,7 +845,8 @@ func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang
 	scope_6 := scope.hasCapitalLocal
 	scope_7 := scope.inPremise
 	scope_8 := scope.enclosure
-	scope_9 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value}
+	scope_9 := scope.host
+	scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value, scope_9}
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
 	if subject != nil {
@@ -915,12 +856,12 @@ func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang
 		subject_2 = tokenKind_Kind_Invalid
 	}
 	isGrouped := subject_2 == tokenKind_Kind_OpenParen
-	return expression_Suffixes(expression_Nested(parser, scope_9, grammar), scope_9, grammar, isGrouped)
+	return expression_Suffixes(expression_Nested(parser, scope_10, grammar), scope_10, grammar, isGrouped)
 }
 
 // expression_Primary is «Primary».
 //
-//line expression.flang:216
+//line expression.flang:217
 func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -945,7 +886,8 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang
 		inner_5 := scope.hasCapitalLocal
 		inner_6 := scope.inPremise
 		inner_7 := scope.depth
-		inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7}
+		inner_8 := scope.host
+		inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8}
 		stream := parser.stream
 		var value_2 *token_Stream
 		if stream != nil {
@@ -954,7 +896,7 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang
 		} else {
 			value_2 = stream
 		}
-		whole := grammar_Expression(parser_Parser{value_2, parser.remarks}, inner_8, grammar)
+		whole := grammar_Expression(parser_Parser{value_2, parser.remarks}, inner_9, grammar)
 		value_3 := whole.value
 		parser_2 := whole.parser
 		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_CloseParen)
@@ -1050,7 +992,7 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang
 
 // expression_Read is «Read».
 //
-//line expression.flang:35
+//line expression.flang:36
 func expression_Read(level grammar_Level, parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	switch level {
 	case grammar_Level_ExpressionLevel:
@@ -1068,7 +1010,7 @@ func expression_Read(level grammar_Level, parser parser_Parser, scope *scope_Sco
 
 // expression_Suffixes is «Suffixes».
 //
-//line expression.flang:157
+//line expression.flang:158
 func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isGrouped bool) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -1115,7 +1057,7 @@ func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, gr
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:166:7 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:167:7 descent")
 			start, isGrouped = value_3, false
 			continue
 		}
@@ -1139,7 +1081,7 @@ func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, gr
 			} else {
 				chosen_4 = 0.0
 			}
-			rt.NeedCountdown(chosen_3, chosen_4, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:168:7 descent")
+			rt.NeedCountdown(chosen_3, chosen_4, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:169:7 descent")
 			start, isGrouped = value_4, false
 			continue
 		}
@@ -1149,7 +1091,7 @@ func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, gr
 
 // expression_Sum is «Sum».
 //
-//line expression.flang:144
+//line expression.flang:145
 func expression_Sum(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	return arithmetic_Sum(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression{tag: flang_FunctionFromParserAndScopeToParsedOfExpression_Operand_2, grammar_4: grammar})
 }

@@ -103,7 +103,7 @@ func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *progra
 		known := known_Known{sound, sound, 0.0, false, false, false}
 		table := ground.locals
 		key := local.id
-		value_3 := map_InsertNumberKnown(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_3 := map_InsertNumberKnown_2(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		ground = &refine_Ground{ground.site, ground.solutions, value_3, ground.isExample, ground.hasProver}
 	}
 	start := rt.List[*known_Value]{}
@@ -182,7 +182,7 @@ func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *progra
 	parts := rt.ListOf(required, measures, promised, rt.ListOf(body))
 	whole_2 := rt.List[*known_Value]{}
 	for _, part := range rt.Items(parts) {
-		whole_2 = sequence_ConcatValue(whole_2, part)
+		whole_2 = sequence_ConcatValue_2(whole_2, part)
 	}
 	own := finish_Faults(whole_2)
 	all := own

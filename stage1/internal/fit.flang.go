@@ -307,7 +307,7 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 //line fit.flang:14
 func fit_IsWithin(inner types_Type, outer types_Type) bool {
 	for {
-		if flang_EqualType(inner, outer) {
+		if flang_EqualType_3(inner, outer) {
 			return true
 		}
 		switch inner.(type) {
@@ -368,7 +368,7 @@ func fit_IsWithin(inner types_Type, outer types_Type) bool {
 //
 //line fit.flang:55
 func fit_Join(left types_Type, right types_Type) types_Type {
-	if flang_EqualType(left, right) {
+	if flang_EqualType_3(left, right) {
 		return left
 	}
 	switch left.(type) {
@@ -512,7 +512,7 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 			if rt.Is[*types_Type_Function](right) {
 				others := right.(*types_Type_Function).parameters
 				other := right.(*types_Type_Function).result
-				items := sequence_ZipOntoTypeType(parameters_2, others, rt.List[sequence_PairOfTypeAndType]{})
+				items := sequence_ZipOntoTypeType_2(parameters_2, others, rt.List[sequence_PairOfTypeAndType]{})
 				mapped := rt.Room[types_Type](float64(rt.Len(items)))
 				mapped_2 := rt.Open(mapped)
 				for _, pair := range rt.Items(items) {

@@ -1564,7 +1564,7 @@ func flatten_HasRungs(tested *core_Term, term *core_Term, count float64) bool {
 				holds := rt.Is[*core_Form_Is](subject_3)
 				if holds {
 					subject_4 := subject_3.(*core_Form_Is).subject
-					holds = flang_EqualForm_3(subject_4.form, tested.form)
+					holds = flang_EqualForm_4(subject_4.form, tested.form)
 				}
 				if holds {
 					shapes_2 := subject_3.(*core_Form_Is).shapes
@@ -2500,7 +2500,7 @@ func flatten_Switch(spell flang_FunctionFromStringToString, scope flatten_Scope,
 			holds := rt.Is[*core_Form_Is](subject_2)
 			if holds {
 				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flang_EqualForm_3(subject_3.form, tested.form)
+				holds = flang_EqualForm_4(subject_3.form, tested.form)
 			}
 			if holds {
 				shapes_2 := subject_2.(*core_Form_Is).shapes
@@ -2556,7 +2556,7 @@ func flatten_Switch_2(spell flang_FunctionFromStringToString, scope flatten_Scop
 			holds := rt.Is[*core_Form_Is](subject_2)
 			if holds {
 				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flang_EqualForm_3(subject_3.form, tested.form)
+				holds = flang_EqualForm_4(subject_3.form, tested.form)
 			}
 			if holds {
 				shapes_2 := subject_2.(*core_Form_Is).shapes
@@ -2612,7 +2612,7 @@ func flatten_Switch_3(spell flang_FunctionFromStringToString, scope flatten_Scop
 			holds := rt.Is[*core_Form_Is](subject_2)
 			if holds {
 				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flang_EqualForm_3(subject_3.form, tested.form)
+				holds = flang_EqualForm_4(subject_3.form, tested.form)
 			}
 			if holds {
 				shapes_2 := subject_2.(*core_Form_Is).shapes
@@ -2668,7 +2668,7 @@ func flatten_Switch_4(spell flang_FunctionFromStringToString, scope flatten_Scop
 			holds := rt.Is[*core_Form_Is](subject_2)
 			if holds {
 				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flang_EqualForm_3(subject_3.form, tested.form)
+				holds = flang_EqualForm_4(subject_3.form, tested.form)
 			}
 			if holds {
 				shapes_2 := subject_2.(*core_Form_Is).shapes
@@ -2724,7 +2724,7 @@ func flatten_Switch_5(spell flang_FunctionFromStringToString, scope flatten_Scop
 			holds := rt.Is[*core_Form_Is](subject_2)
 			if holds {
 				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flang_EqualForm_3(subject_3.form, tested.form)
+				holds = flang_EqualForm_4(subject_3.form, tested.form)
 			}
 			if holds {
 				shapes_2 := subject_2.(*core_Form_Is).shapes
@@ -2780,7 +2780,7 @@ func flatten_Switch_6(spell flang_FunctionFromStringToString, scope flatten_Scop
 			holds := rt.Is[*core_Form_Is](subject_2)
 			if holds {
 				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flang_EqualForm_3(subject_3.form, tested.form)
+				holds = flang_EqualForm_4(subject_3.form, tested.form)
 			}
 			if holds {
 				shapes_2 := subject_2.(*core_Form_Is).shapes

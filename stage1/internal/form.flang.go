@@ -34,7 +34,7 @@ func (*form_Opening_OpenIf) is_form_Opening() {}
 
 // form_Bindings is «Bindings».
 //
-//line form.flang:92
+//line form.flang:93
 func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Binding]) parser_ParsedOfListBinding {
 	for {
 		subject := parser.stream
@@ -99,7 +99,7 @@ func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(chosen, chosen_2, "«Bindings» calls «Bindings», but the measure", "form.flang:103:5 descent")
+		rt.NeedCountdown(chosen, chosen_2, "«Bindings» calls «Bindings», but the measure", "form.flang:104:5 descent")
 		parser, earlier = value_2, bindings
 		continue
 	}
@@ -107,7 +107,7 @@ func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 
 // form_Body is «Body».
 //
-//line form.flang:252
+//line form.flang:253
 func form_Body(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -170,7 +170,7 @@ func form_Body(parser parser_Parser, scope *scope_Scope, grammar *flang_Function
 
 // form_BoundValue is «Bound value».
 //
-//line form.flang:106
+//line form.flang:107
 func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -224,7 +224,7 @@ func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 
 // form_Branch is «Branch».
 //
-//line form.flang:159
+//line form.flang:160
 func form_Branch(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	var parser_2 parser_Parser
 	subject := parser.stream
@@ -258,18 +258,18 @@ func form_Branch(parser parser_Parser, scope *scope_Scope, grammar *flang_Functi
 	}
 	if subject_4 == tokenKind_Kind_Indent {
 		inside := expect_OpenBlock(parser, scope, rt.ASCII("a value"))
-		whole := grammar_Expression(inside, scope, grammar)
+		whole := outcome_Outcome(inside, scope, grammar)
 		value_2 := whole.value
 		parser_3 := whole.parser
 		parser_4 := expect_CloseBlock(parser_3, scope)
 		return parser_ParsedOfExpression{value_2, parser_4}
 	}
-	return grammar_Expression(parser, scope, grammar)
+	return outcome_Outcome(parser, scope, grammar)
 }
 
 // form_CaseBody is «Case body».
 //
-//line form.flang:211
+//line form.flang:212
 func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	var parser_2 parser_Parser
 	subject := parser.stream
@@ -337,7 +337,7 @@ func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar *flang_Func
 
 // form_Cases is «Cases».
 //
-//line form.flang:186
+//line form.flang:187
 func form_Cases(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[syntaxTree_Case]) parser_ParsedOfListCase {
 	for {
 		parser_2 := expect_Expect(parser, scope, tokenKind_Kind_Case)
@@ -425,7 +425,7 @@ func form_Cases(parser parser_Parser, scope *scope_Scope, grammar *flang_Functio
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Cases» calls «Cases», but the measure", "form.flang:198:10 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Cases» calls «Cases», but the measure", "form.flang:199:10 descent")
 			parser, earlier = value_2, cases
 			continue
 		}
@@ -436,7 +436,7 @@ func form_Cases(parser parser_Parser, scope *scope_Scope, grammar *flang_Functio
 
 // form_Complete is «Complete».
 //
-//line form.flang:47
+//line form.flang:48
 func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) *syntaxTree_Expression {
 	for {
 		if openings == nil {
@@ -468,7 +468,7 @@ func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) 
 
 // form_Else is «Else».
 //
-//line form.flang:137
+//line form.flang:138
 func form_Else(parser parser_Parser, scope *scope_Scope, span span_Span) parser_Parser {
 	var ended parser_Parser
 	subject := parser.stream
@@ -634,7 +634,7 @@ func form_Else(parser parser_Parser, scope *scope_Scope, span span_Span) parser_
 
 // form_Fold is «Fold».
 //
-//line form.flang:237
+//line form.flang:238
 func form_Fold(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -682,7 +682,7 @@ func form_Fold(parser parser_Parser, scope *scope_Scope, grammar *flang_Function
 
 // form_Form is «Form».
 //
-//line form.flang:36
+//line form.flang:37
 func form_Form(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -710,7 +710,7 @@ func form_Form(parser parser_Parser, scope *scope_Scope, grammar *flang_Function
 
 // form_InMonad is «In monad».
 //
-//line form.flang:262
+//line form.flang:263
 func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -747,7 +747,7 @@ func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar *flang_Funct
 
 // form_Ladder is «Ladder».
 //
-//line form.flang:116
+//line form.flang:117
 func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
 		stream := parser.stream
@@ -847,7 +847,7 @@ func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar *flang_Functi
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Ladder» calls «Ladder», but the measure", "form.flang:130:5 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Ladder» calls «Ladder», but the measure", "form.flang:131:5 descent")
 			parser, openings = parser_7, openings_2
 			continue
 		}
@@ -867,7 +867,7 @@ func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar *flang_Functi
 
 // form_Match is «Match».
 //
-//line form.flang:169
+//line form.flang:170
 func form_Match(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -970,7 +970,7 @@ func form_Match(parser parser_Parser, scope *scope_Scope, grammar *flang_Functio
 
 // form_Optional is «Optional».
 //
-//line form.flang:202
+//line form.flang:203
 func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, read flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfExpression {
 	subject := parser.stream
 	var value tokenKind_Kind
@@ -1003,7 +1003,7 @@ func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Ki
 
 // form_Optional_2 is «Optional».
 //
-//line form.flang:202
+//line form.flang:203
 func form_Optional_2(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, read flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfExpression {
 	subject := parser.stream
 	var value tokenKind_Kind
@@ -1036,7 +1036,7 @@ func form_Optional_2(parser parser_Parser, scope *scope_Scope, opener tokenKind_
 
 // form_Quantifier is «Quantifier».
 //
-//line form.flang:287
+//line form.flang:288
 func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -1141,7 +1141,7 @@ func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 
 // form_Statements is «Statements».
 //
-//line form.flang:63
+//line form.flang:64
 func form_Statements(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
 		stream := parser.stream
@@ -1243,7 +1243,7 @@ func form_Statements(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 			} else {
 				chosen_3 = 0.0
 			}
-			rt.NeedCountdown(chosen_2, chosen_3, "«Statements» calls «Statements», but the measure", "form.flang:77:7 descent")
+			rt.NeedCountdown(chosen_2, chosen_3, "«Statements» calls «Statements», but the measure", "form.flang:78:7 descent")
 			parser, scope, openings = parser_4, outer, value_5
 			continue
 		}
@@ -1273,7 +1273,7 @@ func form_Statements(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 			} else {
 				chosen_5 = 0.0
 			}
-			rt.NeedCountdown(chosen_4, chosen_5, "«Statements» calls «Statements», but the measure", "form.flang:83:7 descent")
+			rt.NeedCountdown(chosen_4, chosen_5, "«Statements» calls «Statements», but the measure", "form.flang:84:7 descent")
 			parser, scope, openings = parser_6, inner, value_7
 			continue
 		}
@@ -1295,7 +1295,7 @@ func form_Statements(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 			value_9 := &syntaxTree_Expression{form_2, value_8}
 			return parser_ParsedOfExpression{value_9, parser_7}
 		}
-		whole_5 := grammar_Expression(parser, scope, grammar)
+		whole_5 := outcome_Outcome(parser, scope, grammar)
 		value_10 := whole_5.value
 		parser_8 := whole_5.parser
 		value_11 := form_Complete(openings, value_10)
@@ -1305,7 +1305,7 @@ func form_Statements(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 
 // form_Steps is «Steps».
 //
-//line form.flang:271
+//line form.flang:272
 func form_Steps(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, monad *syntaxTree_Reference, steps rt.List[syntaxTree_Entry]) parser_ParsedOfForm {
 	for {
 		subject := parser.stream
@@ -1349,7 +1349,7 @@ func form_Steps(parser parser_Parser, scope *scope_Scope, grammar *flang_Functio
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Steps» calls «Steps», but the measure", "form.flang:280:5 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Steps» calls «Steps», but the measure", "form.flang:281:5 descent")
 			parser, scope, steps = parser_3, value_3, steps_2
 			continue
 		}
@@ -1364,7 +1364,7 @@ func form_Steps(parser parser_Parser, scope *scope_Scope, grammar *flang_Functio
 
 // form_Traversal is «Traversal».
 //
-//line form.flang:222
+//line form.flang:223
 func form_Traversal(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token

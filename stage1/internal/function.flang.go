@@ -19,7 +19,7 @@ type function_Draft struct {
 
 // function_Function is «Function».
 //
-//line function.flang:32
+//line function.flang:33
 func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfFunction {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -86,7 +86,21 @@ func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_
 	}
 	typeParameters := whole_2.value
 	parser_7 := whole_2.parser
-	whole_3 := function_Header(parser_7, &function_Draft{scope, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)})
+	value_5 := scope.host
+	value_6 := name.text
+	host := value_5.typed
+	host_2 := value_5.updatable
+	host_3 := &scope_Host{value_6, typeParameters, host, host_2}
+	scope_2 := scope.file
+	scope_3 := scope.known
+	scope_4 := scope.surface
+	scope_5 := scope.locals
+	scope_6 := scope.hasCapitalLocal
+	scope_7 := scope.inPremise
+	scope_8 := scope.enclosure
+	scope_9 := scope.depth
+	scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, scope_9, host_3}
+	whole_3 := function_Header(parser_7, &function_Draft{scope_10, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)})
 	draft := whole_3.value
 	parser_8 := whole_3.parser
 	parser_9 := expect_OpenBlock(parser_8, scope, rt.Concat(rt.Counted("the body of «", 13), name.text, rt.Counted("»", 1)))
@@ -101,7 +115,7 @@ func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_
 	subject_6 := draft_2.outcome
 	if subject_6.tag == maybe_MaybeOfType_None {
 		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» has no ", 9), expect_Spell(scope, tokenKind_Kind_Returns), rt.ASCII(" line"))
-		value_5 := maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
+		value_7 := maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}
 		span := name.span
 		code := rt.ASCII("FLANG_PARSE")
 		diagnostic := span_Severity_Fatal
@@ -124,13 +138,13 @@ func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_
 		}
 		parser_11 := (*token_Stream)(nil)
 		parser_12 := parser_Parser{parser_11, remarks}
-		return parser_ParsedOfMaybeOfFunction{value_5, parser_12}
+		return parser_ParsedOfMaybeOfFunction{value_7, parser_12}
 	}
 	result := subject_6.value
 	subject_9 := draft_2.body
 	if subject_9 == nil {
 		message_2 := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» has no body", 13))
-		value_6 := maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
+		value_8 := maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}
 		span_2 := name.span
 		code_2 := rt.ASCII("FLANG_PARSE")
 		diagnostic_4 := span_Severity_Fatal
@@ -153,18 +167,18 @@ func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_
 		}
 		parser_13 := (*token_Stream)(nil)
 		parser_14 := parser_Parser{parser_13, remarks_2}
-		return parser_ParsedOfMaybeOfFunction{value_6, parser_14}
+		return parser_ParsedOfMaybeOfFunction{value_8, parser_14}
 	}
 	body := subject_9.value
-	value_7 := &syntaxTree_Function{name, isTotal, typeParameters, parameters, result, measure, requirements, promises, examples, body}
-	value_8 := maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value_7}
+	value_9 := &syntaxTree_Function{name, isTotal, typeParameters, parameters, result, measure, requirements, promises, examples, body}
+	value_10 := maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: value_9}
 	parser_15 := expect_CloseBlock(parser_10, scope)
-	return parser_ParsedOfMaybeOfFunction{value_8, parser_15}
+	return parser_ParsedOfMaybeOfFunction{value_10, parser_15}
 }
 
 // function_Header is «Header».
 //
-//line function.flang:74
+//line function.flang:87
 func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	var whole parser_ParsedOfDraft
 	subject := parser.stream
@@ -265,7 +279,7 @@ func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedO
 
 // function_HeaderWord is «Header word».
 //
-//line function.flang:91
+//line function.flang:104
 func function_HeaderWord(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	stream := parser.stream
 	var value *token_Stream
@@ -362,7 +376,7 @@ func function_HeaderWord(parser parser_Parser, scope *scope_Scope) parser_Parser
 
 // function_Line is «Line».
 //
-//line function.flang:119
+//line function.flang:132
 func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft *function_Draft) parser_ParsedOfDraft {
 	scope := draft.scope
 	stream := parser.stream
@@ -486,7 +500,8 @@ func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_Func
 			inner_5 := scope.hasCapitalLocal
 			inner_6 := scope.enclosure
 			inner_7 := scope.depth
-			inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, true, inner_6, inner_7}
+			inner_8 := scope.host
+			inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, true, inner_6, inner_7, inner_8}
 			stream_3 := parser_5.stream
 			var value_33 *token_Stream
 			if stream_3 != nil {
@@ -495,7 +510,7 @@ func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_Func
 			} else {
 				value_33 = stream_3
 			}
-			whole_5 := expression_Expression(parser_Parser{value_33, parser_5.remarks}, inner_8, grammar)
+			whole_5 := expression_Expression(parser_Parser{value_33, parser_5.remarks}, inner_9, grammar)
 			value_34 := whole_5.value
 			parser_6 := whole_5.parser
 			value_35 := &maybe_MaybeOfExpression{value_34}
@@ -592,7 +607,12 @@ func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_Func
 			}
 			return parser_ParsedOfDraft{draft, parser_11}
 		}
-		whole_8 := expression_Expression(parser, scope, grammar)
+		var whole_8 parser_ParsedOfExpression
+		if outcome_StartsUpdate(parser) {
+			whole_8 = outcome_Outcome(parser, scope, grammar)
+		} else {
+			whole_8 = expression_Expression(parser, scope, grammar)
+		}
 		value_57 := whole_8.value
 		parser_12 := whole_8.parser
 		value_58 := &maybe_MaybeOfExpression{value_57}
@@ -610,7 +630,7 @@ func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_Func
 
 // function_Lines is «Lines».
 //
-//line function.flang:106
+//line function.flang:119
 func function_Lines(parser parser_Parser, outer *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		var ended parser_Parser
@@ -670,7 +690,7 @@ func function_Lines(parser parser_Parser, outer *scope_Scope, grammar *flang_Fun
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(chosen, chosen_2, "«Lines» calls «Lines», but the measure", "function.flang:115:5 descent")
+		rt.NeedCountdown(chosen, chosen_2, "«Lines» calls «Lines», but the measure", "function.flang:128:5 descent")
 		parser, draft = parser_2, draft_2
 		continue
 	}
@@ -678,7 +698,7 @@ func function_Lines(parser parser_Parser, outer *scope_Scope, grammar *flang_Fun
 
 // function_Parameters is «Parameters».
 //
-//line function.flang:189
+//line function.flang:204
 func function_Parameters(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		whole := name_Name(parser, draft.scope)
@@ -708,17 +728,23 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 		}
 		value_2 := whole_2.value
 		parser_2 := whole_2.parser
-		value_3 := syntaxTree_Parameter{name, value_2}
-		value_4 := draft.parameters
-		parameters := rt.Add(value_4, value_3)
-		value_5 := scope_Bind(draft.scope, name.text)
+		parameter := syntaxTree_Parameter{name, value_2}
+		value_3 := draft.scope.host
+		value_4 := rt.Add(draft.scope.host.typed, parameter)
+		host := value_3.name
+		host_2 := value_3.generics
+		host_3 := value_3.updatable
+		host_4 := &scope_Host{host, host_2, value_4, host_3}
+		value_5 := draft.scope
+		scope := scope_Bind(&scope_Scope{value_5.file, value_5.known, value_5.surface, value_5.locals, value_5.hasCapitalLocal, value_5.inPremise, value_5.enclosure, value_5.depth, host_4}, name.text)
+		value_6 := rt.Add(draft.parameters, parameter)
 		draft_2 := draft.outcome
 		draft_3 := draft.measure
 		draft_4 := draft.requirements
 		draft_5 := draft.promises
 		draft_6 := draft.examples
 		draft_7 := draft.body
-		draft_8 := &function_Draft{value_5, parameters, draft_2, draft_3, draft_4, draft_5, draft_6, draft_7}
+		draft_8 := &function_Draft{scope, value_6, draft_2, draft_3, draft_4, draft_5, draft_6, draft_7}
 		subject_3 := parser_2.stream
 		var subject_4 tokenKind_Kind
 		if subject_3 != nil {
@@ -729,15 +755,15 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 		}
 		if subject_4 == tokenKind_Kind_Comma {
 			stream_2 := parser_2.stream
-			var value_6 *token_Stream
+			var value_7 *token_Stream
 			if stream_2 != nil {
 				rest_2 := stream_2.rest
-				value_6 = rest_2
+				value_7 = rest_2
 			} else {
-				value_6 = stream_2
+				value_7 = stream_2
 			}
-			value_7 := parser_2.remarks
-			value_8 := parser_Parser{value_6, value_7}
+			value_8 := parser_2.remarks
+			value_9 := parser_Parser{value_7, value_8}
 			stream_3 := parser.stream
 			var chosen float64
 			if stream_3 != nil {
@@ -747,14 +773,14 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 				chosen = 0.0
 			}
 			var chosen_2 float64
-			if value_6 != nil {
-				size_2 := value_6.size
+			if value_7 != nil {
+				size_2 := value_7.size
 				chosen_2 = size_2
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Parameters» calls «Parameters», but the measure", "function.flang:200:10 descent")
-			parser, draft = value_8, draft_8
+			rt.NeedCountdown(chosen, chosen_2, "«Parameters» calls «Parameters», but the measure", "function.flang:217:10 descent")
+			parser, draft = value_9, draft_8
 			continue
 		}
 		return parser_ParsedOfDraft{draft_8, parser_2}
@@ -763,7 +789,7 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 
 // function_Repeated is «Repeated».
 //
-//line function.flang:175
+//line function.flang:190
 func function_Repeated(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	stream := parser.stream
 	var chosen token_Token
@@ -814,7 +840,7 @@ func function_Repeated(parser parser_Parser, draft *function_Draft) parser_Parse
 
 // function_SecondBody is «Second body».
 //
-//line function.flang:162
+//line function.flang:177
 func function_SecondBody(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, continuesLine bool) parser_Parser {
 	stream := parser.stream
 	var token token_Token

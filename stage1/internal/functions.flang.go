@@ -291,7 +291,7 @@ func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 	for _, choice_2 := range rt.Items(open) {
 		lefts := choice_2.parameters
 		rights := choice_2.instance
-		value := sequence_ZipOntoStringType(lefts, rights, rt.List[sequence_PairOfStringAndType]{})
+		value := sequence_ZipOntoStringType_2(lefts, rights, rt.List[sequence_PairOfStringAndType]{})
 		tally_2 := all
 		for _, pair := range rt.Items(value) {
 			subject_2 := pair.right

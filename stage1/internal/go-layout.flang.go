@@ -132,7 +132,7 @@ func goLayout_Components(declarations rt.List[*coreTypes_Declaration]) rt.List[g
 
 // goLayout_FieldTypes is «Field types».
 //
-//line layout.flang:86
+//line layout.flang:87
 func goLayout_FieldTypes(declaration *coreTypes_Declaration) rt.List[coreTypes_Type] {
 	items := declaration.shapes
 	mapped := rt.Room[rt.List[coreTypes_Type]](float64(rt.Len(items)))
@@ -151,7 +151,7 @@ func goLayout_FieldTypes(declaration *coreTypes_Declaration) rt.List[coreTypes_T
 
 // goLayout_Size is «Size».
 //
-//line layout.flang:91
+//line layout.flang:92
 func goLayout_Size(held rt.List[coreTypes_Type], start float64, known *map_MapOfStringAndLayout) float64 {
 	sum := start
 	for _, sort := range rt.Items(held) {
@@ -162,7 +162,7 @@ func goLayout_Size(held rt.List[coreTypes_Type], start float64, known *map_MapOf
 
 // goLayout_Words is «Words».
 //
-//line layout.flang:96
+//line layout.flang:97
 func goLayout_Words(sort coreTypes_Type, known *map_MapOfStringAndLayout) float64 {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:

@@ -21,7 +21,7 @@ type goPrimitives_Code struct {
 
 // goPrimitives_Arguments is «Arguments».
 //
-//line primitive.flang:169
+//line primitive.flang:173
 func goPrimitives_Arguments(codes rt.List[*goPrimitives_Code]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(codes)))
 	mapped_2 := rt.Open(mapped)
@@ -59,7 +59,7 @@ func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPr
 
 // goPrimitives_HasWideItems is «Has wide items».
 //
-//line primitive.flang:148
+//line primitive.flang:152
 func goPrimitives_HasWideItems(names goNames_Names, sort coreTypes_Type) bool {
 	holds := rt.Is[*coreTypes_Type_List](sort)
 	if holds {
@@ -138,7 +138,7 @@ func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign r
 
 // goPrimitives_Literal is «Literal».
 //
-//line primitive.flang:209
+//line primitive.flang:213
 func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
 	if holds {
@@ -202,7 +202,7 @@ func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTy
 
 // goPrimitives_Mask is «Mask».
 //
-//line primitive.flang:155
+//line primitive.flang:159
 func goPrimitives_Mask(text rt.Text, first float64) rt.Text {
 	items := rt.Decompose(text)
 	mask := rt.ASCII("0")
@@ -446,7 +446,7 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 		}
 		if ((primitive.tag == primitives_Primitive_Item) || (primitive.tag == primitives_Primitive_NeedItem)) && (float64(rt.Len(codes)) >= 3.0) {
 			sort_5 := subject.type_
-			rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "primitive.flang:100:67 item")
+			rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "primitive.flang:104:67 item")
 			position := rt.At(operands, rt.Offset(2.0, 1.0)).type_
 			code_4 := rt.Head(codes)
 			var subject_11 rt.Text

@@ -46,7 +46,7 @@ func growth_Edges(generic growth_Generic, parameter types_Type, offsets rt.List[
 			value := mention.target
 			rt.NeedPosition(rt.Len(offsets), value, 1.0, "growth.flang:84:26 item")
 			target := rt.At(offsets, rt.Offset(value, 1.0)) + argument_2.position
-			value_2 := growth_Edge{target, !flang_EqualType(argument_2.value, parameter), mention}
+			value_2 := growth_Edge{target, !flang_EqualType_3(argument_2.value, parameter), mention}
 			edges = rt.Push(edges, value_2, float64(rt.Len(items)))
 		}
 		all_2 = edges

@@ -24,14 +24,22 @@ type flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression struct {
 }
 
 type flang_FunctionFromListAnswerToResponse struct {
-	tag    int32
-	paused *tokensTask_Paused
-	before *compiler_Session
+	tag      int32
+	paused   *formatTask_Paused
+	paused_2 *tokensTask_Paused
+	before   *compiler_Session
 }
 
 const (
 	flang_FunctionFromListAnswerToResponse_CarryOn = iota
+	flang_FunctionFromListAnswerToResponse_CarryOn_2
 	flang_FunctionFromListAnswerToResponse_Advance
+)
+
+type flang_FunctionFromListLineAndListLineToNumber int32
+
+const (
+	flang_FunctionFromListLineAndListLineToNumber_WiderInside flang_FunctionFromListLineAndListLineToNumber = iota
 )
 
 type flang_FunctionFromListTermAndListTermToListTerm int32
@@ -158,8 +166,12 @@ func flang_ApplyFunctionFromLevelAndParserAndScopeToParsedOfExpression(value *fl
 // flang_ApplyFunctionFromListAnswerToResponse is «apply function from list Answer to Response».
 func flang_ApplyFunctionFromListAnswerToResponse(value flang_FunctionFromListAnswerToResponse, argument rt.List[workspace_Answer]) request_Response {
 	if value.tag == flang_FunctionFromListAnswerToResponse_CarryOn {
-		paused := (*value.paused)
-		return tokensTask_ListTokens(paused.query, paused.workspace, argument)
+		paused := value.paused
+		return formatTask_FormatFile(paused.file, paused.workspace, argument)
+	}
+	if value.tag == flang_FunctionFromListAnswerToResponse_CarryOn_2 {
+		paused_2 := (*value.paused_2)
+		return tokensTask_ListTokens(paused_2.query, paused_2.workspace, argument)
 	}
 	return compiler_Advance(value.before, argument)
 }
@@ -189,7 +201,7 @@ func flang_ApplyFunctionFromProgramAndOptionsAndSettingsToListFile(value flang_F
 }
 
 // flang_EqualCase is «equal Case».
-func flang_EqualCase(value expressions_Case, other expressions_Case) bool {
+func flang_EqualCase(value syntaxTree_Case, other syntaxTree_Case) bool {
 	if rt.NeverSame(value, other) {
 		return true
 	}
@@ -198,6 +210,86 @@ func flang_EqualCase(value expressions_Case, other expressions_Case) bool {
 	}
 	if flang_EqualMaybeOfExpression(value.guard, other.guard) {
 		return flang_EqualExpression(value.body, other.body)
+	}
+	return false
+}
+
+// flang_EqualCase_2 is «equal Case».
+func flang_EqualCase_2(value expressions_Case, other expressions_Case) bool {
+	if rt.NeverSame(value, other) {
+		return true
+	}
+	if !flang_EqualListPattern_2(value.alternatives, other.alternatives) {
+		return false
+	}
+	if flang_EqualMaybeOfExpression_2(value.guard, other.guard) {
+		return flang_EqualExpression_2(value.body, other.body)
+	}
+	return false
+}
+
+// flang_EqualClaim is «equal Claim».
+func flang_EqualClaim(value syntaxTree_Claim, other syntaxTree_Claim) bool {
+	if value == other {
+		return true
+	}
+	if rt.Is[*syntaxTree_Claim_OfState](value) {
+		if !(rt.Is[*syntaxTree_Claim_OfState](other)) {
+			return false
+		}
+		if flang_EqualListExpression(value.(*syntaxTree_Claim_OfState).values, other.(*syntaxTree_Claim_OfState).values) {
+			return rt.Same(value.(*syntaxTree_Claim_OfState).isChoice, other.(*syntaxTree_Claim_OfState).isChoice)
+		}
+		return false
+	}
+	if rt.Is[*syntaxTree_Claim_OfRun](value) {
+		if !(rt.Is[*syntaxTree_Claim_OfRun](other)) {
+			return false
+		}
+		if flang_EqualListExpression(value.(*syntaxTree_Claim_OfRun).values, other.(*syntaxTree_Claim_OfRun).values) {
+			return rt.Same(value.(*syntaxTree_Claim_OfRun).isChoice, other.(*syntaxTree_Claim_OfRun).isChoice)
+		}
+		return false
+	}
+	if !(rt.Is[*syntaxTree_Claim_OfStrategy](other)) {
+		return false
+	}
+	value_2 := value.(*syntaxTree_Claim_OfStrategy).strategy
+	other_2 := other.(*syntaxTree_Claim_OfStrategy).strategy
+	holds_2 := value_2 == other_2
+	if !holds_2 {
+		holds := rt.TextSame(value_2.text, other_2.text)
+		if holds {
+			value_3 := value_2.span
+			other_3 := other_2.span
+			holds = rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
+		value_4 := value.(*syntaxTree_Claim_OfStrategy).count
+		other_4 := other.(*syntaxTree_Claim_OfStrategy).count
+		if rt.NeverSame(value_4, other_4) {
+			return true
+		}
+		if rt.NumberSame(value_4.value, other_4.value) {
+			value_5 := value_4.span
+			other_5 := other_4.span
+			if rt.NeverSame(value_5, other_5) {
+				return true
+			}
+			if !rt.TextSame(value_5.file, other_5.file) {
+				return false
+			}
+			if !rt.NumberSame(value_5.line, other_5.line) {
+				return false
+			}
+			if rt.NumberSame(value_5.column, other_5.column) {
+				return rt.NumberSame(value_5.width, other_5.width)
+			}
+			return false
+		}
+		return false
 	}
 	return false
 }
@@ -227,25 +319,73 @@ func flang_EqualDiagnostic(value *span_Diagnostic, other *span_Diagnostic) bool 
 }
 
 // flang_EqualEntry is «equal Entry».
-func flang_EqualEntry(value expressions_Entry, other expressions_Entry) bool {
+func flang_EqualEntry(value syntaxTree_Entry, other syntaxTree_Entry) bool {
 	if rt.NeverSame(value, other) {
 		return true
 	}
-	if rt.NumberSame(value.position, other.position) {
+	value_2 := value.name
+	other_2 := other.name
+	holds_2 := value_2 == other_2
+	if !holds_2 {
+		holds := rt.TextSame(value_2.text, other_2.text)
+		if holds {
+			value_3 := value_2.span
+			other_3 := other_2.span
+			holds = rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
 		return flang_EqualExpression(value.value, other.value)
 	}
 	return false
 }
 
+// flang_EqualEntry_2 is «equal Entry».
+func flang_EqualEntry_2(value expressions_Entry, other expressions_Entry) bool {
+	if rt.NeverSame(value, other) {
+		return true
+	}
+	if rt.NumberSame(value.position, other.position) {
+		return flang_EqualExpression_2(value.value, other.value)
+	}
+	return false
+}
+
 // flang_EqualExpression is «equal Expression».
-func flang_EqualExpression(value *expressions_Expression, other *expressions_Expression) bool {
+func flang_EqualExpression(value *syntaxTree_Expression, other *syntaxTree_Expression) bool {
 	if value == other {
 		return true
 	}
-	if !flang_EqualForm(value.form, other.form) {
+	if flang_EqualForm(value.form, other.form) {
+		value_2 := value.span
+		other_2 := other.span
+		if rt.NeverSame(value_2, other_2) {
+			return true
+		}
+		if !rt.TextSame(value_2.file, other_2.file) {
+			return false
+		}
+		if !rt.NumberSame(value_2.line, other_2.line) {
+			return false
+		}
+		if rt.NumberSame(value_2.column, other_2.column) {
+			return rt.NumberSame(value_2.width, other_2.width)
+		}
 		return false
 	}
-	if flang_EqualType(value.type_, other.type_) {
+	return false
+}
+
+// flang_EqualExpression_2 is «equal Expression».
+func flang_EqualExpression_2(value *expressions_Expression, other *expressions_Expression) bool {
+	if value == other {
+		return true
+	}
+	if !flang_EqualForm_2(value.form, other.form) {
+		return false
+	}
+	if flang_EqualType_3(value.type_, other.type_) {
 		value_2 := value.span
 		other_2 := other.span
 		if rt.NeverSame(value_2, other_2) {
@@ -326,14 +466,355 @@ func flang_EqualFieldPattern_2(value expressions_FieldPattern, other expressions
 }
 
 // flang_EqualForm is «equal Form».
-func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
+func flang_EqualForm(value syntaxTree_Form, other syntaxTree_Form) bool {
+	if value == other {
+		return true
+	}
+	switch value.(type) {
+	case *syntaxTree_Form_Literal:
+		if rt.Is[*syntaxTree_Form_Literal](other) {
+			return flang_EqualLiteral_2(value.(*syntaxTree_Form_Literal).value, other.(*syntaxTree_Form_Literal).value)
+		}
+		return false
+	case *syntaxTree_Form_Template:
+		if rt.Is[*syntaxTree_Form_Template](other) {
+			return flang_EqualListExpression(value.(*syntaxTree_Form_Template).pieces, other.(*syntaxTree_Form_Template).pieces)
+		}
+		return false
+	case *syntaxTree_Form_Local:
+		if rt.Is[*syntaxTree_Form_Local](other) {
+			return rt.TextSame(value.(*syntaxTree_Form_Local).name, other.(*syntaxTree_Form_Local).name)
+		}
+		return false
+	case *syntaxTree_Form_Global:
+		if rt.Is[*syntaxTree_Form_Global](other) {
+			return flang_EqualReference(value.(*syntaxTree_Form_Global).name, other.(*syntaxTree_Form_Global).name)
+		}
+		return false
+	case *syntaxTree_Form_Call:
+		if !(rt.Is[*syntaxTree_Form_Call](other)) {
+			return false
+		}
+		if flang_EqualReference(value.(*syntaxTree_Form_Call).callee, other.(*syntaxTree_Form_Call).callee) {
+			return flang_EqualListExpression(value.(*syntaxTree_Form_Call).arguments, other.(*syntaxTree_Form_Call).arguments)
+		}
+		return false
+	case *syntaxTree_Form_Apply:
+		if !(rt.Is[*syntaxTree_Form_Apply](other)) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_Apply).target, other.(*syntaxTree_Form_Apply).target) {
+			return flang_EqualListExpression(value.(*syntaxTree_Form_Apply).arguments, other.(*syntaxTree_Form_Apply).arguments)
+		}
+		return false
+	case *syntaxTree_Form_FunctionValue:
+		if !(rt.Is[*syntaxTree_Form_FunctionValue](other)) {
+			return false
+		}
+		if flang_EqualReference(value.(*syntaxTree_Form_FunctionValue).callee, other.(*syntaxTree_Form_FunctionValue).callee) {
+			return flang_EqualListEntry(value.(*syntaxTree_Form_FunctionValue).captures, other.(*syntaxTree_Form_FunctionValue).captures)
+		}
+		return false
+	case *syntaxTree_Form_List:
+		if rt.Is[*syntaxTree_Form_List](other) {
+			return flang_EqualListExpression(value.(*syntaxTree_Form_List).items, other.(*syntaxTree_Form_List).items)
+		}
+		return false
+	case *syntaxTree_Form_NewRecord:
+		if !(rt.Is[*syntaxTree_Form_NewRecord](other)) {
+			return false
+		}
+		if flang_EqualReference(value.(*syntaxTree_Form_NewRecord).name, other.(*syntaxTree_Form_NewRecord).name) {
+			return flang_EqualListEntry(value.(*syntaxTree_Form_NewRecord).entries, other.(*syntaxTree_Form_NewRecord).entries)
+		}
+		return false
+	case *syntaxTree_Form_NewVariant:
+		if !(rt.Is[*syntaxTree_Form_NewVariant](other)) {
+			return false
+		}
+		if flang_EqualReference(value.(*syntaxTree_Form_NewVariant).name, other.(*syntaxTree_Form_NewVariant).name) {
+			return flang_EqualListEntry(value.(*syntaxTree_Form_NewVariant).entries, other.(*syntaxTree_Form_NewVariant).entries)
+		}
+		return false
+	case *syntaxTree_Form_Update:
+		if !(rt.Is[*syntaxTree_Form_Update](other)) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_Update).subject, other.(*syntaxTree_Form_Update).subject) {
+			return flang_EqualListEntry(value.(*syntaxTree_Form_Update).entries, other.(*syntaxTree_Form_Update).entries)
+		}
+		return false
+	case *syntaxTree_Form_Select:
+		if !(rt.Is[*syntaxTree_Form_Select](other)) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_Select).subject, other.(*syntaxTree_Form_Select).subject) {
+			value_2 := value.(*syntaxTree_Form_Select).name
+			other_2 := other.(*syntaxTree_Form_Select).name
+			if value_2 == other_2 {
+				return true
+			}
+			if rt.TextSame(value_2.text, other_2.text) {
+				value_3 := value_2.span
+				other_3 := other_2.span
+				if rt.NeverSame(value_3, other_3) {
+					return true
+				}
+				if !rt.TextSame(value_3.file, other_3.file) {
+					return false
+				}
+				if !rt.NumberSame(value_3.line, other_3.line) {
+					return false
+				}
+				if rt.NumberSame(value_3.column, other_3.column) {
+					return rt.NumberSame(value_3.width, other_3.width)
+				}
+				return false
+			}
+			return false
+		}
+		return false
+	case *syntaxTree_Form_IsVariant:
+		if !(rt.Is[*syntaxTree_Form_IsVariant](other)) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_IsVariant).subject, other.(*syntaxTree_Form_IsVariant).subject) {
+			return flang_EqualReference(value.(*syntaxTree_Form_IsVariant).name, other.(*syntaxTree_Form_IsVariant).name)
+		}
+		return false
+	case *syntaxTree_Form_Operate:
+		if !(rt.Is[*syntaxTree_Form_Operate](other)) {
+			return false
+		}
+		if flang_EqualOperator(value.(*syntaxTree_Form_Operate).operator, other.(*syntaxTree_Form_Operate).operator) {
+			return flang_EqualListExpression(value.(*syntaxTree_Form_Operate).operands, other.(*syntaxTree_Form_Operate).operands)
+		}
+		return false
+	case *syntaxTree_Form_Both:
+		if !(rt.Is[*syntaxTree_Form_Both](other)) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_Both).left, other.(*syntaxTree_Form_Both).left) {
+			return flang_EqualExpression(value.(*syntaxTree_Form_Both).right, other.(*syntaxTree_Form_Both).right)
+		}
+		return false
+	case *syntaxTree_Form_Either:
+		if !(rt.Is[*syntaxTree_Form_Either](other)) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_Either).left, other.(*syntaxTree_Form_Either).left) {
+			return flang_EqualExpression(value.(*syntaxTree_Form_Either).right, other.(*syntaxTree_Form_Either).right)
+		}
+		return false
+	case *syntaxTree_Form_Let:
+		if !(rt.Is[*syntaxTree_Form_Let](other)) {
+			return false
+		}
+		value_4 := value.(*syntaxTree_Form_Let).name
+		other_4 := other.(*syntaxTree_Form_Let).name
+		holds_2 := value_4 == other_4
+		if !holds_2 {
+			holds := rt.TextSame(value_4.text, other_4.text)
+			if holds {
+				value_5 := value_4.span
+				other_5 := other_4.span
+				holds = rt.NeverSame(value_5, other_5) || (rt.TextSame(value_5.file, other_5.file) && rt.NumberSame(value_5.line, other_5.line) && rt.NumberSame(value_5.column, other_5.column) && rt.NumberSame(value_5.width, other_5.width))
+			}
+			holds_2 = holds
+		}
+		if !holds_2 {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_Let).value, other.(*syntaxTree_Form_Let).value) {
+			return flang_EqualExpression(value.(*syntaxTree_Form_Let).body, other.(*syntaxTree_Form_Let).body)
+		}
+		return false
+	case *syntaxTree_Form_LetFields:
+		if !(rt.Is[*syntaxTree_Form_LetFields](other)) {
+			return false
+		}
+		if !flang_EqualListBinding(value.(*syntaxTree_Form_LetFields).bindings, other.(*syntaxTree_Form_LetFields).bindings) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_LetFields).value, other.(*syntaxTree_Form_LetFields).value) {
+			return flang_EqualExpression(value.(*syntaxTree_Form_LetFields).body, other.(*syntaxTree_Form_LetFields).body)
+		}
+		return false
+	case *syntaxTree_Form_If:
+		if !(rt.Is[*syntaxTree_Form_If](other)) {
+			return false
+		}
+		if !flang_EqualExpression(value.(*syntaxTree_Form_If).condition, other.(*syntaxTree_Form_If).condition) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_If).consequent, other.(*syntaxTree_Form_If).consequent) {
+			return flang_EqualExpression(value.(*syntaxTree_Form_If).alternative, other.(*syntaxTree_Form_If).alternative)
+		}
+		return false
+	case *syntaxTree_Form_Match:
+		if !(rt.Is[*syntaxTree_Form_Match](other)) {
+			return false
+		}
+		if flang_EqualExpression(value.(*syntaxTree_Form_Match).subject, other.(*syntaxTree_Form_Match).subject) {
+			return flang_EqualListCase(value.(*syntaxTree_Form_Match).cases, other.(*syntaxTree_Form_Match).cases)
+		}
+		return false
+	case *syntaxTree_Form_Map:
+		if !(rt.Is[*syntaxTree_Form_Map](other)) {
+			return false
+		}
+		if !flang_EqualExpression(value.(*syntaxTree_Form_Map).source, other.(*syntaxTree_Form_Map).source) {
+			return false
+		}
+		value_6 := value.(*syntaxTree_Form_Map).binder
+		other_6 := other.(*syntaxTree_Form_Map).binder
+		holds_4 := value_6 == other_6
+		if !holds_4 {
+			holds_3 := rt.TextSame(value_6.text, other_6.text)
+			if holds_3 {
+				value_7 := value_6.span
+				other_7 := other_6.span
+				holds_3 = rt.NeverSame(value_7, other_7) || (rt.TextSame(value_7.file, other_7.file) && rt.NumberSame(value_7.line, other_7.line) && rt.NumberSame(value_7.column, other_7.column) && rt.NumberSame(value_7.width, other_7.width))
+			}
+			holds_4 = holds_3
+		}
+		if holds_4 {
+			return flang_EqualExpression(value.(*syntaxTree_Form_Map).body, other.(*syntaxTree_Form_Map).body)
+		}
+		return false
+	case *syntaxTree_Form_Filter:
+		if !(rt.Is[*syntaxTree_Form_Filter](other)) {
+			return false
+		}
+		if !flang_EqualExpression(value.(*syntaxTree_Form_Filter).source, other.(*syntaxTree_Form_Filter).source) {
+			return false
+		}
+		value_8 := value.(*syntaxTree_Form_Filter).binder
+		other_8 := other.(*syntaxTree_Form_Filter).binder
+		holds_6 := value_8 == other_8
+		if !holds_6 {
+			holds_5 := rt.TextSame(value_8.text, other_8.text)
+			if holds_5 {
+				value_9 := value_8.span
+				other_9 := other_8.span
+				holds_5 = rt.NeverSame(value_9, other_9) || (rt.TextSame(value_9.file, other_9.file) && rt.NumberSame(value_9.line, other_9.line) && rt.NumberSame(value_9.column, other_9.column) && rt.NumberSame(value_9.width, other_9.width))
+			}
+			holds_6 = holds_5
+		}
+		if holds_6 {
+			return flang_EqualExpression(value.(*syntaxTree_Form_Filter).body, other.(*syntaxTree_Form_Filter).body)
+		}
+		return false
+	case *syntaxTree_Form_Fold:
+		if !(rt.Is[*syntaxTree_Form_Fold](other)) {
+			return false
+		}
+		if !flang_EqualExpression(value.(*syntaxTree_Form_Fold).source, other.(*syntaxTree_Form_Fold).source) {
+			return false
+		}
+		if !flang_EqualExpression(value.(*syntaxTree_Form_Fold).start, other.(*syntaxTree_Form_Fold).start) {
+			return false
+		}
+		value_10 := value.(*syntaxTree_Form_Fold).sum
+		other_10 := other.(*syntaxTree_Form_Fold).sum
+		holds_8 := value_10 == other_10
+		if !holds_8 {
+			holds_7 := rt.TextSame(value_10.text, other_10.text)
+			if holds_7 {
+				value_11 := value_10.span
+				other_11 := other_10.span
+				holds_7 = rt.NeverSame(value_11, other_11) || (rt.TextSame(value_11.file, other_11.file) && rt.NumberSame(value_11.line, other_11.line) && rt.NumberSame(value_11.column, other_11.column) && rt.NumberSame(value_11.width, other_11.width))
+			}
+			holds_8 = holds_7
+		}
+		if !holds_8 {
+			return false
+		}
+		value_12 := value.(*syntaxTree_Form_Fold).binder
+		other_12 := other.(*syntaxTree_Form_Fold).binder
+		holds_10 := value_12 == other_12
+		if !holds_10 {
+			holds_9 := rt.TextSame(value_12.text, other_12.text)
+			if holds_9 {
+				value_13 := value_12.span
+				other_13 := other_12.span
+				holds_9 = rt.NeverSame(value_13, other_13) || (rt.TextSame(value_13.file, other_13.file) && rt.NumberSame(value_13.line, other_13.line) && rt.NumberSame(value_13.column, other_13.column) && rt.NumberSame(value_13.width, other_13.width))
+			}
+			holds_10 = holds_9
+		}
+		if holds_10 {
+			return flang_EqualExpression(value.(*syntaxTree_Form_Fold).body, other.(*syntaxTree_Form_Fold).body)
+		}
+		return false
+	case *syntaxTree_Form_ForAll:
+		if !(rt.Is[*syntaxTree_Form_ForAll](other)) {
+			return false
+		}
+		if !flang_EqualExpression(value.(*syntaxTree_Form_ForAll).source, other.(*syntaxTree_Form_ForAll).source) {
+			return false
+		}
+		value_14 := value.(*syntaxTree_Form_ForAll).binder
+		other_14 := other.(*syntaxTree_Form_ForAll).binder
+		holds_12 := value_14 == other_14
+		if !holds_12 {
+			holds_11 := rt.TextSame(value_14.text, other_14.text)
+			if holds_11 {
+				value_15 := value_14.span
+				other_15 := other_14.span
+				holds_11 = rt.NeverSame(value_15, other_15) || (rt.TextSame(value_15.file, other_15.file) && rt.NumberSame(value_15.line, other_15.line) && rt.NumberSame(value_15.column, other_15.column) && rt.NumberSame(value_15.width, other_15.width))
+			}
+			holds_12 = holds_11
+		}
+		if holds_12 {
+			return flang_EqualExpression(value.(*syntaxTree_Form_ForAll).body, other.(*syntaxTree_Form_ForAll).body)
+		}
+		return false
+	case *syntaxTree_Form_ThereIs:
+		if !(rt.Is[*syntaxTree_Form_ThereIs](other)) {
+			return false
+		}
+		value_16 := value.(*syntaxTree_Form_ThereIs).binder
+		other_16 := other.(*syntaxTree_Form_ThereIs).binder
+		holds_14 := value_16 == other_16
+		if !holds_14 {
+			holds_13 := rt.TextSame(value_16.text, other_16.text)
+			if holds_13 {
+				value_17 := value_16.span
+				other_17 := other_16.span
+				holds_13 = rt.NeverSame(value_17, other_17) || (rt.TextSame(value_17.file, other_17.file) && rt.NumberSame(value_17.line, other_17.line) && rt.NumberSame(value_17.column, other_17.column) && rt.NumberSame(value_17.width, other_17.width))
+			}
+			holds_14 = holds_13
+		}
+		if !holds_14 {
+			return false
+		}
+		if flang_EqualMaybeOfExpression(value.(*syntaxTree_Form_ThereIs).witness, other.(*syntaxTree_Form_ThereIs).witness) {
+			return flang_EqualExpression(value.(*syntaxTree_Form_ThereIs).body, other.(*syntaxTree_Form_ThereIs).body)
+		}
+		return false
+	default:
+		if !(rt.Is[*syntaxTree_Form_InMonad](other)) {
+			return false
+		}
+		if !flang_EqualReference(value.(*syntaxTree_Form_InMonad).monad, other.(*syntaxTree_Form_InMonad).monad) {
+			return false
+		}
+		if flang_EqualListEntry(value.(*syntaxTree_Form_InMonad).steps, other.(*syntaxTree_Form_InMonad).steps) {
+			return flang_EqualExpression(value.(*syntaxTree_Form_InMonad).outcome, other.(*syntaxTree_Form_InMonad).outcome)
+		}
+		return false
+	}
+}
+
+// flang_EqualForm_2 is «equal Form».
+func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 	if value == other {
 		return true
 	}
 	switch value.(type) {
 	case *expressions_Form_Literal:
 		if rt.Is[*expressions_Form_Literal](other) {
-			return flang_EqualLiteral(value.(*expressions_Form_Literal).value, other.(*expressions_Form_Literal).value)
+			return flang_EqualLiteral_3(value.(*expressions_Form_Literal).value, other.(*expressions_Form_Literal).value)
 		}
 		return false
 	case *expressions_Form_Read:
@@ -351,8 +832,8 @@ func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
 		if !rt.NumberSame(value.(*expressions_Form_Call).callee, other.(*expressions_Form_Call).callee) {
 			return false
 		}
-		if flang_EqualListType(value.(*expressions_Form_Call).instance, other.(*expressions_Form_Call).instance) {
-			return flang_EqualListExpression(value.(*expressions_Form_Call).arguments, other.(*expressions_Form_Call).arguments)
+		if flang_EqualListType_3(value.(*expressions_Form_Call).instance, other.(*expressions_Form_Call).instance) {
+			return flang_EqualListExpression_2(value.(*expressions_Form_Call).arguments, other.(*expressions_Form_Call).arguments)
 		}
 		return false
 	case *expressions_Form_Closure:
@@ -365,21 +846,21 @@ func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
 		if !rt.NumberSame(value.(*expressions_Form_Closure).callee, other.(*expressions_Form_Closure).callee) {
 			return false
 		}
-		if flang_EqualListType(value.(*expressions_Form_Closure).instance, other.(*expressions_Form_Closure).instance) {
-			return flang_EqualListEntry(value.(*expressions_Form_Closure).captures, other.(*expressions_Form_Closure).captures)
+		if flang_EqualListType_3(value.(*expressions_Form_Closure).instance, other.(*expressions_Form_Closure).instance) {
+			return flang_EqualListEntry_2(value.(*expressions_Form_Closure).captures, other.(*expressions_Form_Closure).captures)
 		}
 		return false
 	case *expressions_Form_Apply:
 		if !(rt.Is[*expressions_Form_Apply](other)) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_Apply).target, other.(*expressions_Form_Apply).target) {
-			return flang_EqualListExpression(value.(*expressions_Form_Apply).arguments, other.(*expressions_Form_Apply).arguments)
+		if flang_EqualExpression_2(value.(*expressions_Form_Apply).target, other.(*expressions_Form_Apply).target) {
+			return flang_EqualListExpression_2(value.(*expressions_Form_Apply).arguments, other.(*expressions_Form_Apply).arguments)
 		}
 		return false
 	case *expressions_Form_List:
 		if rt.Is[*expressions_Form_List](other) {
-			return flang_EqualListExpression(value.(*expressions_Form_List).items, other.(*expressions_Form_List).items)
+			return flang_EqualListExpression_2(value.(*expressions_Form_List).items, other.(*expressions_Form_List).items)
 		}
 		return false
 	case *expressions_Form_Construct:
@@ -387,22 +868,22 @@ func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
 			return false
 		}
 		if rt.NumberSame(value.(*expressions_Form_Construct).shape, other.(*expressions_Form_Construct).shape) {
-			return flang_EqualListEntry(value.(*expressions_Form_Construct).entries, other.(*expressions_Form_Construct).entries)
+			return flang_EqualListEntry_2(value.(*expressions_Form_Construct).entries, other.(*expressions_Form_Construct).entries)
 		}
 		return false
 	case *expressions_Form_Update:
 		if !(rt.Is[*expressions_Form_Update](other)) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_Update).subject, other.(*expressions_Form_Update).subject) {
-			return flang_EqualListEntry(value.(*expressions_Form_Update).entries, other.(*expressions_Form_Update).entries)
+		if flang_EqualExpression_2(value.(*expressions_Form_Update).subject, other.(*expressions_Form_Update).subject) {
+			return flang_EqualListEntry_2(value.(*expressions_Form_Update).entries, other.(*expressions_Form_Update).entries)
 		}
 		return false
 	case *expressions_Form_Select:
 		if !(rt.Is[*expressions_Form_Select](other)) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_Select).subject, other.(*expressions_Form_Select).subject) {
+		if flang_EqualExpression_2(value.(*expressions_Form_Select).subject, other.(*expressions_Form_Select).subject) {
 			return rt.NumberSame(value.(*expressions_Form_Select).field, other.(*expressions_Form_Select).field)
 		}
 		return false
@@ -414,23 +895,23 @@ func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
 			return false
 		}
 		if flang_EqualOperation(value.(*expressions_Form_Operate).operation, other.(*expressions_Form_Operate).operation) {
-			return flang_EqualListExpression(value.(*expressions_Form_Operate).operands, other.(*expressions_Form_Operate).operands)
+			return flang_EqualListExpression_2(value.(*expressions_Form_Operate).operands, other.(*expressions_Form_Operate).operands)
 		}
 		return false
 	case *expressions_Form_Both:
 		if !(rt.Is[*expressions_Form_Both](other)) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_Both).left, other.(*expressions_Form_Both).left) {
-			return flang_EqualExpression(value.(*expressions_Form_Both).right, other.(*expressions_Form_Both).right)
+		if flang_EqualExpression_2(value.(*expressions_Form_Both).left, other.(*expressions_Form_Both).left) {
+			return flang_EqualExpression_2(value.(*expressions_Form_Both).right, other.(*expressions_Form_Both).right)
 		}
 		return false
 	case *expressions_Form_Either:
 		if !(rt.Is[*expressions_Form_Either](other)) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_Either).left, other.(*expressions_Form_Either).left) {
-			return flang_EqualExpression(value.(*expressions_Form_Either).right, other.(*expressions_Form_Either).right)
+		if flang_EqualExpression_2(value.(*expressions_Form_Either).left, other.(*expressions_Form_Either).left) {
+			return flang_EqualExpression_2(value.(*expressions_Form_Either).right, other.(*expressions_Form_Either).right)
 		}
 		return false
 	case *expressions_Form_Let:
@@ -439,97 +920,97 @@ func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
 		}
 		value_2 := value.(*expressions_Form_Let).local
 		other_2 := other.(*expressions_Form_Let).local
-		if !(rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.id, other_2.id) && rt.TextSame(value_2.name, other_2.name) && flang_EqualType(value_2.type_, other_2.type_))) {
+		if !(rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.id, other_2.id) && rt.TextSame(value_2.name, other_2.name) && flang_EqualType_3(value_2.type_, other_2.type_))) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_Let).value, other.(*expressions_Form_Let).value) {
-			return flang_EqualExpression(value.(*expressions_Form_Let).body, other.(*expressions_Form_Let).body)
+		if flang_EqualExpression_2(value.(*expressions_Form_Let).value, other.(*expressions_Form_Let).value) {
+			return flang_EqualExpression_2(value.(*expressions_Form_Let).body, other.(*expressions_Form_Let).body)
 		}
 		return false
 	case *expressions_Form_If:
 		if !(rt.Is[*expressions_Form_If](other)) {
 			return false
 		}
-		if !flang_EqualExpression(value.(*expressions_Form_If).condition, other.(*expressions_Form_If).condition) {
+		if !flang_EqualExpression_2(value.(*expressions_Form_If).condition, other.(*expressions_Form_If).condition) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_If).consequent, other.(*expressions_Form_If).consequent) {
-			return flang_EqualExpression(value.(*expressions_Form_If).alternative, other.(*expressions_Form_If).alternative)
+		if flang_EqualExpression_2(value.(*expressions_Form_If).consequent, other.(*expressions_Form_If).consequent) {
+			return flang_EqualExpression_2(value.(*expressions_Form_If).alternative, other.(*expressions_Form_If).alternative)
 		}
 		return false
 	case *expressions_Form_Match:
 		if !(rt.Is[*expressions_Form_Match](other)) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_Match).subject, other.(*expressions_Form_Match).subject) {
-			return flang_EqualListCase(value.(*expressions_Form_Match).cases, other.(*expressions_Form_Match).cases)
+		if flang_EqualExpression_2(value.(*expressions_Form_Match).subject, other.(*expressions_Form_Match).subject) {
+			return flang_EqualListCase_2(value.(*expressions_Form_Match).cases, other.(*expressions_Form_Match).cases)
 		}
 		return false
 	case *expressions_Form_Map:
 		if !(rt.Is[*expressions_Form_Map](other)) {
 			return false
 		}
-		if !flang_EqualExpression(value.(*expressions_Form_Map).source, other.(*expressions_Form_Map).source) {
+		if !flang_EqualExpression_2(value.(*expressions_Form_Map).source, other.(*expressions_Form_Map).source) {
 			return false
 		}
 		value_3 := value.(*expressions_Form_Map).binder
 		other_3 := other.(*expressions_Form_Map).binder
-		if rt.NeverSame(value_3, other_3) || (rt.NumberSame(value_3.id, other_3.id) && rt.TextSame(value_3.name, other_3.name) && flang_EqualType(value_3.type_, other_3.type_)) {
-			return flang_EqualExpression(value.(*expressions_Form_Map).body, other.(*expressions_Form_Map).body)
+		if rt.NeverSame(value_3, other_3) || (rt.NumberSame(value_3.id, other_3.id) && rt.TextSame(value_3.name, other_3.name) && flang_EqualType_3(value_3.type_, other_3.type_)) {
+			return flang_EqualExpression_2(value.(*expressions_Form_Map).body, other.(*expressions_Form_Map).body)
 		}
 		return false
 	case *expressions_Form_Filter:
 		if !(rt.Is[*expressions_Form_Filter](other)) {
 			return false
 		}
-		if !flang_EqualExpression(value.(*expressions_Form_Filter).source, other.(*expressions_Form_Filter).source) {
+		if !flang_EqualExpression_2(value.(*expressions_Form_Filter).source, other.(*expressions_Form_Filter).source) {
 			return false
 		}
 		value_4 := value.(*expressions_Form_Filter).binder
 		other_4 := other.(*expressions_Form_Filter).binder
-		if rt.NeverSame(value_4, other_4) || (rt.NumberSame(value_4.id, other_4.id) && rt.TextSame(value_4.name, other_4.name) && flang_EqualType(value_4.type_, other_4.type_)) {
-			return flang_EqualExpression(value.(*expressions_Form_Filter).body, other.(*expressions_Form_Filter).body)
+		if rt.NeverSame(value_4, other_4) || (rt.NumberSame(value_4.id, other_4.id) && rt.TextSame(value_4.name, other_4.name) && flang_EqualType_3(value_4.type_, other_4.type_)) {
+			return flang_EqualExpression_2(value.(*expressions_Form_Filter).body, other.(*expressions_Form_Filter).body)
 		}
 		return false
 	case *expressions_Form_ForAll:
 		if !(rt.Is[*expressions_Form_ForAll](other)) {
 			return false
 		}
-		if !flang_EqualExpression(value.(*expressions_Form_ForAll).source, other.(*expressions_Form_ForAll).source) {
+		if !flang_EqualExpression_2(value.(*expressions_Form_ForAll).source, other.(*expressions_Form_ForAll).source) {
 			return false
 		}
 		value_5 := value.(*expressions_Form_ForAll).binder
 		other_5 := other.(*expressions_Form_ForAll).binder
-		if rt.NeverSame(value_5, other_5) || (rt.NumberSame(value_5.id, other_5.id) && rt.TextSame(value_5.name, other_5.name) && flang_EqualType(value_5.type_, other_5.type_)) {
-			return flang_EqualExpression(value.(*expressions_Form_ForAll).body, other.(*expressions_Form_ForAll).body)
+		if rt.NeverSame(value_5, other_5) || (rt.NumberSame(value_5.id, other_5.id) && rt.TextSame(value_5.name, other_5.name) && flang_EqualType_3(value_5.type_, other_5.type_)) {
+			return flang_EqualExpression_2(value.(*expressions_Form_ForAll).body, other.(*expressions_Form_ForAll).body)
 		}
 		return false
 	case *expressions_Form_Fold:
 		if !(rt.Is[*expressions_Form_Fold](other)) {
 			return false
 		}
-		if !flang_EqualExpression(value.(*expressions_Form_Fold).source, other.(*expressions_Form_Fold).source) {
+		if !flang_EqualExpression_2(value.(*expressions_Form_Fold).source, other.(*expressions_Form_Fold).source) {
 			return false
 		}
-		if !flang_EqualExpression(value.(*expressions_Form_Fold).start, other.(*expressions_Form_Fold).start) {
+		if !flang_EqualExpression_2(value.(*expressions_Form_Fold).start, other.(*expressions_Form_Fold).start) {
 			return false
 		}
 		value_6 := value.(*expressions_Form_Fold).sum
 		other_6 := other.(*expressions_Form_Fold).sum
-		if !(rt.NeverSame(value_6, other_6) || (rt.NumberSame(value_6.id, other_6.id) && rt.TextSame(value_6.name, other_6.name) && flang_EqualType(value_6.type_, other_6.type_))) {
+		if !(rt.NeverSame(value_6, other_6) || (rt.NumberSame(value_6.id, other_6.id) && rt.TextSame(value_6.name, other_6.name) && flang_EqualType_3(value_6.type_, other_6.type_))) {
 			return false
 		}
 		value_7 := value.(*expressions_Form_Fold).binder
 		other_7 := other.(*expressions_Form_Fold).binder
-		if rt.NeverSame(value_7, other_7) || (rt.NumberSame(value_7.id, other_7.id) && rt.TextSame(value_7.name, other_7.name) && flang_EqualType(value_7.type_, other_7.type_)) {
-			return flang_EqualExpression(value.(*expressions_Form_Fold).body, other.(*expressions_Form_Fold).body)
+		if rt.NeverSame(value_7, other_7) || (rt.NumberSame(value_7.id, other_7.id) && rt.TextSame(value_7.name, other_7.name) && flang_EqualType_3(value_7.type_, other_7.type_)) {
+			return flang_EqualExpression_2(value.(*expressions_Form_Fold).body, other.(*expressions_Form_Fold).body)
 		}
 		return false
 	default:
 		if !(rt.Is[*expressions_Form_Loose](other)) {
 			return false
 		}
-		if flang_EqualExpression(value.(*expressions_Form_Loose).value, other.(*expressions_Form_Loose).value) {
+		if flang_EqualExpression_2(value.(*expressions_Form_Loose).value, other.(*expressions_Form_Loose).value) {
 			value_8 := value.(*expressions_Form_Loose).misfit
 			other_8 := other.(*expressions_Form_Loose).misfit
 			if rt.NeverSame(value_8, other_8) {
@@ -547,15 +1028,15 @@ func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
 	}
 }
 
-// flang_EqualForm_2 is «equal Form».
-func flang_EqualForm_2(value statements_Form, other statements_Form) bool {
+// flang_EqualForm_3 is «equal Form».
+func flang_EqualForm_3(value statements_Form, other statements_Form) bool {
 	if value == other {
 		return true
 	}
 	switch value.(type) {
 	case *statements_Form_Literal:
 		if rt.Is[*statements_Form_Literal](other) {
-			return flang_EqualLiteral_2(value.(*statements_Form_Literal).value, other.(*statements_Form_Literal).value)
+			return flang_EqualLiteral(value.(*statements_Form_Literal).value, other.(*statements_Form_Literal).value)
 		}
 		return false
 	case *statements_Form_Read:
@@ -630,15 +1111,15 @@ func flang_EqualForm_2(value statements_Form, other statements_Form) bool {
 	}
 }
 
-// flang_EqualForm_3 is «equal Form».
-func flang_EqualForm_3(value core_Form, other core_Form) bool {
+// flang_EqualForm_4 is «equal Form».
+func flang_EqualForm_4(value core_Form, other core_Form) bool {
 	if value == other {
 		return true
 	}
 	switch value.(type) {
 	case *core_Form_Literal:
 		if rt.Is[*core_Form_Literal](other) {
-			return flang_EqualLiteral_2(value.(*core_Form_Literal).value, other.(*core_Form_Literal).value)
+			return flang_EqualLiteral(value.(*core_Form_Literal).value, other.(*core_Form_Literal).value)
 		}
 		return false
 	case *core_Form_Read:
@@ -726,7 +1207,7 @@ func flang_EqualForm_3(value core_Form, other core_Form) bool {
 		}
 		value_5 := value.(*core_Form_Let).local
 		other_5 := other.(*core_Form_Let).local
-		if !(rt.NeverSame(value_5, other_5) || (rt.NumberSame(value_5.id, other_5.id) && rt.TextSame(value_5.name, other_5.name) && flang_EqualType_2(value_5.type_, other_5.type_))) {
+		if !(rt.NeverSame(value_5, other_5) || (rt.NumberSame(value_5.id, other_5.id) && rt.TextSame(value_5.name, other_5.name) && flang_EqualType(value_5.type_, other_5.type_))) {
 			return false
 		}
 		if flang_EqualTerm(value.(*core_Form_Let).value, other.(*core_Form_Let).value) {
@@ -764,16 +1245,63 @@ func flang_EqualForm_3(value core_Form, other core_Form) bool {
 		}
 		value_6 := value.(*core_Form_Fold).sum
 		other_6 := other.(*core_Form_Fold).sum
-		if !(rt.NeverSame(value_6, other_6) || (rt.NumberSame(value_6.id, other_6.id) && rt.TextSame(value_6.name, other_6.name) && flang_EqualType_2(value_6.type_, other_6.type_))) {
+		if !(rt.NeverSame(value_6, other_6) || (rt.NumberSame(value_6.id, other_6.id) && rt.TextSame(value_6.name, other_6.name) && flang_EqualType(value_6.type_, other_6.type_))) {
 			return false
 		}
 		value_7 := value.(*core_Form_Fold).binder
 		other_7 := other.(*core_Form_Fold).binder
-		if rt.NeverSame(value_7, other_7) || (rt.NumberSame(value_7.id, other_7.id) && rt.TextSame(value_7.name, other_7.name) && flang_EqualType_2(value_7.type_, other_7.type_)) {
+		if rt.NeverSame(value_7, other_7) || (rt.NumberSame(value_7.id, other_7.id) && rt.TextSame(value_7.name, other_7.name) && flang_EqualType(value_7.type_, other_7.type_)) {
 			return flang_EqualTerm(value.(*core_Form_Fold).body, other.(*core_Form_Fold).body)
 		}
 		return false
 	}
+}
+
+// flang_EqualFunction is «equal Function».
+func flang_EqualFunction(value *syntaxTree_Function, other *syntaxTree_Function) bool {
+	if value == other {
+		return true
+	}
+	value_2 := value.name
+	other_2 := other.name
+	holds_2 := value_2 == other_2
+	if !holds_2 {
+		holds := rt.TextSame(value_2.text, other_2.text)
+		if holds {
+			value_3 := value_2.span
+			other_3 := other_2.span
+			holds = rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))
+		}
+		holds_2 = holds
+	}
+	if !holds_2 {
+		return false
+	}
+	if !rt.Same(value.isTotal, other.isTotal) {
+		return false
+	}
+	if !flang_EqualListName(value.typeParameters, other.typeParameters) {
+		return false
+	}
+	if !flang_EqualListParameter(value.parameters, other.parameters) {
+		return false
+	}
+	if !flang_EqualType_2(value.result, other.result) {
+		return false
+	}
+	if !flang_EqualMaybeOfExpression(value.measure, other.measure) {
+		return false
+	}
+	if !flang_EqualListClause(value.requirements, other.requirements) {
+		return false
+	}
+	if !flang_EqualListClause(value.promises, other.promises) {
+		return false
+	}
+	if flang_EqualListExample(value.examples, other.examples) {
+		return flang_EqualExpression(value.body, other.body)
+	}
+	return false
 }
 
 // flang_EqualHazard is «equal Hazard».
@@ -880,6 +1408,57 @@ func flang_EqualJSON(value jSON_JSON, other jSON_JSON) bool {
 	}
 }
 
+// flang_EqualListBinding is «equal list Binding».
+func flang_EqualListBinding(value rt.List[syntaxTree_Binding], other rt.List[syntaxTree_Binding]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_6 := rt.NeverSame(value_2, other_2)
+		if !holds_6 {
+			value_3 := value_2.field
+			other_3 := other_2.field
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_5 := holds_2
+			if holds_5 {
+				value_5 := value_2.local
+				other_5 := other_2.local
+				holds_4 := value_5 == other_5
+				if !holds_4 {
+					holds_3 := rt.TextSame(value_5.text, other_5.text)
+					if holds_3 {
+						value_6 := value_5.span
+						other_6 := other_5.span
+						holds_3 = rt.NeverSame(value_6, other_6) || (rt.TextSame(value_6.file, other_6.file) && rt.NumberSame(value_6.line, other_6.line) && rt.NumberSame(value_6.column, other_6.column) && rt.NumberSame(value_6.width, other_6.width))
+					}
+					holds_4 = holds_3
+				}
+				holds_5 = holds_4
+			}
+			holds_6 = holds_5
+		}
+		if holds_6 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListBounds is «equal list Bounds».
 func flang_EqualListBounds(value rt.List[bounds_Bounds], other rt.List[bounds_Bounds]) bool {
 	for {
@@ -900,7 +1479,7 @@ func flang_EqualListBounds(value rt.List[bounds_Bounds], other rt.List[bounds_Bo
 }
 
 // flang_EqualListCase is «equal list Case».
-func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressions_Case]) bool {
+func flang_EqualListCase(value rt.List[syntaxTree_Case], other rt.List[syntaxTree_Case]) bool {
 	for {
 		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
@@ -908,7 +1487,79 @@ func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressi
 		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualCase((*rt.HeadSlot(value)), (*rt.HeadSlot(other))) {
+		if flang_EqualCase(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListCase_2 is «equal list Case».
+func flang_EqualListCase_2(value rt.List[expressions_Case], other rt.List[expressions_Case]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualCase_2((*rt.HeadSlot(value)), (*rt.HeadSlot(other))) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListChild is «equal list Child».
+func flang_EqualListChild(value rt.List[syntaxTree_Child], other rt.List[syntaxTree_Child]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_7 := rt.NeverSame(value_2, other_2)
+		if !holds_7 {
+			holds_6 := rt.Same(value_2.isProcess, other_2.isProcess)
+			if holds_6 {
+				value_3 := value_2.name
+				other_3 := other_2.name
+				holds_2 := value_3 == other_3
+				if !holds_2 {
+					holds := rt.TextSame(value_3.text, other_3.text)
+					if holds {
+						value_4 := value_3.span
+						other_4 := other_3.span
+						holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+					}
+					holds_2 = holds
+				}
+				holds_5 := holds_2
+				if holds_5 {
+					value_5 := value_2.strategy
+					other_5 := other_2.strategy
+					holds_4 := value_5 == other_5
+					if !holds_4 {
+						holds_3 := rt.TextSame(value_5.text, other_5.text)
+						if holds_3 {
+							value_6 := value_5.span
+							other_6 := other_5.span
+							holds_3 = rt.NeverSame(value_6, other_6) || (rt.TextSame(value_6.file, other_6.file) && rt.NumberSame(value_6.line, other_6.line) && rt.NumberSame(value_6.column, other_6.column) && rt.NumberSame(value_6.width, other_6.width))
+						}
+						holds_4 = holds_3
+					}
+					holds_5 = holds_4
+				}
+				holds_6 = holds_5
+			}
+			holds_7 = holds_6
+		}
+		if holds_7 {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -928,6 +1579,41 @@ func flang_EqualListClaim(value rt.List[state_Claim], other rt.List[state_Claim]
 		value_2 := (*rt.HeadSlot(value))
 		other_2 := (*rt.HeadSlot(other))
 		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.position, other_2.position) && flang_EqualListBounds(value_2.sets, other_2.sets) && flang_EqualListNumberedOfNumber(value_2.gaps, other_2.gaps)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListClause is «equal list Clause».
+func flang_EqualListClause(value rt.List[syntaxTree_Clause], other rt.List[syntaxTree_Clause]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.title
+			other_3 := other_2.title
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualMaybeOfExpression(value_2.premise, other_2.premise) && flang_EqualExpression(value_2.condition, other_2.condition)
+		}
+		if holds_3 {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -955,7 +1641,7 @@ func flang_EqualListEdge(value rt.List[sizeChange_Edge], other rt.List[sizeChang
 }
 
 // flang_EqualListEntry is «equal list Entry».
-func flang_EqualListEntry(value rt.List[expressions_Entry], other rt.List[expressions_Entry]) bool {
+func flang_EqualListEntry(value rt.List[syntaxTree_Entry], other rt.List[syntaxTree_Entry]) bool {
 	for {
 		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
@@ -971,8 +1657,95 @@ func flang_EqualListEntry(value rt.List[expressions_Entry], other rt.List[expres
 	}
 }
 
+// flang_EqualListEntry_2 is «equal list Entry».
+func flang_EqualListEntry_2(value rt.List[expressions_Entry], other rt.List[expressions_Entry]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualEntry_2(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListExample is «equal list Example».
+func flang_EqualListExample(value rt.List[syntaxTree_Example], other rt.List[syntaxTree_Example]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.title
+			other_3 := other_2.title
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualListEntry(value_2.arguments, other_2.arguments) && flang_EqualExpression(value_2.outcome, other_2.outcome)
+		}
+		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListExpectation is «equal list Expectation».
+func flang_EqualListExpectation(value rt.List[syntaxTree_Expectation], other rt.List[syntaxTree_Expectation]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.subject
+			other_3 := other_2.subject
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualClaim(value_2.claim, other_2.claim)
+		}
+		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListExpression is «equal list Expression».
-func flang_EqualListExpression(value rt.List[*expressions_Expression], other rt.List[*expressions_Expression]) bool {
+func flang_EqualListExpression(value rt.List[*syntaxTree_Expression], other rt.List[*syntaxTree_Expression]) bool {
 	for {
 		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
@@ -988,8 +1761,8 @@ func flang_EqualListExpression(value rt.List[*expressions_Expression], other rt.
 	}
 }
 
-// flang_EqualListField is «equal list Field».
-func flang_EqualListField(value rt.List[types_Field], other rt.List[types_Field]) bool {
+// flang_EqualListExpression_2 is «equal list Expression».
+func flang_EqualListExpression_2(value rt.List[*expressions_Expression], other rt.List[*expressions_Expression]) bool {
 	for {
 		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
@@ -997,9 +1770,42 @@ func flang_EqualListField(value rt.List[types_Field], other rt.List[types_Field]
 		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		value_2 := (*rt.HeadSlot(value))
-		other_2 := (*rt.HeadSlot(other))
-		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualType(value_2.type_, other_2.type_) && rt.Same(value_2.optional, other_2.optional)) {
+		if flang_EqualExpression_2(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListField is «equal list Field».
+func flang_EqualListField(value rt.List[syntaxTree_Field], other rt.List[syntaxTree_Field]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualType_2(value_2.type_, other_2.type_) && rt.Same(value_2.optional, other_2.optional)
+		}
+		if holds_3 {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -1052,7 +1858,43 @@ func flang_EqualListField_2(value rt.List[coreTypes_Field], other rt.List[coreTy
 		}
 		value_2 := (*rt.HeadSlot(value))
 		other_2 := (*rt.HeadSlot(other))
-		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualType_2(value_2.type_, other_2.type_)) {
+		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualType(value_2.type_, other_2.type_)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListField_3 is «equal list Field».
+func flang_EqualListField_3(value rt.List[types_Field], other rt.List[types_Field]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualType_3(value_2.type_, other_2.type_) && rt.Same(value_2.optional, other_2.optional)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListFunction is «equal list Function».
+func flang_EqualListFunction(value rt.List[*syntaxTree_Function], other rt.List[*syntaxTree_Function]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualFunction(rt.Head(value), rt.Head(other)) {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -1079,6 +1921,65 @@ func flang_EqualListGuard(value rt.List[recipes_Guard], other rt.List[recipes_Gu
 	}
 }
 
+// flang_EqualListImport is «equal list Import».
+func flang_EqualListImport(value rt.List[syntaxTree_Import], other rt.List[syntaxTree_Import]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		holds_6 := rt.NeverSame(value_2, other_2)
+		if !holds_6 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_5 := holds_2
+			if holds_5 {
+				holds_4 := flang_EqualMaybeOfName(value_2.path, other_2.path)
+				if holds_4 {
+					value_5 := value_2.selected
+					other_5 := other_2.selected
+					holds_3 := rt.NeverSame(value_5, other_5)
+					if !holds_3 {
+						var chosen bool
+						if value_5.tag == maybe_MaybeOfListName_Some {
+							if other_5.tag == maybe_MaybeOfListName_Some {
+								chosen = flang_EqualListName(value_5.value, other_5.value)
+							} else {
+								chosen = false
+							}
+						} else {
+							chosen = other_5.tag == maybe_MaybeOfListName_None
+						}
+						holds_3 = chosen
+					}
+					holds_4 = holds_3 && flang_EqualMaybeOfName(value_2.qualifier, other_2.qualifier)
+				}
+				holds_5 = holds_4
+			}
+			holds_6 = holds_5
+		}
+		if holds_6 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListJSON is «equal list JSON».
 func flang_EqualListJSON(value rt.List[jSON_JSON], other rt.List[jSON_JSON]) bool {
 	for {
@@ -1096,6 +1997,25 @@ func flang_EqualListJSON(value rt.List[jSON_JSON], other rt.List[jSON_JSON]) boo
 	}
 }
 
+// flang_EqualListKind is «equal list Kind».
+func flang_EqualListKind(value rt.List[tokenKind_Kind], other rt.List[tokenKind_Kind]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		if rt.Same(value_2, other_2) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListMember is «equal list Member».
 func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member]) bool {
 	for {
@@ -1106,6 +2026,74 @@ func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member
 			return true
 		}
 		if flang_EqualMember((*rt.HeadSlot(value)), (*rt.HeadSlot(other))) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListMonad is «equal list Monad».
+func flang_EqualListMonad(value rt.List[syntaxTree_Monad], other rt.List[syntaxTree_Monad]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_4 := rt.NeverSame(value_2, other_2)
+		if !holds_4 {
+			holds_3 := flang_EqualReference(value_2.type_, other_2.type_)
+			if holds_3 {
+				value_3 := value_2.parameter
+				other_3 := other_2.parameter
+				holds_2 := value_3 == other_3
+				if !holds_2 {
+					holds := rt.TextSame(value_3.text, other_3.text)
+					if holds {
+						value_4 := value_3.span
+						other_4 := other_3.span
+						holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+					}
+					holds_2 = holds
+				}
+				holds_3 = holds_2 && flang_EqualReference(value_2.wrap, other_2.wrap) && flang_EqualReference(value_2.flatten, other_2.flatten)
+			}
+			holds_4 = holds_3
+		}
+		if holds_4 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListName is «equal list Name».
+func flang_EqualListName(value rt.List[*syntaxTree_Name], other rt.List[*syntaxTree_Name]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_2 := value_2 == other_2
+		if !holds_2 {
+			holds := rt.TextSame(value_2.text, other_2.text)
+			if holds {
+				value_3 := value_2.span
+				other_3 := other_2.span
+				holds = rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))
+			}
+			holds_2 = holds
+		}
+		if holds_2 {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -1149,8 +2137,60 @@ func flang_EqualListNumberedOfNumber(value rt.List[sequence_NumberedOfNumber], o
 	}
 }
 
+// flang_EqualListParameter is «equal list Parameter».
+func flang_EqualListParameter(value rt.List[syntaxTree_Parameter], other rt.List[syntaxTree_Parameter]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualType_2(value_2.type_, other_2.type_)
+		}
+		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListPattern is «equal list Pattern».
-func flang_EqualListPattern(value rt.List[expressions_Pattern], other rt.List[expressions_Pattern]) bool {
+func flang_EqualListPattern(value rt.List[*syntaxTree_Pattern], other rt.List[*syntaxTree_Pattern]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualPattern(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListPattern_2 is «equal list Pattern».
+func flang_EqualListPattern_2(value rt.List[expressions_Pattern], other rt.List[expressions_Pattern]) bool {
 	for {
 		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
@@ -1159,6 +2199,31 @@ func flang_EqualListPattern(value rt.List[expressions_Pattern], other rt.List[ex
 			return true
 		}
 		if flang_EqualPattern_2(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListPiece is «equal list Piece».
+func flang_EqualListPiece(value rt.List[formatLine_Piece], other rt.List[formatLine_Piece]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		holds := rt.NeverSame(value_2, other_2)
+		if !holds {
+			value_3 := value_2.kind
+			other_3 := other_2.kind
+			holds = rt.Same(value_3, other_3) && rt.TextSame(value_2.text, other_2.text) && rt.NumberSame(value_2.gap, other_2.gap) && flang_EqualListKind(value_2.within, other_2.within)
+		}
+		if holds {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -1185,6 +2250,93 @@ func flang_EqualListPin(value rt.List[recipes_Pin], other rt.List[recipes_Pin]) 
 	}
 }
 
+// flang_EqualListPlan is «equal list Plan».
+func flang_EqualListPlan(value rt.List[syntaxTree_Plan], other rt.List[syntaxTree_Plan]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualReference(value_2.state, other_2.state) && flang_EqualReference(value_2.start, other_2.start) && flang_EqualReference(value_2.handler, other_2.handler)
+		}
+		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListProcess is «equal list Process».
+func flang_EqualListProcess(value rt.List[syntaxTree_Process], other rt.List[syntaxTree_Process]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualReference(value_2.state, other_2.state) && flang_EqualReference(value_2.start, other_2.start) && flang_EqualReference(value_2.message, other_2.message) && flang_EqualReference(value_2.handler, other_2.handler) && flang_EqualMaybeOfAmount(value_2.capacity, other_2.capacity) && flang_EqualMaybeOfAmount(value_2.budget, other_2.budget)
+		}
+		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListRun is «equal list Run».
+func flang_EqualListRun(value rt.List[*syntaxTree_Run], other rt.List[*syntaxTree_Run]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualRun(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListShape is «equal list Shape».
 func flang_EqualListShape(value rt.List[types_Shape], other rt.List[types_Shape]) bool {
 	for {
@@ -1196,7 +2348,7 @@ func flang_EqualListShape(value rt.List[types_Shape], other rt.List[types_Shape]
 		}
 		value_2 := (*rt.HeadSlot(value))
 		other_2 := (*rt.HeadSlot(other))
-		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualListField(value_2.fields, other_2.fields)) {
+		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualListField_3(value_2.fields, other_2.fields)) {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -1238,6 +2390,41 @@ func flang_EqualListString(value rt.List[rt.Text], other rt.List[rt.Text]) bool 
 	}
 }
 
+// flang_EqualListSupervisor is «equal list Supervisor».
+func flang_EqualListSupervisor(value rt.List[syntaxTree_Supervisor], other rt.List[syntaxTree_Supervisor]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualListChild(value_2.children, other_2.children) && flang_EqualMaybeOfThreshold(value_2.threshold, other_2.threshold)
+		}
+		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListTerm is «equal list Term».
 func flang_EqualListTerm(value rt.List[*core_Term], other rt.List[*core_Term]) bool {
 	for {
@@ -1256,7 +2443,7 @@ func flang_EqualListTerm(value rt.List[*core_Term], other rt.List[*core_Term]) b
 }
 
 // flang_EqualListType is «equal list Type».
-func flang_EqualListType(value rt.List[types_Type], other rt.List[types_Type]) bool {
+func flang_EqualListType(value rt.List[syntaxTree_Type], other rt.List[syntaxTree_Type]) bool {
 	for {
 		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
@@ -1264,7 +2451,74 @@ func flang_EqualListType(value rt.List[types_Type], other rt.List[types_Type]) b
 		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualType(rt.Head(value), rt.Head(other)) {
+		if flang_EqualType_2(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListTypeDeclaration is «equal list Type declaration».
+func flang_EqualListTypeDeclaration(value rt.List[*syntaxTree_TypeDeclaration], other rt.List[*syntaxTree_TypeDeclaration]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_6 := value_2 == other_2
+		if !holds_6 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_5 := holds_2
+			if holds_5 {
+				holds_4 := flang_EqualListName(value_2.parameters, other_2.parameters)
+				if holds_4 {
+					value_5 := value_2.body
+					other_5 := other_2.body
+					holds_3 := rt.NeverSame(value_5, other_5)
+					if !holds_3 {
+						var chosen bool
+						if value_5.tag == syntaxTree_TypeBody_RecordBody {
+							if other_5.tag == syntaxTree_TypeBody_RecordBody {
+								chosen = flang_EqualListField(value_5.fields, other_5.fields)
+							} else {
+								chosen = false
+							}
+						} else if value_5.tag == syntaxTree_TypeBody_SumBody {
+							if other_5.tag == syntaxTree_TypeBody_SumBody {
+								chosen = flang_EqualListVariant(value_5.variants, other_5.variants)
+							} else {
+								chosen = false
+							}
+						} else if other_5.tag == syntaxTree_TypeBody_AliasBody {
+							chosen = flang_EqualType_2(value_5.target, other_5.target)
+						} else {
+							chosen = false
+						}
+						holds_3 = chosen
+					}
+					holds_4 = holds_3
+				}
+				holds_5 = holds_4
+			}
+			holds_6 = holds_5
+		}
+		if holds_6 {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -1281,7 +2535,24 @@ func flang_EqualListType_2(value rt.List[coreTypes_Type], other rt.List[coreType
 		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualType_2(rt.Head(value), rt.Head(other)) {
+		if flang_EqualType(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListType_3 is «equal list Type».
+func flang_EqualListType_3(value rt.List[types_Type], other rt.List[types_Type]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualType_3(rt.Head(value), rt.Head(other)) {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -1306,39 +2577,43 @@ func flang_EqualListValue(value rt.List[*statements_Value], other rt.List[*state
 	}
 }
 
-// flang_EqualLiteral is «equal Literal».
-func flang_EqualLiteral(value expressions_Literal, other expressions_Literal) bool {
-	if value == other {
-		return true
-	}
-	switch value.(type) {
-	case *expressions_Literal_NumberLiteral:
-		if rt.Is[*expressions_Literal_NumberLiteral](other) {
-			return rt.NumberSame(value.(*expressions_Literal_NumberLiteral).value, other.(*expressions_Literal_NumberLiteral).value)
+// flang_EqualListVariant is «equal list Variant».
+func flang_EqualListVariant(value rt.List[syntaxTree_Variant], other rt.List[syntaxTree_Variant]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
 		}
-		return false
-	case *expressions_Literal_TextLiteral:
-		if rt.Is[*expressions_Literal_TextLiteral](other) {
-			return rt.TextSame(value.(*expressions_Literal_TextLiteral).value, other.(*expressions_Literal_TextLiteral).value)
+		if rt.IsEmpty(value) || (value == other) {
+			return true
 		}
-		return false
-	case *expressions_Literal_BooleanLiteral:
-		if rt.Is[*expressions_Literal_BooleanLiteral](other) {
-			return rt.Same(value.(*expressions_Literal_BooleanLiteral).value, other.(*expressions_Literal_BooleanLiteral).value)
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualListField(value_2.fields, other_2.fields)
 		}
-		return false
-	case *expressions_Literal_NullLiteral:
-		return rt.Is[*expressions_Literal_NullLiteral](other)
-	default:
-		if rt.Is[*expressions_Literal_WordLiteral](other) {
-			return rt.TextSame(value.(*expressions_Literal_WordLiteral).digits, other.(*expressions_Literal_WordLiteral).digits)
+		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
 		}
 		return false
 	}
 }
 
-// flang_EqualLiteral_2 is «equal Literal».
-func flang_EqualLiteral_2(value core_Literal, other core_Literal) bool {
+// flang_EqualLiteral is «equal Literal».
+func flang_EqualLiteral(value core_Literal, other core_Literal) bool {
 	if value == other {
 		return true
 	}
@@ -1370,6 +2645,66 @@ func flang_EqualLiteral_2(value core_Literal, other core_Literal) bool {
 		return false
 	default:
 		return rt.Is[*core_Literal_Blank](other)
+	}
+}
+
+// flang_EqualLiteral_2 is «equal Literal».
+func flang_EqualLiteral_2(value syntaxTree_Literal, other syntaxTree_Literal) bool {
+	if value == other {
+		return true
+	}
+	switch value.(type) {
+	case *syntaxTree_Literal_NumberLiteral:
+		if !(rt.Is[*syntaxTree_Literal_NumberLiteral](other)) {
+			return false
+		}
+		if rt.NumberSame(value.(*syntaxTree_Literal_NumberLiteral).value, other.(*syntaxTree_Literal_NumberLiteral).value) {
+			return rt.TextSame(value.(*syntaxTree_Literal_NumberLiteral).digits, other.(*syntaxTree_Literal_NumberLiteral).digits)
+		}
+		return false
+	case *syntaxTree_Literal_TextLiteral:
+		if rt.Is[*syntaxTree_Literal_TextLiteral](other) {
+			return rt.TextSame(value.(*syntaxTree_Literal_TextLiteral).value, other.(*syntaxTree_Literal_TextLiteral).value)
+		}
+		return false
+	case *syntaxTree_Literal_BooleanLiteral:
+		if rt.Is[*syntaxTree_Literal_BooleanLiteral](other) {
+			return rt.Same(value.(*syntaxTree_Literal_BooleanLiteral).value, other.(*syntaxTree_Literal_BooleanLiteral).value)
+		}
+		return false
+	default:
+		return rt.Is[*syntaxTree_Literal_NullLiteral](other)
+	}
+}
+
+// flang_EqualLiteral_3 is «equal Literal».
+func flang_EqualLiteral_3(value expressions_Literal, other expressions_Literal) bool {
+	if value == other {
+		return true
+	}
+	switch value.(type) {
+	case *expressions_Literal_NumberLiteral:
+		if rt.Is[*expressions_Literal_NumberLiteral](other) {
+			return rt.NumberSame(value.(*expressions_Literal_NumberLiteral).value, other.(*expressions_Literal_NumberLiteral).value)
+		}
+		return false
+	case *expressions_Literal_TextLiteral:
+		if rt.Is[*expressions_Literal_TextLiteral](other) {
+			return rt.TextSame(value.(*expressions_Literal_TextLiteral).value, other.(*expressions_Literal_TextLiteral).value)
+		}
+		return false
+	case *expressions_Literal_BooleanLiteral:
+		if rt.Is[*expressions_Literal_BooleanLiteral](other) {
+			return rt.Same(value.(*expressions_Literal_BooleanLiteral).value, other.(*expressions_Literal_BooleanLiteral).value)
+		}
+		return false
+	case *expressions_Literal_NullLiteral:
+		return rt.Is[*expressions_Literal_NullLiteral](other)
+	default:
+		if rt.Is[*expressions_Literal_WordLiteral](other) {
+			return rt.TextSame(value.(*expressions_Literal_WordLiteral).digits, other.(*expressions_Literal_WordLiteral).digits)
+		}
+		return false
 	}
 }
 
@@ -1416,7 +2751,7 @@ func flang_EqualMapOfNumberAndType(value *map_MapOfNumberAndType, other *map_Map
 	if !rt.NumberSame(value.key, other.key) {
 		return false
 	}
-	if !flang_EqualType(value.value, other.value) {
+	if !flang_EqualType_3(value.value, other.value) {
 		return false
 	}
 	if flang_EqualMapOfNumberAndType(value.right, other.right) {
@@ -1425,18 +2760,175 @@ func flang_EqualMapOfNumberAndType(value *map_MapOfNumberAndType, other *map_Map
 	return false
 }
 
+// flang_EqualMaybeOfAmount is «equal Maybe of Amount».
+func flang_EqualMaybeOfAmount(value *maybe_MaybeOfAmount, other *maybe_MaybeOfAmount) bool {
+	if value == other {
+		return true
+	}
+	if value != nil {
+		if other != nil {
+			value_2 := value.value
+			other_2 := other.value
+			if rt.NeverSame(value_2, other_2) {
+				return true
+			}
+			if rt.NumberSame(value_2.value, other_2.value) {
+				value_3 := value_2.span
+				other_3 := other_2.span
+				if rt.NeverSame(value_3, other_3) {
+					return true
+				}
+				if !rt.TextSame(value_3.file, other_3.file) {
+					return false
+				}
+				if !rt.NumberSame(value_3.line, other_3.line) {
+					return false
+				}
+				if rt.NumberSame(value_3.column, other_3.column) {
+					return rt.NumberSame(value_3.width, other_3.width)
+				}
+				return false
+			}
+			return false
+		}
+		return false
+	}
+	return other == nil
+}
+
 // flang_EqualMaybeOfExpression is «equal Maybe of Expression».
-func flang_EqualMaybeOfExpression(value maybe_MaybeOfExpression_2, other maybe_MaybeOfExpression_2) bool {
+func flang_EqualMaybeOfExpression(value *maybe_MaybeOfExpression, other *maybe_MaybeOfExpression) bool {
+	if value == other {
+		return true
+	}
+	if value != nil {
+		if other != nil {
+			return flang_EqualExpression(value.value, other.value)
+		}
+		return false
+	}
+	return other == nil
+}
+
+// flang_EqualMaybeOfExpression_2 is «equal Maybe of Expression».
+func flang_EqualMaybeOfExpression_2(value maybe_MaybeOfExpression_2, other maybe_MaybeOfExpression_2) bool {
 	if rt.NeverSame(value, other) {
 		return true
 	}
 	if value.tag == maybe_MaybeOfExpression_2_Some {
 		if other.tag == maybe_MaybeOfExpression_2_Some {
-			return flang_EqualExpression(value.value, other.value)
+			return flang_EqualExpression_2(value.value, other.value)
 		}
 		return false
 	}
 	return other.tag == maybe_MaybeOfExpression_2_None
+}
+
+// flang_EqualMaybeOfName is «equal Maybe of Name».
+func flang_EqualMaybeOfName(value maybe_MaybeOfName, other maybe_MaybeOfName) bool {
+	if rt.NeverSame(value, other) {
+		return true
+	}
+	if value.tag == maybe_MaybeOfName_Some {
+		if other.tag == maybe_MaybeOfName_Some {
+			value_2 := value.value
+			other_2 := other.value
+			if value_2 == other_2 {
+				return true
+			}
+			if rt.TextSame(value_2.text, other_2.text) {
+				value_3 := value_2.span
+				other_3 := other_2.span
+				if rt.NeverSame(value_3, other_3) {
+					return true
+				}
+				if !rt.TextSame(value_3.file, other_3.file) {
+					return false
+				}
+				if !rt.NumberSame(value_3.line, other_3.line) {
+					return false
+				}
+				if rt.NumberSame(value_3.column, other_3.column) {
+					return rt.NumberSame(value_3.width, other_3.width)
+				}
+				return false
+			}
+			return false
+		}
+		return false
+	}
+	return other.tag == maybe_MaybeOfName_None
+}
+
+// flang_EqualMaybeOfThreshold is «equal Maybe of Threshold».
+func flang_EqualMaybeOfThreshold(value maybe_MaybeOfThreshold_2, other maybe_MaybeOfThreshold_2) bool {
+	if rt.NeverSame(value, other) {
+		return true
+	}
+	if value.tag == maybe_MaybeOfThreshold_2_Some {
+		if other.tag == maybe_MaybeOfThreshold_2_Some {
+			value_2 := value.value
+			other_2 := other.value
+			if value_2 == other_2 {
+				return true
+			}
+			value_3 := value_2.failures
+			other_3 := other_2.failures
+			holds_2 := rt.NeverSame(value_3, other_3)
+			if !holds_2 {
+				holds := rt.NumberSame(value_3.value, other_3.value)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			if !holds_2 {
+				return false
+			}
+			value_5 := value_2.window
+			other_5 := other_2.window
+			holds_4 := rt.NeverSame(value_5, other_5)
+			if !holds_4 {
+				holds_3 := rt.NumberSame(value_5.value, other_5.value)
+				if holds_3 {
+					value_6 := value_5.span
+					other_6 := other_5.span
+					holds_3 = rt.NeverSame(value_6, other_6) || (rt.TextSame(value_6.file, other_6.file) && rt.NumberSame(value_6.line, other_6.line) && rt.NumberSame(value_6.column, other_6.column) && rt.NumberSame(value_6.width, other_6.width))
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				value_7 := value_2.fallback
+				other_7 := other_2.fallback
+				if value_7 == other_7 {
+					return true
+				}
+				if rt.TextSame(value_7.text, other_7.text) {
+					value_8 := value_7.span
+					other_8 := other_7.span
+					if rt.NeverSame(value_8, other_8) {
+						return true
+					}
+					if !rt.TextSame(value_8.file, other_8.file) {
+						return false
+					}
+					if !rt.NumberSame(value_8.line, other_8.line) {
+						return false
+					}
+					if rt.NumberSame(value_8.column, other_8.column) {
+						return rt.NumberSame(value_8.width, other_8.width)
+					}
+					return false
+				}
+				return false
+			}
+			return false
+		}
+		return false
+	}
+	return other.tag == maybe_MaybeOfThreshold_2_None
 }
 
 // flang_EqualMember is «equal Member».
@@ -1446,6 +2938,90 @@ func flang_EqualMember(value jSON_Member, other jSON_Member) bool {
 	}
 	if rt.TextSame(value.key, other.key) {
 		return flang_EqualJSON(value.value, other.value)
+	}
+	return false
+}
+
+// flang_EqualModule is «equal Module».
+func flang_EqualModule(value *syntaxTree_Module, other *syntaxTree_Module) bool {
+	if value == other {
+		return true
+	}
+	if !rt.TextSame(value.file, other.file) {
+		return false
+	}
+	if !flang_EqualMaybeOfName(value.name, other.name) {
+		return false
+	}
+	value_2 := value.surface
+	other_2 := other.surface
+	if !rt.Same(value_2, other_2) {
+		return false
+	}
+	value_3 := value.offered
+	other_3 := other.offered
+	holds := rt.NeverSame(value_3, other_3)
+	if !holds {
+		var chosen bool
+		if value_3.tag == maybe_MaybeOfListName_Some {
+			if other_3.tag == maybe_MaybeOfListName_Some {
+				chosen = flang_EqualListName(value_3.value, other_3.value)
+			} else {
+				chosen = false
+			}
+		} else {
+			chosen = other_3.tag == maybe_MaybeOfListName_None
+		}
+		holds = chosen
+	}
+	if !holds {
+		return false
+	}
+	if !flang_EqualListImport(value.imports, other.imports) {
+		return false
+	}
+	value_4 := value.base
+	other_4 := other.base
+	holds_2 := rt.NeverSame(value_4, other_4)
+	if !holds_2 {
+		var chosen_2 bool
+		if value_4.tag == maybe_MaybeOfNumber_Some {
+			if other_4.tag == maybe_MaybeOfNumber_Some {
+				chosen_2 = rt.NumberSame(value_4.value, other_4.value)
+			} else {
+				chosen_2 = false
+			}
+		} else {
+			chosen_2 = other_4.tag == maybe_MaybeOfNumber_None
+		}
+		holds_2 = chosen_2
+	}
+	if !holds_2 {
+		return false
+	}
+	if !flang_EqualListTypeDeclaration(value.types, other.types) {
+		return false
+	}
+	if !flang_EqualListFunction(value.functions, other.functions) {
+		return false
+	}
+	if !flang_EqualListMonad(value.monads, other.monads) {
+		return false
+	}
+	if !flang_EqualListPlan(value.plans, other.plans) {
+		return false
+	}
+	if !flang_EqualListProcess(value.processes, other.processes) {
+		return false
+	}
+	if !flang_EqualListSupervisor(value.supervisors, other.supervisors) {
+		return false
+	}
+	if !flang_EqualListRun(value.runs, other.runs) {
+		return false
+	}
+	if flang_EqualListString(value.notes, other.notes) {
+		return flang_EqualListString(value.broken, other.broken)
 	}
 	return false
 }
@@ -1576,6 +3152,115 @@ func flang_EqualOperation(value expressions_Operation, other expressions_Operati
 		return rt.Is[*expressions_Operation_Unbox](other)
 	default:
 		return rt.Is[*expressions_Operation_NoCase](other)
+	}
+}
+
+// flang_EqualOperator is «equal Operator».
+func flang_EqualOperator(value syntaxTree_Operator, other syntaxTree_Operator) bool {
+	if rt.NeverSame(value, other) {
+		return true
+	}
+	switch value.tag {
+	case syntaxTree_Operator_Arithmetic:
+		if !(other.tag == syntaxTree_Operator_Arithmetic) {
+			return false
+		}
+		value_2 := value.operator
+		other_2 := other.operator
+		if rt.Same(value_2, other_2) {
+			return rt.Same(value.wraps, other.wraps)
+		}
+		return false
+	case syntaxTree_Operator_WideTimes:
+		return other.tag == syntaxTree_Operator_WideTimes
+	case syntaxTree_Operator_Percent:
+		return other.tag == syntaxTree_Operator_Percent
+	case syntaxTree_Operator_Bitwise:
+		if other.tag == syntaxTree_Operator_Bitwise {
+			value_3 := value.operator_2
+			other_3 := other.operator_2
+			return rt.Same(value_3, other_3)
+		}
+		return false
+	case syntaxTree_Operator_BitNot:
+		return other.tag == syntaxTree_Operator_BitNot
+	case syntaxTree_Operator_Shift:
+		if other.tag == syntaxTree_Operator_Shift {
+			value_4 := value.operator_3
+			other_4 := other.operator_3
+			return rt.Same(value_4, other_4)
+		}
+		return false
+	case syntaxTree_Operator_ToWord:
+		if other.tag == syntaxTree_Operator_ToWord {
+			value_5 := value.word
+			other_5 := other.word
+			if rt.NeverSame(value_5, other_5) {
+				return true
+			}
+			if rt.Same(value_5.signed, other_5.signed) {
+				return rt.NumberSame(value_5.bits, other_5.bits)
+			}
+			return false
+		}
+		return false
+	case syntaxTree_Operator_Order:
+		if other.tag == syntaxTree_Operator_Order {
+			value_6 := value.operator_4
+			other_6 := other.operator_4
+			return rt.Same(value_6, other_6)
+		}
+		return false
+	case syntaxTree_Operator_Equal:
+		return other.tag == syntaxTree_Operator_Equal
+	case syntaxTree_Operator_NotEqual:
+		return other.tag == syntaxTree_Operator_NotEqual
+	case syntaxTree_Operator_Not:
+		return other.tag == syntaxTree_Operator_Not
+	case syntaxTree_Operator_Contains:
+		return other.tag == syntaxTree_Operator_Contains
+	case syntaxTree_Operator_BeginsWith:
+		return other.tag == syntaxTree_Operator_BeginsWith
+	case syntaxTree_Operator_IsSorted:
+		return other.tag == syntaxTree_Operator_IsSorted
+	case syntaxTree_Operator_IsEmpty:
+		return other.tag == syntaxTree_Operator_IsEmpty
+	case syntaxTree_Operator_Length:
+		return other.tag == syntaxTree_Operator_Length
+	case syntaxTree_Operator_Head:
+		return other.tag == syntaxTree_Operator_Head
+	case syntaxTree_Operator_Tail:
+		return other.tag == syntaxTree_Operator_Tail
+	case syntaxTree_Operator_Item:
+		return other.tag == syntaxTree_Operator_Item
+	case syntaxTree_Operator_Add:
+		return other.tag == syntaxTree_Operator_Add
+	case syntaxTree_Operator_Prepend:
+		return other.tag == syntaxTree_Operator_Prepend
+	case syntaxTree_Operator_Char:
+		return other.tag == syntaxTree_Operator_Char
+	case syntaxTree_Operator_Substring:
+		return other.tag == syntaxTree_Operator_Substring
+	case syntaxTree_Operator_Concat:
+		return other.tag == syntaxTree_Operator_Concat
+	case syntaxTree_Operator_JoinBy:
+		return other.tag == syntaxTree_Operator_JoinBy
+	case syntaxTree_Operator_Split:
+		return other.tag == syntaxTree_Operator_Split
+	case syntaxTree_Operator_Decompose:
+		return other.tag == syntaxTree_Operator_Decompose
+	case syntaxTree_Operator_CharacterCode:
+		return other.tag == syntaxTree_Operator_CharacterCode
+	case syntaxTree_Operator_CharacterByCode:
+		return other.tag == syntaxTree_Operator_CharacterByCode
+	case syntaxTree_Operator_ToNumber:
+		return other.tag == syntaxTree_Operator_ToNumber
+	case syntaxTree_Operator_ToNumberOrFailure:
+		return other.tag == syntaxTree_Operator_ToNumberOrFailure
+	case syntaxTree_Operator_ToText:
+		return other.tag == syntaxTree_Operator_ToText
+	default:
+		return other.tag == syntaxTree_Operator_Hash
 	}
 }
 
@@ -1783,14 +3468,14 @@ func flang_EqualPattern_2(value expressions_Pattern, other expressions_Pattern) 
 				return false
 			}
 			if rt.TextSame(value_2.name, other_2.name) {
-				return flang_EqualType(value_2.type_, other_2.type_)
+				return flang_EqualType_3(value_2.type_, other_2.type_)
 			}
 			return false
 		}
 		return false
 	case *expressions_Pattern_Exactly:
 		if rt.Is[*expressions_Pattern_Exactly](other) {
-			return flang_EqualLiteral(value.(*expressions_Pattern_Exactly).value, other.(*expressions_Pattern_Exactly).value)
+			return flang_EqualLiteral_3(value.(*expressions_Pattern_Exactly).value, other.(*expressions_Pattern_Exactly).value)
 		}
 		return false
 	case *expressions_Pattern_Empty:
@@ -1801,7 +3486,7 @@ func flang_EqualPattern_2(value expressions_Pattern, other expressions_Pattern) 
 		}
 		value_3 := value.(*expressions_Pattern_HeadAndTail).first
 		other_3 := other.(*expressions_Pattern_HeadAndTail).first
-		if rt.NeverSame(value_3, other_3) || (rt.NumberSame(value_3.id, other_3.id) && rt.TextSame(value_3.name, other_3.name) && flang_EqualType(value_3.type_, other_3.type_)) {
+		if rt.NeverSame(value_3, other_3) || (rt.NumberSame(value_3.id, other_3.id) && rt.TextSame(value_3.name, other_3.name) && flang_EqualType_3(value_3.type_, other_3.type_)) {
 			value_4 := value.(*expressions_Pattern_HeadAndTail).rest
 			other_4 := other.(*expressions_Pattern_HeadAndTail).rest
 			if rt.NeverSame(value_4, other_4) {
@@ -1811,7 +3496,7 @@ func flang_EqualPattern_2(value expressions_Pattern, other expressions_Pattern) 
 				return false
 			}
 			if rt.TextSame(value_4.name, other_4.name) {
-				return flang_EqualType(value_4.type_, other_4.type_)
+				return flang_EqualType_3(value_4.type_, other_4.type_)
 			}
 			return false
 		}
@@ -2079,7 +3764,7 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 		if !(rt.Is[*recipes_Recipe_OfType](other)) {
 			return false
 		}
-		if flang_EqualType_2(value.(*recipes_Recipe_OfType).subject, other.(*recipes_Recipe_OfType).subject) {
+		if flang_EqualType(value.(*recipes_Recipe_OfType).subject, other.(*recipes_Recipe_OfType).subject) {
 			value_3 := value.(*recipes_Recipe_OfType).service
 			other_3 := other.(*recipes_Recipe_OfType).service
 			if rt.NeverSame(value_3, other_3) {
@@ -2102,7 +3787,7 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 				return other_3.tag == recipes_Service_TypeNamer
 			default:
 				if other_3.tag == recipes_Service_Unboxer {
-					return flang_EqualType_2(value_3.wanted, other_3.wanted)
+					return flang_EqualType(value_3.wanted, other_3.wanted)
 				}
 				return false
 			}
@@ -2112,7 +3797,7 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 		if !(rt.Is[*recipes_Recipe_RangeTest](other)) {
 			return false
 		}
-		if flang_EqualType(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
+		if flang_EqualType_3(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
 			return flang_EqualListType_2(value.(*recipes_Recipe_RangeTest).arguments, other.(*recipes_Recipe_RangeTest).arguments)
 		}
 		return false
@@ -2167,6 +3852,90 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 	}
 }
 
+// flang_EqualReference is «equal Reference».
+func flang_EqualReference(value *syntaxTree_Reference, other *syntaxTree_Reference) bool {
+	if value == other {
+		return true
+	}
+	if !rt.TextSame(value.qualifier, other.qualifier) {
+		return false
+	}
+	if rt.TextSame(value.text, other.text) {
+		value_2 := value.span
+		other_2 := other.span
+		if rt.NeverSame(value_2, other_2) {
+			return true
+		}
+		if !rt.TextSame(value_2.file, other_2.file) {
+			return false
+		}
+		if !rt.NumberSame(value_2.line, other_2.line) {
+			return false
+		}
+		if rt.NumberSame(value_2.column, other_2.column) {
+			return rt.NumberSame(value_2.width, other_2.width)
+		}
+		return false
+	}
+	return false
+}
+
+// flang_EqualRun is «equal Run».
+func flang_EqualRun(value *syntaxTree_Run, other *syntaxTree_Run) bool {
+	if value == other {
+		return true
+	}
+	value_2 := value.title
+	other_2 := other.title
+	holds_2 := value_2 == other_2
+	if !holds_2 {
+		holds := rt.TextSame(value_2.text, other_2.text)
+		if holds {
+			value_3 := value_2.span
+			other_3 := other_2.span
+			holds = rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))
+		}
+		holds_2 = holds
+	}
+	if !holds_2 {
+		return false
+	}
+	value_4 := value.firstSeed
+	other_4 := other.firstSeed
+	holds_4 := rt.NeverSame(value_4, other_4)
+	if !holds_4 {
+		holds_3 := rt.NumberSame(value_4.value, other_4.value)
+		if holds_3 {
+			value_5 := value_4.span
+			other_5 := other_4.span
+			holds_3 = rt.NeverSame(value_5, other_5) || (rt.TextSame(value_5.file, other_5.file) && rt.NumberSame(value_5.line, other_5.line) && rt.NumberSame(value_5.column, other_5.column) && rt.NumberSame(value_5.width, other_5.width))
+		}
+		holds_4 = holds_3
+	}
+	if !holds_4 {
+		return false
+	}
+	value_6 := value.lastSeed
+	other_6 := other.lastSeed
+	holds_6 := rt.NeverSame(value_6, other_6)
+	if !holds_6 {
+		holds_5 := rt.NumberSame(value_6.value, other_6.value)
+		if holds_5 {
+			value_7 := value_6.span
+			other_7 := other_6.span
+			holds_5 = rt.NeverSame(value_7, other_7) || (rt.TextSame(value_7.file, other_7.file) && rt.NumberSame(value_7.line, other_7.line) && rt.NumberSame(value_7.column, other_7.column) && rt.NumberSame(value_7.width, other_7.width))
+		}
+		holds_6 = holds_5
+	}
+	if !holds_6 {
+		return false
+	}
+	if flang_EqualListEntry(value.posts, other.posts) {
+		return flang_EqualListExpectation(value.expectations, other.expectations)
+	}
+	return false
+}
+
 // flang_EqualStackOfEdge is «equal Stack of Edge».
 func flang_EqualStackOfEdge(value *stack_StackOfEdge, other *stack_StackOfEdge) bool {
 	for {
@@ -2219,8 +3988,8 @@ func flang_EqualTerm(value *core_Term, other *core_Term) bool {
 	if value == other {
 		return true
 	}
-	if flang_EqualForm_3(value.form, other.form) {
-		return flang_EqualType_2(value.type_, other.type_)
+	if flang_EqualForm_4(value.form, other.form) {
+		return flang_EqualType(value.type_, other.type_)
 	}
 	return false
 }
@@ -2233,71 +4002,12 @@ func flang_EqualTest(value syntaxTree_Test, other syntaxTree_Test) bool {
 	switch value.(type) {
 	case *syntaxTree_Test_Anything:
 		if rt.Is[*syntaxTree_Test_Anything](other) {
-			value_2 := value.(*syntaxTree_Test_Anything).binder
-			other_2 := other.(*syntaxTree_Test_Anything).binder
-			if rt.NeverSame(value_2, other_2) {
-				return true
-			}
-			if value_2.tag == maybe_MaybeOfName_Some {
-				if other_2.tag == maybe_MaybeOfName_Some {
-					value_3 := value_2.value
-					other_3 := other_2.value
-					if value_3 == other_3 {
-						return true
-					}
-					if rt.TextSame(value_3.text, other_3.text) {
-						value_4 := value_3.span
-						other_4 := other_3.span
-						if rt.NeverSame(value_4, other_4) {
-							return true
-						}
-						if !rt.TextSame(value_4.file, other_4.file) {
-							return false
-						}
-						if !rt.NumberSame(value_4.line, other_4.line) {
-							return false
-						}
-						if rt.NumberSame(value_4.column, other_4.column) {
-							return rt.NumberSame(value_4.width, other_4.width)
-						}
-						return false
-					}
-					return false
-				}
-				return false
-			}
-			return other_2.tag == maybe_MaybeOfName_None
+			return flang_EqualMaybeOfName(value.(*syntaxTree_Test_Anything).binder, other.(*syntaxTree_Test_Anything).binder)
 		}
 		return false
 	case *syntaxTree_Test_Exactly:
 		if rt.Is[*syntaxTree_Test_Exactly](other) {
-			value_5 := value.(*syntaxTree_Test_Exactly).value
-			other_5 := other.(*syntaxTree_Test_Exactly).value
-			if value_5 == other_5 {
-				return true
-			}
-			switch value_5.(type) {
-			case *syntaxTree_Literal_NumberLiteral:
-				if !(rt.Is[*syntaxTree_Literal_NumberLiteral](other_5)) {
-					return false
-				}
-				if rt.NumberSame(value_5.(*syntaxTree_Literal_NumberLiteral).value, other_5.(*syntaxTree_Literal_NumberLiteral).value) {
-					return rt.TextSame(value_5.(*syntaxTree_Literal_NumberLiteral).digits, other_5.(*syntaxTree_Literal_NumberLiteral).digits)
-				}
-				return false
-			case *syntaxTree_Literal_TextLiteral:
-				if rt.Is[*syntaxTree_Literal_TextLiteral](other_5) {
-					return rt.TextSame(value_5.(*syntaxTree_Literal_TextLiteral).value, other_5.(*syntaxTree_Literal_TextLiteral).value)
-				}
-				return false
-			case *syntaxTree_Literal_BooleanLiteral:
-				if rt.Is[*syntaxTree_Literal_BooleanLiteral](other_5) {
-					return rt.Same(value_5.(*syntaxTree_Literal_BooleanLiteral).value, other_5.(*syntaxTree_Literal_BooleanLiteral).value)
-				}
-				return false
-			default:
-				return rt.Is[*syntaxTree_Literal_NullLiteral](other_5)
-			}
+			return flang_EqualLiteral_2(value.(*syntaxTree_Test_Exactly).value, other.(*syntaxTree_Test_Exactly).value)
 		}
 		return false
 	case *syntaxTree_Test_Empty:
@@ -2306,38 +4016,38 @@ func flang_EqualTest(value syntaxTree_Test, other syntaxTree_Test) bool {
 		if !(rt.Is[*syntaxTree_Test_HeadAndTail](other)) {
 			return false
 		}
-		value_6 := value.(*syntaxTree_Test_HeadAndTail).first
-		other_6 := other.(*syntaxTree_Test_HeadAndTail).first
-		holds_2 := value_6 == other_6
+		value_2 := value.(*syntaxTree_Test_HeadAndTail).first
+		other_2 := other.(*syntaxTree_Test_HeadAndTail).first
+		holds_2 := value_2 == other_2
 		if !holds_2 {
-			holds := rt.TextSame(value_6.text, other_6.text)
+			holds := rt.TextSame(value_2.text, other_2.text)
 			if holds {
-				value_7 := value_6.span
-				other_7 := other_6.span
-				holds = rt.NeverSame(value_7, other_7) || (rt.TextSame(value_7.file, other_7.file) && rt.NumberSame(value_7.line, other_7.line) && rt.NumberSame(value_7.column, other_7.column) && rt.NumberSame(value_7.width, other_7.width))
+				value_3 := value_2.span
+				other_3 := other_2.span
+				holds = rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))
 			}
 			holds_2 = holds
 		}
 		if holds_2 {
-			value_8 := value.(*syntaxTree_Test_HeadAndTail).rest
-			other_8 := other.(*syntaxTree_Test_HeadAndTail).rest
-			if value_8 == other_8 {
+			value_4 := value.(*syntaxTree_Test_HeadAndTail).rest
+			other_4 := other.(*syntaxTree_Test_HeadAndTail).rest
+			if value_4 == other_4 {
 				return true
 			}
-			if rt.TextSame(value_8.text, other_8.text) {
-				value_9 := value_8.span
-				other_9 := other_8.span
-				if rt.NeverSame(value_9, other_9) {
+			if rt.TextSame(value_4.text, other_4.text) {
+				value_5 := value_4.span
+				other_5 := other_4.span
+				if rt.NeverSame(value_5, other_5) {
 					return true
 				}
-				if !rt.TextSame(value_9.file, other_9.file) {
+				if !rt.TextSame(value_5.file, other_5.file) {
 					return false
 				}
-				if !rt.NumberSame(value_9.line, other_9.line) {
+				if !rt.NumberSame(value_5.line, other_5.line) {
 					return false
 				}
-				if rt.NumberSame(value_9.column, other_9.column) {
-					return rt.NumberSame(value_9.width, other_9.width)
+				if rt.NumberSame(value_5.column, other_5.column) {
+					return rt.NumberSame(value_5.width, other_5.width)
 				}
 				return false
 			}
@@ -2348,23 +4058,7 @@ func flang_EqualTest(value syntaxTree_Test, other syntaxTree_Test) bool {
 		if !(rt.Is[*syntaxTree_Test_OfVariant](other)) {
 			return false
 		}
-		value_10 := value.(*syntaxTree_Test_OfVariant).name
-		other_10 := other.(*syntaxTree_Test_OfVariant).name
-		holds_5 := value_10 == other_10
-		if !holds_5 {
-			holds_4 := rt.TextSame(value_10.qualifier, other_10.qualifier)
-			if holds_4 {
-				holds_3 := rt.TextSame(value_10.text, other_10.text)
-				if holds_3 {
-					value_11 := value_10.span
-					other_11 := other_10.span
-					holds_3 = rt.NeverSame(value_11, other_11) || (rt.TextSame(value_11.file, other_11.file) && rt.NumberSame(value_11.line, other_11.line) && rt.NumberSame(value_11.column, other_11.column) && rt.NumberSame(value_11.width, other_11.width))
-				}
-				holds_4 = holds_3
-			}
-			holds_5 = holds_4
-		}
-		if holds_5 {
+		if flang_EqualReference(value.(*syntaxTree_Test_OfVariant).name, other.(*syntaxTree_Test_OfVariant).name) {
 			return flang_EqualListFieldPattern(value.(*syntaxTree_Test_OfVariant).fields, other.(*syntaxTree_Test_OfVariant).fields)
 		}
 		return false
@@ -2372,7 +4066,72 @@ func flang_EqualTest(value syntaxTree_Test, other syntaxTree_Test) bool {
 }
 
 // flang_EqualType is «equal Type».
-func flang_EqualType(value types_Type, other types_Type) bool {
+func flang_EqualType(value coreTypes_Type, other coreTypes_Type) bool {
+	return flang_EqualOriginCycle(2.0, rt.Blank[coreTypes_Origin](), rt.Blank[coreTypes_Origin](), value, other)
+}
+
+// flang_EqualType_2 is «equal Type».
+func flang_EqualType_2(value syntaxTree_Type, other syntaxTree_Type) bool {
+	for {
+		if value == other {
+			return true
+		}
+		switch value.(type) {
+		case *syntaxTree_Type_NamedType:
+			if !(rt.Is[*syntaxTree_Type_NamedType](other)) {
+				return false
+			}
+			if flang_EqualReference(value.(*syntaxTree_Type_NamedType).name, other.(*syntaxTree_Type_NamedType).name) {
+				return flang_EqualListType(value.(*syntaxTree_Type_NamedType).arguments, other.(*syntaxTree_Type_NamedType).arguments)
+			}
+			return false
+		case *syntaxTree_Type_StateType:
+			if rt.Is[*syntaxTree_Type_StateType](other) {
+				return flang_EqualReference(value.(*syntaxTree_Type_StateType).name, other.(*syntaxTree_Type_StateType).name)
+			}
+			return false
+		case *syntaxTree_Type_NumberType:
+			return rt.Is[*syntaxTree_Type_NumberType](other)
+		case *syntaxTree_Type_TextType:
+			return rt.Is[*syntaxTree_Type_TextType](other)
+		case *syntaxTree_Type_BooleanType:
+			return rt.Is[*syntaxTree_Type_BooleanType](other)
+		case *syntaxTree_Type_NullType:
+			return rt.Is[*syntaxTree_Type_NullType](other)
+		case *syntaxTree_Type_WordType:
+			if rt.Is[*syntaxTree_Type_WordType](other) {
+				value_2 := value.(*syntaxTree_Type_WordType).word
+				other_2 := other.(*syntaxTree_Type_WordType).word
+				if rt.NeverSame(value_2, other_2) {
+					return true
+				}
+				if rt.Same(value_2.signed, other_2.signed) {
+					return rt.NumberSame(value_2.bits, other_2.bits)
+				}
+				return false
+			}
+			return false
+		case *syntaxTree_Type_ListType:
+			if rt.Is[*syntaxTree_Type_ListType](other) {
+				value, other = value.(*syntaxTree_Type_ListType).element, other.(*syntaxTree_Type_ListType).element
+				continue
+			}
+			return false
+		default:
+			if !(rt.Is[*syntaxTree_Type_FunctionType](other)) {
+				return false
+			}
+			if flang_EqualListType(value.(*syntaxTree_Type_FunctionType).parameters, other.(*syntaxTree_Type_FunctionType).parameters) {
+				value, other = value.(*syntaxTree_Type_FunctionType).result, other.(*syntaxTree_Type_FunctionType).result
+				continue
+			}
+			return false
+		}
+	}
+}
+
+// flang_EqualType_3 is «equal Type».
+func flang_EqualType_3(value types_Type, other types_Type) bool {
 	for {
 		if value == other {
 			return true
@@ -2436,14 +4195,14 @@ func flang_EqualType(value types_Type, other types_Type) bool {
 				return false
 			}
 			if rt.NumberSame(value.(*types_Type_Declared).id, other.(*types_Type_Declared).id) {
-				return flang_EqualListType(value.(*types_Type_Declared).arguments, other.(*types_Type_Declared).arguments)
+				return flang_EqualListType_3(value.(*types_Type_Declared).arguments, other.(*types_Type_Declared).arguments)
 			}
 			return false
 		case *types_Type_Function:
 			if !(rt.Is[*types_Type_Function](other)) {
 				return false
 			}
-			if flang_EqualListType(value.(*types_Type_Function).parameters, other.(*types_Type_Function).parameters) {
+			if flang_EqualListType_3(value.(*types_Type_Function).parameters, other.(*types_Type_Function).parameters) {
 				value, other = value.(*types_Type_Function).result, other.(*types_Type_Function).result
 				continue
 			}
@@ -2470,20 +4229,15 @@ func flang_EqualType(value types_Type, other types_Type) bool {
 	}
 }
 
-// flang_EqualType_2 is «equal Type».
-func flang_EqualType_2(value coreTypes_Type, other coreTypes_Type) bool {
-	return flang_EqualOriginCycle(2.0, rt.Blank[coreTypes_Origin](), rt.Blank[coreTypes_Origin](), value, other)
-}
-
 // flang_EqualValue is «equal Value».
 func flang_EqualValue(value *statements_Value, other *statements_Value) bool {
 	if value == other {
 		return true
 	}
-	if !flang_EqualForm_2(value.form, other.form) {
+	if !flang_EqualForm_3(value.form, other.form) {
 		return false
 	}
-	if flang_EqualType_2(value.type_, other.type_) {
+	if flang_EqualType(value.type_, other.type_) {
 		return rt.Same(value.canFail, other.canFail)
 	}
 	return false
@@ -2797,7 +4551,7 @@ func flang_MemberListType(value rt.List[coreTypes_Type], wanted coreTypes_Type) 
 		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualType_2(rt.Head(value), wanted) {
+		if flang_EqualType(rt.Head(value), wanted) {
 			return true
 		}
 		value = rt.Tail(value)

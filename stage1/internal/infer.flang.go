@@ -355,7 +355,7 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		for _, piece := range rt.Items(values) {
 			subject_3 := piece.type_
 			solutions_2 := work_2.solutions
-			if flang_EqualType(unify_HeadWithin(solutions_2, subject_3, solutions_2.count), text) {
+			if flang_EqualType_3(unify_HeadWithin(solutions_2, subject_3, solutions_2.count), text) {
 				value_2 := rt.Add(soFar.values, piece)
 				soFar = coerce_Joined{value_2, soFar.type_, soFar.work}
 			} else {

@@ -15,51 +15,6 @@ type jobs_Job struct {
 	policy coverage_Policy
 }
 
-// jobs_AnalysisOf is «Analysis of».
-//
-//line job.flang:25
-func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
-	entry := job.entry
-	loaded := job.loaded
-	base := job.base
-	fast := job.fast
-	policy := job.policy
-	audits := job.audits
-	units := loaded.units
-	if rt.IsEmpty(units) {
-		return analyse_Analysis{entry, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, loaded.diagnostics}
-	}
-	file := rt.At(units, rt.Offset(float64(rt.Len(units)), 1.0)).source.file
-	linking := link_Link(units, base)
-	checked := check_Check(linking.program)
-	soFar := sequence_FlattenDiagnostic(rt.ListOf(loaded.diagnostics, linking.diagnostics, checked.diagnostics))
-	if span_HasErrors(soFar) {
-		return analyse_Analysis{file, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, soFar}
-	}
-	var proved prove_Proved
-	if fast {
-		program := checked.program
-		proved = prove_Analyse(program, false, false)
-	} else {
-		program_2 := checked.program
-		proved_2 := prove_Analyse(program_2, true, audits)
-		if span_HasErrors(proved_2.diagnostics) {
-			proved = proved_2
-		} else {
-			covered := coverage_Cover(proved_2.program, policy)
-			value := sequence_ConcatDiagnostic(proved_2.diagnostics, covered.diagnostics)
-			proved = prove_Proved{covered.program, value}
-		}
-	}
-	var program_3 maybe_MaybeOfProgram
-	if span_HasErrors(proved.diagnostics) {
-		program_3 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
-	} else {
-		program_3 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: proved.program}
-	}
-	return analyse_Analysis{file, program_3, sequence_ConcatDiagnostic(soFar, proved.diagnostics)}
-}
-
 // jobs_Files is «Files».
 //
 //line job.flang:54

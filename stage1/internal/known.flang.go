@@ -89,7 +89,7 @@ func known_Flow(site catalogue_Site, value *known_Value, want known_Want, hasPro
 	holds := want.tag == known_Want_Into
 	if holds {
 		wanted := want.type_
-		holds = !flang_EqualType(known.sound, wanted)
+		holds = !flang_EqualType_3(known.sound, wanted)
 	}
 	if holds {
 		wanted_2 := want.type_
@@ -160,7 +160,7 @@ func known_Flow(site catalogue_Site, value *known_Value, want known_Want, hasPro
 //
 //line known.flang:56
 func known_Join(left known_Known, right known_Known) known_Known {
-	if rt.NeverSame(left, right) || (flang_EqualType(left.sound, right.sound) && flang_EqualType(left.claim, right.claim) && rt.NumberSame(left.least, right.least) && rt.Same(left.isLength, right.isLength) && rt.Same(left.isWhole, right.isWhole) && rt.Same(left.isBounded, right.isBounded)) {
+	if rt.NeverSame(left, right) || (flang_EqualType_3(left.sound, right.sound) && flang_EqualType_3(left.claim, right.claim) && rt.NumberSame(left.least, right.least) && rt.Same(left.isLength, right.isLength) && rt.Same(left.isWhole, right.isWhole) && rt.Same(left.isBounded, right.isBounded)) {
 		return left
 	}
 	sound := fit_Join(left.sound, right.sound)
@@ -245,7 +245,7 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 		right := divisor.known
 		zero := expressions_Literal(&expressions_Literal_NumberLiteral{0.0})
 		zero_2 := expressions_Form(&expressions_Form_Literal{zero})
-		isUnsigned := right.isLength || flang_EqualForm(divisor.expression.form, zero_2)
+		isUnsigned := right.isLength || flang_EqualForm_2(divisor.expression.form, zero_2)
 		subject := right.sound
 		var rights types_Range
 		if rt.Is[*types_Type_Number](subject) {

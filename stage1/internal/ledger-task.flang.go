@@ -24,7 +24,13 @@ func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, brok
 	none_5 := ledgerTask_Tally{none, none_2, none_3, none_4}
 	tally := none_5
 	for _, job := range rt.Items(all) {
-		analysis := jobs_AnalysisOf(job)
+		entry := job.entry
+		loaded := job.loaded
+		base := job.base
+		fast := job.fast
+		policy := job.policy
+		audits := job.audits
+		analysis := analyse_Proved(analyse_Typed(entry, loaded, base), fast, policy, audits)
 		subject := analysis.program
 		var analysis_2 analyse_Analysis
 		if subject.tag == maybe_MaybeOfProgram_None {
@@ -63,8 +69,8 @@ func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, brok
 	items_2 := map_EntriesOntoStringSheet(sheets, rt.List[map_EntryOfStringAndSheet]{})
 	kept_3 := rt.List[*rows_Sheet]{}
 	kept_4 := rt.Open(kept_3)
-	for _, entry := range rt.Items(items_2) {
-		sheet := entry.value
+	for _, entry_2 := range rt.Items(items_2) {
+		sheet := entry_2.value
 		key := sheet.file
 		maybe := map_FindStringFailure(failed, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if !(maybe.tag == maybe_MaybeOfFailure_Some) {
@@ -75,8 +81,8 @@ func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, brok
 	items_3 := map_EntriesOntoStringFailure(failed, rt.List[map_EntryOfStringAndFailure]{})
 	mapped_3 := rt.Room[*rows_Failure](float64(rt.Len(items_3)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, entry_2 := range rt.Items(items_3) {
-		mapped_4 = rt.Push(mapped_4, entry_2.value, float64(rt.Len(items_3)))
+	for _, entry_3 := range rt.Items(items_3) {
+		mapped_4 = rt.Push(mapped_4, entry_3.value, float64(rt.Len(items_3)))
 	}
 	ledger_2 := rt.Close(mapped_4, mapped_3)
 	ledger_3 := rows_Ledger{ledger, ledger_2}

@@ -150,18 +150,19 @@ func lexer_Lex(file span_File, known unicode_Unicode) lexer_Lexed {
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(findings)))
 	}
 	diagnostics := lexer_FirstOnEachLine(sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped)))
-	whole := rt.List[unicode_Question]{}
+	mapped_3 := rt.Room[rt.List[unicode_Question]](float64(rt.Len(findings)))
+	mapped_4 := rt.Open(mapped_3)
 	for _, f_2 := range rt.Items(findings) {
-		var part rt.List[unicode_Question]
+		var chosen_2 rt.List[unicode_Question]
 		if f_2.tag == scanner_Finding_Mistake {
-			part = rt.List[unicode_Question]{}
+			chosen_2 = rt.List[unicode_Question]{}
 		} else {
 			question := f_2.question
-			part = rt.ListOf(question)
+			chosen_2 = rt.ListOf(question)
 		}
-		whole = sequence_ConcatQuestion(whole, part)
+		mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(findings)))
 	}
-	questions := lexer_DistinctQuestions(whole)
+	questions := lexer_DistinctQuestions(sequence_FlattenQuestion(rt.Close(mapped_4, mapped_3)))
 	subject := surface_FindMark(source, file.path, 1.0)
 	if subject.tag == surface_Mark_Marked {
 		surface := subject.surface

@@ -102,7 +102,7 @@ func listGrowth_Grow(term *core_Term, owner core_Local, guess *core_Term) maybe_
 			value_7 := core_Subterms(body_4, rt.List[*core_Term]{})
 			tally := true
 			for _, part := range rt.Items(value_7) {
-				if flang_EqualForm_3(part.form, core_Form(&core_Form_Read{id_3})) {
+				if flang_EqualForm_4(part.form, core_Form(&core_Form_Read{id_3})) {
 					tally = false
 				}
 			}
@@ -209,7 +209,7 @@ func listGrowth_Look(term *core_Term, owner core_Local) maybe_MaybeOfTerm {
 		holds_4 := (primitive.tag == primitives_Primitive_Length) || (primitive.tag == primitives_Primitive_IsEmpty) || (primitive.tag == primitives_Primitive_Head) || (primitive.tag == primitives_Primitive_Item) || (primitive.tag == primitives_Primitive_NeedItem)
 		if holds_4 {
 			id_3 := owner.id
-			holds_4 = !rt.IsEmpty(operands) && flang_EqualForm_3(rt.Head(operands).form, core_Form(&core_Form_Read{id_3}))
+			holds_4 = !rt.IsEmpty(operands) && flang_EqualForm_4(rt.Head(operands).form, core_Form(&core_Form_Read{id_3}))
 		}
 		holds_5 = holds_4
 	}

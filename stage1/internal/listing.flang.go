@@ -62,7 +62,7 @@ func listing_Lines(sheet float64, source rt.Text, functions rt.List[*rows_Row]) 
 		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(functions)))
 	}
 	all := sequence_FlattenSite(rt.Close(mapped_2, mapped))
-	sorted := sequence_SortSite_3(all, flang_FunctionFromSiteAndSiteToNumber_CompareSites_2)
+	sorted := sequence_SortSite_2(all, flang_FunctionFromSiteAndSiteToNumber_CompareSites_2)
 	table := (*map_MapOfNumberAndListSite)(nil)
 	for _, site_2 := range rt.Items(sorted) {
 		key := site_2.span.line

@@ -87,7 +87,7 @@ func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 
 // lowerEquality_FieldsOf is «Fields of».
 //
-//line equality.flang:73
+//line equality.flang:75
 func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Term] {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))

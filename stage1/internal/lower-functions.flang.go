@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerFunctions_Body is «Body».
 //
-//line function.flang:80
+//line function.flang:83
 func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	declared := context.declared
 	instance := context.instance
@@ -163,7 +163,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 	case recipes_Part_Requirement:
 		clause := part.clause
 		value_9 := declared.requirements
-		rt.NeedPosition(rt.Len(value_9), clause, 1.0, "function.flang:50:59 item")
+		rt.NeedPosition(rt.Len(value_9), clause, 1.0, "function.flang:53:59 item")
 		value_10 := lowerBody_Lower(context, rt.At(value_9, rt.Offset(clause, 1.0)).condition)
 		return &core_Function{key, helper, helper_2, helper_3, value_5, parameters, value_10}
 	case recipes_Part_Promise:
@@ -172,7 +172,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		source := local.type_
 		value_11 := rt.Add(parameters, core_Local{local.id, local.name, erase_Erase(context.setting.program, context.instance.arguments, source)})
 		value_12 := declared.promises
-		rt.NeedPosition(rt.Len(value_12), clause_2, 1.0, "function.flang:54:48 item")
+		rt.NeedPosition(rt.Len(value_12), clause_2, 1.0, "function.flang:57:48 item")
 		value_13 := lowerBody_Lower(context, rt.At(value_12, rt.Offset(clause_2, 1.0)).condition)
 		return &core_Function{key, helper, helper_2, helper_3, value_5, value_11, value_13}
 	case recipes_Part_Measure:
@@ -255,7 +255,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		position_2 := part.position
 		value_30 := rt.List[core_Local]{}
 		value_31 := declared.examples
-		rt.NeedPosition(rt.Len(value_31), position_2, 1.0, "function.flang:78:67 item")
+		rt.NeedPosition(rt.Len(value_31), position_2, 1.0, "function.flang:81:67 item")
 		value_32 := lowerFunctions_Example(context, rt.At(value_31, rt.Offset(position_2, 1.0)))
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_30, value_32}
 	}
@@ -263,7 +263,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 
 // lowerFunctions_Entry is «Entry».
 //
-//line function.flang:127
+//line function.flang:130
 func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expressions_Local]) *core_Term {
 	declared := context.declared
 	instance := context.instance
@@ -318,7 +318,7 @@ func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expre
 
 // lowerFunctions_Example is «Example».
 //
-//line function.flang:171
+//line function.flang:174
 func lowerFunctions_Example(context *loweringContext_Context, sample *program_Example) *core_Term {
 	items := sample.arguments
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -359,7 +359,7 @@ func lowerFunctions_Example(context *loweringContext_Context, sample *program_Ex
 
 // lowerFunctions_Guarded is «Guarded».
 //
-//line function.flang:120
+//line function.flang:123
 func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[recipes_Guard]) *core_Term {
 	arguments := build_Reads(loweringContext_Parameters(context))
 	effects := lowerCalls_RequirementGuards(context.declared, context.instance, guards, arguments)
@@ -373,7 +373,7 @@ func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[rec
 
 // lowerFunctions_WireEntry is «Wire entry».
 //
-//line function.flang:154
+//line function.flang:157
 func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	primitive := primitives_Primitive{tag: primitives_Primitive_Length}

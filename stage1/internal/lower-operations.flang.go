@@ -373,7 +373,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			sort_23 := (*rt.AtSlot(value_18, rt.Offset(position_2, 1.0))).type_
 			form_51 := core_Form(&core_Form_Field{left, shape_5, position_2})
 			stored := &core_Term{form_51, sort_23}
-			if flang_EqualType_2(sort_23, sort) {
+			if flang_EqualType(sort_23, sort) {
 				return stored
 			}
 			var sort_24 coreTypes_Type
@@ -589,7 +589,7 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 		sort_26 := coreTypes_Type(&coreTypes_Type_Null{})
 		form_27 := core_Form(&core_Form_Primitive{primitive_9, operands_14})
 		there := &core_Term{form_27, sort_26}
-		if flang_EqualType_2(sort_20, sort) {
+		if flang_EqualType(sort_20, sort) {
 			return rt.ListOf(there)
 		}
 		return rt.ListOf(there, lowerOperations_NotNull(stored, rt.Concat(rt.ASCII("the field "), name), label))
@@ -748,7 +748,7 @@ func lowerOperations_Operate(program *program_Program, operation expressions_Ope
 		mapped_2 := rt.Open(mapped)
 		for _, operand := range rt.Items(operands) {
 			var chosen *core_Term
-			if flang_EqualType_2(operand.type_, coreTypes_Wildcard()) {
+			if flang_EqualType(operand.type_, coreTypes_Wildcard()) {
 				chosen = lowerCodecs_Encode(operand)
 			} else {
 				chosen = operand

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerServices_Apply is «Apply».
 //
-//line service.flang:132
+//line service.flang:136
 func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targets rt.List[*recipes_Target]) *core_Term {
 	subject := closure.type_
 	var chosen sequence_PairOfListTypeAndType
@@ -41,7 +41,7 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 				chosen_2 = &core_Term{form, sort_2}
 			} else {
 				value := parameter.position - tally
-				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:141:14 item")
+				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:145:14 item")
 				chosen_2 = rt.At(arguments, rt.Offset(value, 1.0))
 			}
 			mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(items)))
@@ -209,7 +209,7 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 			} else if service.tag == recipes_Service_Unboxer {
 				wanted := service.wanted
 				body = lowerWildcards_Unboxer(setting, build_Reads(parameters), wanted, targets)
-			} else if (service.tag == recipes_Service_Equality) && flang_EqualType_2(subject, coreTypes_Wildcard()) {
+			} else if (service.tag == recipes_Service_Equality) && flang_EqualType(subject, coreTypes_Wildcard()) {
 				body = lowerWildcards_BoxesEqual(left, right, targets)
 			} else if service.tag == recipes_Service_Equality {
 				if declaration.tag == maybe_MaybeOfDeclaration_Some {
@@ -317,7 +317,7 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 
 // lowerServices_Parameters is «Parameters».
 //
-//line service.flang:103
+//line service.flang:107
 func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) rt.List[core_Local] {
 	value := core_Local{1.0, rt.ASCII("value"), subject}
 	switch service.tag {

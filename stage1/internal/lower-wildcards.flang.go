@@ -10,7 +10,7 @@ var _ rt.Null
 //
 //line wildcard.flang:21
 func lowerWildcards_Box(value *core_Term) *core_Term {
-	if flang_EqualType_2(value.type_, coreTypes_Wildcard()) {
+	if flang_EqualType(value.type_, coreTypes_Wildcard()) {
 		return value
 	}
 	shape := coreTypes_Key(value.type_)
@@ -92,7 +92,7 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 			}
 			if holds {
 				others_2 := wanted.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
-				value := sequence_ZipOntoTypeType_2(arguments, others_2, rt.List[sequence_PairOfTypeAndType_2]{})
+				value := sequence_ZipOntoTypeType(arguments, others_2, rt.List[sequence_PairOfTypeAndType_2]{})
 				tally := true
 				for _, pair := range rt.Items(value) {
 					if !lowerWildcards_MayBe(pair.left, pair.right) {
@@ -103,7 +103,7 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 			}
 			return false
 		}
-		return flang_EqualType_2(held, wanted)
+		return flang_EqualType(held, wanted)
 	}
 }
 
@@ -187,7 +187,7 @@ func lowerWildcards_Unbox(value *core_Term, wanted coreTypes_Type, place rt.Text
 	callee := rt.Concat(value_2, rt.ASCII(" "), coreTypes_Key(subject))
 	callee_2 := recipes_Recipe(&recipes_Recipe_OfType{subject, service})
 	callee_3 := recipes_Callee{callee, callee_2}
-	if flang_EqualType_2(wanted, coreTypes_Wildcard()) {
+	if flang_EqualType(wanted, coreTypes_Wildcard()) {
 		return value
 	}
 	value_3 := rt.Concat(place, rt.ASCII(" is no "), coreTypes_Title(wanted))
@@ -231,7 +231,7 @@ func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*
 		form_2 := core_Form(&core_Form_Field{box, shape_2, 1.0})
 		content := &core_Term{form_2, sort_2}
 		var outcome *core_Term
-		if flang_EqualType_2(sort_2, wanted) {
+		if flang_EqualType(sort_2, wanted) {
 			outcome = content
 		} else {
 			name := rt.ASCII("converted")

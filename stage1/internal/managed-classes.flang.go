@@ -376,7 +376,7 @@ func managedClasses_Offer_2(names *managedNames_Names, export *core_Export, name
 		mapped_4 = rt.Push(mapped_4, parameter_3.type_, float64(rt.Len(own)))
 	}
 	rights := rt.Close(mapped_4, mapped_3)
-	parameters := sequence_ZipOntoStringType_2(lefts, rights, rt.List[sequence_PairOfStringAndType_2]{})
+	parameters := sequence_ZipOntoStringType(lefts, rights, rt.List[sequence_PairOfStringAndType_2]{})
 	return &managedClasses_Offer{export, name, parameters, entry.body.type_}
 }
 

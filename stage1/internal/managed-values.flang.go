@@ -370,7 +370,7 @@ func managedValues_Primitive(names *managedNames_Names, primitive primitives_Pri
 		text_9 := rt.Concat(rt.ASCII("!"), subject.operand)
 		return &managedValues_Code{text_9, rt.Concat(rt.ASCII("("), text_9, rt.ASCII(")")), sort}
 	}
-	if (primitive.tag == primitives_Primitive_Convert) && flang_EqualType_2(subject.type_, sort) {
+	if (primitive.tag == primitives_Primitive_Convert) && flang_EqualType(subject.type_, sort) {
 		return subject
 	}
 	if primitive.tag == primitives_Primitive_Room {

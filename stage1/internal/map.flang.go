@@ -843,6 +843,14 @@ type map_MapOfStringAndSheet struct {
 	height float64
 }
 
+type map_MapOfStringAndSpan struct {
+	left   *map_MapOfStringAndSpan
+	key    rt.Text
+	value  span_Span
+	right  *map_MapOfStringAndSpan
+	height float64
+}
+
 type map_MapOfStringAndString struct {
 	left   *map_MapOfStringAndString
 	key    rt.Text
@@ -1367,7 +1375,7 @@ func map_BalanceNumberFindings(left *map_MapOfNumberAndFindings, key float64, va
 // map_BalanceNumberKnown is «Balance number Known».
 //
 //line map.flang:95
-func map_BalanceNumberKnown(left *map_MapOfNumberAndKnown, key float64, value known_Known, right *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
+func map_BalanceNumberKnown(left *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, right *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -1404,13 +1412,13 @@ func map_BalanceNumberKnown(left *map_MapOfNumberAndKnown, key float64, value kn
 		onRight = height_4
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-	return &map_MapOfNumberAndKnown{left, key, value, right, height_5}
+	return &map_MapOfNumberAndKnown_2{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberKnown_2 is «Balance number Known».
 //
 //line map.flang:95
-func map_BalanceNumberKnown_2(left *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, right *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
+func map_BalanceNumberKnown_2(left *map_MapOfNumberAndKnown, key float64, value known_Known, right *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -1447,7 +1455,7 @@ func map_BalanceNumberKnown_2(left *map_MapOfNumberAndKnown_2, key float64, valu
 		onRight = height_4
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-	return &map_MapOfNumberAndKnown_2{left, key, value, right, height_5}
+	return &map_MapOfNumberAndKnown{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListCall is «Balance number list Call».
@@ -2786,7 +2794,7 @@ func map_BalanceNumberTruth(left *map_MapOfNumberAndTruth, key float64, value fa
 // map_BalanceNumberType is «Balance number Type».
 //
 //line map.flang:95
-func map_BalanceNumberType(left *map_MapOfNumberAndType, key float64, value types_Type, right *map_MapOfNumberAndType) *map_MapOfNumberAndType {
+func map_BalanceNumberType(left *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, right *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -2823,13 +2831,13 @@ func map_BalanceNumberType(left *map_MapOfNumberAndType, key float64, value type
 		onRight = height_4
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-	return &map_MapOfNumberAndType{left, key, value, right, height_5}
+	return &map_MapOfNumberAndType_2{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberType_2 is «Balance number Type».
 //
 //line map.flang:95
-func map_BalanceNumberType_2(left *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, right *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
+func map_BalanceNumberType_2(left *map_MapOfNumberAndType, key float64, value types_Type, right *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -2866,7 +2874,7 @@ func map_BalanceNumberType_2(left *map_MapOfNumberAndType_2, key float64, value 
 		onRight = height_4
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-	return &map_MapOfNumberAndType_2{left, key, value, right, height_5}
+	return &map_MapOfNumberAndType{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberValue is «Balance number Value».
@@ -4503,6 +4511,49 @@ func map_BalanceStringSheet(left *map_MapOfStringAndSheet, key rt.Text, value *r
 	return &map_MapOfStringAndSheet{left, key, value, right, height_5}
 }
 
+// map_BalanceStringSpan is «Balance string Span».
+//
+//line map.flang:95
+func map_BalanceStringSpan(left *map_MapOfStringAndSpan, key rt.Text, value span_Span, right *map_MapOfStringAndSpan) *map_MapOfStringAndSpan {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringSpan(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringSpan(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndSpan{left, key, value, right, height_5}
+}
+
 // map_BalanceStringString is «Balance string string».
 //
 //line map.flang:95
@@ -5334,26 +5385,7 @@ func map_EntriesOntoStringTarget(table *map_MapOfStringAndTarget, earlier rt.Lis
 // map_EntriesOntoStringType is «Entries onto string Type».
 //
 //line map.flang:78
-func map_EntriesOntoStringType(table *map_MapOfStringAndType, earlier rt.List[map_EntryOfStringAndType]) rt.List[map_EntryOfStringAndType] {
-	for {
-		if table == nil {
-			return earlier
-		}
-		left := table.left
-		key := table.key
-		value := table.value
-		right := table.right
-		value_2 := map_EntryOfStringAndType{key, value}
-		value_3 := map_EntriesOntoStringType(left, earlier)
-		table, earlier = right, rt.Add(value_3, value_2)
-		continue
-	}
-}
-
-// map_EntriesOntoStringType_2 is «Entries onto string Type».
-//
-//line map.flang:78
-func map_EntriesOntoStringType_2(table *map_MapOfStringAndType_2, earlier rt.List[map_EntryOfStringAndType_2]) rt.List[map_EntryOfStringAndType_2] {
+func map_EntriesOntoStringType(table *map_MapOfStringAndType_2, earlier rt.List[map_EntryOfStringAndType_2]) rt.List[map_EntryOfStringAndType_2] {
 	for {
 		if table == nil {
 			return earlier
@@ -5363,6 +5395,25 @@ func map_EntriesOntoStringType_2(table *map_MapOfStringAndType_2, earlier rt.Lis
 		value := table.value
 		right := table.right
 		value_2 := map_EntryOfStringAndType_2{key, value}
+		value_3 := map_EntriesOntoStringType(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoStringType_2 is «Entries onto string Type».
+//
+//line map.flang:78
+func map_EntriesOntoStringType_2(table *map_MapOfStringAndType, earlier rt.List[map_EntryOfStringAndType]) rt.List[map_EntryOfStringAndType] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfStringAndType{key, value}
 		value_3 := map_EntriesOntoStringType_2(left, earlier)
 		table, earlier = right, rt.Add(value_3, value_2)
 		continue
@@ -5459,10 +5510,10 @@ func map_FindNumberBoolean(table *map_MapOfNumberAndBoolean, wanted float64, ord
 // map_FindNumberBound is «Find number Bound».
 //
 //line map.flang:20
-func map_FindNumberBound(table *map_MapOfNumberAndBound, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfBound {
+func map_FindNumberBound(table *map_MapOfNumberAndBound, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfBound_2 {
 	for {
 		if table == nil {
-			return maybe_MaybeOfBound{tag: maybe_MaybeOfBound_None}
+			return maybe_MaybeOfBound_2{tag: maybe_MaybeOfBound_2_None}
 		}
 		left := table.left
 		key := table.key
@@ -5486,7 +5537,7 @@ func map_FindNumberBound(table *map_MapOfNumberAndBound, wanted float64, order f
 			table = right
 			continue
 		}
-		return maybe_MaybeOfBound{tag: maybe_MaybeOfBound_Some, value: value}
+		return maybe_MaybeOfBound_2{tag: maybe_MaybeOfBound_2_Some, value: value}
 	}
 }
 
@@ -5626,6 +5677,40 @@ func map_FindNumberEntry(table *map_MapOfNumberAndEntry, wanted float64, order f
 	}
 }
 
+// map_FindNumberExpression is «Find number Expression».
+//
+//line map.flang:20
+func map_FindNumberExpression(table *map_MapOfNumberAndExpression, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfExpression_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: value}
+	}
+}
+
 // map_FindNumberExtent is «Find number Extent».
 //
 //line map.flang:20
@@ -5697,41 +5782,7 @@ func map_FindNumberFindings(table *map_MapOfNumberAndFindings, wanted float64, o
 // map_FindNumberKnown is «Find number Known».
 //
 //line map.flang:20
-func map_FindNumberKnown(table *map_MapOfNumberAndKnown, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfKnown {
-	for {
-		if table == nil {
-			return (*maybe_MaybeOfKnown)(nil)
-		}
-		left := table.left
-		key := table.key
-		value := table.value
-		right := table.right
-		var side float64
-		if wanted < key {
-			side = -1.0
-		} else if wanted > key {
-			side = 1.0
-		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
-			side = 0.0
-		} else {
-			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
-		}
-		if side < 0.0 {
-			table = left
-			continue
-		}
-		if side > 0.0 {
-			table = right
-			continue
-		}
-		return &maybe_MaybeOfKnown{value}
-	}
-}
-
-// map_FindNumberKnown_2 is «Find number Known».
-//
-//line map.flang:20
-func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfKnown_2 {
+func map_FindNumberKnown(table *map_MapOfNumberAndKnown_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfKnown_2 {
 	for {
 		if table == nil {
 			return maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
@@ -5759,6 +5810,40 @@ func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown_2, wanted float64, ord
 			continue
 		}
 		return maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_Some, value: value}
+	}
+}
+
+// map_FindNumberKnown_2 is «Find number Known».
+//
+//line map.flang:20
+func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfKnown {
+	for {
+		if table == nil {
+			return (*maybe_MaybeOfKnown)(nil)
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return &maybe_MaybeOfKnown{value}
 	}
 }
 
@@ -6785,41 +6870,7 @@ func map_FindNumberTruth(table *map_MapOfNumberAndTruth, wanted float64, order f
 // map_FindNumberType is «Find number Type».
 //
 //line map.flang:20
-func map_FindNumberType(table *map_MapOfNumberAndType, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfType_2 {
-	for {
-		if table == nil {
-			return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
-		}
-		left := table.left
-		key := table.key
-		value := table.value
-		right := table.right
-		var side float64
-		if wanted < key {
-			side = -1.0
-		} else if wanted > key {
-			side = 1.0
-		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
-			side = 0.0
-		} else {
-			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
-		}
-		if side < 0.0 {
-			table = left
-			continue
-		}
-		if side > 0.0 {
-			table = right
-			continue
-		}
-		return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: value}
-	}
-}
-
-// map_FindNumberType_2 is «Find number Type».
-//
-//line map.flang:20
-func map_FindNumberType_2(table *map_MapOfNumberAndType_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfType_3 {
+func map_FindNumberType(table *map_MapOfNumberAndType_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfType_3 {
 	for {
 		if table == nil {
 			return maybe_MaybeOfType_3{tag: maybe_MaybeOfType_3_None}
@@ -6847,6 +6898,40 @@ func map_FindNumberType_2(table *map_MapOfNumberAndType_2, wanted float64, order
 			continue
 		}
 		return maybe_MaybeOfType_3{tag: maybe_MaybeOfType_3_Some, value: value}
+	}
+}
+
+// map_FindNumberType_2 is «Find number Type».
+//
+//line map.flang:20
+func map_FindNumberType_2(table *map_MapOfNumberAndType, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfType_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: value}
 	}
 }
 
@@ -7112,10 +7197,10 @@ func map_FindStringFunction(table *map_MapOfStringAndFunction_2, wanted rt.Text,
 // map_FindStringFunction_2 is «Find string Function».
 //
 //line map.flang:20
-func map_FindStringFunction_2(table *map_MapOfStringAndFunction, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_2 {
+func map_FindStringFunction_2(table *map_MapOfStringAndFunction, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction {
 	for {
 		if table == nil {
-			return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
+			return maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}
 		}
 		left := table.left
 		key := table.key
@@ -7130,7 +7215,7 @@ func map_FindStringFunction_2(table *map_MapOfStringAndFunction, wanted rt.Text,
 			table = right
 			continue
 		}
-		return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value}
+		return maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: value}
 	}
 }
 
@@ -7784,6 +7869,31 @@ func map_FindStringSheet(table *map_MapOfStringAndSheet, wanted rt.Text, order f
 	}
 }
 
+// map_FindStringSpan is «Find string Span».
+//
+//line map.flang:20
+func map_FindStringSpan(table *map_MapOfStringAndSpan, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfSpan {
+	for {
+		if table == nil {
+			return maybe_MaybeOfSpan{tag: maybe_MaybeOfSpan_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfSpan{tag: maybe_MaybeOfSpan_Some, value: value}
+	}
+}
+
 // map_FindStringString is «Find string string».
 //
 //line map.flang:20
@@ -8418,53 +8528,7 @@ func map_InsertNumberFindings(table *map_MapOfNumberAndFindings, newKey float64,
 // map_InsertNumberKnown is «Insert number Known».
 //
 //line map.flang:32
-func map_InsertNumberKnown(table *map_MapOfNumberAndKnown, newKey float64, newValue known_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown {
-	if table == nil {
-		var onLeft float64
-		if table == nil {
-			onLeft = 0.0
-		} else {
-			height := table.height
-			onLeft = height
-		}
-		var onRight float64
-		if table == nil {
-			onRight = 0.0
-		} else {
-			height_2 := table.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfNumberAndKnown{table, newKey, newValue, table, height_3}
-	}
-	left := table.left
-	key := table.key
-	value := table.value
-	right := table.right
-	height_4 := table.height
-	var side float64
-	if newKey < key {
-		side = -1.0
-	} else if newKey > key {
-		side = 1.0
-	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
-		side = 0.0
-	} else {
-		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
-	}
-	if side < 0.0 {
-		return map_BalanceNumberKnown(map_InsertNumberKnown(left, newKey, newValue, order), key, value, right)
-	}
-	if side > 0.0 {
-		return map_BalanceNumberKnown(left, key, value, map_InsertNumberKnown(right, newKey, newValue, order))
-	}
-	return &map_MapOfNumberAndKnown{left, key, newValue, right, height_4}
-}
-
-// map_InsertNumberKnown_2 is «Insert number Known».
-//
-//line map.flang:32
-func map_InsertNumberKnown_2(table *map_MapOfNumberAndKnown_2, newKey float64, newValue simplifierScope_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown_2 {
+func map_InsertNumberKnown(table *map_MapOfNumberAndKnown_2, newKey float64, newValue simplifierScope_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown_2 {
 	if table == nil {
 		var onLeft float64
 		if table == nil {
@@ -8499,12 +8563,58 @@ func map_InsertNumberKnown_2(table *map_MapOfNumberAndKnown_2, newKey float64, n
 		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
 	}
 	if side < 0.0 {
+		return map_BalanceNumberKnown(map_InsertNumberKnown(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberKnown(left, key, value, map_InsertNumberKnown(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndKnown_2{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberKnown_2 is «Insert number Known».
+//
+//line map.flang:32
+func map_InsertNumberKnown_2(table *map_MapOfNumberAndKnown, newKey float64, newValue known_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
 		return map_BalanceNumberKnown_2(map_InsertNumberKnown_2(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberKnown_2(left, key, value, map_InsertNumberKnown_2(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndKnown_2{left, key, newValue, right, height_4}
+	return &map_MapOfNumberAndKnown{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListCall is «Insert number list Call».
@@ -9936,53 +10046,7 @@ func map_InsertNumberTruth(table *map_MapOfNumberAndTruth, newKey float64, newVa
 // map_InsertNumberType is «Insert number Type».
 //
 //line map.flang:32
-func map_InsertNumberType(table *map_MapOfNumberAndType, newKey float64, newValue types_Type, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndType {
-	if table == nil {
-		var onLeft float64
-		if table == nil {
-			onLeft = 0.0
-		} else {
-			height := table.height
-			onLeft = height
-		}
-		var onRight float64
-		if table == nil {
-			onRight = 0.0
-		} else {
-			height_2 := table.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfNumberAndType{table, newKey, newValue, table, height_3}
-	}
-	left := table.left
-	key := table.key
-	value := table.value
-	right := table.right
-	height_4 := table.height
-	var side float64
-	if newKey < key {
-		side = -1.0
-	} else if newKey > key {
-		side = 1.0
-	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
-		side = 0.0
-	} else {
-		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
-	}
-	if side < 0.0 {
-		return map_BalanceNumberType(map_InsertNumberType(left, newKey, newValue, order), key, value, right)
-	}
-	if side > 0.0 {
-		return map_BalanceNumberType(left, key, value, map_InsertNumberType(right, newKey, newValue, order))
-	}
-	return &map_MapOfNumberAndType{left, key, newValue, right, height_4}
-}
-
-// map_InsertNumberType_2 is «Insert number Type».
-//
-//line map.flang:32
-func map_InsertNumberType_2(table *map_MapOfNumberAndType_2, newKey float64, newValue coreTypes_Type, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndType_2 {
+func map_InsertNumberType(table *map_MapOfNumberAndType_2, newKey float64, newValue coreTypes_Type, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndType_2 {
 	if table == nil {
 		var onLeft float64
 		if table == nil {
@@ -10017,12 +10081,58 @@ func map_InsertNumberType_2(table *map_MapOfNumberAndType_2, newKey float64, new
 		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
 	}
 	if side < 0.0 {
+		return map_BalanceNumberType(map_InsertNumberType(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberType(left, key, value, map_InsertNumberType(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndType_2{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberType_2 is «Insert number Type».
+//
+//line map.flang:32
+func map_InsertNumberType_2(table *map_MapOfNumberAndType, newKey float64, newValue types_Type, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndType {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
 		return map_BalanceNumberType_2(map_InsertNumberType_2(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberType_2(left, key, value, map_InsertNumberType_2(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndType_2{left, key, newValue, right, height_4}
+	return &map_MapOfNumberAndType{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberValue is «Insert number Value».
@@ -11440,6 +11550,43 @@ func map_InsertStringSheet(table *map_MapOfStringAndSheet, newKey rt.Text, newVa
 	return &map_MapOfStringAndSheet{left, key, newValue, right, height_4}
 }
 
+// map_InsertStringSpan is «Insert string Span».
+//
+//line map.flang:32
+func map_InsertStringSpan(table *map_MapOfStringAndSpan, newKey rt.Text, newValue span_Span, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndSpan {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSpan{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringSpan(map_InsertStringSpan(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringSpan(left, key, value, map_InsertStringSpan(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndSpan{left, key, newValue, right, height_4}
+}
+
 // map_InsertStringString is «Insert string string».
 //
 //line map.flang:32
@@ -11692,7 +11839,7 @@ func map_KeysStringNumber(table *map_MapOfStringAndNumber) rt.List[rt.Text] {
 //
 //line map.flang:68
 func map_KeysStringType(table *map_MapOfStringAndType) rt.List[rt.Text] {
-	items := map_EntriesOntoStringType(table, rt.List[map_EntryOfStringAndType]{})
+	items := map_EntriesOntoStringType_2(table, rt.List[map_EntryOfStringAndType]{})
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, entry := range rt.Items(items) {
@@ -12980,112 +13127,7 @@ func map_RotateLeftNumberFindings(short *map_MapOfNumberAndFindings, key float64
 // map_RotateLeftNumberKnown is «Rotate left number Known».
 //
 //line map.flang:116
-func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown, key float64, value known_Known, tall *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
-	if tall == nil {
-		var onLeft float64
-		if short == nil {
-			onLeft = 0.0
-		} else {
-			height := short.height
-			onLeft = height
-		}
-		var onRight float64
-		if tall == nil {
-			onRight = 0.0
-		} else {
-			height_2 := tall.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfNumberAndKnown{short, key, value, tall, height_3}
-	}
-	inner := tall.left
-	k := tall.key
-	v := tall.value
-	outer := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if short == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := short.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfNumberAndKnown{short, key, value, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if outer == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := outer.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfNumberAndKnown{right_2, k, v, outer, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfNumberAndKnown{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if short == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := short.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if inner == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := inner.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	left_3 := &map_MapOfNumberAndKnown{short, key, value, inner, height_16}
-	var onRight_5 float64
-	if outer == nil {
-		onRight_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onRight_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
-	return &map_MapOfNumberAndKnown{left_3, k, v, outer, height_18}
-}
-
-// map_RotateLeftNumberKnown_2 is «Rotate left number Known».
-//
-//line map.flang:116
-func map_RotateLeftNumberKnown_2(short *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, tall *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
+func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, tall *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
 	if tall == nil {
 		var onLeft float64
 		if short == nil {
@@ -13185,6 +13227,111 @@ func map_RotateLeftNumberKnown_2(short *map_MapOfNumberAndKnown_2, key float64, 
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfNumberAndKnown_2{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberKnown_2 is «Rotate left number Known».
+//
+//line map.flang:116
+func map_RotateLeftNumberKnown_2(short *map_MapOfNumberAndKnown, key float64, value known_Known, tall *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndKnown{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndKnown{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndKnown{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndKnown{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndKnown{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListCall is «Rotate left number list Call».
@@ -16445,112 +16592,7 @@ func map_RotateLeftNumberTruth(short *map_MapOfNumberAndTruth, key float64, valu
 // map_RotateLeftNumberType is «Rotate left number Type».
 //
 //line map.flang:116
-func map_RotateLeftNumberType(short *map_MapOfNumberAndType, key float64, value types_Type, tall *map_MapOfNumberAndType) *map_MapOfNumberAndType {
-	if tall == nil {
-		var onLeft float64
-		if short == nil {
-			onLeft = 0.0
-		} else {
-			height := short.height
-			onLeft = height
-		}
-		var onRight float64
-		if tall == nil {
-			onRight = 0.0
-		} else {
-			height_2 := tall.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfNumberAndType{short, key, value, tall, height_3}
-	}
-	inner := tall.left
-	k := tall.key
-	v := tall.value
-	outer := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if short == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := short.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfNumberAndType{short, key, value, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if outer == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := outer.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfNumberAndType{right_2, k, v, outer, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfNumberAndType{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if short == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := short.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if inner == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := inner.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	left_3 := &map_MapOfNumberAndType{short, key, value, inner, height_16}
-	var onRight_5 float64
-	if outer == nil {
-		onRight_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onRight_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
-	return &map_MapOfNumberAndType{left_3, k, v, outer, height_18}
-}
-
-// map_RotateLeftNumberType_2 is «Rotate left number Type».
-//
-//line map.flang:116
-func map_RotateLeftNumberType_2(short *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, tall *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
+func map_RotateLeftNumberType(short *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, tall *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
 	if tall == nil {
 		var onLeft float64
 		if short == nil {
@@ -16650,6 +16692,111 @@ func map_RotateLeftNumberType_2(short *map_MapOfNumberAndType_2, key float64, va
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfNumberAndType_2{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberType_2 is «Rotate left number Type».
+//
+//line map.flang:116
+func map_RotateLeftNumberType_2(short *map_MapOfNumberAndType, key float64, value types_Type, tall *map_MapOfNumberAndType) *map_MapOfNumberAndType {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndType{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndType{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndType{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndType{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndType{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberValue is «Rotate left number Value».
@@ -20642,6 +20789,111 @@ func map_RotateLeftStringSheet(short *map_MapOfStringAndSheet, key rt.Text, valu
 	return &map_MapOfStringAndSheet{left_3, k, v, outer, height_18}
 }
 
+// map_RotateLeftStringSpan is «Rotate left string Span».
+//
+//line map.flang:116
+func map_RotateLeftStringSpan(short *map_MapOfStringAndSpan, key rt.Text, value span_Span, tall *map_MapOfStringAndSpan) *map_MapOfStringAndSpan {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSpan{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndSpan{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndSpan{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndSpan{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndSpan{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndSpan{left_3, k, v, outer, height_18}
+}
+
 // map_RotateLeftStringString is «Rotate left string string».
 //
 //line map.flang:116
@@ -22430,112 +22682,7 @@ func map_RotateRightNumberFindings(tall *map_MapOfNumberAndFindings, key float64
 // map_RotateRightNumberKnown is «Rotate right number Known».
 //
 //line map.flang:103
-func map_RotateRightNumberKnown(tall *map_MapOfNumberAndKnown, key float64, value known_Known, short *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
-	if tall == nil {
-		var onLeft float64
-		if tall == nil {
-			onLeft = 0.0
-		} else {
-			height := tall.height
-			onLeft = height
-		}
-		var onRight float64
-		if short == nil {
-			onRight = 0.0
-		} else {
-			height_2 := short.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfNumberAndKnown{tall, key, value, short, height_3}
-	}
-	outer := tall.left
-	k := tall.key
-	v := tall.value
-	inner := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if outer == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := outer.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfNumberAndKnown{outer, k, v, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if short == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := short.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfNumberAndKnown{right_2, key, value, short, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfNumberAndKnown{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if inner == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := inner.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if short == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := short.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	right_4 := &map_MapOfNumberAndKnown{inner, key, value, short, height_16}
-	var onLeft_5 float64
-	if outer == nil {
-		onLeft_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onLeft_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
-	return &map_MapOfNumberAndKnown{outer, k, v, right_4, height_18}
-}
-
-// map_RotateRightNumberKnown_2 is «Rotate right number Known».
-//
-//line map.flang:103
-func map_RotateRightNumberKnown_2(tall *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, short *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
+func map_RotateRightNumberKnown(tall *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, short *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
 	if tall == nil {
 		var onLeft float64
 		if tall == nil {
@@ -22635,6 +22782,111 @@ func map_RotateRightNumberKnown_2(tall *map_MapOfNumberAndKnown_2, key float64, 
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfNumberAndKnown_2{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberKnown_2 is «Rotate right number Known».
+//
+//line map.flang:103
+func map_RotateRightNumberKnown_2(tall *map_MapOfNumberAndKnown, key float64, value known_Known, short *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndKnown{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndKnown{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndKnown{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndKnown{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndKnown{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListCall is «Rotate right number list Call».
@@ -25895,112 +26147,7 @@ func map_RotateRightNumberTruth(tall *map_MapOfNumberAndTruth, key float64, valu
 // map_RotateRightNumberType is «Rotate right number Type».
 //
 //line map.flang:103
-func map_RotateRightNumberType(tall *map_MapOfNumberAndType, key float64, value types_Type, short *map_MapOfNumberAndType) *map_MapOfNumberAndType {
-	if tall == nil {
-		var onLeft float64
-		if tall == nil {
-			onLeft = 0.0
-		} else {
-			height := tall.height
-			onLeft = height
-		}
-		var onRight float64
-		if short == nil {
-			onRight = 0.0
-		} else {
-			height_2 := short.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfNumberAndType{tall, key, value, short, height_3}
-	}
-	outer := tall.left
-	k := tall.key
-	v := tall.value
-	inner := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if outer == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := outer.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfNumberAndType{outer, k, v, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if short == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := short.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfNumberAndType{right_2, key, value, short, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfNumberAndType{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if inner == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := inner.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if short == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := short.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	right_4 := &map_MapOfNumberAndType{inner, key, value, short, height_16}
-	var onLeft_5 float64
-	if outer == nil {
-		onLeft_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onLeft_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
-	return &map_MapOfNumberAndType{outer, k, v, right_4, height_18}
-}
-
-// map_RotateRightNumberType_2 is «Rotate right number Type».
-//
-//line map.flang:103
-func map_RotateRightNumberType_2(tall *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, short *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
+func map_RotateRightNumberType(tall *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, short *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
 	if tall == nil {
 		var onLeft float64
 		if tall == nil {
@@ -26100,6 +26247,111 @@ func map_RotateRightNumberType_2(tall *map_MapOfNumberAndType_2, key float64, va
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfNumberAndType_2{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberType_2 is «Rotate right number Type».
+//
+//line map.flang:103
+func map_RotateRightNumberType_2(tall *map_MapOfNumberAndType, key float64, value types_Type, short *map_MapOfNumberAndType) *map_MapOfNumberAndType {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndType{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndType{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndType{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndType{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndType{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberValue is «Rotate right number Value».
@@ -30090,6 +30342,111 @@ func map_RotateRightStringSheet(tall *map_MapOfStringAndSheet, key rt.Text, valu
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndSheet{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringSpan is «Rotate right string Span».
+//
+//line map.flang:103
+func map_RotateRightStringSpan(tall *map_MapOfStringAndSpan, key rt.Text, value span_Span, short *map_MapOfStringAndSpan) *map_MapOfStringAndSpan {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSpan{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndSpan{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndSpan{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndSpan{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndSpan{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndSpan{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringString is «Rotate right string string».

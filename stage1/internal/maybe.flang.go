@@ -46,12 +46,22 @@ const (
 
 type maybe_MaybeOfBound struct {
 	tag   int32
-	value bound_Bound
+	value loop_Bound
 }
 
 const (
 	maybe_MaybeOfBound_Some = iota
 	maybe_MaybeOfBound_None
+)
+
+type maybe_MaybeOfBound_2 struct {
+	tag   int32
+	value bound_Bound
+}
+
+const (
+	maybe_MaybeOfBound_2_Some = iota
+	maybe_MaybeOfBound_2_None
 )
 
 type maybe_MaybeOfBounds struct {
@@ -77,6 +87,16 @@ const (
 type maybe_MaybeOfCharacter struct {
 	value unicode_Character
 }
+
+type maybe_MaybeOfClaimRelation struct {
+	tag   int32
+	value comparisons_ClaimRelation
+}
+
+const (
+	maybe_MaybeOfClaimRelation_Some = iota
+	maybe_MaybeOfClaimRelation_None
+)
 
 type maybe_MaybeOfData struct {
 	tag   int32
@@ -126,6 +146,16 @@ type maybe_MaybeOfDiagnostic struct {
 const (
 	maybe_MaybeOfDiagnostic_Some = iota
 	maybe_MaybeOfDiagnostic_None
+)
+
+type maybe_MaybeOfEach struct {
+	tag   int32
+	value loop_Each
+}
+
+const (
+	maybe_MaybeOfEach_Some = iota
+	maybe_MaybeOfEach_None
 )
 
 type maybe_MaybeOfEdge struct {
@@ -262,7 +292,7 @@ const (
 
 type maybe_MaybeOfFunction struct {
 	tag   int32
-	value *program_Function
+	value *syntaxTree_Function
 }
 
 const (
@@ -272,7 +302,7 @@ const (
 
 type maybe_MaybeOfFunction_2 struct {
 	tag   int32
-	value *syntaxTree_Function
+	value *program_Function
 }
 
 const (
@@ -330,6 +360,16 @@ const (
 	maybe_MaybeOfHeld_None
 )
 
+type maybe_MaybeOfIndexEntry struct {
+	tag   int32
+	value *index_IndexEntry
+}
+
+const (
+	maybe_MaybeOfIndexEntry_Some = iota
+	maybe_MaybeOfIndexEntry_None
+)
+
 type maybe_MaybeOfJSON struct {
 	tag   int32
 	value jSON_JSON
@@ -338,6 +378,16 @@ type maybe_MaybeOfJSON struct {
 const (
 	maybe_MaybeOfJSON_Some = iota
 	maybe_MaybeOfJSON_None
+)
+
+type maybe_MaybeOfJob struct {
+	tag   int32
+	value *jobs_Job
+}
+
+const (
+	maybe_MaybeOfJob_Some = iota
+	maybe_MaybeOfJob_None
 )
 
 type maybe_MaybeOfKnown struct {
@@ -452,6 +502,16 @@ type maybe_MaybeOfListJSON struct {
 const (
 	maybe_MaybeOfListJSON_Some = iota
 	maybe_MaybeOfListJSON_None
+)
+
+type maybe_MaybeOfListLine struct {
+	tag   int32
+	value rt.List[formatLine_Line]
+}
+
+const (
+	maybe_MaybeOfListLine_Some = iota
+	maybe_MaybeOfListLine_None
 )
 
 type maybe_MaybeOfListListFile struct {
@@ -798,6 +858,16 @@ const (
 	maybe_MaybeOfOutcome_None
 )
 
+type maybe_MaybeOfOwnedOfTypeDeclaration struct {
+	tag   int32
+	value linked_OwnedOfTypeDeclaration
+}
+
+const (
+	maybe_MaybeOfOwnedOfTypeDeclaration_Some = iota
+	maybe_MaybeOfOwnedOfTypeDeclaration_None
+)
+
 type maybe_MaybeOfOwner struct {
 	tag   int32
 	value cCounts_Owner
@@ -936,6 +1006,16 @@ const (
 	maybe_MaybeOfRanged_None
 )
 
+type maybe_MaybeOfReading struct {
+	tag   int32
+	value format_Reading
+}
+
+const (
+	maybe_MaybeOfReading_Some = iota
+	maybe_MaybeOfReading_None
+)
+
 type maybe_MaybeOfRecursion struct {
 	tag   int32
 	value *ranks_Recursion
@@ -944,6 +1024,16 @@ type maybe_MaybeOfRecursion struct {
 const (
 	maybe_MaybeOfRecursion_Some = iota
 	maybe_MaybeOfRecursion_None
+)
+
+type maybe_MaybeOfRow struct {
+	tag   int32
+	value *rows_Row
+}
+
+const (
+	maybe_MaybeOfRow_Some = iota
+	maybe_MaybeOfRow_None
 )
 
 type maybe_MaybeOfSaved struct {
@@ -1178,6 +1268,16 @@ type maybe_MaybeOfTyped struct {
 const (
 	maybe_MaybeOfTyped_Some = iota
 	maybe_MaybeOfTyped_None
+)
+
+type maybe_MaybeOfUnit struct {
+	tag   int32
+	value load_Unit
+}
+
+const (
+	maybe_MaybeOfUnit_Some = iota
+	maybe_MaybeOfUnit_None
 )
 
 type maybe_MaybeOfValue struct {

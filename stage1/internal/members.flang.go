@@ -156,7 +156,7 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 	}
 	id_3 := found.value
 	table_2 := catalogue.aliases
-	subject_4 := map_FindNumberType(table_2, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	subject_4 := map_FindNumberType_2(table_2, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	var made types_Type
 	if subject_4.tag == maybe_MaybeOfType_2_Some {
 		value_14 := subject_4.value

@@ -57,7 +57,7 @@ func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_S
 	kept := rt.List[types_Field]{}
 	kept_2 := rt.Open(kept)
 	for _, member := range rt.Items(items_2) {
-		if member.optional || (!flang_EqualType(member.type_, bound) && unify_Mentions(member.type_, bound)) {
+		if member.optional || (!flang_EqualType_3(member.type_, bound) && unify_Mentions(member.type_, bound)) {
 			kept_2 = rt.Push(kept_2, member, float64(rt.Len(items_2)))
 		}
 	}
@@ -110,7 +110,7 @@ func monads_Contents(block monads_Block, shape monads_Opened, span span_Span) rt
 	mapped_2 := rt.Open(mapped)
 	for _, pair := range rt.Items(items) {
 		member := pair.left
-		if flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {
+		if flang_EqualType_3(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {
 			local := pair.right
 			mapped_2 = rt.Push(mapped_2, &expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}, float64(rt.Len(items)))
 		}
@@ -408,7 +408,7 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 	soFar := start_2
 	for _, pair := range rt.Items(value) {
 		member := pair.left
-		isContent := flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position}))
+		isContent := flang_EqualType_3(member.type_, types_Type(&types_Type_Parameter{block.monad.position}))
 		var value_2 *expressions_Expression
 		if isContent {
 			value_3 := soFar.right
@@ -455,7 +455,7 @@ func monads_Step(place work_Place, block monads_Block, subject *expressions_Expr
 	value_3 := sequence_FlattenField_2(rt.Close(mapped_2, mapped))
 	tally := 0.0
 	for _, member := range rt.Items(value_3) {
-		if flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {
+		if flang_EqualType_3(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {
 			tally = tally + 1.0
 		}
 	}

@@ -26,7 +26,7 @@ type nameCatalogue_Shape struct {
 
 // nameCatalogue_DataOf is «Data of».
 //
-//line catalogue.flang:63
+//line catalogue.flang:67
 func nameCatalogue_DataOf(catalogue nameCatalogue_Catalogue, sort coreTypes_Type) nameCatalogue_Data {
 	table := catalogue.data
 	key := coreTypes_Key(sort)
@@ -41,13 +41,13 @@ func nameCatalogue_DataOf(catalogue nameCatalogue_Catalogue, sort coreTypes_Type
 		}
 	}
 	value_2 := rt.Close(values_2, values)
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "catalogue.flang:76:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "catalogue.flang:80:3 head")
 	return (*rt.HeadSlot(value_2))
 }
 
 // nameCatalogue_KnownPairOfFunctionAndString is «Known Pair of Function and string».
 //
-//line catalogue.flang:75
+//line catalogue.flang:79
 func nameCatalogue_KnownPairOfFunctionAndString(found maybe_MaybeOfPairOfFunctionAndString) sequence_PairOfFunctionAndString {
 	maybes := rt.ListOf(found)
 	values := rt.List[sequence_PairOfFunctionAndString]{}
@@ -59,7 +59,7 @@ func nameCatalogue_KnownPairOfFunctionAndString(found maybe_MaybeOfPairOfFunctio
 		}
 	}
 	value_2 := rt.Close(values_2, values)
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "catalogue.flang:76:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "catalogue.flang:80:3 head")
 	return (*rt.HeadSlot(value_2))
 }
 
@@ -183,7 +183,7 @@ func nameCatalogue_Qualified(prefixes rt.List[rt.Text], owner float64, title rt.
 
 // nameCatalogue_ShapeOf is «Shape of».
 //
-//line catalogue.flang:66
+//line catalogue.flang:70
 func nameCatalogue_ShapeOf(data nameCatalogue_Data, key rt.Text) nameCatalogue_Shape {
 	table := data.shapes
 	found := map_FindStringShape_2(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -197,6 +197,6 @@ func nameCatalogue_ShapeOf(data nameCatalogue_Data, key rt.Text) nameCatalogue_S
 		}
 	}
 	value_2 := rt.Close(values_2, values)
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "catalogue.flang:76:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "catalogue.flang:80:3 head")
 	return (*rt.HeadSlot(value_2))
 }

@@ -120,6 +120,42 @@ func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.
 	return rt.Close(mapped_2, mapped)
 }
 
+// name_KeepLastParameter is «Keep last Parameter».
+//
+//line name.flang:85
+func name_KeepLastParameter(items rt.List[syntaxTree_Parameter], names rt.List[rt.Text]) rt.List[syntaxTree_Parameter] {
+	if float64(rt.Len(items)) <= 1.0 {
+		return items
+	}
+	numbered := sequence_NumberString(names)
+	positions := (*map_MapOfStringAndNumber)(nil)
+	for _, name := range rt.Items(numbered) {
+		key := name.value
+		value := name.position
+		positions = map_InsertStringNumber(positions, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
+	items_2 := sequence_ZipOntoParameterNumberedOfString(items, numbered, rt.List[sequence_PairOfParameterAndNumberedOfString]{})
+	mapped := rt.List[syntaxTree_Parameter]{}
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items_2) {
+		whole := pair.right
+		name_2 := whole.value
+		position := whole.position
+		maybe := map_FindStringNumber(positions, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen float64
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value_2 := maybe.value
+			chosen = value_2
+		} else {
+			chosen = position
+		}
+		if rt.NumberSame(chosen, position) {
+			mapped_2 = rt.Push(mapped_2, pair.left, float64(rt.Len(items_2)))
+		}
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
 // name_Literal is «Literal».
 //
 //line name.flang:71

@@ -63,7 +63,7 @@ func narrow_Bound(locals *map_MapOfNumberAndKnown, subject *expressions_Expressi
 func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known_Value) narrow_Outcomes {
 	tested := subject.expression
 	subject_2 := other.expression
-	isZero := flang_EqualForm(subject_2.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{0.0})}))
+	isZero := flang_EqualForm_2(subject_2.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{0.0})}))
 	subject_3 := tested.form
 	if (rt.Is[*expressions_Form_Operate](subject_3)) && (rt.Is[*expressions_Operation_Length](subject_3.(*expressions_Form_Operate).operation)) {
 		operands := subject_3.(*expressions_Form_Operate).operands
@@ -88,7 +88,7 @@ func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known
 		taught := narrow_Teach(outcomes.held, rt.Head(operands_3), narrow_Lesson{tag: narrow_Lesson_Whole})
 		rt.NeedPosition(rt.Len(operands_3), 2.0, 1.0, "narrow.flang:79:27 item")
 		subject_4 := rt.At(operands_3, rt.Offset(2.0, 1.0))
-		if flang_EqualForm(subject_4.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{1.0})})) {
+		if flang_EqualForm_2(subject_4.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{1.0})})) {
 			return narrow_Outcomes{taught, outcomes.failed}
 		}
 		return outcomes
@@ -310,11 +310,11 @@ func narrow_Teach(locals *map_MapOfNumberAndKnown, subject *expressions_Expressi
 	subject_2 := subject.form
 	if rt.Is[*expressions_Form_Read](subject_2) {
 		id := subject_2.(*expressions_Form_Read).id
-		subject_3 := map_FindNumberKnown(locals, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		subject_3 := map_FindNumberKnown_2(locals, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if subject_3 != nil {
 			value := subject_3.value
 			value_2 := narrow_Learn(value, lesson)
-			return map_InsertNumberKnown(locals, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			return map_InsertNumberKnown_2(locals, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 		return locals
 	}

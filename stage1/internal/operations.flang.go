@@ -409,7 +409,7 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 	holds_5 := rt.Is[*expressions_Operation_Order](operation)
 	if holds_5 {
 		subject_7 := left.kind
-		holds_5 = (rt.Is[*types_Type_Word](subject_7)) && flang_EqualType(left.kind, right.kind)
+		holds_5 = (rt.Is[*types_Type_Word](subject_7)) && flang_EqualType_3(left.kind, right.kind)
 	}
 	if holds_5 {
 		operator_4 := operation.(*expressions_Operation_Order).operator

@@ -393,7 +393,7 @@ func outline_Visit(work outline_Work, term *core_Term, position outline_Position
 		callee := subject_4.(*core_Form_Call).callee
 		chosen = rt.TextSame(callee.key, work.owner.key)
 	} else {
-		value_4 := sequence_DropPiece_2(pieces, 1.0)
+		value_4 := sequence_DropPiece_3(pieces, 1.0)
 		tally := true
 		for _, piece_2 := range rt.Items(value_4) {
 			if piece_2.stays {

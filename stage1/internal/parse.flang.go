@@ -21,7 +21,7 @@ type parse_Reading struct {
 
 // parse_HasFailed is «Has failed».
 //
-//line file.flang:61
+//line file.flang:65
 func parse_HasFailed(reading parse_Reading) bool {
 	items := reading.diagnostics
 	kept := rt.List[*span_Diagnostic]{}
@@ -34,32 +34,30 @@ func parse_HasFailed(reading parse_Reading) bool {
 	return span_HasErrors(rt.Close(kept_2, kept))
 }
 
-// parse_Parse is «Parse».
+// parse_ParseLexed is «Parse lexed».
 //
-//line file.flang:32
-func parse_Parse(file span_File, known unicode_Unicode) parse_ParsedFile {
-	lexed := lexer_Lex(file, known)
+//line file.flang:37
+func parse_ParseLexed(path rt.Text, lexed lexer_Lexed, known unicode_Unicode) parse_ParsedFile {
 	var stream *token_Stream
 	if rt.IsEmpty(lexed.questions) {
 		stream = lexed.stream
 	} else {
 		stream = (*token_Stream)(nil)
 	}
-	file_2 := file.path
 	surface := lexed.surface
-	own := parse_Read(stream, &scope_Scope{file_2, known, surface, (*map_MapOfStringAndListString)(nil), false, false, scope_Enclosure_Free, 0.0})
+	own := parse_Read(stream, &scope_Scope{path, known, surface, (*map_MapOfStringAndListString)(nil), false, false, scope_Enclosure_Free, 0.0, &scope_Host{rt.ASCII(""), rt.List[*syntaxTree_Name]{}, rt.List[syntaxTree_Parameter]{}, scope_Updatable{tag: scope_Updatable_Nothing}}})
 	isSound := !parse_HasFailed(own) && rt.IsEmpty(own.unresolved)
 	var reading parse_Reading
 	subject := lexed.mixed
 	if (subject == nil) || isSound {
 		reading = own
 	} else {
-		file_3 := file.path
 		surface_2 := syntaxTree_Surface_Mixed
 		scope := (*map_MapOfStringAndListString)(nil)
 		scope_2 := scope_Enclosure_Free
-		scope_3 := &scope_Scope{file_3, known, surface_2, scope, false, false, scope_2, 0.0}
-		mixed := parse_Read(lexed.mixed, scope_3)
+		scope_3 := &scope_Host{rt.ASCII(""), rt.List[*syntaxTree_Name]{}, rt.List[syntaxTree_Parameter]{}, scope_Updatable{tag: scope_Updatable_Nothing}}
+		scope_4 := &scope_Scope{path, known, surface_2, scope, false, false, scope_2, 0.0, scope_3}
+		mixed := parse_Read(lexed.mixed, scope_4)
 		mends := parse_HasFailed(own) || (float64(rt.Len(mixed.unresolved)) < float64(rt.Len(own.unresolved)))
 		var chosen parse_Reading
 		if mends && !parse_HasFailed(mixed) {
@@ -77,89 +75,62 @@ func parse_Parse(file span_File, known unicode_Unicode) parse_ParsedFile {
 
 // parse_Read is «Read».
 //
-//line file.flang:66
+//line file.flang:70
 func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
 	start := (*stack_StackOfRemark)(nil)
 	start_2 := parser_Parser{stream, start}
-	value := scope.file
-	value_2 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
-	value_3 := scope.surface
-	value_4 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
-	value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
-	value_6 := rt.List[syntaxTree_Import]{}
-	value_7 := rt.List[*syntaxTree_TypeDeclaration]{}
-	value_8 := rt.List[*syntaxTree_Function]{}
-	value_9 := rt.List[syntaxTree_Monad]{}
-	value_10 := rt.List[syntaxTree_Plan]{}
-	value_11 := rt.List[rt.Text]{}
-	value_12 := rt.List[rt.Text]{}
-	value_13 := rt.List[syntaxTree_Process]{}
-	value_14 := rt.List[syntaxTree_Supervisor]{}
-	value_15 := rt.List[*syntaxTree_Run]{}
-	unit := &syntaxTree_Module{value, value_2, value_3, value_4, value_6, value_5, value_7, value_8, value_9, value_10, value_13, value_14, value_15, value_11, value_12}
-	draft := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
-	draft_2 := declaration_Draft{unit, false, draft}
-	grammar := expression_Grammar(1000.0)
-	whole := declaration_Declarations(start_2, scope, grammar, declaration_Place_AtTop, draft_2)
-	draft_3 := whole.value
+	whole := declaration_Part(start_2, scope, false)
+	unit := whole.value
 	parser := whole.parser
-	var unit_2 *syntaxTree_Module
-	maybe := draft_3.unit.name
-	if maybe.tag == maybe_MaybeOfName_Some {
-		unit_2 = draft_3.unit
-	} else {
-		value_16 := draft_3.unit
-		value_17 := draft_3.category
-		unit_2 = &syntaxTree_Module{value_16.file, value_17, value_16.surface, value_16.offered, value_16.imports, value_16.base, value_16.types, value_16.functions, value_16.monads, value_16.plans, value_16.processes, value_16.supervisors, value_16.runs, value_16.notes, value_16.broken}
-	}
 	blank := rt.List[*span_Diagnostic]{}
 	blank_2 := rt.List[unicode_Question]{}
 	blank_3 := rt.List[rt.Text]{}
-	blank_4 := parse_Reading{unit_2, blank, blank_2, blank_3}
+	blank_4 := parse_Reading{unit, blank, blank_2, blank_3}
 	stack := parser.remarks
-	value_18 := stack_PrependAllRemark(stack, rt.List[parser_Remark]{})
+	value := stack_PrependAllRemark(stack, rt.List[parser_Remark]{})
 	noted := blank_4
-	for _, remark := range rt.Items(value_18) {
+	for _, remark := range rt.Items(value) {
 		switch remark.(type) {
 		case *parser_Remark_Complaint:
 			diagnostic := remark.(*parser_Remark_Complaint).diagnostic
-			value_19 := rt.Add(noted.diagnostics, diagnostic)
-			noted = parse_Reading{noted.unit, value_19, noted.questions, noted.unresolved}
+			value_2 := rt.Add(noted.diagnostics, diagnostic)
+			noted = parse_Reading{noted.unit, value_2, noted.questions, noted.unresolved}
 		case *parser_Remark_Inquiry:
 			question := remark.(*parser_Remark_Inquiry).question
-			value_20 := rt.Add(noted.questions, question)
-			noted = parse_Reading{noted.unit, noted.diagnostics, value_20, noted.unresolved}
+			value_3 := rt.Add(noted.questions, question)
+			noted = parse_Reading{noted.unit, noted.diagnostics, value_3, noted.unresolved}
 		case *parser_Remark_Unresolved:
 			name := remark.(*parser_Remark_Unresolved).name
-			value_21 := rt.Add(noted.unresolved, name)
-			noted = parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_21}
-		default:
+			value_4 := rt.Add(noted.unresolved, name)
+			noted = parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_4}
+		case *parser_Remark_Lost:
 			name_2 := remark.(*parser_Remark_Lost).name
-			value_22 := noted.unit
-			value_23 := rt.Add(noted.unit.broken, name_2)
-			value_24 := value_22.file
-			value_25 := value_22.name
-			value_26 := value_22.surface
-			value_27 := value_22.offered
-			value_28 := value_22.imports
-			value_29 := value_22.base
-			value_30 := value_22.types
-			value_31 := value_22.functions
-			value_32 := value_22.monads
-			value_33 := value_22.plans
-			value_34 := value_22.processes
-			value_35 := value_22.supervisors
-			value_36 := value_22.runs
-			value_37 := value_22.notes
-			value_38 := &syntaxTree_Module{value_24, value_25, value_26, value_27, value_28, value_29, value_30, value_31, value_32, value_33, value_34, value_35, value_36, value_37, value_23}
-			noted = parse_Reading{value_38, noted.diagnostics, noted.questions, noted.unresolved}
+			value_5 := noted.unit
+			value_6 := rt.Add(noted.unit.broken, name_2)
+			value_7 := value_5.file
+			value_8 := value_5.name
+			value_9 := value_5.surface
+			value_10 := value_5.offered
+			value_11 := value_5.imports
+			value_12 := value_5.base
+			value_13 := value_5.types
+			value_14 := value_5.functions
+			value_15 := value_5.monads
+			value_16 := value_5.plans
+			value_17 := value_5.processes
+			value_18 := value_5.supervisors
+			value_19 := value_5.runs
+			value_20 := value_5.notes
+			value_21 := &syntaxTree_Module{value_7, value_8, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_6}
+			noted = parse_Reading{value_21, noted.diagnostics, noted.questions, noted.unresolved}
+		default:
 		}
 	}
 	if rt.IsEmpty(noted.unresolved) {
 		return noted
 	}
 	names := (*map_MapOfStringAndBoolean)(nil)
-	for _, declaration := range rt.Items(unit_2.functions) {
+	for _, declaration := range rt.Items(unit.functions) {
 		key := declaration.name.text
 		names = map_InsertStringBoolean(names, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
@@ -167,11 +138,11 @@ func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
 	kept := rt.List[rt.Text]{}
 	kept_2 := rt.Open(kept)
 	for _, name_3 := range rt.Items(items) {
-		maybe_2 := map_FindStringBoolean(names, name_3, flang_FunctionFromStringAndStringToNumber_Compare)
-		if !(maybe_2.tag == maybe_MaybeOfBoolean_Some) {
+		maybe := map_FindStringBoolean(names, name_3, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
 			kept_2 = rt.Push(kept_2, name_3, float64(rt.Len(items)))
 		}
 	}
-	value_39 := rt.Close(kept_2, kept)
-	return parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_39}
+	value_22 := rt.Close(kept_2, kept)
+	return parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_22}
 }

@@ -16,6 +16,11 @@ type parser_ParsedOfClaim struct {
 	parser parser_Parser
 }
 
+type parser_ParsedOfClass struct {
+	value  *class_Class
+	parser parser_Parser
+}
+
 type parser_ParsedOfClause struct {
 	value  syntaxTree_Clause
 	parser parser_Parser
@@ -116,6 +121,11 @@ type parser_ParsedOfListVariant struct {
 	parser parser_Parser
 }
 
+type parser_ParsedOfLoop struct {
+	value  *loop_Loop
+	parser parser_Parser
+}
+
 type parser_ParsedOfMaybeOfAmount struct {
 	value  *maybe_MaybeOfAmount
 	parser parser_Parser
@@ -127,12 +137,22 @@ type parser_ParsedOfMaybeOfExpression struct {
 }
 
 type parser_ParsedOfMaybeOfFunction struct {
-	value  maybe_MaybeOfFunction_2
+	value  maybe_MaybeOfFunction
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfName struct {
 	value  maybe_MaybeOfName
+	parser parser_Parser
+}
+
+type parser_ParsedOfMaybeOfType struct {
+	value  maybe_MaybeOfType
+	parser parser_Parser
+}
+
+type parser_ParsedOfMethod struct {
+	value  class_Method
 	parser parser_Parser
 }
 
@@ -232,9 +252,22 @@ type parser_Remark_Lost struct {
 
 func (*parser_Remark_Lost) is_parser_Remark() {}
 
+type parser_Remark_LoopRecord struct {
+	carrier *syntaxTree_TypeDeclaration
+}
+
+func (*parser_Remark_LoopRecord) is_parser_Remark() {}
+
+type parser_Remark_LoopFunction struct {
+	callee *syntaxTree_Function
+	host   rt.Text
+}
+
+func (*parser_Remark_LoopFunction) is_parser_Remark() {}
+
 // parser_Unglue is «Unglue».
 //
-//line parser.flang:97
+//line parser.flang:100
 func parser_Unglue(parser parser_Parser, parts rt.List[tokenKind_Kind]) parser_Parser {
 	stream := parser.stream
 	var phrase token_Token

@@ -57,7 +57,7 @@ func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subjec
 		value_9 := &work_Work{value_2, value_3, value_4, value, value_5, true, value_6, value_7, value_8}
 		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, false, value_9}
 	}
-	if flang_EqualType(own, subject) {
+	if flang_EqualType_3(own, subject) {
 		return walk
 	}
 	solutions := walk.work.solutions

@@ -119,7 +119,7 @@ func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span 
 		return soFar
 	}
 	items := sequence_NumberSlot(roster.slots)
-	kept := rt.List[sequence_NumberedOfSlot_2]{}
+	kept := rt.List[sequence_NumberedOfSlot]{}
 	kept_2 := rt.Open(kept)
 	for _, slot := range rt.Items(items) {
 		holds := slot.value.isRequired

@@ -30,7 +30,7 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 		isState := piece.isState
 		program := setting.program
 		value := program.system.processes
-		rt.NeedPosition(rt.Len(value), position_3, 1.0, "supplied.flang:48:37 item")
+		rt.NeedPosition(rt.Len(value), position_3, 1.0, "supplied.flang:52:37 item")
 		whole := rt.At(value, rt.Offset(position_3, 1.0))
 		name := whole.name
 		state := whole.state
@@ -63,7 +63,7 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 
 // processPieces_ServiceBody is «Service body».
 //
-//line pieces.flang:46
+//line pieces.flang:47
 func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	tally := 0.0
@@ -113,7 +113,7 @@ func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Ter
 
 // processPieces_ServiceIds is «Service ids».
 //
-//line pieces.flang:35
+//line pieces.flang:36
 func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text], hasHost bool) rt.List[float64] {
 	var candidates rt.List[*program_Function]
 	if rt.IsEmpty(program.system.processes) {

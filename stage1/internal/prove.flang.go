@@ -62,7 +62,7 @@ func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove
 				value_3 := program.functions
 				rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:83:3 item")
 				value_4 := rt.At(value_3, rt.Offset(id, 1.0)).parameters
-				rt.NeedPosition(rt.Len(value_4), position, 1.0, "carrier.flang:155:4 item")
+				rt.NeedPosition(rt.Len(value_4), position, 1.0, "carrier.flang:159:4 item")
 				name := (*rt.AtSlot(value_4, rt.Offset(position, 1.0))).name
 				detail := rt.Concat(name, rt.ASCII(" shrinks on every round trip"))
 				rank := sites_Rank{tag: sites_Rank_Shrinks}

@@ -88,7 +88,7 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 	default:
 		claims = rt.List[types_Type]{}
 	}
-	parameters_3 := sequence_DropPairOfTypeAndType(sequence_ZipOntoTypeType(parts, claims, rt.List[sequence_PairOfTypeAndType]{}), 1.0)
+	parameters_3 := sequence_DropPairOfTypeAndType(sequence_ZipOntoTypeType_2(parts, claims, rt.List[sequence_PairOfTypeAndType]{}), 1.0)
 	soFar := rt.List[*known_Value]{}
 	soFar_2 := rt.Open(soFar)
 	for _, argument := range rt.Items(arguments) {
@@ -180,7 +180,7 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 	case *expressions_Pattern_Bind:
 		local := pattern.(*expressions_Pattern_Bind).local
 		key := local.id
-		maybe := map_FindNumberKnown(locals, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		maybe := map_FindNumberKnown_2(locals, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var earlier known_Known
 		if maybe != nil {
 			value := maybe.value
@@ -190,7 +190,7 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		}
 		key_2 := local.id
 		value_2 := known_Join(earlier, subject)
-		return map_InsertNumberKnown(locals, key_2, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		return map_InsertNumberKnown_2(locals, key_2, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	case *expressions_Pattern_HeadAndTail:
 		leading := pattern.(*expressions_Pattern_HeadAndTail).first
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
@@ -222,7 +222,7 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		}
 		known := known_Known{sound, claim, 0.0, false, false, false}
 		key_3 := leading.id
-		maybe_2 := map_FindNumberKnown(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		maybe_2 := map_FindNumberKnown_2(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var earlier_2 known_Known
 		if maybe_2 != nil {
 			value_3 := maybe_2.value
@@ -232,7 +232,7 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		}
 		key_4 := leading.id
 		value_4 := known_Join(earlier_2, known)
-		locals_2 := map_InsertNumberKnown(locals, key_4, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		locals_2 := map_InsertNumberKnown_2(locals, key_4, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		known_2 := subject.sound
 		known_3 := subject.claim
 		known_4 := subject.isLength
@@ -240,7 +240,7 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		known_6 := subject.isBounded
 		known_7 := known_Known{known_2, known_3, 0.0, known_4, known_5, known_6}
 		key_5 := rest.id
-		maybe_3 := map_FindNumberKnown(locals_2, key_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		maybe_3 := map_FindNumberKnown_2(locals_2, key_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var earlier_3 known_Known
 		if maybe_3 != nil {
 			value_5 := maybe_3.value
@@ -250,7 +250,7 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		}
 		key_6 := rest.id
 		value_6 := known_Join(earlier_3, known_7)
-		return map_InsertNumberKnown(locals_2, key_6, value_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		return map_InsertNumberKnown_2(locals_2, key_6, value_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	default:
 		shape := pattern.(*expressions_Pattern_OfShape).shape
 		fields := pattern.(*expressions_Pattern_OfShape).fields
@@ -500,7 +500,7 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 			soFar_2 = rt.Push(soFar_2, chosen, float64(rt.Len(entries)))
 		}
 		declared := rt.Close(soFar_2, soFar)
-		parts := sequence_ConcatValue(subjects, values)
+		parts := sequence_ConcatValue_2(subjects, values)
 		filled := refine_Entries(entries, values)
 		var form expressions_Form
 		if rt.IsEmpty(subjects) {
@@ -554,13 +554,13 @@ func refine_Fold(ground *refine_Ground, items *known_Value, start *known_Value, 
 	want := known_Want{tag: known_Want_Into, type_: sound_2, role: role_2}
 	table := ground.locals
 	key := sum.id
-	value := map_InsertNumberKnown(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value := map_InsertNumberKnown_2(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	ground_2 := ground.site
 	ground_3 := ground.solutions
 	ground_4 := ground.isExample
 	ground_5 := ground.hasProver
 	key_2 := binder.id
-	value_2 := map_InsertNumberKnown(value, key_2, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value_2 := map_InsertNumberKnown_2(value, key_2, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	inner := refine_Refine(&refine_Ground{ground_2, ground_3, value_2, ground_4, ground_5}, body, want)
 	form := items.expression
 	form_2 := start.expression
@@ -628,7 +628,7 @@ func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[exp
 	soFar_2 := rt.ListOf(subject)
 	for _, each_2 := range rt.Items(arms) {
 		value := each_2.body
-		value_2 := sequence_ConcatValue(soFar_2, each_2.guards)
+		value_2 := sequence_ConcatValue_2(soFar_2, each_2.guards)
 		soFar_2 = rt.Add(value_2, value)
 	}
 	form := subject.expression
@@ -645,25 +645,18 @@ func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[exp
 		mapped_4 = rt.Push(mapped_4, each_4.body, float64(rt.Len(arms)))
 	}
 	made := known_Make(form_3, refine_JoinAll(rt.Close(mapped_4, mapped_3)), span, soFar_2)
-	whole := rt.List[expressions_Pattern]{}
-	for _, arm_2 := range rt.Items(cases) {
-		part := arm_2.alternatives
-		if rt.IsEmpty(whole) {
-			whole = part
-		} else {
-			whole_2 := rt.Open(whole)
-			for _, x := range rt.Items(part) {
-				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-			}
-			whole = rt.Close(whole_2, whole)
-		}
-	}
-	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
+	mapped_5 := rt.Room[rt.List[expressions_Pattern]](float64(rt.Len(cases)))
 	mapped_6 := rt.Open(mapped_5)
-	for _, pattern := range rt.Items(whole) {
+	for _, arm_2 := range rt.Items(cases) {
+		mapped_6 = rt.Push(mapped_6, arm_2.alternatives, float64(rt.Len(cases)))
+	}
+	patterns := sequence_FlattenPattern(rt.Close(mapped_6, mapped_5))
+	mapped_7 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(patterns)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, pattern := range rt.Items(patterns) {
 		site := ground.site
-		whole_3 := subject.known
-		claim := whole_3.claim
+		whole := subject.known
+		claim := whole.claim
 		var range_ types_Range
 		if rt.Is[*types_Type_Number](claim) {
 			range__2 := claim.(*types_Type_Number).range_
@@ -713,9 +706,9 @@ func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[exp
 		} else {
 			chosen_2 = rt.List[*span_Diagnostic]{}
 		}
-		mapped_6 = rt.Push(mapped_6, chosen_2, float64(rt.Len(whole)))
+		mapped_8 = rt.Push(mapped_8, chosen_2, float64(rt.Len(patterns)))
 	}
-	misfits := rt.Close(mapped_6, mapped_5)
+	misfits := rt.Close(mapped_8, mapped_7)
 	value_5 := sequence_ConcatDiagnostic(sequence_FlattenDiagnostic(misfits), made.faults)
 	return &known_Value{made.expression, made.known, value_5}
 }
@@ -736,7 +729,7 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			known := bound.known
 			table := ground.locals
 			key := local.id
-			value_2 := map_InsertNumberKnown(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_2 := map_InsertNumberKnown_2(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			inner := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_2, ground.isExample, ground.hasProver}, body, want)
 			known_2 := bound.known
 			subject_2 := known_2.sound
@@ -871,7 +864,7 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			each_2 := known_Known{sound_4, claim_3, 0.0, false, false, false}
 			table_2 := ground.locals
 			key_2 := binder.id
-			value_8 := map_InsertNumberKnown(table_2, key_2, each_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_8 := map_InsertNumberKnown_2(table_2, key_2, each_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			var chosen_3 known_Want
 			if (want.tag == known_Want_Into) && (rt.Is[*types_Type_List](want.type_)) {
 				element_3 := want.type_.(*types_Type_List).element
@@ -942,7 +935,7 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
 			table_3 := ground.locals
-			subject_9 := map_FindNumberKnown(table_3, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			subject_9 := map_FindNumberKnown_2(table_3, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			var known_6 known_Known
 			if subject_9 != nil {
 				value_16 := subject_9.value
@@ -1149,7 +1142,7 @@ func refine_Sift(ground *refine_Ground, expression *expressions_Expression, item
 	each := known_Known{sound, claim, 0.0, false, false, false}
 	table := ground.locals
 	key := binder.id
-	value := map_InsertNumberKnown(table, key, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value := map_InsertNumberKnown_2(table, key, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	test := refine_Freely(&refine_Ground{ground.site, ground.solutions, value, ground.isExample, ground.hasProver}, body)
 	source := items.expression
 	var value_2 types_Type
@@ -1244,7 +1237,7 @@ func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pa
 	case *expressions_Pattern_Bind:
 		local := pattern.(*expressions_Pattern_Bind).local
 		key := local.id
-		subject := map_FindNumberKnown(locals, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		subject := map_FindNumberKnown_2(locals, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var chosen expressions_Local
 		if subject != nil {
 			value := subject.value
@@ -1264,7 +1257,7 @@ func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pa
 		leading := pattern.(*expressions_Pattern_HeadAndTail).first
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
 		key_2 := leading.id
-		subject_3 := map_FindNumberKnown(locals, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		subject_3 := map_FindNumberKnown_2(locals, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var chosen_2 expressions_Local
 		if subject_3 != nil {
 			value_3 := subject_3.value
@@ -1280,7 +1273,7 @@ func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pa
 			chosen_2 = leading
 		}
 		key_3 := rest.id
-		subject_5 := map_FindNumberKnown(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		subject_5 := map_FindNumberKnown_2(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var chosen_3 expressions_Local
 		if subject_5 != nil {
 			value_5 := subject_5.value

@@ -78,11 +78,31 @@ type request_Product_SimProduct struct {
 
 func (*request_Product_SimProduct) is_request_Product() {}
 
+type request_Product_IndexProduct struct {
+	contents *index_SourceIndex
+}
+
+func (*request_Product_IndexProduct) is_request_Product() {}
+
 type request_Product_TextProduct struct {
 	text rt.Text
 }
 
 func (*request_Product_TextProduct) is_request_Product() {}
+
+type request_Product_FactsProduct struct {
+	files  rt.List[span_File]
+	claims rt.List[*comparisons_FactClaim]
+}
+
+func (*request_Product_FactsProduct) is_request_Product() {}
+
+type request_Product_ProgressProduct struct {
+	isDeclaration bool
+	isUnfinished  bool
+}
+
+func (*request_Product_ProgressProduct) is_request_Product() {}
 
 type request_Product_Refusal struct {
 	code    rt.Text
@@ -205,16 +225,60 @@ type request_Task_SwapTask struct {
 
 func (*request_Task_SwapTask) is_request_Task() {}
 
+type request_Task_IndexTask struct {
+}
+
+func (*request_Task_IndexTask) is_request_Task() {}
+
 type request_Task_TreeTask struct {
 }
 
 func (*request_Task_TreeTask) is_request_Task() {}
+
+type request_Task_FormatTask struct {
+	file span_File
+}
+
+func (*request_Task_FormatTask) is_request_Task() {}
 
 type request_Task_TokensTask struct {
 	query *request_TokenQuery
 }
 
 func (*request_Task_TokensTask) is_request_Task() {}
+
+type request_Task_FactsTask struct {
+	settings *project_Settings
+	claims   rt.List[rt.Text]
+	facts    rt.List[jSON_Member]
+}
+
+func (*request_Task_FactsTask) is_request_Task() {}
+
+type request_Task_InputTask struct {
+	settings *project_Settings
+	earlier  rt.List[span_File]
+	latest   span_File
+}
+
+func (*request_Task_InputTask) is_request_Task() {}
+
+type request_Task_ProgressTask struct {
+	typed span_File
+}
+
+func (*request_Task_ProgressTask) is_request_Task() {}
+
+type request_TaskStep struct {
+	tag     int32
+	needs   rt.List[workspace_Need]
+	outcome *request_Outcome
+}
+
+const (
+	request_TaskStep_TaskWaits = iota
+	request_TaskStep_TaskEnds
+)
 
 type request_TokenQuery struct {
 	path    rt.Text

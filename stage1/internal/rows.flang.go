@@ -207,13 +207,13 @@ func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_E
 	maybe_2 := map_FindNumberBound(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
 	var chosen_2 bound_Bound
-	if maybe_2.tag == maybe_MaybeOfBound_Some {
+	if maybe_2.tag == maybe_MaybeOfBound_2_Some {
 		value_2 := maybe_2.value
 		chosen_2 = value_2
 	} else {
 		chosen_2 = fallback
 	}
-	value_3 := sequence_SortSite_2(declared.sites, flang_FunctionFromSiteAndSiteToNumber_ComparePositions)
+	value_3 := sequence_SortSite_3(declared.sites, flang_FunctionFromSiteAndSiteToNumber_ComparePositions)
 	kept_5 := rt.List[*rows_Counterexample]{}
 	kept_6 := rt.Open(kept_5)
 	for _, one := range rt.Items(refuted) {
@@ -274,10 +274,10 @@ func rows_Sheets(program *program_Program, refuted rt.List[*rows_Counterexample]
 		table = map_InsertNumberListRow(table, owner, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	items_3 := program.modules
-	numbered := rt.List[sequence_NumberedOfModule]{}
+	numbered := rt.List[sequence_NumberedOfModule_2]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value_5 := range rt.Items(items_3) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfModule{float64(len(numbered_2)) + 1.0, value_5}, float64(rt.Len(items_3)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfModule_2{float64(len(numbered_2)) + 1.0, value_5}, float64(rt.Len(items_3)))
 	}
 	items_4 := rt.Close(numbered_2, numbered)
 	mapped_7 := rt.Room[*rows_Sheet](float64(rt.Len(items_4)))
@@ -311,7 +311,7 @@ func rows_Sheets(program *program_Program, refuted rt.List[*rows_Counterexample]
 				maybe_3 := map_FindNumberBound(priced, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				fallback_3 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
 				var chosen bound_Bound
-				if maybe_3.tag == maybe_MaybeOfBound_Some {
+				if maybe_3.tag == maybe_MaybeOfBound_2_Some {
 					value_7 := maybe_3.value
 					chosen = value_7
 				} else {

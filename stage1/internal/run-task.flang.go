@@ -15,8 +15,7 @@ func runTask_Ready(job *jobs_Job, program *program_Program, settings *project_Se
 	value_2 := !(settings.target.String() == "vm")
 	value_3 := job.audits
 	value_4 := jobs_LibraryFiles(job)
-	options := &loweringOptions_Options{value, false, true, value_3, false, value_2, true, false, true, true, schedulerServices, value_4}
-	whole := emit_Emit(program, options, settings)
+	whole := emit_Emit(program, &loweringOptions_Options{value, false, true, value_3, false, value_2, true, false, true, true, schedulerServices, value_4}, settings)
 	files := whole.files
 	late := whole.diagnostics
 	diagnostics := sequence_ConcatDiagnostic(early, late)

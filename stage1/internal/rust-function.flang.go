@@ -14,7 +14,7 @@ func rustFunction_Assignment(names nameCatalogue_Catalogue, name rt.Text, value 
 	holds := (rt.Is[*statements_Form_Primitive](subject)) && (subject.(*statements_Form_Primitive).primitive.tag == primitives_Primitive_Add)
 	if holds {
 		operands := subject.(*statements_Form_Primitive).operands
-		holds = rt.NumberSame(float64(rt.Len(operands)), 2.0) && flang_EqualForm_2(rt.At(operands, rt.Offset(1.0, 1.0)).form, statements_Form(&statements_Form_Read{name}))
+		holds = rt.NumberSame(float64(rt.Len(operands)), 2.0) && flang_EqualForm_3(rt.At(operands, rt.Offset(1.0, 1.0)).form, statements_Form(&statements_Form_Read{name}))
 	}
 	if holds {
 		operands_2 := subject.(*statements_Form_Primitive).operands

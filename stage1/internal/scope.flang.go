@@ -14,6 +14,13 @@ const (
 	scope_Enclosure_InBraces
 )
 
+type scope_Host struct {
+	name      rt.Text
+	generics  rt.List[*syntaxTree_Name]
+	typed     rt.List[syntaxTree_Parameter]
+	updatable scope_Updatable
+}
+
 type scope_Scope struct {
 	file            rt.Text
 	known           unicode_Unicode
@@ -23,11 +30,25 @@ type scope_Scope struct {
 	inPremise       bool
 	enclosure       scope_Enclosure
 	depth           float64
+	host            *scope_Host
 }
+
+type scope_Updatable struct {
+	tag      int32
+	names    rt.List[rt.Text]
+	receiver *syntaxTree_Name
+	names_2  rt.List[rt.Text]
+}
+
+const (
+	scope_Updatable_Nothing = iota
+	scope_Updatable_KeptValues
+	scope_Updatable_OwnFields
+)
 
 // scope_Bind is «Bind».
 //
-//line scope.flang:42
+//line scope.flang:59
 func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 	stem := scope_Stem(alphabet_Lower(name, scope.known))
 	table := scope.locals
@@ -47,12 +68,12 @@ func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 	table_2 := scope.locals
 	value_2 := rt.Add(kin, name)
 	value_3 := map_InsertStringListString(table_2, stem, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
-	return &scope_Scope{scope.file, scope.known, scope.surface, value_3, hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth}
+	return &scope_Scope{scope.file, scope.known, scope.surface, value_3, hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth, scope.host}
 }
 
 // scope_BindAll is «Bind all».
 //
-//line scope.flang:52
+//line scope.flang:69
 func scope_BindAll(scope *scope_Scope, names rt.List[*syntaxTree_Name]) *scope_Scope {
 	inner := scope
 	for _, name := range rt.Items(names) {
@@ -65,7 +86,7 @@ var kept_scope_LongEndings rt.Constant[rt.List[rt.Text]]
 
 // scope_LongEndings is «Long endings».
 //
-//line scope.flang:95
+//line scope.flang:112
 func scope_LongEndings() rt.List[rt.Text] {
 	return kept_scope_LongEndings.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.Counted("ями", 3), rt.Counted("ами", 3), rt.Counted("ыми", 3), rt.Counted("ими", 3), rt.Counted("ого", 3), rt.Counted("его", 3), rt.Counted("ому", 3), rt.Counted("ему", 3))
@@ -74,7 +95,7 @@ func scope_LongEndings() rt.List[rt.Text] {
 
 // scope_Resolve is «Resolve».
 //
-//line scope.flang:65
+//line scope.flang:82
 func scope_Resolve(scope *scope_Scope, name rt.Text) rt.List[rt.Text] {
 	isCapital := alphabet_StartsUpper(name, scope.known)
 	if isCapital && !scope.hasCapitalLocal {
@@ -109,7 +130,7 @@ var kept_scope_ShortEndings rt.Constant[rt.List[rt.Text]]
 
 // scope_ShortEndings is «Short endings».
 //
-//line scope.flang:99
+//line scope.flang:116
 func scope_ShortEndings() rt.List[rt.Text] {
 	return kept_scope_ShortEndings.Get(func() rt.List[rt.Text] {
 		return rt.Split(rt.Counted("ов ев ёв ей ий ый ая яя ое ее ую юю ых их ах ях ам ям ом ем ём ой", 65), rt.ASCII(" "))
@@ -118,7 +139,7 @@ func scope_ShortEndings() rt.List[rt.Text] {
 
 // scope_Stem is «Stem».
 //
-//line scope.flang:77
+//line scope.flang:94
 func scope_Stem(word rt.Text) rt.Text {
 	size := float64(word.Len())
 	if (size < 4.0) || (rt.Code(word.At(rt.Offset(size, 1.0))) < 1024.0) {

@@ -148,12 +148,12 @@ type sequence_NumberedOfMember struct {
 
 type sequence_NumberedOfModule struct {
 	position float64
-	value    *program_Module
+	value    *linked_Module
 }
 
 type sequence_NumberedOfModule_2 struct {
 	position float64
-	value    *linked_Module
+	value    *program_Module
 }
 
 type sequence_NumberedOfMove struct {
@@ -211,6 +211,11 @@ type sequence_NumberedOfPairOfNumberAndNumber struct {
 	value    sequence_PairOfNumberAndNumber
 }
 
+type sequence_NumberedOfPairOfOwnedOfFunctionAndFunction struct {
+	position float64
+	value    sequence_PairOfOwnedOfFunctionAndFunction
+}
+
 type sequence_NumberedOfPairOfShapeAndString struct {
 	position float64
 	value    sequence_PairOfShapeAndString
@@ -248,12 +253,12 @@ type sequence_NumberedOfSheet struct {
 
 type sequence_NumberedOfSlot struct {
 	position float64
-	value    *builtInEntries_Slot
+	value    *plans_Slot
 }
 
 type sequence_NumberedOfSlot_2 struct {
 	position float64
-	value    *plans_Slot
+	value    *builtInEntries_Slot
 }
 
 type sequence_NumberedOfString struct {
@@ -451,6 +456,11 @@ type sequence_PairOfExpressionAndType struct {
 	right types_Type
 }
 
+type sequence_PairOfFieldAndField struct {
+	left  syntaxTree_Field
+	right types_Field
+}
+
 type sequence_PairOfFieldAndLocal struct {
 	left  types_Field
 	right expressions_Local
@@ -596,6 +606,11 @@ type sequence_PairOfLocalAndRanged struct {
 	right wholeOperations_Ranged
 }
 
+type sequence_PairOfLocalAndSideState struct {
+	left  expressions_Local
+	right comparisons_SideState
+}
+
 type sequence_PairOfLocalAndString struct {
 	left  core_Local
 	right rt.Text
@@ -614,6 +629,11 @@ type sequence_PairOfMemberAndBound struct {
 type sequence_PairOfMoveAndMaybeOfQuantity struct {
 	left  ranks_Move
 	right *maybe_MaybeOfQuantity
+}
+
+type sequence_PairOfNameAndLocal struct {
+	left  *syntaxTree_Name
+	right expressions_Local
 }
 
 type sequence_PairOfNameAndReading struct {
@@ -661,9 +681,19 @@ type sequence_PairOfOperandAndString struct {
 	right rt.Text
 }
 
+type sequence_PairOfOwnedOfFunctionAndFunction struct {
+	left  linked_OwnedOfFunction
+	right *program_Function
+}
+
 type sequence_PairOfOwnedOfFunctionAndSignature struct {
 	left  linked_OwnedOfFunction
 	right *catalogue_Signature
+}
+
+type sequence_PairOfOwnedOfTypeDeclarationAndDeclaration struct {
+	left  linked_OwnedOfTypeDeclaration
+	right *types_Declaration
 }
 
 type sequence_PairOfPairOfExportAndFunctionAndString struct {
@@ -676,9 +706,19 @@ type sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal struct {
 	right *sequence_PairOfLocalAndLocal
 }
 
+type sequence_PairOfParameterAndNumberedOfString struct {
+	left  syntaxTree_Parameter
+	right sequence_NumberedOfString
+}
+
 type sequence_PairOfPatternAndListTest struct {
 	left  *syntaxTree_Pattern
 	right rt.List[*cover_Test]
+}
+
+type sequence_PairOfPieceAndPiece struct {
+	left  formatLine_Piece
+	right formatLine_Piece
 }
 
 type sequence_PairOfProcessAndListDiagnostic struct {
@@ -736,6 +776,11 @@ type sequence_PairOfStringAndDeclaration struct {
 	right *coreTypes_Declaration
 }
 
+type sequence_PairOfStringAndExpression struct {
+	left  rt.Text
+	right *syntaxTree_Expression
+}
+
 type sequence_PairOfStringAndField struct {
 	left  rt.Text
 	right coreTypes_Field
@@ -764,6 +809,11 @@ type sequence_PairOfStringAndNumberedOfString struct {
 type sequence_PairOfStringAndPairOfExportAndFunction struct {
 	left  rt.Text
 	right sequence_PairOfExportAndFunction
+}
+
+type sequence_PairOfStringAndPhrase struct {
+	left  rt.Text
+	right phrases_Phrase
 }
 
 type sequence_PairOfStringAndShape struct {
@@ -846,6 +896,16 @@ type sequence_PairOfVariableAndValue struct {
 	right *statements_Value
 }
 
+type sequence_PairOfVariantAndShape struct {
+	left  syntaxTree_Variant
+	right types_Shape
+}
+
+type sequence_PairOfWrittenAndNumber struct {
+	left  formatCut_Written
+	right float64
+}
+
 // sequence_ConcatAssertion is «Concat Assertion».
 //
 //line sequence.flang:17
@@ -878,6 +938,20 @@ func sequence_ConcatCause(front rt.List[*causes_Cause], back rt.List[*causes_Cau
 //
 //line sequence.flang:17
 func sequence_ConcatClause(front rt.List[*program_Clause], back rt.List[*program_Clause]) rt.List[*program_Clause] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatClause_2 is «Concat Clause».
+//
+//line sequence.flang:17
+func sequence_ConcatClause_2(front rt.List[syntaxTree_Clause], back rt.List[syntaxTree_Clause]) rt.List[syntaxTree_Clause] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1028,10 +1102,66 @@ func sequence_ConcatFunction_2(front rt.List[*syntaxTree_Function], back rt.List
 	return rt.Close(whole, front)
 }
 
+// sequence_ConcatImport is «Concat Import».
+//
+//line sequence.flang:17
+func sequence_ConcatImport(front rt.List[syntaxTree_Import], back rt.List[syntaxTree_Import]) rt.List[syntaxTree_Import] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatIndexEntry is «Concat Index entry».
+//
+//line sequence.flang:17
+func sequence_ConcatIndexEntry(front rt.List[*index_IndexEntry], back rt.List[*index_IndexEntry]) rt.List[*index_IndexEntry] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatIndexMention is «Concat Index mention».
+//
+//line sequence.flang:17
+func sequence_ConcatIndexMention(front rt.List[*index_IndexMention], back rt.List[*index_IndexMention]) rt.List[*index_IndexMention] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
 // sequence_ConcatItem is «Concat Item».
 //
 //line sequence.flang:17
 func sequence_ConcatItem(front rt.List[cAPI_Item], back rt.List[cAPI_Item]) rt.List[cAPI_Item] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatLine is «Concat Line».
+//
+//line sequence.flang:17
+func sequence_ConcatLine(front rt.List[formatLine_Line], back rt.List[formatLine_Line]) rt.List[formatLine_Line] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1060,6 +1190,20 @@ func sequence_ConcatLink(front rt.List[*callGraph_Link], back rt.List[*callGraph
 //
 //line sequence.flang:17
 func sequence_ConcatListDocument(front rt.List[rt.List[layout_Document]], back rt.List[rt.List[layout_Document]]) rt.List[rt.List[layout_Document]] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatListLine is «Concat list Line».
+//
+//line sequence.flang:17
+func sequence_ConcatListLine(front rt.List[rt.List[formatLine_Line]], back rt.List[rt.List[formatLine_Line]]) rt.List[rt.List[formatLine_Line]] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1116,6 +1260,34 @@ func sequence_ConcatLocal(front rt.List[core_Local], back rt.List[core_Local]) r
 //
 //line sequence.flang:17
 func sequence_ConcatMember(front rt.List[jSON_Member], back rt.List[jSON_Member]) rt.List[jSON_Member] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatMonad is «Concat Monad».
+//
+//line sequence.flang:17
+func sequence_ConcatMonad(front rt.List[syntaxTree_Monad], back rt.List[syntaxTree_Monad]) rt.List[syntaxTree_Monad] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatName is «Concat Name».
+//
+//line sequence.flang:17
+func sequence_ConcatName(front rt.List[*syntaxTree_Name], back rt.List[*syntaxTree_Name]) rt.List[*syntaxTree_Name] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1185,7 +1357,35 @@ func sequence_ConcatPairOfListRecursionAndListRecursion(front rt.List[sequence_P
 // sequence_ConcatPiece is «Concat Piece».
 //
 //line sequence.flang:17
-func sequence_ConcatPiece(front rt.List[goProject_Piece], back rt.List[goProject_Piece]) rt.List[goProject_Piece] {
+func sequence_ConcatPiece(front rt.List[formatLine_Piece], back rt.List[formatLine_Piece]) rt.List[formatLine_Piece] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatPiece_2 is «Concat Piece».
+//
+//line sequence.flang:17
+func sequence_ConcatPiece_2(front rt.List[goProject_Piece], back rt.List[goProject_Piece]) rt.List[goProject_Piece] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatProcess is «Concat Process».
+//
+//line sequence.flang:17
+func sequence_ConcatProcess(front rt.List[syntaxTree_Process], back rt.List[syntaxTree_Process]) rt.List[syntaxTree_Process] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1294,6 +1494,20 @@ func sequence_ConcatString(front rt.List[rt.Text], back rt.List[rt.Text]) rt.Lis
 	return rt.Close(whole, front)
 }
 
+// sequence_ConcatSupervisor is «Concat Supervisor».
+//
+//line sequence.flang:17
+func sequence_ConcatSupervisor(front rt.List[syntaxTree_Supervisor], back rt.List[syntaxTree_Supervisor]) rt.List[syntaxTree_Supervisor] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
 // sequence_ConcatSymbol is «Concat Symbol».
 //
 //line sequence.flang:17
@@ -1350,6 +1564,20 @@ func sequence_ConcatType(front rt.List[coreTypes_Type], back rt.List[coreTypes_T
 	return rt.Close(whole, front)
 }
 
+// sequence_ConcatTypeDeclaration is «Concat Type declaration».
+//
+//line sequence.flang:17
+func sequence_ConcatTypeDeclaration(front rt.List[*syntaxTree_TypeDeclaration], back rt.List[*syntaxTree_TypeDeclaration]) rt.List[*syntaxTree_TypeDeclaration] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
 // sequence_ConcatUnit is «Concat Unit».
 //
 //line sequence.flang:17
@@ -1367,7 +1595,7 @@ func sequence_ConcatUnit(front rt.List[load_Unit], back rt.List[load_Unit]) rt.L
 // sequence_ConcatValue is «Concat Value».
 //
 //line sequence.flang:17
-func sequence_ConcatValue(front rt.List[*known_Value], back rt.List[*known_Value]) rt.List[*known_Value] {
+func sequence_ConcatValue(front rt.List[boundaryValues_Value], back rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1381,7 +1609,7 @@ func sequence_ConcatValue(front rt.List[*known_Value], back rt.List[*known_Value
 // sequence_ConcatValue_2 is «Concat Value».
 //
 //line sequence.flang:17
-func sequence_ConcatValue_2(front rt.List[boundaryValues_Value], back rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
+func sequence_ConcatValue_2(front rt.List[*known_Value], back rt.List[*known_Value]) rt.List[*known_Value] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1390,6 +1618,24 @@ func sequence_ConcatValue_2(front rt.List[boundaryValues_Value], back rt.List[bo
 		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
 	return rt.Close(whole, front)
+}
+
+// sequence_DropBracket is «Drop Bracket».
+//
+//line sequence.flang:84
+func sequence_DropBracket(items rt.List[formatMargin_Bracket], count float64) rt.List[formatMargin_Bracket] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
 }
 
 // sequence_DropCode is «Drop Code».
@@ -1500,6 +1746,60 @@ func sequence_DropFailure(items rt.List[*rows_Failure], count float64) rt.List[*
 	}
 }
 
+// sequence_DropListLine is «Drop list Line».
+//
+//line sequence.flang:84
+func sequence_DropListLine(items rt.List[rt.List[formatLine_Line]], count float64) rt.List[rt.List[formatLine_Line]] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropListName is «Drop list Name».
+//
+//line sequence.flang:84
+func sequence_DropListName(items rt.List[rt.List[*syntaxTree_Name]], count float64) rt.List[rt.List[*syntaxTree_Name]] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropListPiece is «Drop list Piece».
+//
+//line sequence.flang:84
+func sequence_DropListPiece(items rt.List[rt.List[formatLine_Piece]], count float64) rt.List[rt.List[formatLine_Piece]] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
 // sequence_DropListValue is «Drop list Value».
 //
 //line sequence.flang:84
@@ -1554,10 +1854,28 @@ func sequence_DropPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], c
 	}
 }
 
+// sequence_DropParameter is «Drop Parameter».
+//
+//line sequence.flang:84
+func sequence_DropParameter(items rt.List[syntaxTree_Parameter], count float64) rt.List[syntaxTree_Parameter] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
 // sequence_DropPiece is «Drop Piece».
 //
 //line sequence.flang:84
-func sequence_DropPiece(items rt.List[goProject_Piece], count float64) rt.List[goProject_Piece] {
+func sequence_DropPiece(items rt.List[formatLine_Piece], count float64) rt.List[formatLine_Piece] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -1575,7 +1893,25 @@ func sequence_DropPiece(items rt.List[goProject_Piece], count float64) rt.List[g
 // sequence_DropPiece_2 is «Drop Piece».
 //
 //line sequence.flang:84
-func sequence_DropPiece_2(items rt.List[outline_Piece], count float64) rt.List[outline_Piece] {
+func sequence_DropPiece_2(items rt.List[goProject_Piece], count float64) rt.List[goProject_Piece] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropPiece_3 is «Drop Piece».
+//
+//line sequence.flang:84
+func sequence_DropPiece_3(items rt.List[outline_Piece], count float64) rt.List[outline_Piece] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -1790,6 +2126,25 @@ func sequence_FlattenExpression(parts rt.List[rt.List[*expressions_Expression]])
 	return whole
 }
 
+// sequence_FlattenExpression_2 is «Flatten Expression».
+//
+//line sequence.flang:26
+func sequence_FlattenExpression_2(parts rt.List[rt.List[*syntaxTree_Expression]]) rt.List[*syntaxTree_Expression] {
+	whole := rt.List[*syntaxTree_Expression]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
 // sequence_FlattenFact is «Flatten Fact».
 //
 //line sequence.flang:26
@@ -1858,6 +2213,47 @@ func sequence_FlattenFile(parts rt.List[rt.List[span_File]]) rt.List[span_File] 
 	return whole
 }
 
+// sequence_FlattenIndexEntry is «Flatten Index entry».
+//
+//line sequence.flang:26
+func sequence_FlattenIndexEntry(parts rt.List[rt.List[*index_IndexEntry]]) rt.List[*index_IndexEntry] {
+	whole := rt.List[*index_IndexEntry]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatIndexEntry(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenIndexMention is «Flatten Index mention».
+//
+//line sequence.flang:26
+func sequence_FlattenIndexMention(parts rt.List[rt.List[*index_IndexMention]]) rt.List[*index_IndexMention] {
+	whole := rt.List[*index_IndexMention]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatIndexMention(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenIndexOffer is «Flatten Index offer».
+//
+//line sequence.flang:26
+func sequence_FlattenIndexOffer(parts rt.List[rt.List[index_IndexOffer]]) rt.List[index_IndexOffer] {
+	whole := rt.List[index_IndexOffer]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
 // sequence_FlattenItem is «Flatten Item».
 //
 //line sequence.flang:26
@@ -1888,6 +2284,17 @@ func sequence_FlattenJSON(parts rt.List[rt.List[jSON_JSON]]) rt.List[jSON_JSON] 
 	return whole
 }
 
+// sequence_FlattenLine is «Flatten Line».
+//
+//line sequence.flang:26
+func sequence_FlattenLine(parts rt.List[rt.List[formatLine_Line]]) rt.List[formatLine_Line] {
+	whole := rt.List[formatLine_Line]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatLine(whole, part)
+	}
+	return whole
+}
+
 // sequence_FlattenLink is «Flatten Link».
 //
 //line sequence.flang:26
@@ -1895,6 +2302,17 @@ func sequence_FlattenLink(parts rt.List[rt.List[*callGraph_Link]]) rt.List[*call
 	whole := rt.List[*callGraph_Link]{}
 	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatLink(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenListLine is «Flatten list Line».
+//
+//line sequence.flang:26
+func sequence_FlattenListLine(parts rt.List[rt.List[rt.List[formatLine_Line]]]) rt.List[rt.List[formatLine_Line]] {
+	whole := rt.List[rt.List[formatLine_Line]]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatListLine(whole, part)
 	}
 	return whole
 }
@@ -1914,6 +2332,36 @@ func sequence_FlattenListValue(parts rt.List[rt.List[rt.List[boundaryValues_Valu
 			}
 			whole = rt.Close(whole_2, whole)
 		}
+	}
+	return whole
+}
+
+// sequence_FlattenLocal is «Flatten Local».
+//
+//line sequence.flang:26
+func sequence_FlattenLocal(parts rt.List[rt.List[expressions_Local]]) rt.List[expressions_Local] {
+	whole := rt.List[expressions_Local]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
+// sequence_FlattenName is «Flatten Name».
+//
+//line sequence.flang:26
+func sequence_FlattenName(parts rt.List[rt.List[*syntaxTree_Name]]) rt.List[*syntaxTree_Name] {
+	whole := rt.List[*syntaxTree_Name]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatName(whole, part)
 	}
 	return whole
 }
@@ -1940,11 +2388,79 @@ func sequence_FlattenOwner(parts rt.List[rt.List[cCounts_Owner]]) rt.List[cCount
 	return whole
 }
 
+// sequence_FlattenPattern is «Flatten Pattern».
+//
+//line sequence.flang:26
+func sequence_FlattenPattern(parts rt.List[rt.List[expressions_Pattern]]) rt.List[expressions_Pattern] {
+	whole := rt.List[expressions_Pattern]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
 // sequence_FlattenPhrase is «Flatten Phrase».
 //
 //line sequence.flang:26
 func sequence_FlattenPhrase(parts rt.List[rt.List[keyword_Phrase]]) rt.List[keyword_Phrase] {
 	whole := rt.List[keyword_Phrase]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
+// sequence_FlattenQuestion is «Flatten Question».
+//
+//line sequence.flang:26
+func sequence_FlattenQuestion(parts rt.List[rt.List[unicode_Question]]) rt.List[unicode_Question] {
+	whole := rt.List[unicode_Question]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatQuestion(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenReference is «Flatten Reference».
+//
+//line sequence.flang:26
+func sequence_FlattenReference(parts rt.List[rt.List[*syntaxTree_Reference]]) rt.List[*syntaxTree_Reference] {
+	whole := rt.List[*syntaxTree_Reference]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
+// sequence_FlattenRow is «Flatten Row».
+//
+//line sequence.flang:26
+func sequence_FlattenRow(parts rt.List[rt.List[*rows_Row]]) rt.List[*rows_Row] {
+	whole := rt.List[*rows_Row]{}
 	for _, part := range rt.Items(parts) {
 		if rt.IsEmpty(whole) {
 			whole = part
@@ -1987,15 +2503,7 @@ func sequence_FlattenString(parts rt.List[rt.List[rt.Text]]) rt.List[rt.Text] {
 func sequence_FlattenSupervisor(parts rt.List[rt.List[syntaxTree_Supervisor]]) rt.List[syntaxTree_Supervisor] {
 	whole := rt.List[syntaxTree_Supervisor]{}
 	for _, part := range rt.Items(parts) {
-		if rt.IsEmpty(whole) {
-			whole = part
-		} else {
-			whole_2 := rt.Open(whole)
-			for _, x := range rt.Items(part) {
-				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-			}
-			whole = rt.Close(whole_2, whole)
-		}
+		whole = sequence_ConcatSupervisor(whole, part)
 	}
 	return whole
 }
@@ -2139,6 +2647,38 @@ func sequence_MergeFailureGrowing(lefts rt.List[*rows_Failure], rights rt.List[*
 	}
 }
 
+// sequence_MergeListLine is «Merge list Line».
+//
+//line sequence.flang:179
+func sequence_MergeListLine(lefts rt.List[rt.List[formatLine_Line]], rights rt.List[rt.List[formatLine_Line]], compare flang_FunctionFromListLineAndListLineToNumber, merged rt.List[rt.List[formatLine_Line]]) rt.List[rt.List[formatLine_Line]] {
+	return sequence_MergeListLineGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeListLineGrowing is «Merge list Line growing».
+//
+//line sequence.flang:179
+func sequence_MergeListLineGrowing(lefts rt.List[rt.List[formatLine_Line]], rights rt.List[rt.List[formatLine_Line]], compare flang_FunctionFromListLineAndListLineToNumber, merged rt.Builder[rt.List[formatLine_Line]], origin rt.List[rt.List[formatLine_Line]]) rt.List[rt.List[formatLine_Line]] {
+	for {
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatListLine(merged_2, rights)
+		}
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatListLine(merged_3, lefts)
+		}
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		value := formatWrap_InsideWidth(argument_2)
+		if (value - formatWrap_InsideWidth(argument)) < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
+			continue
+		}
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_MergeNumber is «Merge number».
 //
 //line sequence.flang:179
@@ -2194,11 +2734,11 @@ func sequence_MergePieceGrowing(lefts rt.List[goProject_Piece], rights rt.List[g
 	for {
 		if rt.IsEmpty(lefts) {
 			merged_2 := rt.Close(merged, origin)
-			return sequence_ConcatPiece(merged_2, rights)
+			return sequence_ConcatPiece_2(merged_2, rights)
 		}
 		if rt.IsEmpty(rights) {
 			merged_3 := rt.Close(merged, origin)
-			return sequence_ConcatPiece(merged_3, lefts)
+			return sequence_ConcatPiece_2(merged_3, lefts)
 		}
 		argument := (*rt.HeadSlot(rights))
 		argument_2 := (*rt.HeadSlot(lefts))
@@ -2723,11 +3263,11 @@ func sequence_NumberShape(items rt.List[*coreTypes_Shape]) rt.List[sequence_Numb
 // sequence_NumberSlot is «Number Slot».
 //
 //line sequence.flang:108
-func sequence_NumberSlot(items rt.List[*plans_Slot]) rt.List[sequence_NumberedOfSlot_2] {
-	numbered := rt.List[sequence_NumberedOfSlot_2]{}
+func sequence_NumberSlot(items rt.List[*plans_Slot]) rt.List[sequence_NumberedOfSlot] {
+	numbered := rt.List[sequence_NumberedOfSlot]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSlot_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSlot{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
 	return rt.Close(numbered_2, numbered)
 }
@@ -2822,6 +3362,21 @@ func sequence_PresentExpression(maybes rt.List[maybe_MaybeOfExpression_2]) rt.Li
 	values_2 := rt.Open(values)
 	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfExpression_2_Some {
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+		}
+	}
+	return rt.Close(values_2, values)
+}
+
+// sequence_PresentExpression_2 is «Present Expression».
+//
+//line sequence.flang:153
+func sequence_PresentExpression_2(maybes rt.List[*maybe_MaybeOfExpression]) rt.List[*syntaxTree_Expression] {
+	values := rt.List[*syntaxTree_Expression]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe != nil {
 			value := maybe.value
 			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
@@ -3002,6 +3557,23 @@ func sequence_SortFailure(items rt.List[*rows_Failure], compare flang_FunctionFr
 	return sequence_MergeFailure(value, value_2, compare, rt.List[*rows_Failure]{})
 }
 
+// sequence_SortListLine is «Sort list Line».
+//
+//line sequence.flang:165
+func sequence_SortListLine(items rt.List[rt.List[formatLine_Line]], compare flang_FunctionFromListLineAndListLineToNumber) rt.List[rt.List[formatLine_Line]] {
+	if float64(rt.Len(items)) <= 1.0 {
+		return items
+	}
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoListLine(items, count, rt.List[rt.List[formatLine_Line]]{})
+	back := sequence_DropListLine(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortListLine(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortListLine(back, compare)
+	return sequence_MergeListLine(value, value_2, compare, rt.List[rt.List[formatLine_Line]]{})
+}
+
 // sequence_SortNumber is «Sort number».
 //
 //line sequence.flang:165
@@ -3027,8 +3599,8 @@ func sequence_SortPiece(items rt.List[goProject_Piece], compare flang_FunctionFr
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
-	front := sequence_TakeOntoPiece(items, count, rt.List[goProject_Piece]{})
-	back := sequence_DropPiece(items, float64(rt.Len(front)))
+	front := sequence_TakeOntoPiece_2(items, count, rt.List[goProject_Piece]{})
+	back := sequence_DropPiece_2(items, float64(rt.Len(front)))
 	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
 	value := sequence_SortPiece(front, compare)
 	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
@@ -3317,6 +3889,114 @@ func sequence_TakeOntoJobGrowing(items rt.List[*jobs_Job], count float64, taken 
 	}
 }
 
+// sequence_TakeOntoKind is «Take onto Kind».
+//
+//line sequence.flang:76
+func sequence_TakeOntoKind(items rt.List[tokenKind_Kind], count float64, taken rt.List[tokenKind_Kind]) rt.List[tokenKind_Kind] {
+	return sequence_TakeOntoKindGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoKindGrowing is «Take onto Kind growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoKindGrowing(items rt.List[tokenKind_Kind], count float64, taken rt.Builder[tokenKind_Kind], origin rt.List[tokenKind_Kind]) rt.List[tokenKind_Kind] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoLine is «Take onto Line».
+//
+//line sequence.flang:76
+func sequence_TakeOntoLine(items rt.List[formatLine_Line], count float64, taken rt.List[formatLine_Line]) rt.List[formatLine_Line] {
+	return sequence_TakeOntoLineGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoLineGrowing is «Take onto Line growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoLineGrowing(items rt.List[formatLine_Line], count float64, taken rt.Builder[formatLine_Line], origin rt.List[formatLine_Line]) rt.List[formatLine_Line] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoListLine is «Take onto list Line».
+//
+//line sequence.flang:76
+func sequence_TakeOntoListLine(items rt.List[rt.List[formatLine_Line]], count float64, taken rt.List[rt.List[formatLine_Line]]) rt.List[rt.List[formatLine_Line]] {
+	return sequence_TakeOntoListLineGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoListLineGrowing is «Take onto list Line growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoListLineGrowing(items rt.List[rt.List[formatLine_Line]], count float64, taken rt.Builder[rt.List[formatLine_Line]], origin rt.List[rt.List[formatLine_Line]]) rt.List[rt.List[formatLine_Line]] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoListPiece is «Take onto list Piece».
+//
+//line sequence.flang:76
+func sequence_TakeOntoListPiece(items rt.List[rt.List[formatLine_Piece]], count float64, taken rt.List[rt.List[formatLine_Piece]]) rt.List[rt.List[formatLine_Piece]] {
+	return sequence_TakeOntoListPieceGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoListPieceGrowing is «Take onto list Piece growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoListPieceGrowing(items rt.List[rt.List[formatLine_Piece]], count float64, taken rt.Builder[rt.List[formatLine_Piece]], origin rt.List[rt.List[formatLine_Piece]]) rt.List[rt.List[formatLine_Piece]] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
 // sequence_TakeOntoListValue is «Take onto list Value».
 //
 //line sequence.flang:76
@@ -3455,14 +4135,14 @@ func sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing(items rt.List[seque
 // sequence_TakeOntoPiece is «Take onto Piece».
 //
 //line sequence.flang:76
-func sequence_TakeOntoPiece(items rt.List[goProject_Piece], count float64, taken rt.List[goProject_Piece]) rt.List[goProject_Piece] {
+func sequence_TakeOntoPiece(items rt.List[formatLine_Piece], count float64, taken rt.List[formatLine_Piece]) rt.List[formatLine_Piece] {
 	return sequence_TakeOntoPieceGrowing(items, count, rt.Open(taken), taken)
 }
 
 // sequence_TakeOntoPieceGrowing is «Take onto Piece growing».
 //
 //line sequence.flang:76
-func sequence_TakeOntoPieceGrowing(items rt.List[goProject_Piece], count float64, taken rt.Builder[goProject_Piece], origin rt.List[goProject_Piece]) rt.List[goProject_Piece] {
+func sequence_TakeOntoPieceGrowing(items rt.List[formatLine_Piece], count float64, taken rt.Builder[formatLine_Piece], origin rt.List[formatLine_Piece]) rt.List[formatLine_Piece] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -3477,6 +4157,33 @@ func sequence_TakeOntoPieceGrowing(items rt.List[goProject_Piece], count float64
 		taken_2 := rt.Close(taken, origin)
 		return taken_2
 	}
+}
+
+// sequence_TakeOntoPieceGrowing_2 is «Take onto Piece growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoPieceGrowing_2(items rt.List[goProject_Piece], count float64, taken rt.Builder[goProject_Piece], origin rt.List[goProject_Piece]) rt.List[goProject_Piece] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoPiece_2 is «Take onto Piece».
+//
+//line sequence.flang:76
+func sequence_TakeOntoPiece_2(items rt.List[goProject_Piece], count float64, taken rt.List[goProject_Piece]) rt.List[goProject_Piece] {
+	return sequence_TakeOntoPieceGrowing_2(items, count, rt.Open(taken), taken)
 }
 
 // sequence_TakeOntoQuantity is «Take onto Quantity».
@@ -3632,6 +4339,33 @@ func sequence_TakeOntoSpanGrowing(items rt.List[span_Span], count float64, taken
 		}
 		if holds {
 			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoSpot is «Take onto Spot».
+//
+//line sequence.flang:76
+func sequence_TakeOntoSpot(items rt.List[formatWrap_Spot], count float64, taken rt.List[formatWrap_Spot]) rt.List[formatWrap_Spot] {
+	return sequence_TakeOntoSpotGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoSpotGrowing is «Take onto Spot growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoSpotGrowing(items rt.List[formatWrap_Spot], count float64, taken rt.Builder[formatWrap_Spot], origin rt.List[formatWrap_Spot]) rt.List[formatWrap_Spot] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
 			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
@@ -4361,6 +5095,30 @@ func sequence_ZipOntoExpressionTypeGrowing(lefts rt.List[*expressions_Expression
 	}
 }
 
+// sequence_ZipOntoFieldField is «Zip onto Field Field».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFieldField(lefts rt.List[syntaxTree_Field], rights rt.List[types_Field], pairs rt.List[*sequence_PairOfFieldAndField]) rt.List[*sequence_PairOfFieldAndField] {
+	return sequence_ZipOntoFieldFieldGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFieldFieldGrowing is «Zip onto Field Field growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFieldFieldGrowing(lefts rt.List[syntaxTree_Field], rights rt.List[types_Field], pairs rt.Builder[*sequence_PairOfFieldAndField], origin rt.List[*sequence_PairOfFieldAndField]) rt.List[*sequence_PairOfFieldAndField] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfFieldAndField{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoFieldLocal is «Zip onto Field Local».
 //
 //line sequence.flang:127
@@ -4745,6 +5503,30 @@ func sequence_ZipOntoLocalRangedGrowing(lefts rt.List[core_Local], rights rt.Lis
 	}
 }
 
+// sequence_ZipOntoLocalSideState is «Zip onto Local Side state».
+//
+//line sequence.flang:127
+func sequence_ZipOntoLocalSideState(lefts rt.List[expressions_Local], rights rt.List[comparisons_SideState], pairs rt.List[*sequence_PairOfLocalAndSideState]) rt.List[*sequence_PairOfLocalAndSideState] {
+	return sequence_ZipOntoLocalSideStateGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoLocalSideStateGrowing is «Zip onto Local Side state growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoLocalSideStateGrowing(lefts rt.List[expressions_Local], rights rt.List[comparisons_SideState], pairs rt.Builder[*sequence_PairOfLocalAndSideState], origin rt.List[*sequence_PairOfLocalAndSideState]) rt.List[*sequence_PairOfLocalAndSideState] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := &sequence_PairOfLocalAndSideState{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoLocalString is «Zip onto Local string».
 //
 //line sequence.flang:127
@@ -4836,6 +5618,30 @@ func sequence_ZipOntoMoveMaybeOfQuantityGrowing(lefts rt.List[ranks_Move], right
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfMoveAndMaybeOfQuantity{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoNameLocal is «Zip onto Name Local».
+//
+//line sequence.flang:127
+func sequence_ZipOntoNameLocal(lefts rt.List[*syntaxTree_Name], rights rt.List[expressions_Local], pairs rt.List[sequence_PairOfNameAndLocal]) rt.List[sequence_PairOfNameAndLocal] {
+	return sequence_ZipOntoNameLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoNameLocalGrowing is «Zip onto Name Local growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoNameLocalGrowing(lefts rt.List[*syntaxTree_Name], rights rt.List[expressions_Local], pairs rt.Builder[sequence_PairOfNameAndLocal], origin rt.List[sequence_PairOfNameAndLocal]) rt.List[sequence_PairOfNameAndLocal] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfNameAndLocal{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -5033,6 +5839,30 @@ func sequence_ZipOntoOperandStringGrowing(lefts rt.List[operations_Operand], rig
 	}
 }
 
+// sequence_ZipOntoOwnedOfFunctionFunction is «Zip onto Owned of Function Function».
+//
+//line sequence.flang:127
+func sequence_ZipOntoOwnedOfFunctionFunction(lefts rt.List[linked_OwnedOfFunction], rights rt.List[*program_Function], pairs rt.List[sequence_PairOfOwnedOfFunctionAndFunction]) rt.List[sequence_PairOfOwnedOfFunctionAndFunction] {
+	return sequence_ZipOntoOwnedOfFunctionFunctionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoOwnedOfFunctionFunctionGrowing is «Zip onto Owned of Function Function growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoOwnedOfFunctionFunctionGrowing(lefts rt.List[linked_OwnedOfFunction], rights rt.List[*program_Function], pairs rt.Builder[sequence_PairOfOwnedOfFunctionAndFunction], origin rt.List[sequence_PairOfOwnedOfFunctionAndFunction]) rt.List[sequence_PairOfOwnedOfFunctionAndFunction] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfOwnedOfFunctionAndFunction{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoOwnedOfFunctionSignature is «Zip onto Owned of Function Signature».
 //
 //line sequence.flang:127
@@ -5052,6 +5882,30 @@ func sequence_ZipOntoOwnedOfFunctionSignatureGrowing(lefts rt.List[linked_OwnedO
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfOwnedOfFunctionAndSignature{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoOwnedOfTypeDeclarationDeclaration is «Zip onto Owned of Type declaration Declaration».
+//
+//line sequence.flang:127
+func sequence_ZipOntoOwnedOfTypeDeclarationDeclaration(lefts rt.List[linked_OwnedOfTypeDeclaration], rights rt.List[*types_Declaration], pairs rt.List[sequence_PairOfOwnedOfTypeDeclarationAndDeclaration]) rt.List[sequence_PairOfOwnedOfTypeDeclarationAndDeclaration] {
+	return sequence_ZipOntoOwnedOfTypeDeclarationDeclarationGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoOwnedOfTypeDeclarationDeclarationGrowing is «Zip onto Owned of Type declaration Declaration growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoOwnedOfTypeDeclarationDeclarationGrowing(lefts rt.List[linked_OwnedOfTypeDeclaration], rights rt.List[*types_Declaration], pairs rt.Builder[sequence_PairOfOwnedOfTypeDeclarationAndDeclaration], origin rt.List[sequence_PairOfOwnedOfTypeDeclarationAndDeclaration]) rt.List[sequence_PairOfOwnedOfTypeDeclarationAndDeclaration] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfOwnedOfTypeDeclarationAndDeclaration{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -5105,6 +5959,30 @@ func sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing(lefts rt.Li
 	}
 }
 
+// sequence_ZipOntoParameterNumberedOfString is «Zip onto Parameter Numbered of string».
+//
+//line sequence.flang:127
+func sequence_ZipOntoParameterNumberedOfString(lefts rt.List[syntaxTree_Parameter], rights rt.List[sequence_NumberedOfString], pairs rt.List[sequence_PairOfParameterAndNumberedOfString]) rt.List[sequence_PairOfParameterAndNumberedOfString] {
+	return sequence_ZipOntoParameterNumberedOfStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoParameterNumberedOfStringGrowing is «Zip onto Parameter Numbered of string growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoParameterNumberedOfStringGrowing(lefts rt.List[syntaxTree_Parameter], rights rt.List[sequence_NumberedOfString], pairs rt.Builder[sequence_PairOfParameterAndNumberedOfString], origin rt.List[sequence_PairOfParameterAndNumberedOfString]) rt.List[sequence_PairOfParameterAndNumberedOfString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfParameterAndNumberedOfString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoPatternListTest is «Zip onto Pattern list Test».
 //
 //line sequence.flang:127
@@ -5124,6 +6002,30 @@ func sequence_ZipOntoPatternListTestGrowing(lefts rt.List[*syntaxTree_Pattern], 
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfPatternAndListTest{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoPiecePiece is «Zip onto Piece Piece».
+//
+//line sequence.flang:127
+func sequence_ZipOntoPiecePiece(lefts rt.List[formatLine_Piece], rights rt.List[formatLine_Piece], pairs rt.List[*sequence_PairOfPieceAndPiece]) rt.List[*sequence_PairOfPieceAndPiece] {
+	return sequence_ZipOntoPiecePieceGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoPiecePieceGrowing is «Zip onto Piece Piece growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoPiecePieceGrowing(lefts rt.List[formatLine_Piece], rights rt.List[formatLine_Piece], pairs rt.Builder[*sequence_PairOfPieceAndPiece], origin rt.List[*sequence_PairOfPieceAndPiece]) rt.List[*sequence_PairOfPieceAndPiece] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfPieceAndPiece{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -5297,6 +6199,30 @@ func sequence_ZipOntoStringDeclarationGrowing(lefts rt.List[rt.Text], rights rt.
 	}
 }
 
+// sequence_ZipOntoStringExpression is «Zip onto string Expression».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringExpression(lefts rt.List[rt.Text], rights rt.List[*syntaxTree_Expression], pairs rt.List[sequence_PairOfStringAndExpression]) rt.List[sequence_PairOfStringAndExpression] {
+	return sequence_ZipOntoStringExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringExpressionGrowing is «Zip onto string Expression growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringExpressionGrowing(lefts rt.List[rt.Text], rights rt.List[*syntaxTree_Expression], pairs rt.Builder[sequence_PairOfStringAndExpression], origin rt.List[sequence_PairOfStringAndExpression]) rt.List[sequence_PairOfStringAndExpression] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndExpression{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoStringField is «Zip onto string Field».
 //
 //line sequence.flang:127
@@ -5417,6 +6343,30 @@ func sequence_ZipOntoStringPairOfExportAndFunctionGrowing(lefts rt.List[rt.Text]
 	}
 }
 
+// sequence_ZipOntoStringPhrase is «Zip onto string Phrase».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringPhrase(lefts rt.List[rt.Text], rights rt.List[phrases_Phrase], pairs rt.List[*sequence_PairOfStringAndPhrase]) rt.List[*sequence_PairOfStringAndPhrase] {
+	return sequence_ZipOntoStringPhraseGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringPhraseGrowing is «Zip onto string Phrase growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringPhraseGrowing(lefts rt.List[rt.Text], rights rt.List[phrases_Phrase], pairs rt.Builder[*sequence_PairOfStringAndPhrase], origin rt.List[*sequence_PairOfStringAndPhrase]) rt.List[*sequence_PairOfStringAndPhrase] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfStringAndPhrase{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoStringShape is «Zip onto string Shape».
 //
 //line sequence.flang:127
@@ -5492,31 +6442,14 @@ func sequence_ZipOntoStringTermGrowing(lefts rt.List[rt.Text], rights rt.List[*c
 // sequence_ZipOntoStringType is «Zip onto string Type».
 //
 //line sequence.flang:127
-func sequence_ZipOntoStringType(lefts rt.List[rt.Text], rights rt.List[types_Type], pairs rt.List[sequence_PairOfStringAndType]) rt.List[sequence_PairOfStringAndType] {
+func sequence_ZipOntoStringType(lefts rt.List[rt.Text], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfStringAndType_2]) rt.List[sequence_PairOfStringAndType_2] {
 	return sequence_ZipOntoStringTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
 // sequence_ZipOntoStringTypeGrowing is «Zip onto string Type growing».
 //
 //line sequence.flang:127
-func sequence_ZipOntoStringTypeGrowing(lefts rt.List[rt.Text], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfStringAndType], origin rt.List[sequence_PairOfStringAndType]) rt.List[sequence_PairOfStringAndType] {
-	for {
-		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
-			pairs_2 := rt.Close(pairs, origin)
-			return pairs_2
-		}
-		pair := rt.Head(lefts)
-		pair_2 := rt.Head(rights)
-		pair_3 := sequence_PairOfStringAndType{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
-		continue
-	}
-}
-
-// sequence_ZipOntoStringTypeGrowing_2 is «Zip onto string Type growing».
-//
-//line sequence.flang:127
-func sequence_ZipOntoStringTypeGrowing_2(lefts rt.List[rt.Text], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfStringAndType_2], origin rt.List[sequence_PairOfStringAndType_2]) rt.List[sequence_PairOfStringAndType_2] {
+func sequence_ZipOntoStringTypeGrowing(lefts rt.List[rt.Text], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfStringAndType_2], origin rt.List[sequence_PairOfStringAndType_2]) rt.List[sequence_PairOfStringAndType_2] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			pairs_2 := rt.Close(pairs, origin)
@@ -5530,10 +6463,27 @@ func sequence_ZipOntoStringTypeGrowing_2(lefts rt.List[rt.Text], rights rt.List[
 	}
 }
 
+// sequence_ZipOntoStringTypeGrowing_2 is «Zip onto string Type growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoStringTypeGrowing_2(lefts rt.List[rt.Text], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfStringAndType], origin rt.List[sequence_PairOfStringAndType]) rt.List[sequence_PairOfStringAndType] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndType{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoStringType_2 is «Zip onto string Type».
 //
 //line sequence.flang:127
-func sequence_ZipOntoStringType_2(lefts rt.List[rt.Text], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfStringAndType_2]) rt.List[sequence_PairOfStringAndType_2] {
+func sequence_ZipOntoStringType_2(lefts rt.List[rt.Text], rights rt.List[types_Type], pairs rt.List[sequence_PairOfStringAndType]) rt.List[sequence_PairOfStringAndType] {
 	return sequence_ZipOntoStringTypeGrowing_2(lefts, rights, rt.Open(pairs), pairs)
 }
 
@@ -5612,31 +6562,14 @@ func sequence_ZipOntoTypeStringGrowing(lefts rt.List[coreTypes_Type], rights rt.
 // sequence_ZipOntoTypeType is «Zip onto Type Type».
 //
 //line sequence.flang:127
-func sequence_ZipOntoTypeType(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
+func sequence_ZipOntoTypeType(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
 	return sequence_ZipOntoTypeTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
 // sequence_ZipOntoTypeTypeGrowing is «Zip onto Type Type growing».
 //
 //line sequence.flang:127
-func sequence_ZipOntoTypeTypeGrowing(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfTypeAndType], origin rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
-	for {
-		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
-			pairs_2 := rt.Close(pairs, origin)
-			return pairs_2
-		}
-		pair := rt.Head(lefts)
-		pair_2 := rt.Head(rights)
-		pair_3 := sequence_PairOfTypeAndType{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
-		continue
-	}
-}
-
-// sequence_ZipOntoTypeTypeGrowing_2 is «Zip onto Type Type growing».
-//
-//line sequence.flang:127
-func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfTypeAndType_2], origin rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
+func sequence_ZipOntoTypeTypeGrowing(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfTypeAndType_2], origin rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			pairs_2 := rt.Close(pairs, origin)
@@ -5650,10 +6583,27 @@ func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[coreTypes_Type], rights rt.
 	}
 }
 
+// sequence_ZipOntoTypeTypeGrowing_2 is «Zip onto Type Type growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfTypeAndType], origin rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTypeAndType{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoTypeType_2 is «Zip onto Type Type».
 //
 //line sequence.flang:127
-func sequence_ZipOntoTypeType_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
+func sequence_ZipOntoTypeType_2(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
 	return sequence_ZipOntoTypeTypeGrowing_2(lefts, rights, rt.Open(pairs), pairs)
 }
 
@@ -5772,6 +6722,54 @@ func sequence_ZipOntoVariableValueGrowing(lefts rt.List[statements_Variable], ri
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfVariableAndValue{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoVariantShape is «Zip onto Variant Shape».
+//
+//line sequence.flang:127
+func sequence_ZipOntoVariantShape(lefts rt.List[syntaxTree_Variant], rights rt.List[types_Shape], pairs rt.List[*sequence_PairOfVariantAndShape]) rt.List[*sequence_PairOfVariantAndShape] {
+	return sequence_ZipOntoVariantShapeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoVariantShapeGrowing is «Zip onto Variant Shape growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoVariantShapeGrowing(lefts rt.List[syntaxTree_Variant], rights rt.List[types_Shape], pairs rt.Builder[*sequence_PairOfVariantAndShape], origin rt.List[*sequence_PairOfVariantAndShape]) rt.List[*sequence_PairOfVariantAndShape] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfVariantAndShape{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoWrittenNumber is «Zip onto Written number».
+//
+//line sequence.flang:127
+func sequence_ZipOntoWrittenNumber(lefts rt.List[formatCut_Written], rights rt.List[float64], pairs rt.List[sequence_PairOfWrittenAndNumber]) rt.List[sequence_PairOfWrittenAndNumber] {
+	return sequence_ZipOntoWrittenNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoWrittenNumberGrowing is «Zip onto Written number growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoWrittenNumberGrowing(lefts rt.List[formatCut_Written], rights rt.List[float64], pairs rt.Builder[sequence_PairOfWrittenAndNumber], origin rt.List[sequence_PairOfWrittenAndNumber]) rt.List[sequence_PairOfWrittenAndNumber] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfWrittenAndNumber{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}

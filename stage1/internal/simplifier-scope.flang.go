@@ -127,7 +127,7 @@ func simplifierScope_Knowing(scope simplifierScope_Scope, id float64, shape rt.T
 	}
 	table := scope.shapes
 	value_2 := simplifierScope_Known{shape, fields}
-	value_3 := map_InsertNumberKnown_2(table, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value_3 := map_InsertNumberKnown(table, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	return simplifierScope_Scope{id, scope.atoms, value_3}
 }
 

@@ -111,7 +111,7 @@ func simplify_Pins(scope simplifierScope_Scope, arguments rt.List[*core_Term]) r
 				if rt.Is[*core_Form_Read](subject_5) {
 					id_3 := subject_5.(*core_Form_Read).id
 					table_2 := scope.shapes
-					subject_6 = map_FindNumberKnown_2(table_2, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+					subject_6 = map_FindNumberKnown(table_2, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				} else {
 					subject_6 = maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
 				}
@@ -159,7 +159,7 @@ func simplify_Simplify(callees *map_MapOfStringAndFunction_2, source *core_Funct
 		table_2 := known.shapes
 		value_3 := rt.List[*core_Term]{}
 		value_4 := simplifierScope_Known{shape, value_3}
-		value_5 := map_InsertNumberKnown_2(table_2, id, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_5 := map_InsertNumberKnown(table_2, id, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		known = simplifierScope_Scope{known.depth, known.atoms, value_5}
 	}
 	items := sequence_NumberLocal(source.parameters)
@@ -282,7 +282,7 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 			if rt.Is[*core_Form_Read](subject_7) {
 				id_2 := subject_7.(*core_Form_Read).id
 				table_3 := inner_2.shapes
-				subject_8 = map_FindNumberKnown_2(table_3, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				subject_8 = map_FindNumberKnown(table_3, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			} else {
 				subject_8 = maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
 			}
@@ -319,7 +319,7 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 			if rt.Is[*core_Form_Read](subject_10) {
 				id_3 := subject_10.(*core_Form_Read).id
 				table_4 := scope.shapes
-				subject_11 = map_FindNumberKnown_2(table_4, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				subject_11 = map_FindNumberKnown(table_4, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			} else {
 				subject_11 = maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
 			}

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // sizeChangeGraphs_IsHeld is «Is held».
 //
-//line graphs.flang:69
+//line graphs.flang:74
 func sizeChangeGraphs_IsHeld(rising *map_MapOfNumberAndBoolean, caller float64, ceilings rt.List[ranks_Neighbour]) bool {
 	tally := true
 	for _, ceiling := range rt.Items(ceilings) {
@@ -104,7 +104,7 @@ func sizeChangeGraphs_Judge(program *program_Program, cycle callGraph_Cycle, ste
 
 // sizeChangeGraphs_NumericEdges is «Numeric edges».
 //
-//line graphs.flang:74
+//line graphs.flang:81
 func sizeChangeGraphs_NumericEdges(step refusal_Step, rising *map_MapOfNumberAndBoolean) rt.List[sizeChange_Edge] {
 	whole := step.recursion
 	moves := whole.moves
@@ -146,7 +146,7 @@ func sizeChangeGraphs_NumericEdges(step refusal_Step, rising *map_MapOfNumberAnd
 
 // sizeChangeGraphs_WithRising is «With rising».
 //
-//line graphs.flang:51
+//line graphs.flang:55
 func sizeChangeGraphs_WithRising(rising *map_MapOfNumberAndBoolean, steps rt.List[refusal_Step], rounds rt.List[refusal_Step]) *map_MapOfNumberAndBoolean {
 	for {
 		if rt.IsEmpty(rounds) {

@@ -37,7 +37,7 @@ const (
 
 // sizeChange_Close is «Close».
 //
-//line size-change.flang:46
+//line size-change.flang:50
 func sizeChange_Close(leaving *map_MapOfNumberAndListGraph, search sizeChange_Search, budget float64) sizeChange_Verdict {
 	for {
 		subject := search.pending
@@ -111,7 +111,7 @@ func sizeChange_Judge(graphs rt.List[sizeChange_Graph]) sizeChange_Verdict {
 
 // sizeChange_RisesFrom is «Rises from».
 //
-//line size-change.flang:94
+//line size-change.flang:103
 func sizeChange_RisesFrom(key float64, edges rt.List[sizeChange_Edge]) bool {
 	for {
 		if rt.IsEmpty(edges) {
@@ -129,7 +129,7 @@ func sizeChange_RisesFrom(key float64, edges rt.List[sizeChange_Edge]) bool {
 
 // sizeChange_Strongest is «Strongest».
 //
-//line size-change.flang:83
+//line size-change.flang:92
 func sizeChange_Strongest(edges rt.List[sizeChange_Edge]) rt.List[sizeChange_Edge] {
 	if sizeChange_RisesFrom(0.0, edges) {
 		return edges
@@ -158,7 +158,7 @@ func sizeChange_Strongest(edges rt.List[sizeChange_Edge]) rt.List[sizeChange_Edg
 
 // sizeChange_Then is «Then».
 //
-//line size-change.flang:73
+//line size-change.flang:79
 func sizeChange_Then(first sizeChange_Graph, second sizeChange_Graph) sizeChange_Graph {
 	items := first.edges
 	found := rt.List[sizeChange_Edge]{}
@@ -196,7 +196,7 @@ func sizeChange_Then(first sizeChange_Graph, second sizeChange_Graph) sizeChange
 
 // sizeChange_With is «With».
 //
-//line size-change.flang:59
+//line size-change.flang:64
 func sizeChange_With(search sizeChange_Search, graph sizeChange_Graph) sizeChange_Search {
 	items := graph.edges
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))

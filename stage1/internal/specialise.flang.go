@@ -229,7 +229,7 @@ func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Wo
 		} else {
 			holds := rt.Is[*core_Form_Construct](subject)
 			if holds {
-				holds = flang_EqualType_2(term.type_, coreTypes_Wildcard())
+				holds = flang_EqualType(term.type_, coreTypes_Wildcard())
 			}
 			if holds {
 				fields_2 := subject.(*core_Form_Construct).fields

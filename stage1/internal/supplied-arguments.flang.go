@@ -51,7 +51,7 @@ var kept_suppliedArguments_Told rt.Constant[rt.List[core_Local]]
 
 // suppliedArguments_Told is «Told».
 //
-//line supplied.flang:34
+//line supplied.flang:37
 func suppliedArguments_Told() rt.List[core_Local] {
 	return kept_suppliedArguments_Told.Get(func() rt.List[core_Local] {
 		text := coreTypes_Type(&coreTypes_Type_Text{})

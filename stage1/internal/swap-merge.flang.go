@@ -47,15 +47,7 @@ func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], t
 	parts := rt.Add(rt.Close(mapped_6, mapped_5), others)
 	whole := rt.List[syntaxTree_Process]{}
 	for _, part := range rt.Items(parts) {
-		if rt.IsEmpty(whole) {
-			whole = part
-		} else {
-			whole_2 := rt.Open(whole)
-			for _, x := range rt.Items(part) {
-				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-			}
-			whole = rt.Close(whole_2, whole)
-		}
+		whole = sequence_ConcatProcess(whole, part)
 	}
 	existing := swapMerge_TypeNames(running)
 	items_3 := patch.types
@@ -308,47 +300,14 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 	}
 	added := rt.Close(kept_7, kept_6)
 	value_6 := sequence_ConcatFunction_2(replaced.functions, added)
-	front := replaced.types
-	back := patch.source.types
-	var value_7 rt.List[*syntaxTree_TypeDeclaration]
-	if rt.IsEmpty(front) {
-		value_7 = back
-	} else {
-		whole := rt.Open(front)
-		for _, x := range rt.Items(back) {
-			whole = rt.Push(whole, x, float64(rt.Len(back)))
-		}
-		value_7 = rt.Close(whole, front)
-	}
-	front_2 := replaced.monads
-	back_2 := patch.source.monads
-	var value_8 rt.List[syntaxTree_Monad]
-	if rt.IsEmpty(front_2) {
-		value_8 = back_2
-	} else {
-		whole_2 := rt.Open(front_2)
-		for _, x_2 := range rt.Items(back_2) {
-			whole_2 = rt.Push(whole_2, x_2, float64(rt.Len(back_2)))
-		}
-		value_8 = rt.Close(whole_2, front_2)
-	}
-	front_3 := replaced.imports
+	value_7 := sequence_ConcatTypeDeclaration(replaced.types, patch.source.types)
+	value_8 := sequence_ConcatMonad(replaced.monads, patch.source.monads)
 	mapped_5 := rt.Room[syntaxTree_Import](float64(rt.Len(edges)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, edge_2 := range rt.Items(edges) {
 		mapped_6 = rt.Push(mapped_6, edge_2.import_, float64(rt.Len(edges)))
 	}
-	back_3 := rt.Close(mapped_6, mapped_5)
-	var value_9 rt.List[syntaxTree_Import]
-	if rt.IsEmpty(front_3) {
-		value_9 = back_3
-	} else {
-		whole_3 := rt.Open(front_3)
-		for _, x_3 := range rt.Items(back_3) {
-			whole_3 = rt.Push(whole_3, x_3, float64(rt.Len(back_3)))
-		}
-		value_9 = rt.Close(whole_3, front_3)
-	}
+	value_9 := sequence_ConcatImport(replaced.imports, rt.Close(mapped_6, mapped_5))
 	value_10 := rt.List[*syntaxTree_Run]{}
 	source := replaced.file
 	source_2 := replaced.name
@@ -451,7 +410,7 @@ func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
 		key_2 := one_2.name.text
 		maybe := map_FindStringFunction_2(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		var chosen *syntaxTree_Function
-		if maybe.tag == maybe_MaybeOfFunction_2_Some {
+		if maybe.tag == maybe_MaybeOfFunction_Some {
 			value := maybe.value
 			chosen = value
 		} else {

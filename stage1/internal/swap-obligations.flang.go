@@ -116,7 +116,7 @@ func swapObligations_Steps(program *program_Program, id float64) bound_Bound {
 	table := stepBounds_BoundsOf(program, everything)
 	maybe := map_FindNumberBound(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
-	if maybe.tag == maybe_MaybeOfBound_Some {
+	if maybe.tag == maybe_MaybeOfBound_2_Some {
 		value := maybe.value
 		return value
 	}

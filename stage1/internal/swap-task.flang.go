@@ -60,8 +60,14 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 	job_6 := job_2.audits
 	job_7 := job_2.policy
 	job_8 := &jobs_Job{job_3, value_15, job_4, job_5, job_6, job_7}
-	after := jobs_AnalysisOf(job_8)
-	maybes := rt.ListOf(jobs_AnalysisOf(job_2).program, after.program)
+	after := analyse_Proved(analyse_Typed(job_3, value_15, job_4), job_5, job_7, job_6)
+	entry := job_2.entry
+	loaded := job_2.loaded
+	base := job_2.base
+	fast := job_2.fast
+	policy := job_2.policy
+	audits := job_2.audits
+	maybes := rt.ListOf(analyse_Proved(analyse_Typed(entry, loaded, base), fast, policy, audits).program, after.program)
 	values := rt.List[*program_Program]{}
 	values_2 := rt.Open(values)
 	for _, maybe := range rt.Items(maybes) {
@@ -99,8 +105,7 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 		value_18 := loweringOptions_Metering_SafetyNet
 		value_19 := !(settings.target.String() == "vm")
 		value_20 := jobs_LibraryFiles(job_8)
-		options := &loweringOptions_Options{value_18, false, true, job_6, false, value_19, true, false, true, true, tools, value_20}
-		whole := emit_Emit(program_7, options, settings)
+		whole := emit_Emit(program_7, &loweringOptions_Options{value_18, false, true, job_6, false, value_19, true, false, true, true, tools, value_20}, settings)
 		files := whole.files
 		diagnostics_3 := whole.diagnostics
 		product_7 := rt.List[rt.Text]{}

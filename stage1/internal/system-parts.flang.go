@@ -43,7 +43,7 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 		known := known_Known{sound, sound, 0.0, false, false, false}
 		table_2 := soFar_2.locals
 		key_2 := local_2.id
-		value_9 := map_InsertNumberKnown(table_2, key_2, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_9 := map_InsertNumberKnown_2(table_2, key_2, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		soFar_2 = &refine_Ground{soFar_2.site, soFar_2.solutions, value_9, soFar_2.isExample, soFar_2.hasProver}
 	}
 	want := known_Want{tag: known_Want_Into, type_: wanted, role: role}

@@ -30,7 +30,7 @@ func tailCalls_Admit(cycle *tailCalls_Cycle, member sequence_NumberedOfFunction_
 		kept := rt.List[sequence_NumberedOfLocal_2]{}
 		kept_2 := rt.Open(kept)
 		for _, slot := range rt.Items(items) {
-			if flang_EqualType_2(slot.value.type_, parameter.type_) && !flang_MemberListNumber(soFar.right, slot.position) {
+			if flang_EqualType(slot.value.type_, parameter.type_) && !flang_MemberListNumber(soFar.right, slot.position) {
 				kept_2 = rt.Push(kept_2, slot, float64(rt.Len(items)))
 			}
 		}

@@ -161,7 +161,7 @@ func termination_TryAgain(program *program_Program, settled settle_Settled, all 
 
 // termination_WithOutcome is «With outcome».
 //
-//line termination.flang:81
+//line termination.flang:83
 func termination_WithOutcome(termination termination_Termination, cycle callGraph_Cycle, outcome carrier_Outcome) termination_Termination {
 	if outcome.tag == carrier_Outcome_Refused {
 		diagnostic := outcome.diagnostic

@@ -16,7 +16,13 @@ type testTask_Preparation struct {
 //
 //line test.flang:34
 func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings *project_Settings, withRuns bool) testTask_Preparation {
-	analysis := jobs_AnalysisOf(job)
+	entry := job.entry
+	loaded := job.loaded
+	base := job.base
+	fast := job.fast
+	policy := job.policy
+	audits := job.audits
+	analysis := analyse_Proved(analyse_Typed(entry, loaded, base), fast, policy, audits)
 	value := sequence_ConcatDiagnostic(before.diagnostics, analysis.diagnostics)
 	soFar := before.suites
 	soFar_2 := before.covered
@@ -80,8 +86,7 @@ func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings 
 	value_5 := !(settings.target.String() == "vm")
 	value_6 := job.audits
 	value_7 := jobs_LibraryFiles(job)
-	options := &loweringOptions_Options{value_4, false, true, value_6, false, value_5, true, false, true, true, services, value_7}
-	emitted := emit_Emit(wanted, options, settings)
+	emitted := emit_Emit(wanted, &loweringOptions_Options{value_4, false, true, value_6, false, value_5, true, false, true, true, services, value_7}, settings)
 	diagnostics := sequence_ConcatDiagnostic(value, emitted.diagnostics)
 	if span_HasErrors(emitted.diagnostics) {
 		return testTask_Preparation{soFar, soFar_2, diagnostics}
@@ -95,4 +100,21 @@ func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings 
 	value_9 := request_Suite{value_8, trials_2, runs}
 	suites := rt.Add(soFar, value_9)
 	return testTask_Preparation{suites, files, diagnostics}
+}
+
+// testTask_PrepareTests is «Prepare tests».
+//
+//line test.flang:26
+func testTask_PrepareTests(all rt.List[*jobs_Job], settings *project_Settings, withRuns bool) request_Outcome {
+	none := rt.List[request_Suite]{}
+	none_2 := (*map_MapOfStringAndBoolean)(nil)
+	none_3 := rt.List[*span_Diagnostic]{}
+	none_4 := testTask_Preparation{none, none_2, none_3}
+	soFar := none_4
+	for _, job := range rt.Items(all) {
+		soFar = testTask_PrepareEntry(soFar, job, settings, withRuns)
+	}
+	suites := soFar.suites
+	diagnostics := soFar.diagnostics
+	return request_Outcome{diagnostics, request_Product(&request_Product_TestProduct{suites})}
 }

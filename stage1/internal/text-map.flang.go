@@ -62,7 +62,7 @@ func textMap_ValuesLocal(table *map_MapOfStringAndLocal) rt.List[expressions_Loc
 //
 //line text-map.flang:49
 func textMap_ValuesType(table *map_MapOfStringAndType_2) rt.List[coreTypes_Type] {
-	items := map_EntriesOntoStringType_2(table, rt.List[map_EntryOfStringAndType_2]{})
+	items := map_EntriesOntoStringType(table, rt.List[map_EntryOfStringAndType_2]{})
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, entry := range rt.Items(items) {

@@ -20,7 +20,7 @@ func tokensTask_ListTokens(query *request_TokenQuery, before workspace_Workspace
 		known = workspace_Learn(known, answer)
 	}
 	resume := tokensTask_Paused{query, known}
-	resume_2 := flang_FunctionFromListAnswerToResponse{tag: flang_FunctionFromListAnswerToResponse_CarryOn, paused: rt.Box(resume)}
+	resume_2 := flang_FunctionFromListAnswerToResponse{tag: flang_FunctionFromListAnswerToResponse_CarryOn_2, paused_2: rt.Box(resume)}
 	start := query.path
 	start_2 := span_Span{start, 1.0, 1.0, 0.0}
 	subject := find_FindFile(known, query.path, start_2)

@@ -37,20 +37,12 @@ type totals_Totals struct {
 //line totals.flang:66
 func totals_AllRows(ledger rows_Ledger) rt.List[*rows_Row] {
 	items := ledger.sheets
-	whole := rt.List[*rows_Row]{}
+	mapped := rt.Room[rt.List[*rows_Row]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
 	for _, sheet := range rt.Items(items) {
-		part := sheet.rows
-		if rt.IsEmpty(whole) {
-			whole = part
-		} else {
-			whole_2 := rt.Open(whole)
-			for _, x := range rt.Items(part) {
-				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-			}
-			whole = rt.Close(whole_2, whole)
-		}
+		mapped_2 = rt.Push(mapped_2, sheet.rows, float64(rt.Len(items)))
 	}
-	return whole
+	return sequence_FlattenRow(rt.Close(mapped_2, mapped))
 }
 
 // totals_AreApart is «Are apart».

@@ -59,7 +59,7 @@ func typeScript_Declarations(api *scriptAPI_API) rt.List[layout_Document] {
 		for _, pair := range rt.Items(items_4) {
 			sort := pair.right.type_
 			var chosen rt.Text
-			if flang_EqualType_2(sort, coreTypes_Wildcard()) {
+			if flang_EqualType(sort, coreTypes_Wildcard()) {
 				chosen = rt.ASCII("unknown")
 			} else {
 				chosen = typeScript_Type(api, sort)
@@ -107,7 +107,7 @@ func typeScript_Declare(api *scriptAPI_API, public scriptAPI_Public) layout_Docu
 				chosen = rt.ASCII("")
 			}
 			var chosen_2 rt.Text
-			if flang_EqualType_2(sort, coreTypes_Wildcard()) {
+			if flang_EqualType(sort, coreTypes_Wildcard()) {
 				chosen_2 = rt.ASCII("unknown")
 			} else {
 				chosen_2 = typeScript_Type(api, sort)

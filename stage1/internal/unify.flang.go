@@ -23,7 +23,7 @@ func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float
 		if holds {
 			id_2 := subject.(*types_Type_Variable).id
 			table := solutions.table
-			subject_2 := map_FindNumberType(table, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			subject_2 := map_FindNumberType_2(table, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfType_2_Some {
 				value := subject_2.value
 				subject, links = value, links-1.0
@@ -40,7 +40,7 @@ func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float
 //line unify.flang:188
 func unify_Mentions(whole types_Type, sought types_Type) bool {
 	for {
-		if flang_EqualType(whole, sought) {
+		if flang_EqualType_3(whole, sought) {
 			return true
 		}
 		switch whole.(type) {
@@ -115,7 +115,7 @@ func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links fl
 		if holds {
 			id_2 := subject.(*types_Type_Variable).id
 			table := solutions.table
-			subject_2 := map_FindNumberType(table, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			subject_2 := map_FindNumberType_2(table, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfType_2_Some {
 				value := subject_2.value
 				subject, links = value, links-1.0
@@ -181,7 +181,7 @@ func unify_RoomAfter(solutions unify_Solutions, subject types_Type, room float64
 	case *types_Type_Variable:
 		id := subject.(*types_Type_Variable).id
 		table := solutions.table
-		parts = sequence_PresentType(rt.ListOf(map_FindNumberType(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)))
+		parts = sequence_PresentType(rt.ListOf(map_FindNumberType_2(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)))
 	case *types_Type_List, *types_Type_Nullable:
 		var part types_Type
 		if rt.Is[*types_Type_List](subject) {
@@ -218,7 +218,7 @@ func unify_Solve(solutions unify_Solutions, id float64, solution types_Type) may
 		return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
 	}
 	table := solutions.table
-	table_2 := map_InsertNumberType(table, id, solution, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	table_2 := map_InsertNumberType_2(table, id, solution, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	count := solutions.count
 	var count_2 float64
 	if count <= 9007199254740990.0 {
@@ -256,7 +256,7 @@ func unify_UnifyAll(solutions unify_Solutions, lefts rt.List[types_Type], rights
 func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_Type, depth float64) maybe_MaybeOfSolutions {
 	a := unify_HeadWithin(solutions, left, solutions.count)
 	b := unify_HeadWithin(solutions, right, solutions.count)
-	holds_2 := flang_EqualType(a, b)
+	holds_2 := flang_EqualType_3(a, b)
 	if !holds_2 {
 		holds := rt.Is[*types_Type_Variable](a)
 		if holds {
@@ -316,9 +316,9 @@ func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_T
 				chosen = false
 			}
 		case *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
-			chosen = flang_EqualType(a, b)
+			chosen = flang_EqualType_3(a, b)
 		default:
-			chosen = flang_EqualType(a, b)
+			chosen = flang_EqualType_3(a, b)
 		}
 		holds_7 = chosen
 	}
@@ -392,7 +392,7 @@ func unify_VariablesWithin(solutions unify_Solutions, subject types_Type, found 
 		case *types_Type_Variable:
 			id := subject.(*types_Type_Variable).id
 			table := solutions.table
-			subject_2 := map_FindNumberType(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			subject_2 := map_FindNumberType_2(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			holds := subject_2.tag == maybe_MaybeOfType_2_Some
 			if holds {
 				holds = links > 0.0

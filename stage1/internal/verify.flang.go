@@ -68,7 +68,7 @@ func verify_Faults(declarations rt.List[*coreTypes_Declaration], functions rt.Li
 			table_3 := soFar.locals
 			key := parameter.id
 			value := parameter.type_
-			value_2 := map_InsertNumberType_2(table_3, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_2 := map_InsertNumberType(table_3, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			soFar = verify_Scope{soFar.functions, soFar.shapes, value_2}
 		}
 		items_2 := verify_Within(soFar, one.body, rt.List[rt.Text]{})
@@ -168,7 +168,7 @@ func verify_OwnFaults(scope verify_Scope, term *core_Term) rt.List[rt.Text] {
 	case *core_Form_Read:
 		id := subject.(*core_Form_Read).id
 		table := scope.locals
-		subject_2 := map_FindNumberType_2(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		subject_2 := map_FindNumberType(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if subject_2.tag == maybe_MaybeOfType_3_Some {
 			value_2 := subject_2.value
 			return verify_Agree(rt.Concat(rt.ASCII("the read of "), rt.NumberToText(id)), all, rt.ListOf(value_2))
@@ -475,7 +475,7 @@ func verify_Within(scope verify_Scope, term *core_Term, found rt.List[rt.Text]) 
 			table := scope.locals
 			key := local.id
 			value_2 := local.type_
-			value_3 := map_InsertNumberType_2(table, key, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_3 := map_InsertNumberType(table, key, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			scope, term, found = verify_Scope{scope.functions, scope.shapes, value_3}, body, verify_Within(scope, value, more)
 			continue
 		case *core_Form_Do:
@@ -500,12 +500,12 @@ func verify_Within(scope verify_Scope, term *core_Term, found rt.List[rt.Text]) 
 			table_2 := scope.locals
 			key_2 := sum.id
 			value_4 := sum.type_
-			value_5 := map_InsertNumberType_2(table_2, key_2, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_5 := map_InsertNumberType(table_2, key_2, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			scope_2 := scope.functions
 			scope_3 := scope.shapes
 			key_3 := binder.id
 			value_6 := binder.type_
-			value_7 := map_InsertNumberType_2(value_5, key_3, value_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_7 := map_InsertNumberType(value_5, key_3, value_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			scope, term, found = verify_Scope{scope_2, scope_3, value_7}, body_3, started
 			continue
 		}

@@ -24,7 +24,7 @@ func wholeOperations_Arithmetic(plain wholeOperations_Ranged, operator operator_
 		subject_2 := left.term.form
 		holds := (rt.Is[*core_Form_Primitive](subject_2)) && (subject_2.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Arithmetic) && (subject_2.(*core_Form_Primitive).primitive.operator == operator_Arithmetic_Minus)
 		if holds {
-			holds = flang_EqualType_2(left.term.type_, whole) && (left.range_.bound <= 9007199254740992.0)
+			holds = flang_EqualType(left.term.type_, whole) && (left.range_.bound <= 9007199254740992.0)
 		}
 		holds_3 := holds
 		if holds_3 {

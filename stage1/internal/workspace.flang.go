@@ -136,7 +136,8 @@ func workspace_ParseOnce(workspace workspace_Workspace, file span_File) *workspa
 		parsed := subject.value
 		return &workspace_Parsing{workspace, parsed, rt.List[workspace_Need]{}}
 	}
-	parsed_2 := parse_Parse(file, workspace.unicode)
+	known := workspace.unicode
+	parsed_2 := parse_ParseLexed(file.path, lexer_Lex(file, known), known)
 	items := parsed_2.questions
 	mapped := rt.Room[workspace_Need](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)

@@ -122,7 +122,7 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 		if rt.NumberSame(wanted, float64(rt.Len(arguments))) {
 			catalogue := site.catalogue
 			table := catalogue.aliases
-			subject_2 := map_FindNumberType(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			subject_2 := map_FindNumberType_2(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			var meant_2 types_Type
 			if subject_2.tag == maybe_MaybeOfType_2_Some {
 				value_2 := subject_2.value
