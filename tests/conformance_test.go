@@ -15,11 +15,6 @@ import (
 
 const conformance = "tests/conformance/"
 
-// pending maps the start of a case's name to the feature it waits for.
-var pending = map[string]string{
-	"sugar/exact": "exact numbers",
-}
-
 var (
 	errorMarker  = regexp.MustCompile(`// ERROR (FLANG_\w+)(?: "(.*)")?`)
 	callMarker   = regexp.MustCompile(`// CALL «(.+?)» (\{.*\}) => (.+)`)
@@ -30,11 +25,6 @@ func TestConformance(t *testing.T) {
 	for _, path := range programs(t, conformance) {
 		name := strings.TrimPrefix(path, conformance)
 		t.Run(name, func(t *testing.T) {
-			for start, feature := range pending {
-				if strings.HasPrefix(name, start) {
-					t.Skip("not built yet:", feature)
-				}
-			}
 			t.Parallel()
 			runCase(t, path, read(t, path))
 		})
