@@ -151,6 +151,19 @@ func aSTNodes_Type(written syntaxTree_Type, scope linked_Scope, generic rt.List[
 		value_14 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("null")})
 		members_16 := rt.Prepend(members_15, jSON_Member{rt.ASCII("kind"), value_14})
 		return jSON_JSON(&jSON_JSON_JSONObject{members_16})
+	case *syntaxTree_Type_ExactType:
+		isFraction := written.(*syntaxTree_Type_ExactType).isFraction
+		var value_15 rt.Text
+		if isFraction {
+			value_15 = rt.ASCII("fraction")
+		} else {
+			value_15 = rt.ASCII("integer")
+		}
+		value_16 := jSON_JSON(&jSON_JSON_JSONText{value_15})
+		members_17 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_16})
+		value_17 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("exact")})
+		members_18 := rt.Prepend(members_17, jSON_Member{rt.ASCII("kind"), value_17})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_18})
 	case *syntaxTree_Type_WordType:
 		word := written.(*syntaxTree_Type_WordType).word
 		var chosen rt.Text
@@ -159,35 +172,35 @@ func aSTNodes_Type(written syntaxTree_Type, scope linked_Scope, generic rt.List[
 		} else {
 			chosen = rt.ASCII("u")
 		}
-		value_15 := word.bits
-		value_16 := rt.Concat(chosen, rt.NumberToText(value_15))
-		value_17 := jSON_JSON(&jSON_JSON_JSONText{value_16})
-		members_17 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_17})
-		value_18 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("word")})
-		members_18 := rt.Prepend(members_17, jSON_Member{rt.ASCII("kind"), value_18})
-		return jSON_JSON(&jSON_JSON_JSONObject{members_18})
+		value_18 := word.bits
+		value_19 := rt.Concat(chosen, rt.NumberToText(value_18))
+		value_20 := jSON_JSON(&jSON_JSON_JSONText{value_19})
+		members_19 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_20})
+		value_21 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("word")})
+		members_20 := rt.Prepend(members_19, jSON_Member{rt.ASCII("kind"), value_21})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_20})
 	case *syntaxTree_Type_ListType:
 		element := written.(*syntaxTree_Type_ListType).element
-		value_19 := aSTNodes_Type(element, scope, generic)
-		members_19 := rt.ListOf(jSON_Member{rt.ASCII("of"), value_19})
-		value_20 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("list")})
-		members_20 := rt.Prepend(members_19, jSON_Member{rt.ASCII("kind"), value_20})
-		return jSON_JSON(&jSON_JSON_JSONObject{members_20})
+		value_22 := aSTNodes_Type(element, scope, generic)
+		members_21 := rt.ListOf(jSON_Member{rt.ASCII("of"), value_22})
+		value_23 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("list")})
+		members_22 := rt.Prepend(members_21, jSON_Member{rt.ASCII("kind"), value_23})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_22})
 	default:
 		parameters := written.(*syntaxTree_Type_FunctionType).parameters
 		givenBack := written.(*syntaxTree_Type_FunctionType).result
 		mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(parameters)))
 		mapped_4 := rt.Open(mapped_3)
 		for _, one_2 := range rt.Items(parameters) {
-			value_21 := aSTNodes_Type(one_2, scope, generic)
-			mapped_4 = rt.Push(mapped_4, value_21, float64(rt.Len(parameters)))
+			value_24 := aSTNodes_Type(one_2, scope, generic)
+			mapped_4 = rt.Push(mapped_4, value_24, float64(rt.Len(parameters)))
 		}
 		values_2 := rt.Close(mapped_4, mapped_3)
-		value_22 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
-		value_23 := aSTNodes_Type(givenBack, scope, generic)
-		members_21 := rt.ListOf(jSON_Member{rt.ASCII("params"), value_22}, jSON_Member{rt.ASCII("returns"), value_23})
-		value_24 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("function")})
-		members_22 := rt.Prepend(members_21, jSON_Member{rt.ASCII("kind"), value_24})
-		return jSON_JSON(&jSON_JSON_JSONObject{members_22})
+		value_25 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
+		value_26 := aSTNodes_Type(givenBack, scope, generic)
+		members_23 := rt.ListOf(jSON_Member{rt.ASCII("params"), value_25}, jSON_Member{rt.ASCII("returns"), value_26})
+		value_27 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("function")})
+		members_24 := rt.Prepend(members_23, jSON_Member{rt.ASCII("kind"), value_27})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_24})
 	}
 }

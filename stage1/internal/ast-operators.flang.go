@@ -131,6 +131,8 @@ func aSTOperators_OperatorName(written syntaxTree_Operator) rt.Text {
 		return rt.ASCII("to number or failure")
 	case syntaxTree_Operator_ToText:
 		return rt.ASCII("to text")
+	case syntaxTree_Operator_IntegerPart:
+		return rt.ASCII("integer part")
 	default:
 		return rt.ASCII("hash")
 	}

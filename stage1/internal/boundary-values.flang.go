@@ -98,7 +98,7 @@ func boundaryValues_Combine(source boundaryValues_Source, fields rt.List[types_F
 
 // boundaryValues_InTurn is «In turn».
 //
-//line boundary.flang:111
+//line boundary.flang:117
 func boundaryValues_InTurn(each rt.List[rt.List[boundaryValues_Value]]) rt.List[boundaryValues_Value] {
 	kept := rt.List[rt.List[boundaryValues_Value]]{}
 	kept_2 := rt.Open(kept)
@@ -114,13 +114,13 @@ func boundaryValues_InTurn(each rt.List[rt.List[boundaryValues_Value]]) rt.List[
 	mapped := rt.Room[boundaryValues_Value](float64(rt.Len(left)))
 	mapped_2 := rt.Open(mapped)
 	for _, values_2 := range rt.Items(left) {
-		rt.Need(!rt.IsEmpty(values_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "boundary.flang:116:49 head")
+		rt.Need(!rt.IsEmpty(values_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "boundary.flang:122:49 head")
 		mapped_2 = rt.Push(mapped_2, rt.Head(values_2), float64(rt.Len(left)))
 	}
 	mapped_3 := rt.Room[rt.List[boundaryValues_Value]](float64(rt.Len(left)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, values_3 := range rt.Items(left) {
-		rt.Need(!rt.IsEmpty(values_3), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "boundary.flang:116:102 tail")
+		rt.Need(!rt.IsEmpty(values_3), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "boundary.flang:122:102 tail")
 		mapped_4 = rt.Push(mapped_4, rt.Tail(values_3), float64(rt.Len(left)))
 	}
 	return sequence_ConcatValue(rt.Close(mapped_2, mapped), boundaryValues_InTurn(rt.Close(mapped_4, mapped_3)))
@@ -128,7 +128,7 @@ func boundaryValues_InTurn(each rt.List[rt.List[boundaryValues_Value]]) rt.List[
 
 // boundaryValues_Lists is «Lists».
 //
-//line boundary.flang:119
+//line boundary.flang:125
 func boundaryValues_Lists(items rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
 	few := sequence_TakeOntoValue(items, 3.0, rt.List[boundaryValues_Value]{})
 	mapped := rt.Room[rt.List[boundaryValues_Value]](float64(rt.Len(items)))
@@ -179,14 +179,14 @@ func boundaryValues_Lists(items rt.List[boundaryValues_Value]) rt.List[boundaryV
 
 // boundaryValues_NumberValue is «Number value».
 //
-//line boundary.flang:162
+//line boundary.flang:168
 func boundaryValues_NumberValue(n float64) boundaryValues_Value {
 	return boundaryValues_Value{jSON_JSON(&jSON_JSON_JSONNumber{n}), rt.NumberSame(n, 0.0) || rt.NumberSame(n, 1.0) || rt.NumberSame(n, 2.0) || rt.NumberSame(n, 3.0) || rt.NumberSame(n, 4.0) || rt.NumberSame(n, 5.0) || rt.NumberSame(n, 6.0) || rt.NumberSame(n, 7.0) || rt.NumberSame(n, 8.0) || rt.NumberSame(n, 9.0) || rt.NumberSame(n, 10.0)}
 }
 
 // boundaryValues_Numbers is «Numbers».
 //
-//line boundary.flang:131
+//line boundary.flang:137
 func boundaryValues_Numbers(literals rt.List[float64], range_ types_Range) rt.List[boundaryValues_Value] {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(literals)))
 	mapped_2 := rt.Open(mapped)
@@ -311,6 +311,47 @@ func boundaryValues_Values(source boundaryValues_Source, subject types_Type, roo
 		case *types_Type_Word:
 			word := subject.(*types_Type_Word).word
 			return boundaryValues_Words(word)
+		case *types_Type_Exact:
+			isFraction := subject.(*types_Type_Exact).isFraction
+			items_4 := rt.ListOf(rt.List[float64]{}, rt.ListOf(1.0), rt.ListOf(2.0), rt.ListOf(0.0, 1.0))
+			mapped_7 := rt.Room[jSON_JSON](float64(rt.Len(items_4)))
+			mapped_8 := rt.Open(mapped_7)
+			for _, digits := range rt.Items(items_4) {
+				mapped_9 := rt.Room[jSON_JSON](float64(rt.Len(digits)))
+				mapped_10 := rt.Open(mapped_9)
+				for _, digit := range rt.Items(digits) {
+					value_3 := boundaryValues_NumberValue(digit).plain
+					mapped_10 = rt.Push(mapped_10, value_3, float64(rt.Len(digits)))
+				}
+				items_5 := rt.Close(mapped_10, mapped_9)
+				mapped_8 = rt.Push(mapped_8, jSON_JSON(&jSON_JSON_JSONArray{items_5}), float64(rt.Len(items_4)))
+			}
+			wholes := rt.Close(mapped_8, mapped_7)
+			items_6 := rt.ListOf(rt.ListOf(1.0, 2.0), rt.ListOf(2.0, 2.0), rt.ListOf(2.0, 3.0), rt.ListOf(4.0, 2.0))
+			mapped_11 := rt.Room[jSON_JSON](float64(rt.Len(items_6)))
+			mapped_12 := rt.Open(mapped_11)
+			for _, places := range rt.Items(items_6) {
+				mapped_13 := rt.Room[jSON_JSON](float64(rt.Len(places)))
+				mapped_14 := rt.Open(mapped_13)
+				for _, place := range rt.Items(places) {
+					mapped_14 = rt.Push(mapped_14, rt.At(wholes, rt.Offset(place, 1.0)), float64(rt.Len(places)))
+				}
+				items_7 := rt.Close(mapped_14, mapped_13)
+				mapped_12 = rt.Push(mapped_12, jSON_JSON(&jSON_JSON_JSONArray{items_7}), float64(rt.Len(items_6)))
+			}
+			fractions := rt.Close(mapped_12, mapped_11)
+			var items_8 rt.List[jSON_JSON]
+			if isFraction {
+				items_8 = fractions
+			} else {
+				items_8 = wholes
+			}
+			mapped_15 := rt.Room[boundaryValues_Value](float64(rt.Len(items_8)))
+			mapped_16 := rt.Open(mapped_15)
+			for _, plain_4 := range rt.Items(items_8) {
+				mapped_16 = rt.Push(mapped_16, boundaryValues_Value{plain_4, false}, float64(rt.Len(items_8)))
+			}
+			return rt.Close(mapped_16, mapped_15)
 		case *types_Type_Function:
 			return rt.List[boundaryValues_Value]{}
 		case *types_Type_List:
@@ -326,39 +367,39 @@ func boundaryValues_Values(source boundaryValues_Source, subject types_Type, roo
 			id := subject.(*types_Type_Declared).id
 			arguments := subject.(*types_Type_Declared).arguments
 			program := source.program
-			value_3 := program.declarations
-			rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:88:3 item")
-			declaration := rt.At(value_3, rt.Offset(id, 1.0))
-			items_4 := declaration.shapes
+			value_4 := program.declarations
+			rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:88:3 item")
+			declaration := rt.At(value_4, rt.Offset(id, 1.0))
+			items_9 := declaration.shapes
 			kept_2 := rt.List[types_Shape]{}
 			kept_3 := rt.Open(kept_2)
-			for _, shape := range rt.Items(items_4) {
+			for _, shape := range rt.Items(items_9) {
 				if (room > 0.0) || rt.IsEmpty(shape.fields) {
-					kept_3 = rt.Push(kept_3, shape, float64(rt.Len(items_4)))
+					kept_3 = rt.Push(kept_3, shape, float64(rt.Len(items_9)))
 				}
 			}
 			shapes := rt.Close(kept_3, kept_2)
-			items_5 := sequence_TakeOntoShape(shapes, 12.0, rt.List[types_Shape]{})
-			mapped_7 := rt.Room[rt.List[boundaryValues_Value]](float64(rt.Len(items_5)))
-			mapped_8 := rt.Open(mapped_7)
-			for _, shape_2 := range rt.Items(items_5) {
-				items_6 := shape_2.fields
-				mapped_9 := rt.Room[types_Field](float64(rt.Len(items_6)))
-				mapped_10 := rt.Open(mapped_9)
-				for _, slot := range rt.Items(items_6) {
-					value_4 := types_Substitute(slot.type_, arguments)
-					mapped_10 = rt.Push(mapped_10, types_Field{slot.name, value_4, slot.optional}, float64(rt.Len(items_6)))
+			items_10 := sequence_TakeOntoShape(shapes, 12.0, rt.List[types_Shape]{})
+			mapped_17 := rt.Room[rt.List[boundaryValues_Value]](float64(rt.Len(items_10)))
+			mapped_18 := rt.Open(mapped_17)
+			for _, shape_2 := range rt.Items(items_10) {
+				items_11 := shape_2.fields
+				mapped_19 := rt.Room[types_Field](float64(rt.Len(items_11)))
+				mapped_20 := rt.Open(mapped_19)
+				for _, slot := range rt.Items(items_11) {
+					value_5 := types_Substitute(slot.type_, arguments)
+					mapped_20 = rt.Push(mapped_20, types_Field{slot.name, value_5, slot.optional}, float64(rt.Len(items_11)))
 				}
-				fields := rt.Close(mapped_10, mapped_9)
-				items_7 := boundaryValues_Combine(source, fields, room-1.0, rt.Choose(room >= 3.0, 60.0, 6.0))
-				mapped_11 := rt.Room[boundaryValues_Value](float64(rt.Len(items_7)))
-				mapped_12 := rt.Open(mapped_11)
-				for _, sample := range rt.Items(items_7) {
+				fields := rt.Close(mapped_20, mapped_19)
+				items_12 := boundaryValues_Combine(source, fields, room-1.0, rt.Choose(room >= 3.0, 60.0, 6.0))
+				mapped_21 := rt.Room[boundaryValues_Value](float64(rt.Len(items_12)))
+				mapped_22 := rt.Open(mapped_21)
+				for _, sample := range rt.Items(items_12) {
 					members := sample.members
 					fields_2 := jSON_JSON(&jSON_JSON_JSONObject{members})
-					value_5 := shape_2.name
-					value_6 := jSON_JSON(&jSON_JSON_JSONText{value_5})
-					name := jSON_Member{rt.ASCII("variant"), value_6}
+					value_6 := shape_2.name
+					value_7 := jSON_JSON(&jSON_JSON_JSONText{value_6})
+					name := jSON_Member{rt.ASCII("variant"), value_7}
 					var chosen_2 jSON_JSON
 					if declaration.isRecord {
 						chosen_2 = fields_2
@@ -366,11 +407,11 @@ func boundaryValues_Values(source boundaryValues_Source, subject types_Type, roo
 						members_2 := rt.ListOf(name, jSON_Member{rt.ASCII("fields"), fields_2})
 						chosen_2 = jSON_JSON(&jSON_JSON_JSONObject{members_2})
 					}
-					mapped_12 = rt.Push(mapped_12, boundaryValues_Value{chosen_2, sample.isTame}, float64(rt.Len(items_7)))
+					mapped_22 = rt.Push(mapped_22, boundaryValues_Value{chosen_2, sample.isTame}, float64(rt.Len(items_12)))
 				}
-				mapped_8 = rt.Push(mapped_8, rt.Close(mapped_12, mapped_11), float64(rt.Len(items_5)))
+				mapped_18 = rt.Push(mapped_18, rt.Close(mapped_22, mapped_21), float64(rt.Len(items_10)))
 			}
-			each := rt.Close(mapped_8, mapped_7)
+			each := rt.Close(mapped_18, mapped_17)
 			return boundaryValues_InTurn(each)
 		}
 	}
@@ -413,7 +454,7 @@ func boundaryValues_WithLiterals(source boundaryValues_Source, expression *expre
 
 // boundaryValues_Words is «Words».
 //
-//line boundary.flang:151
+//line boundary.flang:157
 func boundaryValues_Words(word operator_Word) rt.List[boundaryValues_Value] {
 	subject := word.bits
 	var ends rt.List[rt.Text]

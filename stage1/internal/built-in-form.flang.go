@@ -140,8 +140,23 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 	case tokenKind_Kind_Field:
 		return builtInForm_Field(parser, scope, operand)
 	case tokenKind_Kind_IntegerPart:
-		subject_3 := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("`, which works on exact numbers,"))
-		stream_4 := parser.stream
+		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_IntegerPart})
+	case tokenKind_Kind_NumberType, tokenKind_Kind_TextType, tokenKind_Kind_BooleanType, tokenKind_Kind_Total:
+		whole_6 := name_Reference(parser, scope)
+		name_6 := whole_6.value
+		parser_9 := whole_6.parser
+		return variable_Resolved(name_6, parser_9, scope)
+	default:
+		if ((subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_State) || (subject == tokenKind_Kind_Category) || (subject == tokenKind_Kind_Gives) || (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Return) || (subject == tokenKind_Kind_Flatten) || (subject == tokenKind_Kind_Process) || (subject == tokenKind_Kind_Supervision) || (subject == tokenKind_Kind_Strategy) || (subject == tokenKind_Kind_Threshold) || (subject == tokenKind_Kind_Run) || (subject == tokenKind_Kind_Seed) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_StartsWith) || (subject == tokenKind_Kind_Handles) || (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged) || (subject == tokenKind_Kind_Reserved)) && variable_StartsOperand(parser, scope) {
+			whole_7 := name_Reference(parser, scope)
+			name_7 := whole_7.value
+			parser_10 := whole_7.parser
+			return variable_Resolved(name_7, parser_10, scope)
+		}
+		parser_11 := expect_Unexpected(parser, scope, rt.ASCII("an expression"))
+		form_3 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		form_4 := syntaxTree_Form(&syntaxTree_Form_Literal{form_3})
+		stream_4 := parser_11.stream
 		var token_5 token_Token
 		if stream_4 != nil {
 			token_6 := stream_4.token
@@ -150,71 +165,15 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 			token_5 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 		}
 		file_2 := scope.file
-		span_5 := token_5.line
-		span_6 := token_5.column
-		span_7 := token_5.width
-		span_8 := span_Span{file_2, span_5, span_6, span_7}
-		code := rt.ASCII("FLANG_UNSUPPORTED")
-		message := rt.Concat(subject_3, rt.ASCII(" is not supported"))
-		error_ := span_Severity_Fatal
-		diagnostic := &span_Diagnostic{code, error_, span_8, message, rt.ASCII("")}
-		var remarks *stack_StackOfRemark
-		subject_4 := parser.stream
-		var subject_5 tokenKind_Kind
-		if subject_4 != nil {
-			token_7 := subject_4.token
-			subject_5 = token_7.kind
-		} else {
-			subject_5 = tokenKind_Kind_Invalid
-		}
-		if subject_5 == tokenKind_Kind_Invalid {
-			remarks = parser.remarks
-		} else {
-			below := parser.remarks
-			top := parser_Remark(&parser_Remark_Complaint{diagnostic})
-			remarks = &stack_StackOfRemark{top, below}
-		}
-		parser_9 := (*token_Stream)(nil)
-		parser_10 := parser_Parser{parser_9, remarks}
-		form_3 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
-		form_4 := syntaxTree_Form(&syntaxTree_Form_Literal{form_3})
-		file_3 := scope.file
-		value_4 := span_Span{file_3, 1.0, 1.0, 0.0}
+		value_4 := span_Span{file_2, token_5.line, token_5.column, token_5.width}
 		value_5 := &syntaxTree_Expression{form_4, value_4}
-		return parser_ParsedOfExpression{value_5, parser_10}
-	case tokenKind_Kind_NumberType, tokenKind_Kind_TextType, tokenKind_Kind_BooleanType, tokenKind_Kind_Total:
-		whole_6 := name_Reference(parser, scope)
-		name_6 := whole_6.value
-		parser_11 := whole_6.parser
-		return variable_Resolved(name_6, parser_11, scope)
-	default:
-		if ((subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_State) || (subject == tokenKind_Kind_Category) || (subject == tokenKind_Kind_Gives) || (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Return) || (subject == tokenKind_Kind_Flatten) || (subject == tokenKind_Kind_Process) || (subject == tokenKind_Kind_Supervision) || (subject == tokenKind_Kind_Strategy) || (subject == tokenKind_Kind_Threshold) || (subject == tokenKind_Kind_Run) || (subject == tokenKind_Kind_Seed) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_StartsWith) || (subject == tokenKind_Kind_Handles) || (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged) || (subject == tokenKind_Kind_Reserved)) && variable_StartsOperand(parser, scope) {
-			whole_7 := name_Reference(parser, scope)
-			name_7 := whole_7.value
-			parser_12 := whole_7.parser
-			return variable_Resolved(name_7, parser_12, scope)
-		}
-		parser_13 := expect_Unexpected(parser, scope, rt.ASCII("an expression"))
-		form_5 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
-		form_6 := syntaxTree_Form(&syntaxTree_Form_Literal{form_5})
-		stream_5 := parser_13.stream
-		var token_10 token_Token
-		if stream_5 != nil {
-			token_11 := stream_5.token
-			token_10 = token_11
-		} else {
-			token_10 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
-		}
-		file_4 := scope.file
-		value_6 := span_Span{file_4, token_10.line, token_10.column, token_10.width}
-		value_7 := &syntaxTree_Expression{form_6, value_6}
-		return parser_ParsedOfExpression{value_7, parser_13}
+		return parser_ParsedOfExpression{value_5, parser_11}
 	}
 }
 
 // builtInForm_Directed is «Directed».
 //
-//line builtin.flang:75
+//line builtin.flang:73
 func builtInForm_Directed(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -254,7 +213,7 @@ func builtInForm_Directed(parser parser_Parser, scope *scope_Scope, operand flan
 
 // builtInForm_Field is «Field».
 //
-//line builtin.flang:121
+//line builtin.flang:119
 func builtInForm_Field(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var value *token_Stream
@@ -310,7 +269,7 @@ func builtInForm_Field(parser parser_Parser, scope *scope_Scope, operand flang_F
 
 // builtInForm_Join is «Join».
 //
-//line builtin.flang:97
+//line builtin.flang:95
 func builtInForm_Join(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -369,7 +328,7 @@ func builtInForm_Join(parser parser_Parser, scope *scope_Scope, operand flang_Fu
 
 // builtInForm_Split is «Split».
 //
-//line builtin.flang:112
+//line builtin.flang:110
 func builtInForm_Split(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -410,7 +369,7 @@ func builtInForm_Split(parser parser_Parser, scope *scope_Scope, operand flang_F
 
 // builtInForm_Substring is «Substring».
 //
-//line builtin.flang:84
+//line builtin.flang:82
 func builtInForm_Substring(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -476,7 +435,7 @@ func builtInForm_Substring(parser parser_Parser, scope *scope_Scope, operand fla
 
 // builtInForm_Unary is «Unary».
 //
-//line builtin.flang:67
+//line builtin.flang:65
 func builtInForm_Unary(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -512,7 +471,7 @@ func builtInForm_Unary(parser parser_Parser, scope *scope_Scope, operand flang_F
 
 // builtInForm_WithOr is «With or».
 //
-//line builtin.flang:132
+//line builtin.flang:130
 func builtInForm_WithOr(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind) parser_Parser {
 	subject := parser.stream
 	var found tokenKind_Kind

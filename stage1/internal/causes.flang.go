@@ -26,7 +26,7 @@ type causes_Mailboxes struct {
 
 // causes_ActionsIn is «Actions in».
 //
-//line cause.flang:64
+//line cause.flang:65
 func causes_ActionsIn(program *program_Program, declared *program_Function) rt.List[*causes_Action] {
 	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	found := rt.List[*causes_Action]{}
@@ -59,7 +59,7 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 			} else {
 				value_2 = rt.List[types_Shape]{}
 			}
-			rt.NeedPosition(rt.Len(value_2), shape_2, 1.0, "cause.flang:68:25 item")
+			rt.NeedPosition(rt.Len(value_2), shape_2, 1.0, "cause.flang:69:25 item")
 			made := (*rt.AtSlot(value_2, rt.Offset(shape_2, 1.0)))
 			items_2 := sequence_NumberField(made.fields)
 			mapped := rt.Room[maybe_MaybeOfString](float64(rt.Len(items_2)))
@@ -99,7 +99,7 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 
 // causes_MailboxesOf is «Mailboxes of».
 //
-//line cause.flang:93
+//line cause.flang:94
 func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]) causes_Mailboxes {
 	items := system.processes
 	mapped := rt.List[rt.Text]{}
@@ -173,7 +173,7 @@ func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]
 
 // causes_OfAction is «Of action».
 //
-//line cause.flang:101
+//line cause.flang:102
 func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[*causes_Cause] {
 	name := action.name
 	span := action.span
@@ -331,18 +331,21 @@ func causes_OfSites(declared *program_Function) rt.List[*causes_Cause] {
 				code_5 := rt.ASCII("FLANG_TYPE")
 				code_6 := rt.ASCII("FLANG_UNKNOWN_NAME")
 				chosen = rt.ListOf(&causes_Cause{code_5, span, true}, &causes_Cause{code_6, span, true})
-			case sites_PartialKind_Wildcard:
-				code_7 := rt.ASCII("FLANG_TYPE")
+			case sites_PartialKind_Exact:
+				code_7 := rt.ASCII("FLANG_PROPERTY")
 				chosen = rt.ListOf(&causes_Cause{code_7, span, true})
-			case sites_PartialKind_MissingCase:
-				code_8 := rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE")
+			case sites_PartialKind_Wildcard:
+				code_8 := rt.ASCII("FLANG_TYPE")
 				chosen = rt.ListOf(&causes_Cause{code_8, span, true})
+			case sites_PartialKind_MissingCase:
+				code_9 := rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE")
+				chosen = rt.ListOf(&causes_Cause{code_9, span, true})
 			case sites_PartialKind_Head, sites_PartialKind_Tail, sites_PartialKind_CharCode, sites_PartialKind_Split, sites_PartialKind_Item, sites_PartialKind_Char:
-				code_9 := rt.ASCII("FLANG_BUILTIN_ARGS")
-				chosen = rt.ListOf(&causes_Cause{code_9, span, false})
-			default:
 				code_10 := rt.ASCII("FLANG_BUILTIN_ARGS")
 				chosen = rt.ListOf(&causes_Cause{code_10, span, false})
+			default:
+				code_11 := rt.ASCII("FLANG_BUILTIN_ARGS")
+				chosen = rt.ListOf(&causes_Cause{code_11, span, false})
 			}
 		}
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(guarded)))

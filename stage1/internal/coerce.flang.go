@@ -14,7 +14,7 @@ type coerce_Joined struct {
 
 // coerce_Attempt is «Attempt».
 //
-//line coerce.flang:38
+//line coerce.flang:55
 func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	value := typed.value
 	holds := rt.Is[*types_Type_Nullable](wanted)
@@ -111,7 +111,7 @@ func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 
 // coerce_Blamed is «Blamed».
 //
-//line coerce.flang:157
+//line coerce.flang:179
 func coerce_Blamed(value *expressions_Expression) span_Span {
 	for {
 		subject := value.form
@@ -126,8 +126,31 @@ func coerce_Blamed(value *expressions_Expression) span_Span {
 
 // coerce_Coerce is «Coerce».
 //
-//line coerce.flang:21
+//line coerce.flang:22
 func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role role_Role) work_Typed {
+	if flang_EqualType_3(typed.value.type_, wanted) {
+		return typed
+	}
+	subject := coerce_Attempt(typed, wanted)
+	if subject.tag == maybe_MaybeOfTyped_Some {
+		value := subject.value
+		return value
+	}
+	maybe := coerce_FromDigits(typed, wanted)
+	var chosen work_Typed
+	if maybe.tag == maybe_MaybeOfTyped_Some {
+		value_2 := maybe.value
+		chosen = value_2
+	} else {
+		chosen = typed
+	}
+	return coerce_CoerceOperand(place, chosen, wanted, role)
+}
+
+// coerce_CoerceOperand is «Coerce operand».
+//
+//line coerce.flang:38
+func coerce_CoerceOperand(place work_Place, typed work_Typed, wanted types_Type, role role_Role) work_Typed {
 	if flang_EqualType_3(typed.value.type_, wanted) {
 		return typed
 	}
@@ -152,7 +175,7 @@ func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role r
 
 // coerce_Convert is «Convert».
 //
-//line coerce.flang:55
+//line coerce.flang:72
 func coerce_Convert(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	value := typed.value
 	work := typed.work
@@ -203,6 +226,7 @@ func coerce_Convert(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 	}
 	if isBoxed {
+		held := types_DigitLists(goal)
 		operation_2 := expressions_Operation(&expressions_Operation_Unbox{})
 		operands_2 := rt.ListOf(value)
 		span_2 := value.span
@@ -217,7 +241,9 @@ func coerce_Convert(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 		work_10 := work.blanks
 		work_11 := &work_Work{point_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9, work_10}
 		form_2 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, operands_2})
-		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{&expressions_Expression{form_2, goal, span_2}, work_11}}
+		opened := &expressions_Expression{form_2, held, span_2}
+		opened_2 := work_Typed{opened, work_11}
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: digits_ToExact(opened_2, goal)}
 	}
 	solutions_5 := typed.work.solutions
 	left_2 := typed.value.type_
@@ -239,9 +265,79 @@ func coerce_Convert(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 }
 
+// coerce_FromDigits is «From digits».
+//
+//line coerce.flang:32
+func coerce_FromDigits(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
+	value := typed.value
+	subject := value.type_
+	var typed_2 work_Typed
+	if rt.Is[*types_Type_Nullable](subject) {
+		inner := subject.(*types_Type_Nullable).inner
+		subject_2 := value.form
+		if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_ReadOptional](subject_2.(*expressions_Form_Operate).operation)) {
+			value_2 := value.form
+			value_3 := value.span
+			value_4 := &expressions_Expression{value_2, inner, value_3}
+			typed_2 = work_Typed{value_4, typed.work}
+		} else {
+			work := typed.work
+			operation := expressions_Operation(&expressions_Operation_Unwrap{})
+			operands := rt.ListOf(value)
+			span := value.span
+			point := work.ids + 1.0
+			work_2 := work.variables
+			work_3 := work.solutions
+			work_4 := work.diagnostics
+			work_5 := work.stuck
+			work_6 := work.isSpoiled
+			work_7 := work.isSetAside
+			work_8 := work.choices
+			work_9 := work.blanks
+			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+			form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+			typed_2 = work_Typed{&expressions_Expression{form, inner, span}, work_10}
+		}
+	} else {
+		typed_2 = typed
+	}
+	var wanted_2 types_Type
+	if rt.Is[*types_Type_Nullable](wanted) {
+		inner_2 := wanted.(*types_Type_Nullable).inner
+		wanted_2 = inner_2
+	} else {
+		wanted_2 = wanted
+	}
+	solutions := typed_2.work.solutions
+	goal := unify_ResolveWithin(solutions, wanted_2, solutions.count)
+	spelled := types_DigitLists(goal)
+	solutions_2 := typed_2.work.solutions
+	left := typed_2.value.type_
+	subject_3 := unify_UnifyWithin(solutions_2, left, spelled, 1000000.0)
+	holds := subject_3.tag == maybe_MaybeOfSolutions_Some
+	if holds {
+		holds = !flang_EqualType_3(spelled, goal)
+	}
+	if holds {
+		solutions_4 := subject_3.value
+		value_5 := typed_2.work
+		value_6 := value_5.ids
+		value_7 := value_5.variables
+		value_8 := value_5.diagnostics
+		value_9 := value_5.stuck
+		value_10 := value_5.isSpoiled
+		value_11 := value_5.isSetAside
+		value_12 := value_5.choices
+		value_13 := value_5.blanks
+		value_14 := &work_Work{value_6, value_7, solutions_4, value_8, value_9, value_10, value_11, value_12, value_13}
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: digits_ToExact(work_Typed{typed_2.value, value_14}, goal)}
+	}
+	return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
+}
+
 // coerce_IsAnyFit is «Is any fit».
 //
-//line coerce.flang:118
+//line coerce.flang:139
 func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], wanted types_Type) bool {
 	for {
 		if rt.IsEmpty(values) {
@@ -258,6 +354,10 @@ func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], w
 		if holds {
 			return true
 		}
+		maybe_2 := coerce_FromDigits(typed, wanted)
+		if maybe_2.tag == maybe_MaybeOfTyped_Some {
+			return true
+		}
 		values = rest
 		continue
 	}
@@ -265,7 +365,7 @@ func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], w
 
 // coerce_Items is «Items».
 //
-//line coerce.flang:140
+//line coerce.flang:162
 func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joined {
 	value := typed.value
 	subject := value.type_
@@ -317,7 +417,7 @@ func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joine
 		if rt.NumberSame(id, 0.0) {
 			element_2 = unify_Unknown()
 		} else {
-			rt.Need(!rt.IsEmpty(instance), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "coerce.flang:148:68 head")
+			rt.Need(!rt.IsEmpty(instance), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "coerce.flang:170:68 head")
 			element_2 = rt.Head(instance)
 		}
 		made := value_5.type_
@@ -344,7 +444,7 @@ func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joine
 
 // coerce_Join is «Join».
 //
-//line coerce.flang:108
+//line coerce.flang:127
 func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_Expression], hint types_Type, what rt.Text) coerce_Joined {
 	holds := rt.Is[*types_Type_Variable](hint)
 	if holds {
@@ -386,7 +486,14 @@ func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_
 	role := role_Role(&role_Role_Part{what})
 	joined := coerce_Joined{rt.List[*expressions_Expression]{}, shared, work}
 	for _, value_2 := range rt.Items(values) {
-		typed := coerce_Coerce(place, work_Typed{value_2, joined.work}, shared, role)
+		branch := joined.work
+		branch_2 := work_Typed{value_2, branch}
+		var typed work_Typed
+		if isExpected {
+			typed = coerce_Coerce(place, branch_2, shared, role)
+		} else {
+			typed = coerce_CoerceOperand(place, branch_2, shared, role)
+		}
 		value_3 := typed.value
 		value_4 := joined.values
 		value_5 := rt.Add(value_4, value_3)
@@ -398,7 +505,7 @@ func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_
 
 // coerce_Refuse is «Refuse».
 //
-//line coerce.flang:32
+//line coerce.flang:49
 func coerce_Refuse(place work_Place, typed work_Typed, wanted rt.Text, role role_Role) work_Typed {
 	work := typed.work
 	subject := typed.value.type_

@@ -38,7 +38,7 @@ type costs_Summary struct {
 
 // costs_BindItem is «Bind item».
 //
-//line cost.flang:212
+//line cost.flang:217
 func costs_BindItem(scope costs_Scope, binder expressions_Local, items *costs_Cost, sort types_Type) costs_Scope {
 	step := binder.id
 	step_2 := extents_Step{tag: extents_Step_ToItem, binder: step}
@@ -62,7 +62,7 @@ func costs_BindItem(scope costs_Scope, binder expressions_Local, items *costs_Co
 
 // costs_BindPattern is «Bind pattern».
 //
-//line cost.flang:218
+//line cost.flang:223
 func costs_BindPattern(scope costs_Scope, pattern expressions_Pattern, subject *extents_Extent) costs_Scope {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -126,7 +126,7 @@ func costs_BindPattern(scope costs_Scope, pattern expressions_Pattern, subject *
 
 // costs_BindPatterns is «Bind patterns».
 //
-//line cost.flang:236
+//line cost.flang:241
 func costs_BindPatterns(scope costs_Scope, patterns rt.List[expressions_Pattern], subject *extents_Extent, sort types_Type) costs_Scope {
 	found := rt.List[expressions_Local]{}
 	for _, pattern := range rt.Items(patterns) {
@@ -181,7 +181,7 @@ func costs_BindPatterns(scope costs_Scope, patterns rt.List[expressions_Pattern]
 
 // costs_BuiltFrom is «Built from».
 //
-//line cost.flang:206
+//line cost.flang:211
 func costs_BuiltFrom(parts rt.List[*costs_Cost]) *costs_Cost {
 	mapped := rt.Room[*extents_Extent](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
@@ -193,7 +193,7 @@ func costs_BuiltFrom(parts rt.List[*costs_Cost]) *costs_Cost {
 
 // costs_Call is «Call».
 //
-//line cost.flang:113
+//line cost.flang:118
 func costs_Call(scope costs_Scope, point float64, callee float64, parts rt.List[*costs_Cost]) *costs_Cost {
 	mapped := rt.Room[*extents_Extent](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
@@ -474,259 +474,281 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 			value_32 := rt.Add(whole_2.path, step)
 			value_33 := &extents_Extent{size_6, size_6, value_31, true, value_32, value_29}
 			cost = &costs_Cost{whole.steps, value_33, whole.recursions, whole.sequels}
-		case *expressions_Form_Operate:
-			operation := subject.(*expressions_Form_Operate).operation
-			operands := subject.(*expressions_Form_Operate).operands
-			mapped_11 := rt.Room[*costs_Cost](float64(rt.Len(operands)))
-			mapped_12 := rt.Open(mapped_11)
-			for _, part_4 := range rt.Items(operands) {
-				value_34 := costs_CostOf(part_4, scope)
-				mapped_12 = rt.Push(mapped_12, value_34, float64(rt.Len(operands)))
-			}
-			parts_2 := rt.Close(mapped_12, mapped_11)
-			mapped_13 := rt.Room[types_Type](float64(rt.Len(operands)))
-			mapped_14 := rt.Open(mapped_13)
-			for _, part_5 := range rt.Items(operands) {
-				mapped_14 = rt.Push(mapped_14, part_5.type_, float64(rt.Len(operands)))
-			}
-			sorts := rt.Close(mapped_14, mapped_13)
-			mapped_15 := rt.Room[*extents_Extent](float64(rt.Len(parts_2)))
-			mapped_16 := rt.Open(mapped_15)
-			for _, part_6 := range rt.Items(parts_2) {
-				mapped_16 = rt.Push(mapped_16, part_6.value, float64(rt.Len(parts_2)))
-			}
-			cost = costs_InOrder(parts_2, extents_ResultOf(operation, rt.Close(mapped_16, mapped_15), sorts))
-		case *expressions_Form_Both, *expressions_Form_Either:
-			var left *expressions_Expression
-			if rt.Is[*expressions_Form_Both](subject) {
-				left = subject.(*expressions_Form_Both).left
-			} else {
-				left = subject.(*expressions_Form_Either).left
-			}
-			var right *expressions_Expression
-			if rt.Is[*expressions_Form_Both](subject) {
-				right = subject.(*expressions_Form_Both).right
-			} else {
-				right = subject.(*expressions_Form_Either).right
-			}
-			value_35 := costs_CostOf(left, scope)
-			cost = costs_Then(value_35, costs_CostOf(right, scope))
-		case *expressions_Form_Let:
-			local := subject.(*expressions_Form_Let).local
-			value_36 := subject.(*expressions_Form_Let).value
-			body := subject.(*expressions_Form_Let).body
-			bound := costs_CostOf(value_36, scope)
-			extent := bound.value
-			table_2 := scope.locals
-			key := local.id
-			value_37 := map_InsertNumberExtent(table_2, key, extent, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			cost = costs_Then(bound, costs_CostOf(body, costs_Scope{scope.own, scope.parameters, scope.cycle, scope.counts, scope.summaries, value_37}))
-		case *expressions_Form_If:
-			condition := subject.(*expressions_Form_If).condition
-			consequent := subject.(*expressions_Form_If).consequent
-			alternative := subject.(*expressions_Form_If).alternative
-			value_38 := costs_CostOf(consequent, scope)
-			branches := costs_OneOf(value_38, costs_CostOf(alternative, scope))
-			cost = costs_Then(costs_CostOf(condition, scope), branches)
-		case *expressions_Form_Match:
-			subject_4 := subject.(*expressions_Form_Match).subject
-			cases := subject.(*expressions_Form_Match).cases
-			tested := costs_CostOf(subject_4, scope)
-			mapped_17 := rt.Room[sequence_PairOfCostAndCost](float64(rt.Len(cases)))
-			mapped_18 := rt.Open(mapped_17)
-			for _, arm := range rt.Items(cases) {
-				var inner costs_Scope
-				if rt.NumberSame(float64(rt.Len(arm.alternatives)), 1.0) {
-					inner = costs_BindPattern(scope, rt.Head(arm.alternatives), tested.value)
-				} else {
-					inner = costs_BindPatterns(scope, arm.alternatives, tested.value, subject_4.type_)
-				}
-				subject_5 := arm.guard
-				var guard *costs_Cost
-				if subject_5.tag == maybe_MaybeOfExpression_2_Some {
-					value_39 := subject_5.value
-					guard = costs_CostOf(value_39, inner)
-				} else {
-					value_40 := tested.value
-					var chosen_4 rt.List[polynomials_Term]
-					if rt.NumberSame(0.0, 0.0) {
-						chosen_4 = rt.List[polynomials_Term]{}
-					} else {
-						chosen_4 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
-					}
-					guard = &costs_Cost{bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen_4}, value_40, rt.List[*costs_Recursion]{}, rt.List[sequence_PairOfListRecursionAndListRecursion]{}}
-				}
-				value_41 := sequence_PairOfCostAndCost{guard, costs_CostOf(arm.body, inner)}
-				mapped_18 = rt.Push(mapped_18, value_41, float64(rt.Len(cases)))
-			}
-			arms := rt.Close(mapped_18, mapped_17)
-			soFar := tested
-			for _, arm_2 := range rt.Items(arms) {
-				soFar = costs_Then(soFar, arm_2.left)
-			}
-			if rt.IsEmpty(arms) {
-				value_42 := extents_Unknown()
-				cost = &costs_Cost{soFar.steps, value_42, soFar.recursions, soFar.sequels}
-			} else {
-				first := rt.Head(arms)
-				rest := rt.Tail(arms)
-				soFar_2 := first.right
-				for _, arm_3 := range rt.Items(rest) {
-					soFar_2 = costs_OneOf(soFar_2, arm_3.right)
-				}
-				cost = costs_Then(soFar, soFar_2)
-			}
-		case *expressions_Form_Map:
-			source := subject.(*expressions_Form_Map).source
-			binder := subject.(*expressions_Form_Map).binder
-			body_2 := subject.(*expressions_Form_Map).body
-			items_2 := costs_CostOf(source, scope)
-			turn := costs_CostOf(body_2, costs_BindItem(scope, binder, items_2, source.type_))
-			left_2 := items_2.value.count
-			right_2 := turn.value.size
-			var contents bound_Bound
-			if left_2.tag == bound_Bound_Unbounded {
-				contents = left_2
-			} else {
-				first_2 := left_2.polynomial
-				if right_2.tag == bound_Bound_Unbounded {
-					contents = right_2
-				} else {
-					second := right_2.polynomial
-					contents = bound_Checked(polynomials_Product(first_2, second))
-				}
-			}
-			var left_3 rt.List[polynomials_Term]
-			if rt.NumberSame(1.0, 0.0) {
-				left_3 = rt.List[polynomials_Term]{}
-			} else {
-				left_3 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
-			}
-			var size_7 bound_Bound
-			if contents.tag == bound_Bound_Unbounded {
-				size_7 = contents
-			} else {
-				second_2 := contents.polynomial
-				size_7 = bound_Checked(polynomials_Sum(left_3, second_2))
-			}
-			value_43 := rt.List[extents_Step]{}
-			value_44 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
-			value_46 := items_2.value.count
-			cost = costs_Loop(items_2, binder, turn, &extents_Extent{size_7, value_46, 0.0, false, value_43, value_44})
-		case *expressions_Form_Filter, *expressions_Form_ForAll:
-			var source_2 *expressions_Expression
-			if rt.Is[*expressions_Form_Filter](subject) {
-				source_2 = subject.(*expressions_Form_Filter).source
-			} else {
-				source_2 = subject.(*expressions_Form_ForAll).source
-			}
-			var binder_2 expressions_Local
-			if rt.Is[*expressions_Form_Filter](subject) {
-				binder_2 = subject.(*expressions_Form_Filter).binder
-			} else {
-				binder_2 = subject.(*expressions_Form_ForAll).binder
-			}
-			var body_3 *expressions_Expression
-			if rt.Is[*expressions_Form_Filter](subject) {
-				body_3 = subject.(*expressions_Form_Filter).body
-			} else {
-				body_3 = subject.(*expressions_Form_ForAll).body
-			}
-			items_3 := costs_CostOf(source_2, scope)
-			turn_2 := costs_CostOf(body_3, costs_BindItem(scope, binder_2, items_3, source_2.type_))
-			value_47 := items_3.value
-			cost = costs_Loop(items_3, binder_2, turn_2, &extents_Extent{value_47.size, value_47.count, 0.0, value_47.isSmaller, value_47.path, value_47.most})
-		case *expressions_Form_Fold:
-			source_3 := subject.(*expressions_Form_Fold).source
-			start := subject.(*expressions_Form_Fold).start
-			sum := subject.(*expressions_Form_Fold).sum
-			binder_3 := subject.(*expressions_Form_Fold).binder
-			body_4 := subject.(*expressions_Form_Fold).body
-			items_4 := costs_CostOf(source_3, scope)
-			value_48 := sum.id
-			name := rt.Concat(rt.ASCII("sum "), rt.NumberToText(value_48))
-			size_8 := rt.ListOf(polynomials_Term{1.0, rt.ListOf(name)})
-			size_9 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_8}
-			extent_2 := rt.List[extents_Step]{}
-			extent_3 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
-			extent_4 := &extents_Extent{size_9, size_9, 0.0, false, extent_2, extent_3}
-			table_3 := scope.locals
-			key_2 := sum.id
-			value_49 := map_InsertNumberExtent(table_3, key_2, extent_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			outer := scope.own
-			outer_2 := scope.parameters
-			outer_3 := scope.cycle
-			outer_4 := scope.counts
-			outer_5 := scope.summaries
-			outer_6 := costs_Scope{outer, outer_2, outer_3, outer_4, outer_5, value_49}
-			turn_3 := costs_CostOf(body_4, costs_BindItem(outer_6, binder_3, items_4, source_3.type_))
-			start_2 := costs_CostOf(start, scope)
-			left_5 := bound_Excess(turn_3.value.size, name)
-			right_3 := items_4.value.count
-			var growth bound_Bound
-			if left_5.tag == bound_Bound_Unbounded {
-				growth = left_5
-			} else {
-				first_3 := left_5.polynomial
-				if right_3.tag == bound_Bound_Unbounded {
-					growth = right_3
-				} else {
-					second_3 := right_3.polynomial
-					growth = bound_Checked(polynomials_Product(first_3, second_3))
-				}
-			}
-			left_6 := start_2.value.size
-			var size_10 bound_Bound
-			if left_6.tag == bound_Bound_Unbounded {
-				size_10 = left_6
-			} else {
-				first_4 := left_6.polynomial
-				if growth.tag == bound_Bound_Unbounded {
-					size_10 = growth
-				} else {
-					second_4 := growth.polynomial
-					size_10 = bound_Checked(polynomials_Sum(first_4, second_4))
-				}
-			}
-			value_50 := bound_Substitute(turn_3.steps, name, size_10)
-			priced := turn_3.value
-			priced_2 := turn_3.recursions
-			priced_3 := turn_3.sequels
-			priced_4 := &costs_Cost{value_50, priced, priced_2, priced_3}
-			cost = costs_Then(start_2, costs_Loop(items_4, binder_3, priced_4, &extents_Extent{size_10, size_10, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}))
 		default:
-			value_51 := subject.(*expressions_Form_Loose).value
-			cost = costs_CostOf(value_51, scope)
+			holds := (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Exact](subject.(*expressions_Form_Operate).operation))
+			if holds {
+				action := subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Exact).action
+				holds = !(action.tag == expressions_ExactAction_FromLiteral)
+			}
+			if holds {
+				operands_2 := subject.(*expressions_Form_Operate).operands
+				mapped_11 := rt.Room[*costs_Cost](float64(rt.Len(operands_2)))
+				mapped_12 := rt.Open(mapped_11)
+				for _, part_4 := range rt.Items(operands_2) {
+					value_34 := costs_CostOf(part_4, scope)
+					mapped_12 = rt.Push(mapped_12, value_34, float64(rt.Len(operands_2)))
+				}
+				parts_2 := rt.Close(mapped_12, mapped_11)
+				value_35 := costs_InOrder(parts_2, extents_Unknown())
+				value_36 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
+				cost = &costs_Cost{value_36, value_35.value, value_35.recursions, value_35.sequels}
+			} else {
+				switch subject.(type) {
+				case *expressions_Form_Operate:
+					operation := subject.(*expressions_Form_Operate).operation
+					operands_3 := subject.(*expressions_Form_Operate).operands
+					mapped_13 := rt.Room[*costs_Cost](float64(rt.Len(operands_3)))
+					mapped_14 := rt.Open(mapped_13)
+					for _, part_5 := range rt.Items(operands_3) {
+						value_37 := costs_CostOf(part_5, scope)
+						mapped_14 = rt.Push(mapped_14, value_37, float64(rt.Len(operands_3)))
+					}
+					parts_3 := rt.Close(mapped_14, mapped_13)
+					mapped_15 := rt.Room[types_Type](float64(rt.Len(operands_3)))
+					mapped_16 := rt.Open(mapped_15)
+					for _, part_6 := range rt.Items(operands_3) {
+						mapped_16 = rt.Push(mapped_16, part_6.type_, float64(rt.Len(operands_3)))
+					}
+					sorts := rt.Close(mapped_16, mapped_15)
+					mapped_17 := rt.Room[*extents_Extent](float64(rt.Len(parts_3)))
+					mapped_18 := rt.Open(mapped_17)
+					for _, part_7 := range rt.Items(parts_3) {
+						mapped_18 = rt.Push(mapped_18, part_7.value, float64(rt.Len(parts_3)))
+					}
+					cost = costs_InOrder(parts_3, extents_ResultOf(operation, rt.Close(mapped_18, mapped_17), sorts))
+				case *expressions_Form_Both, *expressions_Form_Either:
+					var left *expressions_Expression
+					if rt.Is[*expressions_Form_Both](subject) {
+						left = subject.(*expressions_Form_Both).left
+					} else {
+						left = subject.(*expressions_Form_Either).left
+					}
+					var right *expressions_Expression
+					if rt.Is[*expressions_Form_Both](subject) {
+						right = subject.(*expressions_Form_Both).right
+					} else {
+						right = subject.(*expressions_Form_Either).right
+					}
+					value_38 := costs_CostOf(left, scope)
+					cost = costs_Then(value_38, costs_CostOf(right, scope))
+				case *expressions_Form_Let:
+					local := subject.(*expressions_Form_Let).local
+					value_39 := subject.(*expressions_Form_Let).value
+					body := subject.(*expressions_Form_Let).body
+					bound := costs_CostOf(value_39, scope)
+					extent := bound.value
+					table_2 := scope.locals
+					key := local.id
+					value_40 := map_InsertNumberExtent(table_2, key, extent, flang_FunctionFromNumberAndNumberToNumber_Compare)
+					cost = costs_Then(bound, costs_CostOf(body, costs_Scope{scope.own, scope.parameters, scope.cycle, scope.counts, scope.summaries, value_40}))
+				case *expressions_Form_If:
+					condition := subject.(*expressions_Form_If).condition
+					consequent := subject.(*expressions_Form_If).consequent
+					alternative := subject.(*expressions_Form_If).alternative
+					value_41 := costs_CostOf(consequent, scope)
+					branches := costs_OneOf(value_41, costs_CostOf(alternative, scope))
+					cost = costs_Then(costs_CostOf(condition, scope), branches)
+				case *expressions_Form_Match:
+					subject_4 := subject.(*expressions_Form_Match).subject
+					cases := subject.(*expressions_Form_Match).cases
+					tested := costs_CostOf(subject_4, scope)
+					mapped_19 := rt.Room[sequence_PairOfCostAndCost](float64(rt.Len(cases)))
+					mapped_20 := rt.Open(mapped_19)
+					for _, arm := range rt.Items(cases) {
+						var inner costs_Scope
+						if rt.NumberSame(float64(rt.Len(arm.alternatives)), 1.0) {
+							inner = costs_BindPattern(scope, rt.Head(arm.alternatives), tested.value)
+						} else {
+							inner = costs_BindPatterns(scope, arm.alternatives, tested.value, subject_4.type_)
+						}
+						subject_5 := arm.guard
+						var guard *costs_Cost
+						if subject_5.tag == maybe_MaybeOfExpression_2_Some {
+							value_42 := subject_5.value
+							guard = costs_CostOf(value_42, inner)
+						} else {
+							value_43 := tested.value
+							var chosen_4 rt.List[polynomials_Term]
+							if rt.NumberSame(0.0, 0.0) {
+								chosen_4 = rt.List[polynomials_Term]{}
+							} else {
+								chosen_4 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
+							}
+							guard = &costs_Cost{bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen_4}, value_43, rt.List[*costs_Recursion]{}, rt.List[sequence_PairOfListRecursionAndListRecursion]{}}
+						}
+						value_44 := sequence_PairOfCostAndCost{guard, costs_CostOf(arm.body, inner)}
+						mapped_20 = rt.Push(mapped_20, value_44, float64(rt.Len(cases)))
+					}
+					arms := rt.Close(mapped_20, mapped_19)
+					soFar := tested
+					for _, arm_2 := range rt.Items(arms) {
+						soFar = costs_Then(soFar, arm_2.left)
+					}
+					if rt.IsEmpty(arms) {
+						value_45 := extents_Unknown()
+						cost = &costs_Cost{soFar.steps, value_45, soFar.recursions, soFar.sequels}
+					} else {
+						first := rt.Head(arms)
+						rest := rt.Tail(arms)
+						soFar_2 := first.right
+						for _, arm_3 := range rt.Items(rest) {
+							soFar_2 = costs_OneOf(soFar_2, arm_3.right)
+						}
+						cost = costs_Then(soFar, soFar_2)
+					}
+				case *expressions_Form_Map:
+					source := subject.(*expressions_Form_Map).source
+					binder := subject.(*expressions_Form_Map).binder
+					body_2 := subject.(*expressions_Form_Map).body
+					items_2 := costs_CostOf(source, scope)
+					turn := costs_CostOf(body_2, costs_BindItem(scope, binder, items_2, source.type_))
+					left_2 := items_2.value.count
+					right_2 := turn.value.size
+					var contents bound_Bound
+					if left_2.tag == bound_Bound_Unbounded {
+						contents = left_2
+					} else {
+						first_2 := left_2.polynomial
+						if right_2.tag == bound_Bound_Unbounded {
+							contents = right_2
+						} else {
+							second := right_2.polynomial
+							contents = bound_Checked(polynomials_Product(first_2, second))
+						}
+					}
+					var left_3 rt.List[polynomials_Term]
+					if rt.NumberSame(1.0, 0.0) {
+						left_3 = rt.List[polynomials_Term]{}
+					} else {
+						left_3 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+					}
+					var size_7 bound_Bound
+					if contents.tag == bound_Bound_Unbounded {
+						size_7 = contents
+					} else {
+						second_2 := contents.polynomial
+						size_7 = bound_Checked(polynomials_Sum(left_3, second_2))
+					}
+					value_46 := rt.List[extents_Step]{}
+					value_47 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+					value_49 := items_2.value.count
+					cost = costs_Loop(items_2, binder, turn, &extents_Extent{size_7, value_49, 0.0, false, value_46, value_47})
+				case *expressions_Form_Filter, *expressions_Form_ForAll:
+					var source_2 *expressions_Expression
+					if rt.Is[*expressions_Form_Filter](subject) {
+						source_2 = subject.(*expressions_Form_Filter).source
+					} else {
+						source_2 = subject.(*expressions_Form_ForAll).source
+					}
+					var binder_2 expressions_Local
+					if rt.Is[*expressions_Form_Filter](subject) {
+						binder_2 = subject.(*expressions_Form_Filter).binder
+					} else {
+						binder_2 = subject.(*expressions_Form_ForAll).binder
+					}
+					var body_3 *expressions_Expression
+					if rt.Is[*expressions_Form_Filter](subject) {
+						body_3 = subject.(*expressions_Form_Filter).body
+					} else {
+						body_3 = subject.(*expressions_Form_ForAll).body
+					}
+					items_3 := costs_CostOf(source_2, scope)
+					turn_2 := costs_CostOf(body_3, costs_BindItem(scope, binder_2, items_3, source_2.type_))
+					value_50 := items_3.value
+					cost = costs_Loop(items_3, binder_2, turn_2, &extents_Extent{value_50.size, value_50.count, 0.0, value_50.isSmaller, value_50.path, value_50.most})
+				case *expressions_Form_Fold:
+					source_3 := subject.(*expressions_Form_Fold).source
+					start := subject.(*expressions_Form_Fold).start
+					sum := subject.(*expressions_Form_Fold).sum
+					binder_3 := subject.(*expressions_Form_Fold).binder
+					body_4 := subject.(*expressions_Form_Fold).body
+					items_4 := costs_CostOf(source_3, scope)
+					value_51 := sum.id
+					name := rt.Concat(rt.ASCII("sum "), rt.NumberToText(value_51))
+					size_8 := rt.ListOf(polynomials_Term{1.0, rt.ListOf(name)})
+					size_9 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_8}
+					extent_2 := rt.List[extents_Step]{}
+					extent_3 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+					extent_4 := &extents_Extent{size_9, size_9, 0.0, false, extent_2, extent_3}
+					table_3 := scope.locals
+					key_2 := sum.id
+					value_52 := map_InsertNumberExtent(table_3, key_2, extent_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+					outer := scope.own
+					outer_2 := scope.parameters
+					outer_3 := scope.cycle
+					outer_4 := scope.counts
+					outer_5 := scope.summaries
+					outer_6 := costs_Scope{outer, outer_2, outer_3, outer_4, outer_5, value_52}
+					turn_3 := costs_CostOf(body_4, costs_BindItem(outer_6, binder_3, items_4, source_3.type_))
+					start_2 := costs_CostOf(start, scope)
+					left_5 := bound_Excess(turn_3.value.size, name)
+					right_3 := items_4.value.count
+					var growth bound_Bound
+					if left_5.tag == bound_Bound_Unbounded {
+						growth = left_5
+					} else {
+						first_3 := left_5.polynomial
+						if right_3.tag == bound_Bound_Unbounded {
+							growth = right_3
+						} else {
+							second_3 := right_3.polynomial
+							growth = bound_Checked(polynomials_Product(first_3, second_3))
+						}
+					}
+					left_6 := start_2.value.size
+					var size_10 bound_Bound
+					if left_6.tag == bound_Bound_Unbounded {
+						size_10 = left_6
+					} else {
+						first_4 := left_6.polynomial
+						if growth.tag == bound_Bound_Unbounded {
+							size_10 = growth
+						} else {
+							second_4 := growth.polynomial
+							size_10 = bound_Checked(polynomials_Sum(first_4, second_4))
+						}
+					}
+					value_53 := bound_Substitute(turn_3.steps, name, size_10)
+					priced := turn_3.value
+					priced_2 := turn_3.recursions
+					priced_3 := turn_3.sequels
+					priced_4 := &costs_Cost{value_53, priced, priced_2, priced_3}
+					cost = costs_Then(start_2, costs_Loop(items_4, binder_3, priced_4, &extents_Extent{size_10, size_10, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}))
+				default:
+					value_54 := subject.(*expressions_Form_Loose).value
+					cost = costs_CostOf(value_54, scope)
+				}
+			}
 		}
 	}
 	extent_5 := cost.value
 	sort := node.type_
-	var value_52 *extents_Extent
+	var value_55 *extents_Extent
 	if (rt.Is[*types_Type_Number](sort)) || (rt.Is[*types_Type_Boolean](sort)) || (rt.Is[*types_Type_Null](sort)) || (rt.Is[*types_Type_Word](sort)) {
-		var value_53 rt.List[polynomials_Term]
+		var value_56 rt.List[polynomials_Term]
 		if rt.NumberSame(1.0, 0.0) {
-			value_53 = rt.List[polynomials_Term]{}
+			value_56 = rt.List[polynomials_Term]{}
 		} else {
-			value_53 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+			value_56 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
 		}
-		value_54 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_53}
-		var value_55 rt.List[polynomials_Term]
+		value_57 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_56}
+		var value_58 rt.List[polynomials_Term]
 		if rt.NumberSame(1.0, 0.0) {
-			value_55 = rt.List[polynomials_Term]{}
+			value_58 = rt.List[polynomials_Term]{}
 		} else {
-			value_55 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+			value_58 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
 		}
-		value_56 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_55}
-		value_52 = &extents_Extent{value_54, value_56, extent_5.origin, extent_5.isSmaller, extent_5.path, extent_5.most}
+		value_59 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_58}
+		value_55 = &extents_Extent{value_57, value_59, extent_5.origin, extent_5.isSmaller, extent_5.path, extent_5.most}
 	} else {
-		value_52 = extent_5
+		value_55 = extent_5
 	}
-	return &costs_Cost{cost.steps, value_52, cost.recursions, cost.sequels}
+	return &costs_Cost{cost.steps, value_55, cost.recursions, cost.sequels}
 }
 
 // costs_InOrder is «In order».
 //
-//line cost.flang:203
+//line cost.flang:208
 func costs_InOrder(parts rt.List[*costs_Cost], value *extents_Extent) *costs_Cost {
 	var chosen rt.List[polynomials_Term]
 	if rt.NumberSame(0.0, 0.0) {
@@ -743,7 +765,7 @@ func costs_InOrder(parts rt.List[*costs_Cost], value *extents_Extent) *costs_Cos
 
 // costs_Loop is «Loop».
 //
-//line cost.flang:166
+//line cost.flang:171
 func costs_Loop(items *costs_Cost, binder expressions_Local, turn *costs_Cost, value *extents_Extent) *costs_Cost {
 	left := turn.steps
 	var right rt.List[polynomials_Term]
@@ -787,7 +809,7 @@ func costs_Loop(items *costs_Cost, binder expressions_Local, turn *costs_Cost, v
 
 // costs_Most is «Most».
 //
-//line cost.flang:141
+//line cost.flang:146
 func costs_Most(scope costs_Scope, argument *extents_Extent, counts rt.List[sites_Count]) bound_Bound {
 	holds := !rt.IsEmpty(counts)
 	if holds {
@@ -829,7 +851,7 @@ func costs_Most(scope costs_Scope, argument *extents_Extent, counts rt.List[site
 		position := whole.position
 		above := whole.above
 		value := scope.parameters
-		rt.NeedPosition(rt.Len(value), position, 1.0, "cost.flang:151:51 item")
+		rt.NeedPosition(rt.Len(value), position, 1.0, "cost.flang:156:51 item")
 		subject_2 := (*rt.AtSlot(value, rt.Offset(position, 1.0))).type_
 		holds_3 := (rt.Is[*types_Type_Number](subject_2)) && (subject_2.(*types_Type_Number).range_.tag == types_Range_Interval)
 		if holds_3 {
@@ -858,7 +880,7 @@ func costs_Most(scope costs_Scope, argument *extents_Extent, counts rt.List[site
 
 // costs_OneOf is «One of».
 //
-//line cost.flang:195
+//line cost.flang:200
 func costs_OneOf(left *costs_Cost, right *costs_Cost) *costs_Cost {
 	left_2 := left.steps
 	right_2 := right.steps
@@ -960,7 +982,7 @@ func costs_OneOf(left *costs_Cost, right *costs_Cost) *costs_Cost {
 
 // costs_Then is «Then».
 //
-//line cost.flang:185
+//line cost.flang:190
 func costs_Then(first *costs_Cost, second *costs_Cost) *costs_Cost {
 	sequels := sequence_ConcatPairOfListRecursionAndListRecursion(first.sequels, second.sequels)
 	pair := first.recursions

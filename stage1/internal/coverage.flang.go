@@ -33,7 +33,7 @@ const (
 
 // coverage_Codes is «Codes».
 //
-//line cover.flang:172
+//line cover.flang:174
 func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 	codes := rt.List[rt.Text]{}
 	for _, cause := range rt.Items(found) {
@@ -47,7 +47,7 @@ func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 
 // coverage_Complaint is «Complaint».
 //
-//line cover.flang:157
+//line cover.flang:159
 func coverage_Complaint(code rt.Text, found rt.List[*causes_Cause], message rt.Text, advice rt.Text, policy coverage_Policy) rt.List[*span_Diagnostic] {
 	kept := rt.List[*causes_Cause]{}
 	kept_2 := rt.Open(kept)
@@ -201,7 +201,10 @@ func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Functi
 	for _, node := range rt.Items(items) {
 		subject := node.form
 		var chosen bool
-		if rt.Is[*expressions_Form_Call](subject) {
+		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Exact](subject.(*expressions_Form_Operate).operation)) {
+			action := subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Exact).action
+			chosen = !(action.tag == expressions_ExactAction_FromLiteral)
+		} else if rt.Is[*expressions_Form_Call](subject) {
 			callee := subject.(*expressions_Form_Call).callee
 			maybe := map_FindNumberBound(table, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
@@ -277,7 +280,7 @@ func coverage_GuardianOf(system processes_System, position float64) maybe_MaybeO
 
 // coverage_HasRange is «Has range».
 //
-//line cover.flang:132
+//line cover.flang:134
 func coverage_HasRange(sort types_Type) bool {
 	for {
 		switch sort.(type) {

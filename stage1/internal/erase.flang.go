@@ -13,7 +13,7 @@ type erase_FoundShape struct {
 
 // erase_Declare is «Declare».
 //
-//line erase.flang:38
+//line erase.flang:41
 func erase_Declare(program *program_Program, key rt.Text, origin coreTypes_Origin, targets rt.List[*recipes_Target]) *coreTypes_Declaration {
 	if rt.Is[*coreTypes_Origin_Declared](origin) {
 		id := origin.(*coreTypes_Origin_Declared).id
@@ -40,7 +40,7 @@ func erase_Declare(program *program_Program, key rt.Text, origin coreTypes_Origi
 			mapped_6 := rt.Open(mapped_5)
 			for _, position := range rt.Items(items_2) {
 				value_3 := target.parameters
-				rt.NeedPosition(rt.Len(value_3), position, 1.0, "erase.flang:48:61 item")
+				rt.NeedPosition(rt.Len(value_3), position, 1.0, "erase.flang:51:61 item")
 				mapped_6 = rt.Push(mapped_6, (*rt.AtSlot(value_3, rt.Offset(position, 1.0))), float64(rt.Len(items_2)))
 			}
 			fields := rt.Close(mapped_6, mapped_5)
@@ -84,9 +84,17 @@ func erase_Erase(program *program_Program, arguments rt.List[coreTypes_Type], so
 	case *types_Type_Word:
 		word := source.(*types_Type_Word).word
 		return coreTypes_Type(&coreTypes_Type_Word{word})
+	case *types_Type_Exact:
+		isFraction := source.(*types_Type_Exact).isFraction
+		digits := coreTypes_Type(&coreTypes_Type_Number{})
+		digits_2 := coreTypes_Type(&coreTypes_Type_List{digits})
+		if isFraction {
+			return coreTypes_Type(&coreTypes_Type_List{digits_2})
+		}
+		return digits_2
 	case *types_Type_Parameter:
 		position := source.(*types_Type_Parameter).position
-		rt.NeedPosition(rt.Len(arguments), position, 1.0, "erase.flang:21:45 item")
+		rt.NeedPosition(rt.Len(arguments), position, 1.0, "erase.flang:24:45 item")
 		return rt.At(arguments, rt.Offset(position, 1.0))
 	case *types_Type_List:
 		element := source.(*types_Type_List).element
@@ -123,7 +131,7 @@ func erase_Erase(program *program_Program, arguments rt.List[coreTypes_Type], so
 
 // erase_EraseAll is «Erase all».
 //
-//line erase.flang:31
+//line erase.flang:34
 func erase_EraseAll(program *program_Program, arguments rt.List[coreTypes_Type], sources rt.List[types_Type]) rt.List[coreTypes_Type] {
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(sources)))
 	mapped_2 := rt.Open(mapped)
@@ -136,7 +144,7 @@ func erase_EraseAll(program *program_Program, arguments rt.List[coreTypes_Type],
 
 // erase_EraseShape is «Erase shape».
 //
-//line erase.flang:57
+//line erase.flang:60
 func erase_EraseShape(program *program_Program, arguments rt.List[coreTypes_Type], shape types_Shape) *coreTypes_Shape {
 	items := shape.fields
 	mapped := rt.Room[coreTypes_Field](float64(rt.Len(items)))
@@ -158,7 +166,7 @@ func erase_EraseShape(program *program_Program, arguments rt.List[coreTypes_Type
 
 // erase_ShapeAt is «Shape at».
 //
-//line erase.flang:72
+//line erase.flang:75
 func erase_ShapeAt(program *program_Program, subject coreTypes_Type, position float64) erase_FoundShape {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
 		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
@@ -166,7 +174,7 @@ func erase_ShapeAt(program *program_Program, subject coreTypes_Type, position fl
 		value := program.declarations
 		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
 		shapes := rt.At(value, rt.Offset(id, 1.0)).shapes
-		rt.NeedPosition(rt.Len(shapes), position, 1.0, "erase.flang:78:68 item")
+		rt.NeedPosition(rt.Len(shapes), position, 1.0, "erase.flang:81:68 item")
 		shape := erase_EraseShape(program, arguments, (*rt.AtSlot(shapes, rt.Offset(position, 1.0))))
 		return erase_FoundShape{shape, rt.NumberSame(float64(rt.Len(shapes)), 1.0)}
 	}

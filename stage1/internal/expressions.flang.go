@@ -17,6 +17,21 @@ type expressions_Entry struct {
 	value    *expressions_Expression
 }
 
+type expressions_ExactAction struct {
+	tag        int32
+	operator   operator_Arithmetic
+	operator_2 operator_Order
+}
+
+const (
+	expressions_ExactAction_Calculate = iota
+	expressions_ExactAction_Compare
+	expressions_ExactAction_Same
+	expressions_ExactAction_Floor
+	expressions_ExactAction_FromLiteral
+	expressions_ExactAction_FromDigits
+)
+
 type expressions_Expression struct {
 	form  expressions_Form
 	type_ types_Type
@@ -285,6 +300,13 @@ type expressions_Operation_WordToNumber struct {
 
 func (*expressions_Operation_WordToNumber) is_expressions_Operation() {}
 
+type expressions_Operation_Exact struct {
+	action     expressions_ExactAction
+	isFraction bool
+}
+
+func (*expressions_Operation_Exact) is_expressions_Operation() {}
+
 type expressions_Operation_Length struct {
 }
 
@@ -469,7 +491,7 @@ func (*expressions_Pattern_OfShape) is_expressions_Pattern() {}
 
 // expressions_Children is «Children».
 //
-//line expression.flang:145
+//line expression.flang:157
 func expressions_Children(expression *expressions_Expression) rt.List[*expressions_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -586,7 +608,7 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 
 // expressions_Mentions is «Mentions».
 //
-//line expression.flang:197
+//line expression.flang:209
 func expressions_Mentions(expression *expressions_Expression, found rt.List[float64]) rt.List[float64] {
 	for {
 		subject := expression.form
@@ -732,7 +754,7 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 
 // expressions_Subexpressions is «Subexpressions».
 //
-//line expression.flang:167
+//line expression.flang:179
 func expressions_Subexpressions(expression *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
 		own := rt.Add(found, expression)

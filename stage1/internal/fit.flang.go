@@ -191,7 +191,7 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 				parameters := actual.(*types_Type_Function).parameters
 				outcome_2 := actual.(*types_Type_Function).result
 				items = rt.Prepend(parameters, outcome_2)
-			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 				items = rt.List[types_Type]{}
 			default:
 				items = rt.List[types_Type]{}
@@ -221,7 +221,7 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 				parameters_2 := actual.(*types_Type_Function).parameters
 				outcome_3 := actual.(*types_Type_Function).result
 				chosen = rt.Prepend(parameters_2, outcome_3)
-			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 				chosen = rt.List[types_Type]{}
 			default:
 				chosen = rt.List[types_Type]{}
@@ -499,7 +499,7 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 				parameters := right.(*types_Type_Function).parameters
 				outcome := right.(*types_Type_Function).result
 				chosen_8 = rt.Prepend(parameters, outcome)
-			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 				chosen_8 = rt.List[types_Type]{}
 			default:
 				chosen_8 = rt.List[types_Type]{}

@@ -352,6 +352,37 @@ func flang_EqualEntry_2(value expressions_Entry, other expressions_Entry) bool {
 	return false
 }
 
+// flang_EqualExactAction is «equal Exact action».
+func flang_EqualExactAction(value expressions_ExactAction, other expressions_ExactAction) bool {
+	if rt.NeverSame(value, other) {
+		return true
+	}
+	switch value.tag {
+	case expressions_ExactAction_Calculate:
+		if other.tag == expressions_ExactAction_Calculate {
+			value_2 := value.operator
+			other_2 := other.operator
+			return rt.Same(value_2, other_2)
+		}
+		return false
+	case expressions_ExactAction_Compare:
+		if other.tag == expressions_ExactAction_Compare {
+			value_3 := value.operator_2
+			other_3 := other.operator_2
+			return rt.Same(value_3, other_3)
+		}
+		return false
+	case expressions_ExactAction_Same:
+		return other.tag == expressions_ExactAction_Same
+	case expressions_ExactAction_Floor:
+		return other.tag == expressions_ExactAction_Floor
+	case expressions_ExactAction_FromLiteral:
+		return other.tag == expressions_ExactAction_FromLiteral
+	default:
+		return other.tag == expressions_ExactAction_FromDigits
+	}
+}
+
 // flang_EqualExpression is «equal Expression».
 func flang_EqualExpression(value *syntaxTree_Expression, other *syntaxTree_Expression) bool {
 	if value == other {
@@ -2016,6 +2047,23 @@ func flang_EqualListKind(value rt.List[tokenKind_Kind], other rt.List[tokenKind_
 	}
 }
 
+// flang_EqualListListNumber is «equal list list number».
+func flang_EqualListListNumber(value rt.List[rt.List[float64]], other rt.List[rt.List[float64]]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualListNumber(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListMember is «equal list Member».
 func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member]) bool {
 	for {
@@ -3084,6 +3132,14 @@ func flang_EqualOperation(value expressions_Operation, other expressions_Operati
 		return rt.Is[*expressions_Operation_ToWord](other)
 	case *expressions_Operation_WordToNumber:
 		return rt.Is[*expressions_Operation_WordToNumber](other)
+	case *expressions_Operation_Exact:
+		if !(rt.Is[*expressions_Operation_Exact](other)) {
+			return false
+		}
+		if flang_EqualExactAction(value.(*expressions_Operation_Exact).action, other.(*expressions_Operation_Exact).action) {
+			return rt.Same(value.(*expressions_Operation_Exact).isFraction, other.(*expressions_Operation_Exact).isFraction)
+		}
+		return false
 	case *expressions_Operation_Length:
 		return rt.Is[*expressions_Operation_Length](other)
 	case *expressions_Operation_IsEmpty:
@@ -3259,8 +3315,10 @@ func flang_EqualOperator(value syntaxTree_Operator, other syntaxTree_Operator) b
 		return other.tag == syntaxTree_Operator_ToNumberOrFailure
 	case syntaxTree_Operator_ToText:
 		return other.tag == syntaxTree_Operator_ToText
-	default:
+	case syntaxTree_Operator_Hash:
 		return other.tag == syntaxTree_Operator_Hash
+	default:
+		return other.tag == syntaxTree_Operator_IntegerPart
 	}
 }
 
@@ -4098,6 +4156,11 @@ func flang_EqualType_2(value syntaxTree_Type, other syntaxTree_Type) bool {
 			return rt.Is[*syntaxTree_Type_BooleanType](other)
 		case *syntaxTree_Type_NullType:
 			return rt.Is[*syntaxTree_Type_NullType](other)
+		case *syntaxTree_Type_ExactType:
+			if rt.Is[*syntaxTree_Type_ExactType](other) {
+				return rt.Same(value.(*syntaxTree_Type_ExactType).isFraction, other.(*syntaxTree_Type_ExactType).isFraction)
+			}
+			return false
 		case *syntaxTree_Type_WordType:
 			if rt.Is[*syntaxTree_Type_WordType](other) {
 				value_2 := value.(*syntaxTree_Type_WordType).word
@@ -4182,6 +4245,11 @@ func flang_EqualType_3(value types_Type, other types_Type) bool {
 					return rt.NumberSame(value_3.bits, other_3.bits)
 				}
 				return false
+			}
+			return false
+		case *types_Type_Exact:
+			if rt.Is[*types_Type_Exact](other) {
+				return rt.Same(value.(*types_Type_Exact).isFraction, other.(*types_Type_Exact).isFraction)
 			}
 			return false
 		case *types_Type_List:

@@ -75,20 +75,12 @@ func indexNames_FieldsIn(declaration *syntaxTree_TypeDeclaration) rt.List[syntax
 	}
 	if subject.tag == syntaxTree_TypeBody_SumBody {
 		variants := subject.variants
-		whole := rt.List[syntaxTree_Field]{}
+		mapped := rt.Room[rt.List[syntaxTree_Field]](float64(rt.Len(variants)))
+		mapped_2 := rt.Open(mapped)
 		for _, one := range rt.Items(variants) {
-			part := one.fields
-			if rt.IsEmpty(whole) {
-				whole = part
-			} else {
-				whole_2 := rt.Open(whole)
-				for _, x := range rt.Items(part) {
-					whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-				}
-				whole = rt.Close(whole_2, whole)
-			}
+			mapped_2 = rt.Push(mapped_2, one.fields, float64(rt.Len(variants)))
 		}
-		return whole
+		return sequence_FlattenField_3(rt.Close(mapped_2, mapped))
 	}
 	return rt.List[syntaxTree_Field]{}
 }

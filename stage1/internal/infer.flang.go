@@ -348,62 +348,16 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		whole := infer_InferAll(place, work, pieces)
 		values := whole.values
 		work_2 := whole.work
-		text := types_Type(&types_Type_Text{})
-		start := rt.List[*expressions_Expression]{}
-		start_2 := coerce_Joined{start, text, work_2}
-		soFar := start_2
-		for _, piece := range rt.Items(values) {
-			subject_3 := piece.type_
-			solutions_2 := work_2.solutions
-			if flang_EqualType_3(unify_HeadWithin(solutions_2, subject_3, solutions_2.count), text) {
-				value_2 := rt.Add(soFar.values, piece)
-				soFar = coerce_Joined{value_2, soFar.type_, soFar.work}
-			} else {
-				work_3 := soFar.work
-				operation := expressions_Operation(&expressions_Operation_ToText{})
-				operands := rt.ListOf(piece)
-				span_2 := piece.span
-				point := work_3.ids + 1.0
-				work_4 := work_3.variables
-				work_5 := work_3.solutions
-				work_6 := work_3.diagnostics
-				work_7 := work_3.stuck
-				work_8 := work_3.isSpoiled
-				work_9 := work_3.isSetAside
-				work_10 := work_3.choices
-				work_11 := work_3.blanks
-				work_12 := &work_Work{point, work_4, work_5, work_6, work_7, work_8, work_9, work_10, work_11}
-				form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
-				shown := &expressions_Expression{form, text, span_2}
-				value_3 := soFar.values
-				value_4 := rt.Add(value_3, shown)
-				soFar = coerce_Joined{value_4, soFar.type_, work_12}
-			}
-		}
-		work_13 := soFar.work
-		operation_2 := expressions_Operation(&expressions_Operation_Concat{})
-		operands_2 := soFar.values
-		point_2 := work_13.ids + 1.0
-		work_14 := work_13.variables
-		work_15 := work_13.solutions
-		work_16 := work_13.diagnostics
-		work_17 := work_13.stuck
-		work_18 := work_13.isSpoiled
-		work_19 := work_13.isSetAside
-		work_20 := work_13.choices
-		work_21 := work_13.blanks
-		work_22 := &work_Work{point_2, work_14, work_15, work_16, work_17, work_18, work_19, work_20, work_21}
-		form_2 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, operands_2})
-		return work_Typed{&expressions_Expression{form_2, text, span}, work_22}
+		return operators_Template(work_2, values, span)
 	case *syntaxTree_Form_Local:
 		name := subject.(*syntaxTree_Form_Local).name
 		table := place.locals
-		subject_4 := map_FindStringBinding(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
-		if (subject_4 != nil) && (subject_4.value.tag == work_Binding_Held) {
-			local := subject_4.value.local
+		subject_3 := map_FindStringBinding(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
+		if (subject_3 != nil) && (subject_3.value.tag == work_Binding_Held) {
+			local := subject_3.value.local
 			return work_Typed{&expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}, work}
 		}
-		if (subject_4 != nil) && (subject_4.value.tag == work_Binding_Blank) {
+		if (subject_3 != nil) && (subject_3.value.tag == work_Binding_Blank) {
 			return infer_EmptyList(work, hint, span)
 		}
 		code := rt.ASCII("FLANG_UNKNOWN_NAME")
@@ -411,19 +365,19 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		diagnostic := span_Severity_Fatal
 		diagnostic_2 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
 		diagnostics := rt.ListOf(diagnostic_2)
-		value_5 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
-		work_23 := work.ids
-		work_24 := work.variables
-		work_25 := work.solutions
-		work_26 := work.stuck
-		work_27 := work.isSetAside
-		work_28 := work.choices
-		work_29 := work.blanks
-		form_3 := expressions_Literal(&expressions_Literal_NullLiteral{})
-		form_4 := expressions_Form(&expressions_Form_Literal{form_3})
-		work_31 := &work_Work{work_23, work_24, work_25, value_5, work_26, true, work_27, work_28, work_29}
+		value_2 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		work_3 := work.ids
+		work_4 := work.variables
+		work_5 := work.solutions
+		work_6 := work.stuck
+		work_7 := work.isSetAside
+		work_8 := work.choices
+		work_9 := work.blanks
+		form := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_2 := expressions_Form(&expressions_Form_Literal{form})
+		work_11 := &work_Work{work_3, work_4, work_5, value_2, work_6, true, work_7, work_8, work_9}
 		made := unify_Unknown()
-		return work_Typed{&expressions_Expression{form_4, made, span}, work_31}
+		return work_Typed{&expressions_Expression{form_2, made, span}, work_11}
 	case *syntaxTree_Form_Global:
 		name_2 := subject.(*syntaxTree_Form_Global).name
 		plan := calls_Call(place, work, name_2, rt.List[*syntaxTree_Expression]{}, hint)
@@ -453,138 +407,138 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		entries_2 := subject.(*syntaxTree_Form_NewVariant).entries
 		return infer_Fill(place, members_NewVariant(place, work, name_4, entries_2, hint), entries_2, span)
 	case *syntaxTree_Form_Update:
-		subject_5 := subject.(*syntaxTree_Form_Update).subject
+		subject_4 := subject.(*syntaxTree_Form_Update).subject
 		entries_3 := subject.(*syntaxTree_Form_Update).entries
-		whole_2 := infer_Infer(place, work, subject_5, hint)
+		whole_2 := infer_Infer(place, work, subject_4, hint)
 		whole_3 := members_Owner(place, whole_2)
-		subject_6 := whole_3.value
-		work_32 := whole_3.work
-		return infer_Fill(place, members_Fill(place, work_32, subject_6.type_, 1.0, entries_3, plans_Goal(&plans_Goal_Update{subject_6}), span), entries_3, span)
+		subject_5 := whole_3.value
+		work_12 := whole_3.work
+		return infer_Fill(place, members_Fill(place, work_12, subject_5.type_, 1.0, entries_3, plans_Goal(&plans_Goal_Update{subject_5}), span), entries_3, span)
 	case *syntaxTree_Form_Select:
-		subject_7 := subject.(*syntaxTree_Form_Select).subject
+		subject_6 := subject.(*syntaxTree_Form_Select).subject
 		name_5 := subject.(*syntaxTree_Form_Select).name
-		owner := members_Owner(place, infer_Freely(place, work, subject_7))
+		owner := members_Owner(place, infer_Freely(place, work, subject_6))
 		return members_Select(place, owner, name_5, span)
 	case *syntaxTree_Form_IsVariant:
-		subject_8 := subject.(*syntaxTree_Form_IsVariant).subject
+		subject_7 := subject.(*syntaxTree_Form_IsVariant).subject
 		name_6 := subject.(*syntaxTree_Form_IsVariant).name
-		typed := infer_Freely(place, work, subject_8)
+		typed := infer_Freely(place, work, subject_7)
 		source_2 := syntaxTree_Test(&syntaxTree_Test_OfVariant{name_6, rt.List[syntaxTree_FieldPattern]{}})
 		source_3 := &syntaxTree_Pattern{source_2, span}
-		value_6 := typed.value
-		subject_9 := value_6.type_
+		value_3 := typed.value
+		subject_8 := value_3.type_
 		var chosen work_Typed
-		if rt.Is[*types_Type_Nullable](subject_9) {
-			inner_2 := subject_9.(*types_Type_Nullable).inner
-			subject_10 := value_6.form
-			if (rt.Is[*expressions_Form_Operate](subject_10)) && (rt.Is[*expressions_Operation_ReadOptional](subject_10.(*expressions_Form_Operate).operation)) {
-				value_7 := value_6.form
-				value_8 := value_6.span
-				value_9 := &expressions_Expression{value_7, inner_2, value_8}
-				chosen = work_Typed{value_9, typed.work}
+		if rt.Is[*types_Type_Nullable](subject_8) {
+			inner_2 := subject_8.(*types_Type_Nullable).inner
+			subject_9 := value_3.form
+			if (rt.Is[*expressions_Form_Operate](subject_9)) && (rt.Is[*expressions_Operation_ReadOptional](subject_9.(*expressions_Form_Operate).operation)) {
+				value_4 := value_3.form
+				value_5 := value_3.span
+				value_6 := &expressions_Expression{value_4, inner_2, value_5}
+				chosen = work_Typed{value_6, typed.work}
 			} else {
-				work_33 := typed.work
-				operation_3 := expressions_Operation(&expressions_Operation_Unwrap{})
-				operands_3 := rt.ListOf(value_6)
-				span_3 := value_6.span
-				point_3 := work_33.ids + 1.0
-				work_34 := work_33.variables
-				work_35 := work_33.solutions
-				work_36 := work_33.diagnostics
-				work_37 := work_33.stuck
-				work_38 := work_33.isSpoiled
-				work_39 := work_33.isSetAside
-				work_40 := work_33.choices
-				work_41 := work_33.blanks
-				work_42 := &work_Work{point_3, work_34, work_35, work_36, work_37, work_38, work_39, work_40, work_41}
-				form_5 := expressions_Form(&expressions_Form_Operate{point_3, operation_3, operands_3})
-				chosen = work_Typed{&expressions_Expression{form_5, inner_2, span_3}, work_42}
+				work_13 := typed.work
+				operation := expressions_Operation(&expressions_Operation_Unwrap{})
+				operands := rt.ListOf(value_3)
+				span_2 := value_3.span
+				point := work_13.ids + 1.0
+				work_14 := work_13.variables
+				work_15 := work_13.solutions
+				work_16 := work_13.diagnostics
+				work_17 := work_13.stuck
+				work_18 := work_13.isSpoiled
+				work_19 := work_13.isSetAside
+				work_20 := work_13.choices
+				work_21 := work_13.blanks
+				work_22 := &work_Work{point, work_14, work_15, work_16, work_17, work_18, work_19, work_20, work_21}
+				form_3 := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+				chosen = work_Typed{&expressions_Expression{form_3, inner_2, span_2}, work_22}
 			}
 		} else {
 			chosen = typed
 		}
 		whole_4 := patterns_Unboxed(place, chosen, rt.ListOf(source_3))
-		subject_11 := whole_4.value
-		work_43 := whole_4.work
-		checked := patterns_CheckAlternatives(place, work_43, rt.ListOf(source_3), subject_11.type_, true)
-		form_6 := expressions_Literal(&expressions_Literal_BooleanLiteral{true})
+		subject_10 := whole_4.value
+		work_23 := whole_4.work
+		checked := patterns_CheckAlternatives(place, work_23, rt.ListOf(source_3), subject_10.type_, true)
+		form_4 := expressions_Literal(&expressions_Literal_BooleanLiteral{true})
+		form_5 := expressions_Form(&expressions_Form_Literal{form_4})
+		form_6 := expressions_Literal(&expressions_Literal_BooleanLiteral{false})
 		form_7 := expressions_Form(&expressions_Form_Literal{form_6})
-		form_8 := expressions_Literal(&expressions_Literal_BooleanLiteral{false})
-		form_9 := expressions_Form(&expressions_Form_Literal{form_8})
-		cases := rt.ListOf(expressions_Case{checked.patterns, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, &expressions_Expression{form_7, types_Type(&types_Type_Boolean{}), span}}, expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, &expressions_Expression{form_9, types_Type(&types_Type_Boolean{}), span}})
-		work_44 := checked.work
-		form_10 := expressions_Form(&expressions_Form_Match{subject_11, cases})
+		cases := rt.ListOf(expressions_Case{checked.patterns, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, &expressions_Expression{form_5, types_Type(&types_Type_Boolean{}), span}}, expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, &expressions_Expression{form_7, types_Type(&types_Type_Boolean{}), span}})
+		work_24 := checked.work
+		form_8 := expressions_Form(&expressions_Form_Match{subject_10, cases})
 		made_2 := types_Type(&types_Type_Boolean{})
-		return work_Typed{&expressions_Expression{form_10, made_2, span}, work_44}
+		return work_Typed{&expressions_Expression{form_8, made_2, span}, work_24}
 	case *syntaxTree_Form_Operate:
 		operator := subject.(*syntaxTree_Form_Operate).operator
 		sources := subject.(*syntaxTree_Form_Operate).operands
 		whole_5 := infer_InferAll(place, work, sources)
-		operands_4 := whole_5.values
-		work_45 := whole_5.work
-		return operators_Operate(&numericOperators_Use{place, work_45, sources, operands_4, span}, operator)
+		operands_2 := whole_5.values
+		work_25 := whole_5.work
+		return operators_Operate(&numericOperators_Use{place, work_25, sources, operands_2, span}, operator)
 	case *syntaxTree_Form_Both:
 		left := subject.(*syntaxTree_Form_Both).left
 		right := subject.(*syntaxTree_Form_Both).right
 		whole_6 := infer_Truth(place, work, left, rt.ASCII("a side of `and also`"))
 		left_2 := whole_6.value
-		work_46 := whole_6.work
-		whole_7 := infer_Truth(place, work_46, right, rt.ASCII("a side of `and also`"))
+		work_26 := whole_6.work
+		whole_7 := infer_Truth(place, work_26, right, rt.ASCII("a side of `and also`"))
 		right_2 := whole_7.value
-		work_47 := whole_7.work
-		form_11 := expressions_Form(&expressions_Form_Both{left_2, right_2})
+		work_27 := whole_7.work
+		form_9 := expressions_Form(&expressions_Form_Both{left_2, right_2})
 		made_3 := types_Type(&types_Type_Boolean{})
-		return work_Typed{&expressions_Expression{form_11, made_3, span}, work_47}
+		return work_Typed{&expressions_Expression{form_9, made_3, span}, work_27}
 	case *syntaxTree_Form_Either:
 		left_3 := subject.(*syntaxTree_Form_Either).left
 		right_3 := subject.(*syntaxTree_Form_Either).right
 		whole_8 := infer_Truth(place, work, left_3, rt.ASCII("a side of `or`"))
 		left_4 := whole_8.value
-		work_48 := whole_8.work
-		whole_9 := infer_Truth(place, work_48, right_3, rt.ASCII("a side of `or`"))
+		work_28 := whole_8.work
+		whole_9 := infer_Truth(place, work_28, right_3, rt.ASCII("a side of `or`"))
 		right_4 := whole_9.value
-		work_49 := whole_9.work
-		form_12 := expressions_Form(&expressions_Form_Either{left_4, right_4})
+		work_29 := whole_9.work
+		form_10 := expressions_Form(&expressions_Form_Either{left_4, right_4})
 		made_4 := types_Type(&types_Type_Boolean{})
-		return work_Typed{&expressions_Expression{form_12, made_4, span}, work_49}
+		return work_Typed{&expressions_Expression{form_10, made_4, span}, work_29}
 	case *syntaxTree_Form_Let:
 		name_7 := subject.(*syntaxTree_Form_Let).name
-		value_10 := subject.(*syntaxTree_Form_Let).value
+		value_7 := subject.(*syntaxTree_Form_Let).value
 		body := subject.(*syntaxTree_Form_Let).body
-		return infer_Let(place, infer_Freely(place, work, value_10), name_7, body, hint, span)
+		return infer_Let(place, infer_Freely(place, work, value_7), name_7, body, hint, span)
 	case *syntaxTree_Form_LetFields:
 		bindings := subject.(*syntaxTree_Form_LetFields).bindings
-		value_11 := subject.(*syntaxTree_Form_LetFields).value
+		value_8 := subject.(*syntaxTree_Form_LetFields).value
 		body_2 := subject.(*syntaxTree_Form_LetFields).body
-		return infer_LetFields(place, infer_Freely(place, work, value_11), bindings, body_2, hint, span)
+		return infer_LetFields(place, infer_Freely(place, work, value_8), bindings, body_2, hint, span)
 	case *syntaxTree_Form_If:
 		condition := subject.(*syntaxTree_Form_If).condition
 		consequent := subject.(*syntaxTree_Form_If).consequent
 		alternative := subject.(*syntaxTree_Form_If).alternative
 		whole_10 := infer_Truth(place, work, condition, rt.ASCII("a condition"))
 		condition_2 := whole_10.value
-		work_50 := whole_10.work
-		whole_11 := infer_Infer(place, work_50, consequent, hint)
+		work_30 := whole_10.work
+		whole_11 := infer_Infer(place, work_30, consequent, hint)
 		consequent_2 := whole_11.value
-		work_51 := whole_11.work
-		whole_12 := infer_Infer(place, work_51, alternative, hint)
+		work_31 := whole_11.work
+		whole_12 := infer_Infer(place, work_31, alternative, hint)
 		alternative_2 := whole_12.value
-		work_52 := whole_12.work
+		work_32 := whole_12.work
 		branches := rt.ListOf(consequent_2, alternative_2)
-		whole_13 := coerce_Join(place, work_52, branches, hint, rt.ASCII("this branch"))
+		whole_13 := coerce_Join(place, work_32, branches, hint, rt.ASCII("this branch"))
 		values_2 := whole_13.values
 		made_5 := whole_13.type_
-		work_53 := whole_13.work
+		work_33 := whole_13.work
 		rt.Need(!rt.IsEmpty(values_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:150:65 head")
-		form_13 := rt.Head(values_2)
+		form_11 := rt.Head(values_2)
 		rt.NeedPosition(rt.Len(values_2), 2.0, 1.0, "infer.flang:150:92 item")
-		form_14 := rt.At(values_2, rt.Offset(2.0, 1.0))
-		form_15 := expressions_Form(&expressions_Form_If{condition_2, form_13, form_14})
-		return work_Typed{&expressions_Expression{form_15, made_5, span}, work_53}
+		form_12 := rt.At(values_2, rt.Offset(2.0, 1.0))
+		form_13 := expressions_Form(&expressions_Form_If{condition_2, form_11, form_12})
+		return work_Typed{&expressions_Expression{form_13, made_5, span}, work_33}
 	case *syntaxTree_Form_Match:
-		subject_12 := subject.(*syntaxTree_Form_Match).subject
+		subject_11 := subject.(*syntaxTree_Form_Match).subject
 		cases_2 := subject.(*syntaxTree_Form_Match).cases
-		tested := patterns_Subject(infer_Freely(place, work, subject_12), cases_2)
+		tested := patterns_Subject(infer_Freely(place, work, subject_11), cases_2)
 		whole_14 := rt.List[*syntaxTree_Pattern]{}
 		for _, arm := range rt.Items(cases_2) {
 			part := arm.alternatives
@@ -607,62 +561,62 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		source_4 := whole_16.source
 		binder_2 := whole_16.binder
 		place_2 := whole_16.place
-		work_54 := whole_16.work
-		var subject_13 types_Type
+		work_34 := whole_16.work
+		var subject_12 types_Type
 		if rt.Is[*types_Type_Nullable](hint) {
 			inner_3 := hint.(*types_Type_Nullable).inner
-			subject_13 = inner_3
+			subject_12 = inner_3
 		} else {
-			subject_13 = hint
+			subject_12 = hint
 		}
-		solutions_3 := work_54.solutions
-		subject_14 := unify_HeadWithin(solutions_3, subject_13, solutions_3.count)
+		solutions_2 := work_34.solutions
+		subject_13 := unify_HeadWithin(solutions_2, subject_12, solutions_2.count)
 		var wanted types_Type
-		if rt.Is[*types_Type_List](subject_14) {
-			element := subject_14.(*types_Type_List).element
+		if rt.Is[*types_Type_List](subject_13) {
+			element := subject_13.(*types_Type_List).element
 			wanted = element
 		} else {
 			wanted = unify_Unknown()
 		}
-		typed_2 := infer_Infer(place_2, work_54, body_3, wanted)
-		value_12 := typed_2.value
-		subject_15 := value_12.type_
+		typed_2 := infer_Infer(place_2, work_34, body_3, wanted)
+		value_9 := typed_2.value
+		subject_14 := value_9.type_
 		var whole_17 work_Typed
-		if rt.Is[*types_Type_Nullable](subject_15) {
-			inner_4 := subject_15.(*types_Type_Nullable).inner
-			subject_16 := value_12.form
-			if (rt.Is[*expressions_Form_Operate](subject_16)) && (rt.Is[*expressions_Operation_ReadOptional](subject_16.(*expressions_Form_Operate).operation)) {
-				value_13 := value_12.form
-				value_14 := value_12.span
-				value_15 := &expressions_Expression{value_13, inner_4, value_14}
-				whole_17 = work_Typed{value_15, typed_2.work}
+		if rt.Is[*types_Type_Nullable](subject_14) {
+			inner_4 := subject_14.(*types_Type_Nullable).inner
+			subject_15 := value_9.form
+			if (rt.Is[*expressions_Form_Operate](subject_15)) && (rt.Is[*expressions_Operation_ReadOptional](subject_15.(*expressions_Form_Operate).operation)) {
+				value_10 := value_9.form
+				value_11 := value_9.span
+				value_12 := &expressions_Expression{value_10, inner_4, value_11}
+				whole_17 = work_Typed{value_12, typed_2.work}
 			} else {
-				work_55 := typed_2.work
-				operation_4 := expressions_Operation(&expressions_Operation_Unwrap{})
-				operands_5 := rt.ListOf(value_12)
-				span_4 := value_12.span
-				point_4 := work_55.ids + 1.0
-				work_56 := work_55.variables
-				work_57 := work_55.solutions
-				work_58 := work_55.diagnostics
-				work_59 := work_55.stuck
-				work_60 := work_55.isSpoiled
-				work_61 := work_55.isSetAside
-				work_62 := work_55.choices
-				work_63 := work_55.blanks
-				work_64 := &work_Work{point_4, work_56, work_57, work_58, work_59, work_60, work_61, work_62, work_63}
-				form_16 := expressions_Form(&expressions_Form_Operate{point_4, operation_4, operands_5})
-				whole_17 = work_Typed{&expressions_Expression{form_16, inner_4, span_4}, work_64}
+				work_35 := typed_2.work
+				operation_2 := expressions_Operation(&expressions_Operation_Unwrap{})
+				operands_3 := rt.ListOf(value_9)
+				span_3 := value_9.span
+				point_2 := work_35.ids + 1.0
+				work_36 := work_35.variables
+				work_37 := work_35.solutions
+				work_38 := work_35.diagnostics
+				work_39 := work_35.stuck
+				work_40 := work_35.isSpoiled
+				work_41 := work_35.isSetAside
+				work_42 := work_35.choices
+				work_43 := work_35.blanks
+				work_44 := &work_Work{point_2, work_36, work_37, work_38, work_39, work_40, work_41, work_42, work_43}
+				form_14 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, operands_3})
+				whole_17 = work_Typed{&expressions_Expression{form_14, inner_4, span_3}, work_44}
 			}
 		} else {
 			whole_17 = typed_2
 		}
 		body_4 := whole_17.value
-		work_65 := whole_17.work
+		work_45 := whole_17.work
 		made_6 := body_4.type_
 		made_7 := types_Type(&types_Type_List{made_6})
-		form_17 := expressions_Form(&expressions_Form_Map{source_4, binder_2, body_4})
-		return work_Typed{&expressions_Expression{form_17, made_7, span}, work_65}
+		form_15 := expressions_Form(&expressions_Form_Map{source_4, binder_2, body_4})
+		return work_Typed{&expressions_Expression{form_15, made_7, span}, work_45}
 	case *syntaxTree_Form_Filter:
 		items_3 := subject.(*syntaxTree_Form_Filter).source
 		binder_3 := subject.(*syntaxTree_Form_Filter).binder
@@ -672,15 +626,15 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		source_5 := whole_18.source
 		binder_4 := whole_18.binder
 		place_3 := whole_18.place
-		work_66 := whole_18.work
+		work_46 := whole_18.work
 		role := rt.ASCII("the condition of `filter`")
 		role_2 := role_Role(&role_Role_Operand{role})
-		whole_19 := infer_Check(place_3, work_66, body_5, types_Type(&types_Type_Boolean{}), role_2)
+		whole_19 := infer_Check(place_3, work_46, body_5, types_Type(&types_Type_Boolean{}), role_2)
 		body_6 := whole_19.value
-		work_67 := whole_19.work
-		form_18 := expressions_Form(&expressions_Form_Filter{source_5, binder_4, body_6})
+		work_47 := whole_19.work
+		form_16 := expressions_Form(&expressions_Form_Filter{source_5, binder_4, body_6})
 		made_8 := source_5.type_
-		return work_Typed{&expressions_Expression{form_18, made_8, span}, work_67}
+		return work_Typed{&expressions_Expression{form_16, made_8, span}, work_47}
 	case *syntaxTree_Form_ForAll:
 		items_4 := subject.(*syntaxTree_Form_ForAll).source
 		binder_5 := subject.(*syntaxTree_Form_ForAll).binder
@@ -690,21 +644,21 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		source_6 := whole_20.source
 		binder_6 := whole_20.binder
 		place_4 := whole_20.place
-		work_68 := whole_20.work
-		whole_21 := infer_Truth(place_4, work_68, body_7, rt.ASCII("the claim of `for all`"))
+		work_48 := whole_20.work
+		whole_21 := infer_Truth(place_4, work_48, body_7, rt.ASCII("the claim of `for all`"))
 		body_8 := whole_21.value
-		work_69 := whole_21.work
-		form_19 := expressions_Form(&expressions_Form_ForAll{source_6, binder_6, body_8})
+		work_49 := whole_21.work
+		form_17 := expressions_Form(&expressions_Form_ForAll{source_6, binder_6, body_8})
 		made_9 := types_Type(&types_Type_Boolean{})
-		return work_Typed{&expressions_Expression{form_19, made_9, span}, work_69}
+		return work_Typed{&expressions_Expression{form_17, made_9, span}, work_49}
 	case *syntaxTree_Form_Fold:
 		items_5 := subject.(*syntaxTree_Form_Fold).source
-		start_3 := subject.(*syntaxTree_Form_Fold).start
+		start := subject.(*syntaxTree_Form_Fold).start
 		sum := subject.(*syntaxTree_Form_Fold).sum
 		binder_7 := subject.(*syntaxTree_Form_Fold).binder
 		body_9 := subject.(*syntaxTree_Form_Fold).body
 		loop := infer_Loop_2(place, work, items_5, binder_7, rt.ASCII("the operand of `fold`"))
-		return infer_Fold(place, loop, start_3, sum, body_9, hint, span)
+		return infer_Fold(place, loop, start, sum, body_9, hint, span)
 	case *syntaxTree_Form_ThereIs:
 		binder_8 := subject.(*syntaxTree_Form_ThereIs).binder
 		witness := subject.(*syntaxTree_Form_ThereIs).witness
@@ -716,24 +670,24 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		outcome := subject.(*syntaxTree_Form_InMonad).outcome
 		whole_22 := monads_Open(place, work, monad, hint)
 		block := whole_22.block
-		work_70 := whole_22.work
+		work_50 := whole_22.work
 		if block.tag == maybe_MaybeOfBlock_Some {
-			value_16 := block.value
-			return infer_Steps(place, work_70, value_16, steps, outcome)
+			value_13 := block.value
+			return infer_Steps(place, work_50, value_13, steps, outcome)
 		}
-		form_20 := expressions_Literal(&expressions_Literal_NullLiteral{})
-		form_21 := expressions_Form(&expressions_Form_Literal{form_20})
-		work_71 := work_70.ids
-		work_72 := work_70.variables
-		work_73 := work_70.solutions
-		work_74 := work_70.diagnostics
-		work_75 := work_70.stuck
-		work_76 := work_70.isSetAside
-		work_77 := work_70.choices
-		work_78 := work_70.blanks
-		work_79 := &work_Work{work_71, work_72, work_73, work_74, work_75, true, work_76, work_77, work_78}
+		form_18 := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_19 := expressions_Form(&expressions_Form_Literal{form_18})
+		work_51 := work_50.ids
+		work_52 := work_50.variables
+		work_53 := work_50.solutions
+		work_54 := work_50.diagnostics
+		work_55 := work_50.stuck
+		work_56 := work_50.isSetAside
+		work_57 := work_50.choices
+		work_58 := work_50.blanks
+		work_59 := &work_Work{work_51, work_52, work_53, work_54, work_55, true, work_56, work_57, work_58}
 		made_10 := unify_Unknown()
-		return work_Typed{&expressions_Expression{form_21, made_10, span}, work_79}
+		return work_Typed{&expressions_Expression{form_19, made_10, span}, work_59}
 	}
 }
 

@@ -68,7 +68,7 @@ func known_FieldOf(catalogue *catalogue_Catalogue, whole known_Known, shape floa
 			parameters := subject_2.(*types_Type_Function).parameters
 			outcome := subject_2.(*types_Type_Function).result
 			chosen = rt.Prepend(parameters, outcome)
-		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 			chosen = rt.List[types_Type]{}
 		default:
 			chosen = rt.List[types_Type]{}

@@ -42,9 +42,94 @@ type load_Visiting struct {
 	unit   load_Unit
 }
 
+// load_DeclaresExact is «Declares exact».
+//
+//line load.flang:66
+func load_DeclaresExact(source *syntaxTree_Module) bool {
+	items := source.functions
+	mapped := rt.Room[rt.List[syntaxTree_Type]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		value := one.result
+		items_2 := one.parameters
+		mapped_3 := rt.Room[syntaxTree_Type](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, each := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, each.type_, float64(rt.Len(items_2)))
+		}
+		value_2 := rt.Close(mapped_4, mapped_3)
+		mapped_2 = rt.Push(mapped_2, rt.Add(value_2, value), float64(rt.Len(items)))
+	}
+	signatures := rt.Close(mapped_2, mapped)
+	items_3 := source.types
+	mapped_5 := rt.Room[rt.List[syntaxTree_Type]](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_2 := range rt.Items(items_3) {
+		subject := one_2.body
+		var chosen rt.List[syntaxTree_Type]
+		if subject.tag == syntaxTree_TypeBody_RecordBody {
+			fields := subject.fields
+			mapped_7 := rt.Room[syntaxTree_Type](float64(rt.Len(fields)))
+			mapped_8 := rt.Open(mapped_7)
+			for _, each_2 := range rt.Items(fields) {
+				mapped_8 = rt.Push(mapped_8, each_2.type_, float64(rt.Len(fields)))
+			}
+			chosen = rt.Close(mapped_8, mapped_7)
+		} else if subject.tag == syntaxTree_TypeBody_SumBody {
+			variants := subject.variants
+			mapped_9 := rt.Room[rt.List[syntaxTree_Field]](float64(rt.Len(variants)))
+			mapped_10 := rt.Open(mapped_9)
+			for _, shape := range rt.Items(variants) {
+				mapped_10 = rt.Push(mapped_10, shape.fields, float64(rt.Len(variants)))
+			}
+			items_4 := sequence_FlattenField_3(rt.Close(mapped_10, mapped_9))
+			mapped_11 := rt.Room[syntaxTree_Type](float64(rt.Len(items_4)))
+			mapped_12 := rt.Open(mapped_11)
+			for _, each_3 := range rt.Items(items_4) {
+				mapped_12 = rt.Push(mapped_12, each_3.type_, float64(rt.Len(items_4)))
+			}
+			chosen = rt.Close(mapped_12, mapped_11)
+		} else {
+			target := subject.target
+			chosen = rt.ListOf(target)
+		}
+		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(items_3)))
+	}
+	bodies := rt.Close(mapped_6, mapped_5)
+	var parts rt.List[rt.List[syntaxTree_Type]]
+	if rt.IsEmpty(signatures) {
+		parts = bodies
+	} else {
+		whole := rt.Open(signatures)
+		for _, x := range rt.Items(bodies) {
+			whole = rt.Push(whole, x, float64(rt.Len(bodies)))
+		}
+		parts = rt.Close(whole, signatures)
+	}
+	whole_2 := rt.List[syntaxTree_Type]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole_2) {
+			whole_2 = part
+		} else {
+			whole_3 := rt.Open(whole_2)
+			for _, x_2 := range rt.Items(part) {
+				whole_3 = rt.Push(whole_3, x_2, float64(rt.Len(part)))
+			}
+			whole_2 = rt.Close(whole_3, whole_2)
+		}
+	}
+	tally := true
+	for _, one_3 := range rt.Items(whole_2) {
+		if load_HasExact(one_3) {
+			tally = false
+		}
+	}
+	return !tally
+}
+
 // load_Follow is «Follow».
 //
-//line load.flang:88
+//line load.flang:117
 func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visiting {
 	importer := visiting.unit.source.file
 	whole := find_FindImport(visiting.loaded.workspace, importer, import_)
@@ -100,7 +185,7 @@ func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visitin
 		holds := !rt.TextSame(header.text, wanted)
 		if holds {
 			value_6 := visited.units
-			rt.NeedPosition(rt.Len(value_6), position, 1.0, "load.flang:112:49 item")
+			rt.NeedPosition(rt.Len(value_6), position, 1.0, "load.flang:141:49 item")
 			source := rt.At(value_6, rt.Offset(position, 1.0)).source
 			path_2 := source.file
 			holds = !(rt.BeginsWith(path_2, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) && flang_MemberListString(source.notes, rt.Concat(rt.ASCII("module = "), wanted)))
@@ -129,9 +214,49 @@ func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visitin
 	return visiting_5
 }
 
+// load_HasExact is «Has exact».
+//
+//line load.flang:79
+func load_HasExact(written syntaxTree_Type) bool {
+	for {
+		switch written.(type) {
+		case *syntaxTree_Type_ExactType:
+			return true
+		case *syntaxTree_Type_ListType:
+			element := written.(*syntaxTree_Type_ListType).element
+			written = element
+			continue
+		case *syntaxTree_Type_NamedType:
+			arguments := written.(*syntaxTree_Type_NamedType).arguments
+			tally := true
+			for _, part := range rt.Items(arguments) {
+				if load_HasExact(part) {
+					tally = false
+				}
+			}
+			return !tally
+		case *syntaxTree_Type_FunctionType:
+			parameters := written.(*syntaxTree_Type_FunctionType).parameters
+			outcome := written.(*syntaxTree_Type_FunctionType).result
+			if load_HasExact(outcome) {
+				return true
+			}
+			tally_2 := true
+			for _, part_2 := range rt.Items(parameters) {
+				if load_HasExact(part_2) {
+					tally_2 = false
+				}
+			}
+			return !tally_2
+		default:
+			return false
+		}
+	}
+}
+
 // load_Load is «Load».
 //
-//line load.flang:47
+//line load.flang:48
 func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Text]) *load_Loaded {
 	loaded := rt.List[load_Unit]{}
 	loaded_2 := rt.List[*span_Diagnostic]{}
@@ -140,17 +265,32 @@ func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Te
 	loaded_5 := &load_Loaded{workspace, loaded, loaded_2, loaded_3, loaded_4}
 	own := load_Root(loaded_5, entry)
 	count := float64(rt.Len(own.units))
-	holds := !rt.IsEmpty(own.needs)
-	if !holds {
-		tally := true
-		for _, unit := range rt.Items(own.units) {
-			if !rt.IsEmpty(unit.source.processes) {
-				tally = false
-			}
+	var scheduled rt.List[rt.Text]
+	tally := true
+	for _, unit := range rt.Items(own.units) {
+		if !rt.IsEmpty(unit.source.processes) {
+			tally = false
 		}
-		holds = tally
 	}
-	if holds {
+	if tally {
+		scheduled = rt.List[rt.Text]{}
+	} else {
+		scheduled = stems
+	}
+	tally_2 := true
+	for _, unit_2 := range rt.Items(own.units) {
+		if load_DeclaresExact(unit_2.source) {
+			tally_2 = false
+		}
+	}
+	hasExact := !tally_2
+	var stems_2 rt.List[rt.Text]
+	if hasExact {
+		stems_2 = rt.Add(scheduled, rt.ASCII("exact"))
+	} else {
+		stems_2 = scheduled
+	}
+	if !rt.IsEmpty(own.needs) || rt.IsEmpty(stems_2) {
 		return own
 	}
 	items := own.units
@@ -162,18 +302,20 @@ func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Te
 	imported_4 := own.progress
 	imported_5 := &load_Loaded{imported, value, imported_2, imported_3, imported_4}
 	soFar := imported_5
-	for _, stem := range rt.Items(stems) {
+	for _, stem := range rt.Items(stems_2) {
 		soFar = load_Root(soFar, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang")))
 	}
-	value_2 := rt.At(own.units, rt.Offset(count, 1.0))
-	value_3 := soFar.units
-	value_4 := rt.Add(value_3, value_2)
-	return &load_Loaded{soFar.workspace, value_4, soFar.diagnostics, soFar.needs, soFar.progress}
+	value_2 := own.units
+	rt.NeedPosition(rt.Len(value_2), count, 1.0, "load.flang:63:25 item")
+	value_3 := rt.At(value_2, rt.Offset(count, 1.0))
+	value_4 := soFar.units
+	value_5 := rt.Add(value_4, value_3)
+	return &load_Loaded{soFar.workspace, value_5, soFar.diagnostics, soFar.needs, soFar.progress}
 }
 
 // load_Root is «Root».
 //
-//line load.flang:61
+//line load.flang:90
 func load_Root(loaded *load_Loaded, path rt.Text) *load_Loaded {
 	span := span_Span{path, 1.0, 1.0, 0.0}
 	subject := find_FindFile(loaded.workspace, path, span)
@@ -199,7 +341,7 @@ func load_Root(loaded *load_Loaded, path rt.Text) *load_Loaded {
 
 // load_Visit is «Visit».
 //
-//line load.flang:71
+//line load.flang:100
 func load_Visit(loaded *load_Loaded, file span_File) *load_Loaded {
 	whole := workspace_ParseOnce(loaded.workspace, file)
 	workspace := whole.workspace

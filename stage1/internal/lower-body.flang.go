@@ -121,7 +121,7 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 				value_6 := program.declarations
 				rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:88:3 item")
 				value_7 := rt.At(value_6, rt.Offset(id_2, 1.0)).shapes
-				rt.NeedPosition(rt.Len(value_7), 1.0, 1.0, "erase.flang:88:8 item")
+				rt.NeedPosition(rt.Len(value_7), 1.0, 1.0, "erase.flang:91:8 item")
 				shape_4 = (*rt.AtSlot(value_7, rt.Offset(1.0, 1.0))).name
 			} else {
 				shape_4 = rt.ASCII("")

@@ -13,7 +13,7 @@ type lowerOperations_Call struct {
 
 // lowerOperations_Compute is «Compute».
 //
-//line operation.flang:55
+//line operation.flang:56
 func lowerOperations_Compute(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	var maybe maybe_MaybeOfTerm
 	if rt.IsEmpty(operands) {
@@ -102,7 +102,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			value_4 := program.declarations
 			rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:88:3 item")
 			value_5 := rt.At(value_4, rt.Offset(id, 1.0)).shapes
-			rt.NeedPosition(rt.Len(value_5), 1.0, 1.0, "erase.flang:88:8 item")
+			rt.NeedPosition(rt.Len(value_5), 1.0, 1.0, "erase.flang:91:8 item")
 			shape = (*rt.AtSlot(value_5, rt.Offset(1.0, 1.0))).name
 		} else {
 			shape = rt.ASCII("")
@@ -127,6 +127,10 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 		argument_7 := primitives_Primitive{tag: primitives_Primitive_Convert}
 		form_11 := core_Form(&core_Form_Primitive{argument_7, operands})
 		return &core_Term{form_11, sort}
+	case *expressions_Operation_Exact:
+		action := operation.(*expressions_Operation_Exact).action
+		isFraction := operation.(*expressions_Operation_Exact).isFraction
+		return lowerExactNumbers_Compute(program, action, isFraction, operands)
 	case *expressions_Operation_Length:
 		argument_8 := primitives_Primitive{tag: primitives_Primitive_Length}
 		form_12 := core_Form(&core_Form_Primitive{argument_8, operands})
@@ -262,7 +266,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 				value_9 := program.declarations
 				rt.NeedPosition(rt.Len(value_9), id_2, 1.0, "program.flang:88:3 item")
 				value_10 := rt.At(value_9, rt.Offset(id_2, 1.0)).shapes
-				rt.NeedPosition(rt.Len(value_10), 1.0, 1.0, "erase.flang:88:8 item")
+				rt.NeedPosition(rt.Len(value_10), 1.0, 1.0, "erase.flang:91:8 item")
 				shape_2 = (*rt.AtSlot(value_10, rt.Offset(1.0, 1.0))).name
 			} else {
 				shape_2 = rt.ASCII("")
@@ -282,7 +286,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 				value_13 := program.declarations
 				rt.NeedPosition(rt.Len(value_13), id_3, 1.0, "program.flang:88:3 item")
 				value_14 := rt.At(value_13, rt.Offset(id_3, 1.0)).shapes
-				rt.NeedPosition(rt.Len(value_14), 2.0, 1.0, "erase.flang:88:8 item")
+				rt.NeedPosition(rt.Len(value_14), 2.0, 1.0, "erase.flang:91:8 item")
 				shape_3 = (*rt.AtSlot(value_14, rt.Offset(2.0, 1.0))).name
 			} else {
 				shape_3 = rt.ASCII("")
@@ -369,7 +373,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			shape_4 := erase_ShapeAt(program, left.type_, 1.0).shape
 			shape_5 := shape_4.key
 			value_18 := shape_4.fields
-			rt.NeedPosition(rt.Len(value_18), position_2, 1.0, "operation.flang:124:61 item")
+			rt.NeedPosition(rt.Len(value_18), position_2, 1.0, "operation.flang:127:61 item")
 			sort_23 := (*rt.AtSlot(value_18, rt.Offset(position_2, 1.0))).type_
 			form_51 := core_Form(&core_Form_Field{left, shape_5, position_2})
 			stored := &core_Term{form_51, sort_23}
@@ -411,7 +415,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 
 // lowerOperations_Guards is «Guards».
 //
-//line operation.flang:164
+//line operation.flang:167
 func lowerOperations_Guards(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], label rt.Text, sort coreTypes_Type) rt.List[*core_Term] {
 	var maybe maybe_MaybeOfTerm
 	if rt.IsEmpty(operands) {
@@ -557,12 +561,12 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 		shape := erase_ShapeAt(program, left.type_, 1.0).shape
 		shape_2 := shape.key
 		value_15 := shape.fields
-		rt.NeedPosition(rt.Len(value_15), position_2, 1.0, "operation.flang:124:61 item")
+		rt.NeedPosition(rt.Len(value_15), position_2, 1.0, "operation.flang:127:61 item")
 		sort_20 := (*rt.AtSlot(value_15, rt.Offset(position_2, 1.0))).type_
 		form_20 := core_Form(&core_Form_Field{left, shape_2, position_2})
 		stored := &core_Term{form_20, sort_20}
 		value_16 := erase_ShapeAt(program, left.type_, 1.0).shape.fields
-		rt.NeedPosition(rt.Len(value_16), position_2, 1.0, "operation.flang:190:24 item")
+		rt.NeedPosition(rt.Len(value_16), position_2, 1.0, "operation.flang:193:24 item")
 		name := (*rt.AtSlot(value_16, rt.Offset(position_2, 1.0))).name
 		form_21 := rt.ListOf(rt.ASCII("absent"))
 		form_22 := core_Form(&core_Form_Is{stored, form_21})
@@ -593,6 +597,10 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 			return rt.ListOf(there)
 		}
 		return rt.ListOf(there, lowerOperations_NotNull(stored, rt.Concat(rt.ASCII("the field "), name), label))
+	case *expressions_Operation_Exact:
+		action := operation.(*expressions_Operation_Exact).action
+		isFraction := operation.(*expressions_Operation_Exact).isFraction
+		return rt.ListOf(lowerExactNumbers_Guard(program, action, isFraction, operands, label))
 	case *expressions_Operation_Unwrap:
 		return rt.ListOf(lowerOperations_NotNull(left, rt.ASCII("the value"), label))
 	case *expressions_Operation_ToText:
@@ -674,7 +682,7 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 
 // lowerOperations_NotEmpty is «Not empty».
 //
-//line operation.flang:207
+//line operation.flang:212
 func lowerOperations_NotEmpty(subject *core_Term, message rt.Text, label rt.Text) rt.List[*core_Term] {
 	primitive := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
 	operands := rt.ListOf(subject)
@@ -705,7 +713,7 @@ func lowerOperations_NotEmpty(subject *core_Term, message rt.Text, label rt.Text
 
 // lowerOperations_NotNull is «Not null».
 //
-//line operation.flang:212
+//line operation.flang:217
 func lowerOperations_NotNull(subject *core_Term, what rt.Text, label rt.Text) *core_Term {
 	form := rt.ListOf(rt.ASCII("present"))
 	form_2 := core_Form(&core_Form_Is{subject, form})
@@ -731,7 +739,7 @@ func lowerOperations_NotNull(subject *core_Term, what rt.Text, label rt.Text) *c
 
 // lowerOperations_Operate is «Operate».
 //
-//line operation.flang:20
+//line operation.flang:21
 func lowerOperations_Operate(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], guard maybe_MaybeOfString, sort coreTypes_Type) *core_Term {
 	var label rt.Text
 	if guard.tag == maybe_MaybeOfString_Some {
@@ -758,7 +766,7 @@ func lowerOperations_Operate(program *program_Program, operation expressions_Ope
 		operands_2 = rt.Close(mapped_2, mapped)
 	}
 	if rt.Is[*expressions_Operation_Unbox](operation) {
-		rt.Need(!rt.IsEmpty(operands_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operation.flang:29:28 head")
+		rt.Need(!rt.IsEmpty(operands_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operation.flang:30:28 head")
 		return lowerWildcards_Unbox(rt.Head(operands_2), sort, rt.ASCII("the value of a wildcard"), label)
 	}
 	if rt.Is[*expressions_Operation_NoCase](operation) {

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerRanges_CaptureGuards is «Capture guards».
 //
-//line range.flang:73
+//line range.flang:75
 func lowerRanges_CaptureGuards(setting loweringContext_Setting, closure *core_Term, target *recipes_Target) rt.List[*core_Term] {
 	subject := target.callee.recipe
 	if rt.Is[*recipes_Recipe_OfFunction](subject) {
@@ -24,11 +24,11 @@ func lowerRanges_CaptureGuards(setting loweringContext_Setting, closure *core_Te
 		for _, capture := range rt.Items(items) {
 			value_2 := capture.value
 			value_3 := declared.parameters
-			rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "range.flang:80:30 item")
+			rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "range.flang:82:30 item")
 			parameter := (*rt.AtSlot(value_3, rt.Offset(value_2, 1.0)))
 			value_4 := capture.value
 			value_5 := target.parameters
-			rt.NeedPosition(rt.Len(value_5), value_4, 1.0, "range.flang:81:26 item")
+			rt.NeedPosition(rt.Len(value_5), value_4, 1.0, "range.flang:83:26 item")
 			sort := (*rt.AtSlot(value_5, rt.Offset(value_4, 1.0))).type_
 			shape := target.key
 			position := capture.position
@@ -69,7 +69,7 @@ func lowerRanges_CaptureGuards(setting loweringContext_Setting, closure *core_Te
 
 // lowerRanges_Fits is «Fits».
 //
-//line range.flang:19
+//line range.flang:20
 func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
 	value_2 := loweringContext_Leaves(ranged, rt.List[float64]{})
 	tally := true
@@ -116,6 +116,10 @@ func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged 
 		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form_6 := core_Form(&core_Form_Primitive{atLeast_2, operands_2})
 		return &core_Term{form_6, sort_6}
+	case *types_Type_Exact:
+		isFraction := ranged.(*types_Type_Exact).isFraction
+		program := setting.program
+		return lowerExactNumbers_Call(program, isFraction, rt.ASCII("is valid"), rt.ListOf(value))
 	case *types_Type_List:
 		element := ranged.(*types_Type_List).element
 		subject := value.type_
@@ -181,7 +185,7 @@ func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged 
 
 // lowerRanges_FitsData is «Fits data».
 //
-//line range.flang:44
+//line range.flang:46
 func lowerRanges_FitsData(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], shapes rt.List[*coreTypes_Shape]) *core_Term {
 	if rt.Is[*types_Type_Declared](ranged) {
 		id := ranged.(*types_Type_Declared).id
@@ -226,7 +230,7 @@ func lowerRanges_FitsData(setting loweringContext_Setting, value *core_Term, ran
 
 // lowerRanges_Spell is «Spell».
 //
-//line range.flang:91
+//line range.flang:93
 func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 	for {
 		if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_AnyNumber) {
@@ -262,6 +266,12 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 			return rt.ASCII("boolean")
 		case *types_Type_Null, *types_Type_Variable:
 			return rt.ASCII("null")
+		case *types_Type_Exact:
+			isFraction := ranged.(*types_Type_Exact).isFraction
+			if isFraction {
+				return rt.ASCII("exact fraction")
+			}
+			return rt.ASCII("exact integer")
 		case *types_Type_Word:
 			word := ranged.(*types_Type_Word).word
 			return coreTypes_Key(coreTypes_Type(&coreTypes_Type_Word{word}))
@@ -300,7 +310,7 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 
 // lowerRanges_WithFittingCaptures is «With fitting captures».
 //
-//line range.flang:62
+//line range.flang:64
 func lowerRanges_WithFittingCaptures(setting loweringContext_Setting, decoded *core_Term, targets rt.List[*recipes_Target]) *core_Term {
 	sort := decoded.type_
 	local := rt.Number(0.0) - 2.0

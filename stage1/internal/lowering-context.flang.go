@@ -22,7 +22,7 @@ type loweringContext_Setting struct {
 
 // loweringContext_ContextFor is «Context for».
 //
-//line context.flang:81
+//line context.flang:82
 func loweringContext_ContextFor(setting loweringContext_Setting, instance recipes_Instance) *loweringContext_Context {
 	program := setting.program
 	id := instance.id
@@ -83,7 +83,7 @@ func loweringContext_ContextFor(setting loweringContext_Setting, instance recipe
 
 // loweringContext_GuardFor is «Guard for».
 //
-//line context.flang:103
+//line context.flang:104
 func loweringContext_GuardFor(context *loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
 	table := context.sites
 	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -115,7 +115,7 @@ func loweringContext_GuardFor(context *loweringContext_Context, point float64, h
 
 // loweringContext_InstanceOf is «Instance of».
 //
-//line context.flang:145
+//line context.flang:146
 func loweringContext_InstanceOf(context *loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(arguments)))
 	mapped_2 := rt.Open(mapped)
@@ -142,7 +142,7 @@ func loweringContext_InstanceOf(context *loweringContext_Context, id float64, ar
 
 // loweringContext_Label is «Label».
 //
-//line context.flang:115
+//line context.flang:116
 func loweringContext_Label(site *sites_Site) rt.Text {
 	kind := sites_KindName(site.hazard)
 	if rt.BeginsWith(site.reason, rt.ASCII("!")) {
@@ -164,6 +164,8 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 			if range_.tag == types_Range_AnyNumber {
 				return found
 			}
+			return rt.Add(found, 0.0)
+		case *types_Type_Exact:
 			return rt.Add(found, 0.0)
 		case *types_Type_List, *types_Type_Nullable:
 			var inner types_Type
@@ -190,7 +192,7 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 
 // loweringContext_Parameters is «Parameters».
 //
-//line context.flang:139
+//line context.flang:140
 func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
 	mapped := rt.Room[core_Local](float64(rt.Len(items)))
@@ -205,7 +207,7 @@ func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_L
 
 // loweringContext_Place is «Place».
 //
-//line context.flang:126
+//line context.flang:127
 func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
 	path := span.file
 	items := rt.Split(path, rt.ASCII("/"))
@@ -282,7 +284,7 @@ func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumb
 
 // loweringContext_SetOf is «Set of».
 //
-//line context.flang:76
+//line context.flang:77
 func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	found := (*map_MapOfNumberAndBoolean)(nil)
 	for _, id := range rt.Items(ids) {

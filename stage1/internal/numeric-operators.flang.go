@@ -16,7 +16,7 @@ type numericOperators_Use struct {
 
 // numericOperators_Bring is «Bring».
 //
-//line numeric.flang:128
+//line numeric.flang:157
 func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what rt.Text) coerce_Joined {
 	whole := numericOperators_Reread(use, wanted)
 	values := whole.values
@@ -42,8 +42,25 @@ func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what r
 
 // numericOperators_Equal is «Equal».
 //
-//line numeric.flang:45
+//line numeric.flang:44
 func numericOperators_Equal(use *numericOperators_Use) work_Typed {
+	subject := exactOperators_Applies(use.work, use.operands)
+	holds := subject.tag == maybe_MaybeOfType_2_Some
+	if holds {
+		tally := true
+		for _, operand := range rt.Items(use.operands) {
+			subject_2 := operand.type_
+			if rt.Is[*types_Type_Nullable](subject_2) {
+				tally = false
+			}
+		}
+		holds = tally
+	}
+	if holds {
+		value_2 := subject.value
+		action := expressions_ExactAction{tag: expressions_ExactAction_Same}
+		return exactOperators_Operate(use.place, use.work, use.operands, value_2, action, use.span)
+	}
 	whole := numericOperators_Reread(use, numericOperators_WordAmong(use))
 	values := whole.values
 	work := whole.work
@@ -53,27 +70,27 @@ func numericOperators_Equal(use *numericOperators_Use) work_Typed {
 	shared := whole_2.type_
 	work_2 := whole_2.work
 	refusal := rt.ASCII("functions can be compared only in a contract")
-	subject := use.place.mode
-	holds := subject == work_Mode_InBody
-	if holds {
-		var subject_2 types_Type
+	subject_3 := use.place.mode
+	holds_2 := subject_3 == work_Mode_InBody
+	if holds_2 {
+		var subject_4 types_Type
 		if rt.Is[*types_Type_Nullable](shared) {
 			inner := shared.(*types_Type_Nullable).inner
-			subject_2 = inner
+			subject_4 = inner
 		} else {
-			subject_2 = shared
+			subject_4 = shared
 		}
 		solutions := work_2.solutions
-		subject_3 := unify_HeadWithin(solutions, subject_2, solutions.count)
-		holds = rt.Is[*types_Type_Function](subject_3)
+		subject_5 := unify_HeadWithin(solutions, subject_4, solutions.count)
+		holds_2 = rt.Is[*types_Type_Function](subject_5)
 	}
-	if holds {
+	if holds_2 {
 		code := rt.ASCII("FLANG_TYPE")
 		span := use.span
 		diagnostic := span_Severity_Fatal
 		diagnostic_2 := &span_Diagnostic{code, diagnostic, span, refusal, rt.ASCII("")}
 		diagnostics := rt.ListOf(diagnostic_2)
-		value := sequence_ConcatDiagnostic(work_2.diagnostics, diagnostics)
+		value_3 := sequence_ConcatDiagnostic(work_2.diagnostics, diagnostics)
 		work_3 := work_2.ids
 		work_4 := work_2.variables
 		work_5 := work_2.solutions
@@ -83,7 +100,7 @@ func numericOperators_Equal(use *numericOperators_Use) work_Typed {
 		work_9 := work_2.blanks
 		form := expressions_Literal(&expressions_Literal_NullLiteral{})
 		form_2 := expressions_Form(&expressions_Form_Literal{form})
-		work_11 := &work_Work{work_3, work_4, work_5, value, work_6, true, work_7, work_8, work_9}
+		work_11 := &work_Work{work_3, work_4, work_5, value_3, work_6, true, work_7, work_8, work_9}
 		made := unify_Unknown()
 		return work_Typed{&expressions_Expression{form_2, made, span}, work_11}
 	}
@@ -106,7 +123,7 @@ func numericOperators_Equal(use *numericOperators_Use) work_Typed {
 
 // numericOperators_NumbersOrWords is «Numbers or words».
 //
-//line numeric.flang:99
+//line numeric.flang:128
 func numericOperators_NumbersOrWords(use *numericOperators_Use, what rt.Text) coerce_Joined {
 	word := numericOperators_WordAmong(use)
 	if rt.Is[*types_Type_Word](word) {
@@ -170,7 +187,7 @@ func numericOperators_NumbersOrWords(use *numericOperators_Use, what rt.Text) co
 
 // numericOperators_Reread is «Reread».
 //
-//line numeric.flang:143
+//line numeric.flang:172
 func numericOperators_Reread(use *numericOperators_Use, wanted types_Type) coerce_Joined {
 	start := use.operands
 	start_2 := use.work
@@ -205,7 +222,7 @@ func numericOperators_Reread(use *numericOperators_Use, wanted types_Type) coerc
 
 // numericOperators_WordAmong is «Word among».
 //
-//line numeric.flang:157
+//line numeric.flang:186
 func numericOperators_WordAmong(use *numericOperators_Use) types_Type {
 	found := unify_Unknown()
 	for _, operand := range rt.Items(use.operands) {
@@ -229,7 +246,7 @@ func numericOperators_WordAmong(use *numericOperators_Use) types_Type {
 
 // numericOperators_Words is «Words».
 //
-//line numeric.flang:114
+//line numeric.flang:143
 func numericOperators_Words(use *numericOperators_Use, what rt.Text) coerce_Joined {
 	word := numericOperators_WordAmong(use)
 	if rt.Is[*types_Type_Word](word) {
@@ -254,7 +271,7 @@ func numericOperators_Words(use *numericOperators_Use, what rt.Text) coerce_Join
 		work_2 = work_Undecided(use.place, use.work, operand_2)
 	} else {
 		value := use.operands
-		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:123:57 head")
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:152:57 head")
 		typed := rt.Head(value)
 		typed_2 := use.work
 		typed_3 := work_Typed{typed, typed_2}

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // operators_Extend is «Extend».
 //
-//line operator.flang:145
+//line operator.flang:165
 func operators_Extend(use *numericOperators_Use, operation expressions_Operation) work_Typed {
 	what := rt.ASCII("the list to extend")
 	whole := coerce_Items(use.place, operators_Operand(use, 2.0), what)
@@ -23,13 +23,13 @@ func operators_Extend(use *numericOperators_Use, operation expressions_Operation
 		role = role_Role(&role_Role_Operand{rt.ASCII("the new item")})
 	}
 	value := use.operands
-	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:152:51 head")
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:172:51 head")
 	added := rt.Head(value)
 	added_2 := work_Typed{added, work}
-	whole_2 := coerce_Coerce(use.place, added_2, element, role)
+	whole_2 := coerce_CoerceOperand(use.place, added_2, element, role)
 	value_2 := whole_2.value
 	work_2 := whole_2.work
-	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:154:54 head")
+	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:174:54 head")
 	operands := rt.ListOf(value_2, rt.Head(values))
 	made := rt.Head(values).type_
 	span := use.span
@@ -49,7 +49,7 @@ func operators_Extend(use *numericOperators_Use, operation expressions_Operation
 
 // operators_Fixed is «Fixed».
 //
-//line operator.flang:188
+//line operator.flang:208
 func operators_Fixed(use *numericOperators_Use, operation expressions_Operation, wanted rt.List[types_Type], made types_Type, role role_Role) work_Typed {
 	start := rt.List[*expressions_Expression]{}
 	start_2 := use.work
@@ -61,7 +61,7 @@ func operators_Fixed(use *numericOperators_Use, operation expressions_Operation,
 		operand := pair.left
 		operand_2 := soFar.work
 		operand_3 := work_Typed{operand, operand_2}
-		typed := coerce_Coerce(use.place, operand_3, pair.right, role)
+		typed := coerce_CoerceOperand(use.place, operand_3, pair.right, role)
 		value_2 := typed.value
 		value_3 := soFar.values
 		value_4 := rt.Add(value_3, value_2)
@@ -87,7 +87,7 @@ func operators_Fixed(use *numericOperators_Use, operation expressions_Operation,
 
 // operators_ListOrString is «List or string».
 //
-//line operator.flang:157
+//line operator.flang:177
 func operators_ListOrString(use *numericOperators_Use, usual types_Type, what rt.Text) work_Typed {
 	typed := operators_Operand(use, 1.0)
 	work := typed.work
@@ -106,10 +106,10 @@ func operators_ListOrString(use *numericOperators_Use, usual types_Type, what rt
 
 // operators_Operand is «Operand».
 //
-//line operator.flang:172
+//line operator.flang:192
 func operators_Operand(use *numericOperators_Use, position float64) work_Typed {
 	value := use.operands
-	rt.NeedPosition(rt.Len(value), position, 1.0, "operator.flang:175:54 item")
+	rt.NeedPosition(rt.Len(value), position, 1.0, "operator.flang:195:54 item")
 	typed := rt.At(value, rt.Offset(position, 1.0))
 	typed_2 := use.work
 	typed_3 := work_Typed{typed, typed_2}
@@ -144,101 +144,131 @@ func operators_Operand(use *numericOperators_Use, position float64) work_Typed {
 
 // operators_Operate is «Operate».
 //
-//line operator.flang:18
+//line operator.flang:20
 func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) work_Typed {
 	text := types_Type(&types_Type_Text{})
 	truth := types_Type(&types_Type_Boolean{})
 	count := unify_Number()
 	base := use.place.site.module.base
+	var others rt.List[*expressions_Expression]
+	if ((operator.tag == syntaxTree_Operator_Arithmetic) && rt.Same(operator.wraps, false)) || (operator.tag == syntaxTree_Operator_Order) || (operator.tag == syntaxTree_Operator_Equal) || (operator.tag == syntaxTree_Operator_NotEqual) {
+		others = rt.List[*expressions_Expression]{}
+	} else {
+		switch operator.tag {
+		case syntaxTree_Operator_IntegerPart:
+			others = rt.List[*expressions_Expression]{}
+		case syntaxTree_Operator_Add, syntaxTree_Operator_Prepend:
+			others = sequence_DropExpression(use.operands, 1.0)
+		case syntaxTree_Operator_Contains:
+			items := use.operands
+			others = sequence_TakeOntoExpression(items, 1.0, rt.List[*expressions_Expression]{})
+		default:
+			others = use.operands
+		}
+	}
+	maybe := exactOperators_Applies(use.work, others)
+	if maybe.tag == maybe_MaybeOfType_2_Some {
+		work := use.work
+		code := rt.ASCII("FLANG_TYPE")
+		span := use.span
+		message := rt.ASCII("an exact number has no such operation")
+		diagnostic := span_Severity_Fatal
+		diagnostic_2 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
+		diagnostics := rt.ListOf(diagnostic_2)
+		value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		work_2 := work.ids
+		work_3 := work.variables
+		work_4 := work.solutions
+		work_5 := work.stuck
+		work_6 := work.isSetAside
+		work_7 := work.choices
+		work_8 := work.blanks
+		form := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_2 := expressions_Form(&expressions_Form_Literal{form})
+		work_10 := &work_Work{work_2, work_3, work_4, value, work_5, true, work_6, work_7, work_8}
+		made := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_2, made, span}, work_10}
+	}
 	switch operator.tag {
 	case syntaxTree_Operator_Arithmetic:
 		which := operator.operator
 		wraps := operator.wraps
+		subject := exactOperators_Applies(use.work, use.operands)
+		if subject.tag == maybe_MaybeOfType_2_Some {
+			value_2 := subject.value
+			action := expressions_ExactAction{tag: expressions_ExactAction_Calculate, operator: which}
+			return exactOperators_Operate(use.place, use.work, use.operands, value_2, action, use.span)
+		}
 		whole := numericOperators_NumbersOrWords(use, rt.ASCII("an operand of arithmetic"))
 		values := whole.values
 		shared := whole.type_
-		work := whole.work
+		work_11 := whole.work
 		if rt.Is[*types_Type_Word](shared) {
 			operation := expressions_Operation(&expressions_Operation_WordArithmetic{which, wraps})
-			span := use.span
-			point := work.ids + 1.0
-			work_2 := work.variables
-			work_3 := work.solutions
-			work_4 := work.diagnostics
-			work_5 := work.stuck
-			work_6 := work.isSpoiled
-			work_7 := work.isSetAside
-			work_8 := work.choices
-			work_9 := work.blanks
-			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
-			form := expressions_Form(&expressions_Form_Operate{point, operation, values})
-			return work_Typed{&expressions_Expression{form, shared, span}, work_10}
+			span_2 := use.span
+			point := work_11.ids + 1.0
+			work_12 := work_11.variables
+			work_13 := work_11.solutions
+			work_14 := work_11.diagnostics
+			work_15 := work_11.stuck
+			work_16 := work_11.isSpoiled
+			work_17 := work_11.isSetAside
+			work_18 := work_11.choices
+			work_19 := work_11.blanks
+			work_20 := &work_Work{point, work_12, work_13, work_14, work_15, work_16, work_17, work_18, work_19}
+			form_3 := expressions_Form(&expressions_Form_Operate{point, operation, values})
+			return work_Typed{&expressions_Expression{form_3, shared, span_2}, work_20}
 		}
 		if (rt.Is[*types_Type_Number](shared)) && wraps {
-			code := rt.ASCII("FLANG_TYPE")
-			span_2 := use.span
-			message := rt.ASCII("only machine words can wrap `with overflow`")
-			diagnostic := span_Severity_Fatal
-			diagnostic_2 := &span_Diagnostic{code, diagnostic, span_2, message, rt.ASCII("")}
-			diagnostics := rt.ListOf(diagnostic_2)
-			value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
-			work_11 := work.ids
-			work_12 := work.variables
-			work_13 := work.solutions
-			work_14 := work.stuck
-			work_15 := work.isSetAside
-			work_16 := work.choices
-			work_17 := work.blanks
-			form_2 := expressions_Literal(&expressions_Literal_NullLiteral{})
-			form_3 := expressions_Form(&expressions_Form_Literal{form_2})
-			work_19 := &work_Work{work_11, work_12, work_13, value, work_14, true, work_15, work_16, work_17}
-			made := unify_Unknown()
-			return work_Typed{&expressions_Expression{form_3, made, span_2}, work_19}
+			code_2 := rt.ASCII("FLANG_TYPE")
+			span_3 := use.span
+			message_2 := rt.ASCII("only machine words can wrap `with overflow`")
+			diagnostic_3 := span_Severity_Fatal
+			diagnostic_4 := &span_Diagnostic{code_2, diagnostic_3, span_3, message_2, rt.ASCII("")}
+			diagnostics_2 := rt.ListOf(diagnostic_4)
+			value_3 := sequence_ConcatDiagnostic(work_11.diagnostics, diagnostics_2)
+			work_21 := work_11.ids
+			work_22 := work_11.variables
+			work_23 := work_11.solutions
+			work_24 := work_11.stuck
+			work_25 := work_11.isSetAside
+			work_26 := work_11.choices
+			work_27 := work_11.blanks
+			form_4 := expressions_Literal(&expressions_Literal_NullLiteral{})
+			form_5 := expressions_Form(&expressions_Form_Literal{form_4})
+			work_29 := &work_Work{work_21, work_22, work_23, value_3, work_24, true, work_25, work_26, work_27}
+			made_2 := unify_Unknown()
+			return work_Typed{&expressions_Expression{form_5, made_2, span_3}, work_29}
 		}
 		operation_2 := expressions_Operation(&expressions_Operation_Arithmetic{which})
-		span_3 := use.span
-		point_2 := work.ids + 1.0
-		work_20 := work.variables
-		work_21 := work.solutions
-		work_22 := work.diagnostics
-		work_23 := work.stuck
-		work_24 := work.isSpoiled
-		work_25 := work.isSetAside
-		work_26 := work.choices
-		work_27 := work.blanks
-		work_28 := &work_Work{point_2, work_20, work_21, work_22, work_23, work_24, work_25, work_26, work_27}
-		form_4 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, values})
-		return work_Typed{&expressions_Expression{form_4, shared, span_3}, work_28}
+		span_4 := use.span
+		point_2 := work_11.ids + 1.0
+		work_30 := work_11.variables
+		work_31 := work_11.solutions
+		work_32 := work_11.diagnostics
+		work_33 := work_11.stuck
+		work_34 := work_11.isSpoiled
+		work_35 := work_11.isSetAside
+		work_36 := work_11.choices
+		work_37 := work_11.blanks
+		work_38 := &work_Work{point_2, work_30, work_31, work_32, work_33, work_34, work_35, work_36, work_37}
+		form_6 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, values})
+		return work_Typed{&expressions_Expression{form_6, shared, span_4}, work_38}
 	case syntaxTree_Operator_Order:
 		which_2 := operator.operator_4
+		subject_2 := exactOperators_Applies(use.work, use.operands)
+		if subject_2.tag == maybe_MaybeOfType_2_Some {
+			value_4 := subject_2.value
+			action_2 := expressions_ExactAction{tag: expressions_ExactAction_Compare, operator_2: which_2}
+			return exactOperators_Operate(use.place, use.work, use.operands, value_4, action_2, use.span)
+		}
 		whole_2 := numericOperators_NumbersOrWords(use, rt.ASCII("a side of an ordering"))
 		values_2 := whole_2.values
-		work_29 := whole_2.work
+		work_39 := whole_2.work
 		operation_3 := expressions_Operation(&expressions_Operation_Order{which_2})
-		made_2 := types_Type(&types_Type_Boolean{})
-		span_4 := use.span
-		point_3 := work_29.ids + 1.0
-		work_30 := work_29.variables
-		work_31 := work_29.solutions
-		work_32 := work_29.diagnostics
-		work_33 := work_29.stuck
-		work_34 := work_29.isSpoiled
-		work_35 := work_29.isSetAside
-		work_36 := work_29.choices
-		work_37 := work_29.blanks
-		work_38 := &work_Work{point_3, work_30, work_31, work_32, work_33, work_34, work_35, work_36, work_37}
-		form_5 := expressions_Form(&expressions_Form_Operate{point_3, operation_3, values_2})
-		return work_Typed{&expressions_Expression{form_5, made_2, span_4}, work_38}
-	case syntaxTree_Operator_Equal:
-		return numericOperators_Equal(use)
-	case syntaxTree_Operator_NotEqual:
-		whole_3 := numericOperators_Equal(use)
-		value_2 := whole_3.value
-		work_39 := whole_3.work
-		operation_4 := expressions_Operation(&expressions_Operation_Not{})
-		operands := rt.ListOf(value_2)
+		made_3 := types_Type(&types_Type_Boolean{})
 		span_5 := use.span
-		point_4 := work_39.ids + 1.0
+		point_3 := work_39.ids + 1.0
 		work_40 := work_39.variables
 		work_41 := work_39.solutions
 		work_42 := work_39.diagnostics
@@ -247,85 +277,87 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		work_45 := work_39.isSetAside
 		work_46 := work_39.choices
 		work_47 := work_39.blanks
-		work_48 := &work_Work{point_4, work_40, work_41, work_42, work_43, work_44, work_45, work_46, work_47}
-		form_6 := expressions_Form(&expressions_Form_Operate{point_4, operation_4, operands})
-		return work_Typed{&expressions_Expression{form_6, truth, span_5}, work_48}
+		work_48 := &work_Work{point_3, work_40, work_41, work_42, work_43, work_44, work_45, work_46, work_47}
+		form_7 := expressions_Form(&expressions_Form_Operate{point_3, operation_3, values_2})
+		return work_Typed{&expressions_Expression{form_7, made_3, span_5}, work_48}
+	case syntaxTree_Operator_Equal:
+		return numericOperators_Equal(use)
+	case syntaxTree_Operator_NotEqual:
+		whole_3 := numericOperators_Equal(use)
+		value_5 := whole_3.value
+		work_49 := whole_3.work
+		operation_4 := expressions_Operation(&expressions_Operation_Not{})
+		operands := rt.ListOf(value_5)
+		span_6 := use.span
+		point_4 := work_49.ids + 1.0
+		work_50 := work_49.variables
+		work_51 := work_49.solutions
+		work_52 := work_49.diagnostics
+		work_53 := work_49.stuck
+		work_54 := work_49.isSpoiled
+		work_55 := work_49.isSetAside
+		work_56 := work_49.choices
+		work_57 := work_49.blanks
+		work_58 := &work_Work{point_4, work_50, work_51, work_52, work_53, work_54, work_55, work_56, work_57}
+		form_8 := expressions_Form(&expressions_Form_Operate{point_4, operation_4, operands})
+		return work_Typed{&expressions_Expression{form_8, truth, span_6}, work_58}
 	case syntaxTree_Operator_WideTimes:
 		whole_4 := numericOperators_Words(use, rt.ASCII("a factor `with double width`"))
 		values_3 := whole_4.values
 		shared_2 := whole_4.type_
-		work_49 := whole_4.work
+		work_59 := whole_4.work
 		holds := rt.Is[*types_Type_Word](shared_2)
 		if holds {
 			word := shared_2.(*types_Type_Word).word
 			holds = word.signed
 		}
 		if holds {
-			message_2 := rt.ASCII("only unsigned words multiply `with double width`")
-			code_2 := rt.ASCII("FLANG_TYPE")
-			span_6 := use.span
-			diagnostic_3 := span_Severity_Fatal
-			diagnostic_4 := &span_Diagnostic{code_2, diagnostic_3, span_6, message_2, rt.ASCII("")}
-			diagnostics_2 := rt.ListOf(diagnostic_4)
-			value_3 := sequence_ConcatDiagnostic(work_49.diagnostics, diagnostics_2)
-			work_50 := work_49.ids
-			work_51 := work_49.variables
-			work_52 := work_49.solutions
-			work_53 := work_49.stuck
-			work_54 := work_49.isSetAside
-			work_55 := work_49.choices
-			work_56 := work_49.blanks
-			form_7 := expressions_Literal(&expressions_Literal_NullLiteral{})
-			form_8 := expressions_Form(&expressions_Form_Literal{form_7})
-			work_58 := &work_Work{work_50, work_51, work_52, value_3, work_53, true, work_54, work_55, work_56}
-			made_3 := unify_Unknown()
-			return work_Typed{&expressions_Expression{form_8, made_3, span_6}, work_58}
+			message_3 := rt.ASCII("only unsigned words multiply `with double width`")
+			code_3 := rt.ASCII("FLANG_TYPE")
+			span_7 := use.span
+			diagnostic_5 := span_Severity_Fatal
+			diagnostic_6 := &span_Diagnostic{code_3, diagnostic_5, span_7, message_3, rt.ASCII("")}
+			diagnostics_3 := rt.ListOf(diagnostic_6)
+			value_6 := sequence_ConcatDiagnostic(work_59.diagnostics, diagnostics_3)
+			work_60 := work_59.ids
+			work_61 := work_59.variables
+			work_62 := work_59.solutions
+			work_63 := work_59.stuck
+			work_64 := work_59.isSetAside
+			work_65 := work_59.choices
+			work_66 := work_59.blanks
+			form_9 := expressions_Literal(&expressions_Literal_NullLiteral{})
+			form_10 := expressions_Form(&expressions_Form_Literal{form_9})
+			work_68 := &work_Work{work_60, work_61, work_62, value_6, work_63, true, work_64, work_65, work_66}
+			made_4 := unify_Unknown()
+			return work_Typed{&expressions_Expression{form_10, made_4, span_7}, work_68}
 		}
 		id := catalogue_BuiltInId(use.place.site, 2.0)
-		made_4 := rt.ListOf(shared_2)
-		made_5 := types_Type(&types_Type_Declared{id, made_4})
+		made_5 := rt.ListOf(shared_2)
+		made_6 := types_Type(&types_Type_Declared{id, made_5})
 		operation_5 := expressions_Operation(&expressions_Operation_WideTimes{})
-		span_7 := use.span
-		point_5 := work_49.ids + 1.0
-		work_59 := work_49.variables
-		work_60 := work_49.solutions
-		work_61 := work_49.diagnostics
-		work_62 := work_49.stuck
-		work_63 := work_49.isSpoiled
-		work_64 := work_49.isSetAside
-		work_65 := work_49.choices
-		work_66 := work_49.blanks
-		work_67 := &work_Work{point_5, work_59, work_60, work_61, work_62, work_63, work_64, work_65, work_66}
-		form_9 := expressions_Form(&expressions_Form_Operate{point_5, operation_5, values_3})
-		return work_Typed{&expressions_Expression{form_9, made_5, span_7}, work_67}
+		span_8 := use.span
+		point_5 := work_59.ids + 1.0
+		work_69 := work_59.variables
+		work_70 := work_59.solutions
+		work_71 := work_59.diagnostics
+		work_72 := work_59.stuck
+		work_73 := work_59.isSpoiled
+		work_74 := work_59.isSetAside
+		work_75 := work_59.choices
+		work_76 := work_59.blanks
+		work_77 := &work_Work{point_5, work_69, work_70, work_71, work_72, work_73, work_74, work_75, work_76}
+		form_11 := expressions_Form(&expressions_Form_Operate{point_5, operation_5, values_3})
+		return work_Typed{&expressions_Expression{form_11, made_6, span_8}, work_77}
 	case syntaxTree_Operator_Bitwise:
 		which_3 := operator.operator_2
 		operation_6 := expressions_Operation(&expressions_Operation_Bitwise{which_3})
 		whole_5 := numericOperators_Words(use, rt.ASCII("an operand of a bitwise operator"))
 		values_4 := whole_5.values
 		shared_3 := whole_5.type_
-		work_68 := whole_5.work
-		span_8 := use.span
-		point_6 := work_68.ids + 1.0
-		work_69 := work_68.variables
-		work_70 := work_68.solutions
-		work_71 := work_68.diagnostics
-		work_72 := work_68.stuck
-		work_73 := work_68.isSpoiled
-		work_74 := work_68.isSetAside
-		work_75 := work_68.choices
-		work_76 := work_68.blanks
-		work_77 := &work_Work{point_6, work_69, work_70, work_71, work_72, work_73, work_74, work_75, work_76}
-		form_10 := expressions_Form(&expressions_Form_Operate{point_6, operation_6, values_4})
-		return work_Typed{&expressions_Expression{form_10, shared_3, span_8}, work_77}
-	case syntaxTree_Operator_BitNot:
-		operation_7 := expressions_Operation(&expressions_Operation_BitNot{})
-		whole_6 := numericOperators_Words(use, rt.ASCII("an operand of a bitwise operator"))
-		values_5 := whole_6.values
-		shared_4 := whole_6.type_
-		work_78 := whole_6.work
+		work_78 := whole_5.work
 		span_9 := use.span
-		point_7 := work_78.ids + 1.0
+		point_6 := work_78.ids + 1.0
 		work_79 := work_78.variables
 		work_80 := work_78.solutions
 		work_81 := work_78.diagnostics
@@ -334,70 +366,52 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		work_84 := work_78.isSetAside
 		work_85 := work_78.choices
 		work_86 := work_78.blanks
-		work_87 := &work_Work{point_7, work_79, work_80, work_81, work_82, work_83, work_84, work_85, work_86}
-		form_11 := expressions_Form(&expressions_Form_Operate{point_7, operation_7, values_5})
-		return work_Typed{&expressions_Expression{form_11, shared_4, span_9}, work_87}
+		work_87 := &work_Work{point_6, work_79, work_80, work_81, work_82, work_83, work_84, work_85, work_86}
+		form_12 := expressions_Form(&expressions_Form_Operate{point_6, operation_6, values_4})
+		return work_Typed{&expressions_Expression{form_12, shared_3, span_9}, work_87}
+	case syntaxTree_Operator_BitNot:
+		operation_7 := expressions_Operation(&expressions_Operation_BitNot{})
+		whole_6 := numericOperators_Words(use, rt.ASCII("an operand of a bitwise operator"))
+		values_5 := whole_6.values
+		shared_4 := whole_6.type_
+		work_88 := whole_6.work
+		span_10 := use.span
+		point_7 := work_88.ids + 1.0
+		work_89 := work_88.variables
+		work_90 := work_88.solutions
+		work_91 := work_88.diagnostics
+		work_92 := work_88.stuck
+		work_93 := work_88.isSpoiled
+		work_94 := work_88.isSetAside
+		work_95 := work_88.choices
+		work_96 := work_88.blanks
+		work_97 := &work_Work{point_7, work_89, work_90, work_91, work_92, work_93, work_94, work_95, work_96}
+		form_13 := expressions_Form(&expressions_Form_Operate{point_7, operation_7, values_5})
+		return work_Typed{&expressions_Expression{form_13, shared_4, span_10}, work_97}
 	case syntaxTree_Operator_Shift:
 		which_4 := operator.operator_3
-		work_88 := use.work
-		value_4 := use.sources
-		rt.NeedPosition(rt.Len(value_4), 1.0, 1.0, "numeric.flang:167:27 item")
-		value_5 := rt.ListOf(rt.At(value_4, rt.Offset(1.0, 1.0)))
-		value_6 := use.operands
-		rt.NeedPosition(rt.Len(value_6), 1.0, 1.0, "numeric.flang:167:70 item")
-		value_7 := rt.ListOf(rt.At(value_6, rt.Offset(1.0, 1.0)))
-		shifted := numericOperators_Words(&numericOperators_Use{use.place, work_88, value_5, value_7, use.span}, rt.ASCII("the value to shift"))
-		work_89 := shifted.work
-		value_8 := use.sources
-		rt.NeedPosition(rt.Len(value_8), 2.0, 1.0, "numeric.flang:167:27 item")
-		value_9 := rt.ListOf(rt.At(value_8, rt.Offset(2.0, 1.0)))
-		value_10 := use.operands
-		rt.NeedPosition(rt.Len(value_10), 2.0, 1.0, "numeric.flang:167:70 item")
-		value_11 := rt.ListOf(rt.At(value_10, rt.Offset(2.0, 1.0)))
-		count_2 := numericOperators_NumbersOrWords(&numericOperators_Use{use.place, work_89, value_9, value_11, use.span}, rt.ASCII("the count of a shift"))
+		work_98 := use.work
+		value_7 := use.sources
+		rt.NeedPosition(rt.Len(value_7), 1.0, 1.0, "numeric.flang:196:27 item")
+		value_8 := rt.ListOf(rt.At(value_7, rt.Offset(1.0, 1.0)))
+		value_9 := use.operands
+		rt.NeedPosition(rt.Len(value_9), 1.0, 1.0, "numeric.flang:196:70 item")
+		value_10 := rt.ListOf(rt.At(value_9, rt.Offset(1.0, 1.0)))
+		shifted := numericOperators_Words(&numericOperators_Use{use.place, work_98, value_8, value_10, use.span}, rt.ASCII("the value to shift"))
+		work_99 := shifted.work
+		value_11 := use.sources
+		rt.NeedPosition(rt.Len(value_11), 2.0, 1.0, "numeric.flang:196:27 item")
+		value_12 := rt.ListOf(rt.At(value_11, rt.Offset(2.0, 1.0)))
+		value_13 := use.operands
+		rt.NeedPosition(rt.Len(value_13), 2.0, 1.0, "numeric.flang:196:70 item")
+		value_14 := rt.ListOf(rt.At(value_13, rt.Offset(2.0, 1.0)))
+		count_2 := numericOperators_NumbersOrWords(&numericOperators_Use{use.place, work_99, value_12, value_14, use.span}, rt.ASCII("the count of a shift"))
 		operands_2 := sequence_ConcatExpression(shifted.values, count_2.values)
-		work_90 := count_2.work
+		work_100 := count_2.work
 		operation_8 := expressions_Operation(&expressions_Operation_Shift{which_4})
-		made_6 := shifted.type_
-		span_10 := use.span
-		point_8 := work_90.ids + 1.0
-		work_91 := work_90.variables
-		work_92 := work_90.solutions
-		work_93 := work_90.diagnostics
-		work_94 := work_90.stuck
-		work_95 := work_90.isSpoiled
-		work_96 := work_90.isSetAside
-		work_97 := work_90.choices
-		work_98 := work_90.blanks
-		work_99 := &work_Work{point_8, work_91, work_92, work_93, work_94, work_95, work_96, work_97, work_98}
-		form_12 := expressions_Form(&expressions_Form_Operate{point_8, operation_8, operands_2})
-		return work_Typed{&expressions_Expression{form_12, made_6, span_10}, work_99}
-	case syntaxTree_Operator_ToWord:
-		word_3 := operator.word
-		value_12 := use.sources
-		rt.Need(!rt.IsEmpty(value_12), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:87:21 head")
-		source := rt.Head(value_12)
-		made_7 := types_Type(&types_Type_Word{word_3})
-		subject := source.form
-		if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
-			value_13 := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
-			return literals_WordLiteral(use.work, word_3, value_13, source.span)
-		}
-		holds_2 := rt.Is[*syntaxTree_Form_Literal](subject)
-		if holds_2 {
-			value_14 := subject.(*syntaxTree_Form_Literal).value
-			holds_2 = rt.Is[*syntaxTree_Literal_NumberLiteral](value_14)
-		}
-		if holds_2 {
-			value_15 := subject.(*syntaxTree_Form_Literal).value
-			return literals_Literal(use.work, value_15, made_7, source.span)
-		}
-		whole_7 := numericOperators_NumbersOrWords(use, rt.ASCII("the value to convert"))
-		values_6 := whole_7.values
-		work_100 := whole_7.work
-		operation_9 := expressions_Operation(&expressions_Operation_ToWord{})
+		made_7 := shifted.type_
 		span_11 := use.span
-		point_9 := work_100.ids + 1.0
+		point_8 := work_100.ids + 1.0
 		work_101 := work_100.variables
 		work_102 := work_100.solutions
 		work_103 := work_100.diagnostics
@@ -406,9 +420,46 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		work_106 := work_100.isSetAside
 		work_107 := work_100.choices
 		work_108 := work_100.blanks
-		work_109 := &work_Work{point_9, work_101, work_102, work_103, work_104, work_105, work_106, work_107, work_108}
-		form_13 := expressions_Form(&expressions_Form_Operate{point_9, operation_9, values_6})
-		return work_Typed{&expressions_Expression{form_13, made_7, span_11}, work_109}
+		work_109 := &work_Work{point_8, work_101, work_102, work_103, work_104, work_105, work_106, work_107, work_108}
+		form_14 := expressions_Form(&expressions_Form_Operate{point_8, operation_8, operands_2})
+		return work_Typed{&expressions_Expression{form_14, made_7, span_11}, work_109}
+	case syntaxTree_Operator_ToWord:
+		word_3 := operator.word
+		value_15 := use.sources
+		rt.Need(!rt.IsEmpty(value_15), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:116:21 head")
+		source := rt.Head(value_15)
+		made_8 := types_Type(&types_Type_Word{word_3})
+		subject_3 := source.form
+		if (rt.Is[*syntaxTree_Form_Literal](subject_3)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject_3.(*syntaxTree_Form_Literal).value)) {
+			value_16 := subject_3.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+			return literals_WordLiteral(use.work, word_3, value_16, source.span)
+		}
+		holds_2 := rt.Is[*syntaxTree_Form_Literal](subject_3)
+		if holds_2 {
+			value_17 := subject_3.(*syntaxTree_Form_Literal).value
+			holds_2 = rt.Is[*syntaxTree_Literal_NumberLiteral](value_17)
+		}
+		if holds_2 {
+			value_18 := subject_3.(*syntaxTree_Form_Literal).value
+			return literals_Literal(use.work, value_18, made_8, source.span)
+		}
+		whole_7 := numericOperators_NumbersOrWords(use, rt.ASCII("the value to convert"))
+		values_6 := whole_7.values
+		work_110 := whole_7.work
+		operation_9 := expressions_Operation(&expressions_Operation_ToWord{})
+		span_12 := use.span
+		point_9 := work_110.ids + 1.0
+		work_111 := work_110.variables
+		work_112 := work_110.solutions
+		work_113 := work_110.diagnostics
+		work_114 := work_110.stuck
+		work_115 := work_110.isSpoiled
+		work_116 := work_110.isSetAside
+		work_117 := work_110.choices
+		work_118 := work_110.blanks
+		work_119 := &work_Work{point_9, work_111, work_112, work_113, work_114, work_115, work_116, work_117, work_118}
+		form_15 := expressions_Form(&expressions_Form_Operate{point_9, operation_9, values_6})
+		return work_Typed{&expressions_Expression{form_15, made_8, span_12}, work_119}
 	case syntaxTree_Operator_Percent:
 		operation_10 := expressions_Operation(&expressions_Operation_Percent{})
 		wanted := rt.ListOf(count, count)
@@ -428,31 +479,11 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		operation_13 := expressions_Operation(&expressions_Operation_Length{})
 		what_4 := rt.ASCII("the operand of `length`")
 		whole_8 := operators_ListOrString(use, types_Type(&types_Type_Text{}), what_4)
-		value_16 := whole_8.value
-		work_110 := whole_8.work
-		operands_3 := rt.ListOf(value_16)
-		span_12 := use.span
-		point_10 := work_110.ids + 1.0
-		work_111 := work_110.variables
-		work_112 := work_110.solutions
-		work_113 := work_110.diagnostics
-		work_114 := work_110.stuck
-		work_115 := work_110.isSpoiled
-		work_116 := work_110.isSetAside
-		work_117 := work_110.choices
-		work_118 := work_110.blanks
-		work_119 := &work_Work{point_10, work_111, work_112, work_113, work_114, work_115, work_116, work_117, work_118}
-		form_14 := expressions_Form(&expressions_Form_Operate{point_10, operation_13, operands_3})
-		return work_Typed{&expressions_Expression{form_14, count, span_12}, work_119}
-	case syntaxTree_Operator_IsEmpty:
-		operation_14 := expressions_Operation(&expressions_Operation_IsEmpty{})
-		what_5 := rt.ASCII("the operand of `empty`")
-		whole_9 := operators_ListOrString(use, types_Type(&types_Type_Text{}), what_5)
-		value_17 := whole_9.value
-		work_120 := whole_9.work
-		operands_4 := rt.ListOf(value_17)
+		value_19 := whole_8.value
+		work_120 := whole_8.work
+		operands_3 := rt.ListOf(value_19)
 		span_13 := use.span
-		point_11 := work_120.ids + 1.0
+		point_10 := work_120.ids + 1.0
 		work_121 := work_120.variables
 		work_122 := work_120.solutions
 		work_123 := work_120.diagnostics
@@ -461,109 +492,129 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		work_126 := work_120.isSetAside
 		work_127 := work_120.choices
 		work_128 := work_120.blanks
-		work_129 := &work_Work{point_11, work_121, work_122, work_123, work_124, work_125, work_126, work_127, work_128}
-		form_15 := expressions_Form(&expressions_Form_Operate{point_11, operation_14, operands_4})
-		return work_Typed{&expressions_Expression{form_15, truth, span_13}, work_129}
+		work_129 := &work_Work{point_10, work_121, work_122, work_123, work_124, work_125, work_126, work_127, work_128}
+		form_16 := expressions_Form(&expressions_Form_Operate{point_10, operation_13, operands_3})
+		return work_Typed{&expressions_Expression{form_16, count, span_13}, work_129}
+	case syntaxTree_Operator_IsEmpty:
+		operation_14 := expressions_Operation(&expressions_Operation_IsEmpty{})
+		what_5 := rt.ASCII("the operand of `empty`")
+		whole_9 := operators_ListOrString(use, types_Type(&types_Type_Text{}), what_5)
+		value_20 := whole_9.value
+		work_130 := whole_9.work
+		operands_4 := rt.ListOf(value_20)
+		span_14 := use.span
+		point_11 := work_130.ids + 1.0
+		work_131 := work_130.variables
+		work_132 := work_130.solutions
+		work_133 := work_130.diagnostics
+		work_134 := work_130.stuck
+		work_135 := work_130.isSpoiled
+		work_136 := work_130.isSetAside
+		work_137 := work_130.choices
+		work_138 := work_130.blanks
+		work_139 := &work_Work{point_11, work_131, work_132, work_133, work_134, work_135, work_136, work_137, work_138}
+		form_17 := expressions_Form(&expressions_Form_Operate{point_11, operation_14, operands_4})
+		return work_Typed{&expressions_Expression{form_17, truth, span_14}, work_139}
 	case syntaxTree_Operator_Contains:
-		value_18 := use.operands
-		rt.NeedPosition(rt.Len(value_18), 2.0, 1.0, "operator.flang:108:21 item")
-		sought := rt.At(value_18, rt.Offset(2.0, 1.0))
-		subject_2 := sought.type_
+		value_21 := use.operands
+		rt.NeedPosition(rt.Len(value_21), 2.0, 1.0, "operator.flang:128:21 item")
+		sought := rt.At(value_21, rt.Offset(2.0, 1.0))
+		subject_4 := sought.type_
 		var element types_Type
-		if rt.Is[*types_Type_Nullable](subject_2) {
-			inner := subject_2.(*types_Type_Nullable).inner
+		if rt.Is[*types_Type_Nullable](subject_4) {
+			inner := subject_4.(*types_Type_Nullable).inner
 			element = inner
 		} else {
-			element = subject_2
+			element = subject_4
 		}
 		usual := types_Type(&types_Type_List{element})
 		whole_10 := operators_ListOrString(use, usual, rt.ASCII("the left side of `contains`"))
-		value_19 := whole_10.value
-		work_130 := whole_10.work
-		subject_3 := value_19.type_
-		solutions := work_130.solutions
-		subject_4 := unify_HeadWithin(solutions, subject_3, solutions.count)
+		value_22 := whole_10.value
+		work_140 := whole_10.work
+		subject_5 := value_22.type_
+		solutions := work_140.solutions
+		subject_6 := unify_HeadWithin(solutions, subject_5, solutions.count)
 		var wanted_4 types_Type
-		if rt.Is[*types_Type_List](subject_4) {
-			element_2 := subject_4.(*types_Type_List).element
+		if rt.Is[*types_Type_List](subject_6) {
+			element_2 := subject_6.(*types_Type_List).element
 			wanted_4 = element_2
-		} else if rt.Is[*types_Type_Text](subject_4) {
+		} else if rt.Is[*types_Type_Text](subject_6) {
 			wanted_4 = types_Type(&types_Type_Text{})
 		} else {
 			wanted_4 = unify_Unknown()
 		}
-		value_20 := rt.ListOf(value_19, sought)
+		value_23 := rt.ListOf(value_22, sought)
 		rest := use.place
 		rest_2 := use.sources
 		rest_3 := use.span
-		rest_4 := &numericOperators_Use{rest, work_130, rest_2, value_20, rest_3}
+		rest_4 := &numericOperators_Use{rest, work_140, rest_2, value_23, rest_3}
 		what_6 := rt.ASCII("what `contains` looks for")
 		operation_15 := expressions_Operation(&expressions_Operation_Contains{})
-		wanted_5 := rt.ListOf(value_19.type_, wanted_4)
-		made_8 := types_Type(&types_Type_Boolean{})
-		return operators_Fixed(rest_4, operation_15, wanted_5, made_8, role_Role(&role_Role_Operand{what_6}))
+		wanted_5 := rt.ListOf(value_22.type_, wanted_4)
+		made_9 := types_Type(&types_Type_Boolean{})
+		return operators_Fixed(rest_4, operation_15, wanted_5, made_9, role_Role(&role_Role_Operand{what_6}))
 	case syntaxTree_Operator_JoinBy:
 		text_2 := types_Type(&types_Type_Text{})
 		whole_11 := operators_ListOrString(use, text_2, rt.ASCII("the operand of `join`"))
-		value_21 := whole_11.value
-		work_131 := whole_11.work
-		value_22 := use.operands
-		rt.NeedPosition(rt.Len(value_22), 2.0, 1.0, "operator.flang:124:51 item")
-		value_23 := rt.ListOf(value_21, rt.At(value_22, rt.Offset(2.0, 1.0)))
+		value_24 := whole_11.value
+		work_141 := whole_11.work
+		value_25 := use.operands
+		rt.NeedPosition(rt.Len(value_25), 2.0, 1.0, "operator.flang:144:51 item")
+		value_26 := rt.ListOf(value_24, rt.At(value_25, rt.Offset(2.0, 1.0)))
 		rest_5 := use.place
 		rest_6 := use.sources
 		rest_7 := use.span
-		rest_8 := &numericOperators_Use{rest_5, work_131, rest_6, value_23, rest_7}
-		subject_5 := value_21.type_
-		solutions_2 := work_131.solutions
-		subject_6 := unify_HeadWithin(solutions_2, subject_5, solutions_2.count)
-		if rt.Is[*types_Type_List](subject_6) {
+		rest_8 := &numericOperators_Use{rest_5, work_141, rest_6, value_26, rest_7}
+		subject_7 := value_24.type_
+		solutions_2 := work_141.solutions
+		subject_8 := unify_HeadWithin(solutions_2, subject_7, solutions_2.count)
+		if rt.Is[*types_Type_List](subject_8) {
 			operation_16 := expressions_Operation(&expressions_Operation_Join{})
 			wanted_6 := rt.ListOf(types_Type(&types_Type_List{text_2}), text_2)
 			what_7 := rt.ASCII("this operand of `join`")
 			return operators_Fixed(rest_8, operation_16, wanted_6, text_2, role_Role(&role_Role_Operand{what_7}))
 		}
 		operation_17 := expressions_Operation(&expressions_Operation_Concat{})
-		wanted_7 := rt.ListOf(value_21.type_, text_2)
+		wanted_7 := rt.ListOf(value_24.type_, text_2)
 		what_8 := rt.ASCII("this operand of `join`")
 		return operators_Fixed(rest_8, operation_17, wanted_7, text_2, role_Role(&role_Role_Part{what_8}))
 	case syntaxTree_Operator_ToNumber:
 		text_3 := types_Type(&types_Type_Text{})
 		whole_12 := operators_Operand(use, 1.0)
-		value_24 := whole_12.value
-		work_132 := whole_12.work
-		work_133 := work_Settle(use.place, work_132, value_24.type_, text_3)
-		subject_7 := value_24.type_
-		solutions_3 := work_133.solutions
-		subject_8 := unify_HeadWithin(solutions_3, subject_7, solutions_3.count)
-		if (rt.Is[*types_Type_Word](subject_8)) || (rt.Is[*types_Type_Variable](subject_8)) {
+		value_27 := whole_12.value
+		work_142 := whole_12.work
+		work_143 := work_Settle(use.place, work_142, value_27.type_, text_3)
+		subject_9 := value_27.type_
+		solutions_3 := work_143.solutions
+		subject_10 := unify_HeadWithin(solutions_3, subject_9, solutions_3.count)
+		if (rt.Is[*types_Type_Word](subject_10)) || (rt.Is[*types_Type_Variable](subject_10)) {
 			operation_18 := expressions_Operation(&expressions_Operation_WordToNumber{})
-			operands_5 := rt.ListOf(value_24)
-			made_9 := unify_Number()
-			span_14 := use.span
-			point_12 := work_133.ids + 1.0
-			work_134 := work_133.variables
-			work_135 := work_133.solutions
-			work_136 := work_133.diagnostics
-			work_137 := work_133.stuck
-			work_138 := work_133.isSpoiled
-			work_139 := work_133.isSetAside
-			work_140 := work_133.choices
-			work_141 := work_133.blanks
-			work_142 := &work_Work{point_12, work_134, work_135, work_136, work_137, work_138, work_139, work_140, work_141}
-			form_16 := expressions_Form(&expressions_Form_Operate{point_12, operation_18, operands_5})
-			return work_Typed{&expressions_Expression{form_16, made_9, span_14}, work_142}
+			operands_5 := rt.ListOf(value_27)
+			made_10 := unify_Number()
+			span_15 := use.span
+			point_12 := work_143.ids + 1.0
+			work_144 := work_143.variables
+			work_145 := work_143.solutions
+			work_146 := work_143.diagnostics
+			work_147 := work_143.stuck
+			work_148 := work_143.isSpoiled
+			work_149 := work_143.isSetAside
+			work_150 := work_143.choices
+			work_151 := work_143.blanks
+			work_152 := &work_Work{point_12, work_144, work_145, work_146, work_147, work_148, work_149, work_150, work_151}
+			form_18 := expressions_Form(&expressions_Form_Operate{point_12, operation_18, operands_5})
+			return work_Typed{&expressions_Expression{form_18, made_10, span_15}, work_152}
 		}
 		what_9 := rt.ASCII("the operand of `to number`")
-		value_25 := rt.ListOf(value_24)
+		value_28 := rt.ListOf(value_27)
 		use_2 := use.place
 		use_3 := use.sources
 		use_4 := use.span
-		use_5 := &numericOperators_Use{use_2, work_133, use_3, value_25, use_4}
+		use_5 := &numericOperators_Use{use_2, work_143, use_3, value_28, use_4}
 		operation_19 := expressions_Operation(&expressions_Operation_ToNumber{})
 		wanted_8 := rt.ListOf(text_3)
-		made_10 := unify_Number()
-		return operators_Fixed(use_5, operation_19, wanted_8, made_10, role_Role(&role_Role_Operand{what_9}))
+		made_11 := unify_Number()
+		return operators_Fixed(use_5, operation_19, wanted_8, made_11, role_Role(&role_Role_Operand{what_9}))
 	case syntaxTree_Operator_Add:
 		return operators_Extend(use, expressions_Operation(&expressions_Operation_Add{}))
 	case syntaxTree_Operator_Prepend:
@@ -573,31 +624,10 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		whole_13 := coerce_Items(use.place, operators_Operand(use, 1.0), what_10)
 		values_7 := whole_13.values
 		element_3 := whole_13.type_
-		work_143 := whole_13.work
+		work_153 := whole_13.work
 		operation_20 := expressions_Operation(&expressions_Operation_Head{})
-		span_15 := use.span
-		point_13 := work_143.ids + 1.0
-		work_144 := work_143.variables
-		work_145 := work_143.solutions
-		work_146 := work_143.diagnostics
-		work_147 := work_143.stuck
-		work_148 := work_143.isSpoiled
-		work_149 := work_143.isSetAside
-		work_150 := work_143.choices
-		work_151 := work_143.blanks
-		work_152 := &work_Work{point_13, work_144, work_145, work_146, work_147, work_148, work_149, work_150, work_151}
-		form_17 := expressions_Form(&expressions_Form_Operate{point_13, operation_20, values_7})
-		return work_Typed{&expressions_Expression{form_17, element_3, span_15}, work_152}
-	case syntaxTree_Operator_Tail:
-		what_11 := rt.ASCII("the operand of `tail`")
-		whole_14 := coerce_Items(use.place, operators_Operand(use, 1.0), what_11)
-		values_8 := whole_14.values
-		work_153 := whole_14.work
-		operation_21 := expressions_Operation(&expressions_Operation_Tail{})
-		rt.Need(!rt.IsEmpty(values_8), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:54:73 head")
-		made_11 := rt.Head(values_8).type_
 		span_16 := use.span
-		point_14 := work_153.ids + 1.0
+		point_13 := work_153.ids + 1.0
 		work_154 := work_153.variables
 		work_155 := work_153.solutions
 		work_156 := work_153.diagnostics
@@ -606,23 +636,44 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		work_159 := work_153.isSetAside
 		work_160 := work_153.choices
 		work_161 := work_153.blanks
-		work_162 := &work_Work{point_14, work_154, work_155, work_156, work_157, work_158, work_159, work_160, work_161}
-		form_18 := expressions_Form(&expressions_Form_Operate{point_14, operation_21, values_8})
-		return work_Typed{&expressions_Expression{form_18, made_11, span_16}, work_162}
+		work_162 := &work_Work{point_13, work_154, work_155, work_156, work_157, work_158, work_159, work_160, work_161}
+		form_19 := expressions_Form(&expressions_Form_Operate{point_13, operation_20, values_7})
+		return work_Typed{&expressions_Expression{form_19, element_3, span_16}, work_162}
+	case syntaxTree_Operator_Tail:
+		what_11 := rt.ASCII("the operand of `tail`")
+		whole_14 := coerce_Items(use.place, operators_Operand(use, 1.0), what_11)
+		values_8 := whole_14.values
+		work_163 := whole_14.work
+		operation_21 := expressions_Operation(&expressions_Operation_Tail{})
+		rt.Need(!rt.IsEmpty(values_8), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:58:73 head")
+		made_12 := rt.Head(values_8).type_
+		span_17 := use.span
+		point_14 := work_163.ids + 1.0
+		work_164 := work_163.variables
+		work_165 := work_163.solutions
+		work_166 := work_163.diagnostics
+		work_167 := work_163.stuck
+		work_168 := work_163.isSpoiled
+		work_169 := work_163.isSetAside
+		work_170 := work_163.choices
+		work_171 := work_163.blanks
+		work_172 := &work_Work{point_14, work_164, work_165, work_166, work_167, work_168, work_169, work_170, work_171}
+		form_20 := expressions_Form(&expressions_Form_Operate{point_14, operation_21, values_8})
+		return work_Typed{&expressions_Expression{form_20, made_12, span_17}, work_172}
 	case syntaxTree_Operator_Item:
 		what_12 := rt.ASCII("the operand of `item`")
 		whole_15 := coerce_Items(use.place, operators_Operand(use, 2.0), what_12)
 		values_9 := whole_15.values
 		element_4 := whole_15.type_
-		work_163 := whole_15.work
-		value_26 := use.operands
-		rt.Need(!rt.IsEmpty(value_26), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:57:48 head")
-		rt.Need(!rt.IsEmpty(values_9), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:57:67 head")
-		value_27 := rt.ListOf(rt.Head(value_26), rt.Head(values_9))
+		work_173 := whole_15.work
+		value_29 := use.operands
+		rt.Need(!rt.IsEmpty(value_29), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:61:48 head")
+		rt.Need(!rt.IsEmpty(values_9), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:61:67 head")
+		value_30 := rt.ListOf(rt.Head(value_29), rt.Head(values_9))
 		rest_9 := use.place
 		rest_10 := use.sources
 		rest_11 := use.span
-		rest_12 := &numericOperators_Use{rest_9, work_163, rest_10, value_27, rest_11}
+		rest_12 := &numericOperators_Use{rest_9, work_173, rest_10, value_30, rest_11}
 		what_13 := rt.ASCII("the position of an `item`")
 		operation_22 := expressions_Operation(&expressions_Operation_Item{base})
 		wanted_9 := rt.ListOf(count, unify_Unknown())
@@ -650,15 +701,15 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 	case syntaxTree_Operator_Split:
 		operation_27 := expressions_Operation(&expressions_Operation_Split{})
 		wanted_14 := rt.ListOf(text, text)
-		made_12 := types_Type(&types_Type_List{text})
+		made_13 := types_Type(&types_Type_List{text})
 		what_18 := rt.ASCII("an operand of `split`")
-		return operators_Fixed(use, operation_27, wanted_14, made_12, role_Role(&role_Role_Operand{what_18}))
+		return operators_Fixed(use, operation_27, wanted_14, made_13, role_Role(&role_Role_Operand{what_18}))
 	case syntaxTree_Operator_Decompose:
 		operation_28 := expressions_Operation(&expressions_Operation_Decompose{})
 		wanted_15 := rt.ListOf(text)
-		made_13 := types_Type(&types_Type_List{text})
+		made_14 := types_Type(&types_Type_List{text})
 		what_19 := rt.ASCII("the operand of `decompose`")
-		return operators_Fixed(use, operation_28, wanted_15, made_13, role_Role(&role_Role_Operand{what_19}))
+		return operators_Fixed(use, operation_28, wanted_15, made_14, role_Role(&role_Role_Operand{what_19}))
 	case syntaxTree_Operator_CharacterCode:
 		operation_29 := expressions_Operation(&expressions_Operation_CharacterCode{})
 		wanted_16 := rt.ListOf(text)
@@ -669,35 +720,117 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		wanted_17 := rt.ListOf(count)
 		what_21 := rt.ASCII("the operand of `character by code`")
 		return operators_Fixed(use, operation_30, wanted_17, text, role_Role(&role_Role_Operand{what_21}))
+	case syntaxTree_Operator_IntegerPart:
+		place := use.place
+		work_174 := use.work
+		operands_6 := use.operands
+		span_18 := use.span
+		fraction := types_Type(&types_Type_Exact{true})
+		return exactOperators_Operate(place, work_174, operands_6, fraction, expressions_ExactAction{tag: expressions_ExactAction_Floor}, span_18)
 	case syntaxTree_Operator_Hash:
 		operation_31 := expressions_Operation(&expressions_Operation_Hash{})
 		wanted_18 := rt.ListOf(text)
 		what_22 := rt.ASCII("the operand of `hash256`")
 		return operators_Fixed(use, operation_31, wanted_18, text, role_Role(&role_Role_Operand{what_22}))
 	case syntaxTree_Operator_ToText:
-		work_164 := use.work
+		work_175 := use.work
 		operation_32 := expressions_Operation(&expressions_Operation_ToText{})
-		operands_6 := use.operands
-		span_17 := use.span
-		point_15 := work_164.ids + 1.0
-		work_165 := work_164.variables
-		work_166 := work_164.solutions
-		work_167 := work_164.diagnostics
-		work_168 := work_164.stuck
-		work_169 := work_164.isSpoiled
-		work_170 := work_164.isSetAside
-		work_171 := work_164.choices
-		work_172 := work_164.blanks
-		work_173 := &work_Work{point_15, work_165, work_166, work_167, work_168, work_169, work_170, work_171, work_172}
-		form_19 := expressions_Form(&expressions_Form_Operate{point_15, operation_32, operands_6})
-		return work_Typed{&expressions_Expression{form_19, text, span_17}, work_173}
+		operands_7 := use.operands
+		span_19 := use.span
+		point_15 := work_175.ids + 1.0
+		work_176 := work_175.variables
+		work_177 := work_175.solutions
+		work_178 := work_175.diagnostics
+		work_179 := work_175.stuck
+		work_180 := work_175.isSpoiled
+		work_181 := work_175.isSetAside
+		work_182 := work_175.choices
+		work_183 := work_175.blanks
+		work_184 := &work_Work{point_15, work_176, work_177, work_178, work_179, work_180, work_181, work_182, work_183}
+		form_21 := expressions_Form(&expressions_Form_Operate{point_15, operation_32, operands_7})
+		return work_Typed{&expressions_Expression{form_21, text, span_19}, work_184}
 	default:
 		id_2 := catalogue_BuiltInId(use.place.site, 1.0)
-		made_14 := rt.List[types_Type]{}
-		made_15 := types_Type(&types_Type_Declared{id_2, made_14})
+		made_15 := rt.List[types_Type]{}
+		made_16 := types_Type(&types_Type_Declared{id_2, made_15})
 		what_23 := rt.ASCII("the operand of `to number or failure`")
 		operation_33 := expressions_Operation(&expressions_Operation_ToNumberOrFailure{})
 		wanted_19 := rt.ListOf(text)
-		return operators_Fixed(use, operation_33, wanted_19, made_15, role_Role(&role_Role_Operand{what_23}))
+		return operators_Fixed(use, operation_33, wanted_19, made_16, role_Role(&role_Role_Operand{what_23}))
 	}
+}
+
+// operators_Template is «Template».
+//
+//line operator.flang:104
+func operators_Template(work *work_Work, pieces rt.List[*expressions_Expression], span span_Span) work_Typed {
+	text := types_Type(&types_Type_Text{})
+	start := rt.List[*expressions_Expression]{}
+	start_2 := coerce_Joined{start, text, work}
+	soFar := start_2
+	for _, piece := range rt.Items(pieces) {
+		subject := piece.type_
+		solutions := work.solutions
+		if flang_EqualType_3(unify_HeadWithin(solutions, subject, solutions.count), text) {
+			value := rt.Add(soFar.values, piece)
+			soFar = coerce_Joined{value, soFar.type_, soFar.work}
+		} else {
+			maybe := exactOperators_Applies(work, rt.ListOf(piece))
+			if maybe.tag == maybe_MaybeOfType_2_Some {
+				code := rt.ASCII("FLANG_TYPE")
+				span_2 := piece.span
+				message := rt.ASCII("an exact number has no text")
+				error_ := span_Severity_Fatal
+				error__2 := &span_Diagnostic{code, error_, span_2, message, rt.ASCII("")}
+				work_2 := soFar.work
+				diagnostics := rt.ListOf(error__2)
+				value_2 := sequence_ConcatDiagnostic(work_2.diagnostics, diagnostics)
+				work_3 := work_2.ids
+				work_4 := work_2.variables
+				work_5 := work_2.solutions
+				work_6 := work_2.stuck
+				work_7 := work_2.isSetAside
+				work_8 := work_2.choices
+				work_9 := work_2.blanks
+				work_11 := &work_Work{work_3, work_4, work_5, value_2, work_6, true, work_7, work_8, work_9}
+				_ = unify_Unknown()
+				soFar = coerce_Joined{soFar.values, soFar.type_, work_11}
+			} else {
+				work_12 := soFar.work
+				operation := expressions_Operation(&expressions_Operation_ToText{})
+				operands := rt.ListOf(piece)
+				span_3 := piece.span
+				point := work_12.ids + 1.0
+				work_13 := work_12.variables
+				work_14 := work_12.solutions
+				work_15 := work_12.diagnostics
+				work_16 := work_12.stuck
+				work_17 := work_12.isSpoiled
+				work_18 := work_12.isSetAside
+				work_19 := work_12.choices
+				work_20 := work_12.blanks
+				work_21 := &work_Work{point, work_13, work_14, work_15, work_16, work_17, work_18, work_19, work_20}
+				form_3 := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+				shown := &expressions_Expression{form_3, text, span_3}
+				value_3 := soFar.values
+				value_4 := rt.Add(value_3, shown)
+				soFar = coerce_Joined{value_4, soFar.type_, work_21}
+			}
+		}
+	}
+	work_22 := soFar.work
+	operation_2 := expressions_Operation(&expressions_Operation_Concat{})
+	operands_2 := soFar.values
+	point_2 := work_22.ids + 1.0
+	work_23 := work_22.variables
+	work_24 := work_22.solutions
+	work_25 := work_22.diagnostics
+	work_26 := work_22.stuck
+	work_27 := work_22.isSpoiled
+	work_28 := work_22.isSetAside
+	work_29 := work_22.choices
+	work_30 := work_22.blanks
+	work_31 := &work_Work{point_2, work_23, work_24, work_25, work_26, work_27, work_28, work_29, work_30}
+	form_4 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, operands_2})
+	return work_Typed{&expressions_Expression{form_4, text, span}, work_31}
 }

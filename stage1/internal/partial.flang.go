@@ -19,7 +19,7 @@ const (
 
 // partial_All is «All».
 //
-//line partial.flang:142
+//line partial.flang:145
 func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 	soFar := partial_Verdict{tag: partial_Verdict_Proved, basis: 1.0}
 	for _, verdict := range rt.Items(verdicts) {
@@ -39,7 +39,7 @@ func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 
 // partial_AtLeast is «At least».
 //
-//line partial.flang:158
+//line partial.flang:161
 func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Text) partial_Verdict {
 	whole := facts_EntryOf(known, term)
 	set := whole.set
@@ -78,7 +78,7 @@ func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Tex
 
 // partial_IsPlainNumeral is «Is plain numeral».
 //
-//line partial.flang:188
+//line partial.flang:191
 func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 	subject := operand.form
 	holds := (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value))
@@ -447,9 +447,20 @@ func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Te
 		return rt.Concat(first, rt.ASCII(" not null"))
 	case *expressions_Operation_Unbox:
 		return rt.Concat(first, rt.ASCII(" to hold a value of the type that it is used at"))
-	case *expressions_Operation_NoCase:
-		return rt.ASCII("a case for every variant")
 	default:
+		if (rt.Is[*expressions_Operation_Exact](operation)) && (operation.(*expressions_Operation_Exact).action.tag == expressions_ExactAction_Calculate) {
+			operator := operation.(*expressions_Operation_Exact).action.operator
+			if (operator == operator_Arithmetic_Divide) || (operator == operator_Arithmetic_Modulo) {
+				return rt.Concat(last, rt.ASCII(" not zero"))
+			}
+			return rt.Concat(last, rt.ASCII(" <= "), first)
+		}
+		if rt.Is[*expressions_Operation_Exact](operation) {
+			return rt.Concat(first, rt.ASCII(" to spell an exact number"))
+		}
+		if rt.Is[*expressions_Operation_NoCase](operation) {
+			return rt.ASCII("a case for every variant")
+		}
 		return rt.ASCII("a result in range")
 	}
 }

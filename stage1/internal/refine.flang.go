@@ -58,7 +58,7 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 		parameters := subject.(*types_Type_Function).parameters
 		outcome := subject.(*types_Type_Function).result
 		parts = rt.Prepend(parameters, outcome)
-	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 		parts = rt.List[types_Type]{}
 	default:
 		parts = rt.List[types_Type]{}
@@ -83,7 +83,7 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 		parameters_2 := subject_2.(*types_Type_Function).parameters
 		outcome_2 := subject_2.(*types_Type_Function).result
 		claims = rt.Prepend(parameters_2, outcome_2)
-	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 		claims = rt.List[types_Type]{}
 	default:
 		claims = rt.List[types_Type]{}

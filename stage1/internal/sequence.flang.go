@@ -1728,6 +1728,24 @@ func sequence_DropDocument(items rt.List[layout_Document], count float64) rt.Lis
 	}
 }
 
+// sequence_DropExpression is «Drop Expression».
+//
+//line sequence.flang:84
+func sequence_DropExpression(items rt.List[*expressions_Expression], count float64) rt.List[*expressions_Expression] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
 // sequence_DropFailure is «Drop Failure».
 //
 //line sequence.flang:84
@@ -2188,6 +2206,25 @@ func sequence_FlattenField(parts rt.List[rt.List[coreTypes_Field]]) rt.List[core
 //line sequence.flang:26
 func sequence_FlattenField_2(parts rt.List[rt.List[types_Field]]) rt.List[types_Field] {
 	whole := rt.List[types_Field]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
+// sequence_FlattenField_3 is «Flatten Field».
+//
+//line sequence.flang:26
+func sequence_FlattenField_3(parts rt.List[rt.List[syntaxTree_Field]]) rt.List[syntaxTree_Field] {
+	whole := rt.List[syntaxTree_Field]{}
 	for _, part := range rt.Items(parts) {
 		if rt.IsEmpty(whole) {
 			whole = part
@@ -3792,6 +3829,33 @@ func sequence_TakeOntoDiagnostic(items rt.List[*span_Diagnostic], count float64,
 //
 //line sequence.flang:76
 func sequence_TakeOntoDiagnosticGrowing(items rt.List[*span_Diagnostic], count float64, taken rt.Builder[*span_Diagnostic], origin rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoExpression is «Take onto Expression».
+//
+//line sequence.flang:76
+func sequence_TakeOntoExpression(items rt.List[*expressions_Expression], count float64, taken rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
+	return sequence_TakeOntoExpressionGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoExpressionGrowing is «Take onto Expression growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoExpressionGrowing(items rt.List[*expressions_Expression], count float64, taken rt.Builder[*expressions_Expression], origin rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {

@@ -65,6 +65,12 @@ func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 		return keyword_Spelling(kind_3, site.module.source.surface)
 	case *types_Type_Null:
 		return rt.ASCII("null")
+	case *types_Type_Exact:
+		isFraction := subject.(*types_Type_Exact).isFraction
+		if isFraction {
+			return rt.ASCII("exact fraction")
+		}
+		return rt.ASCII("exact integer")
 	case *types_Type_Word:
 		word := subject.(*types_Type_Word).word
 		var chosen rt.Text
@@ -90,7 +96,7 @@ func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 	case *types_Type_Parameter:
 		position := subject.(*types_Type_Parameter).position
 		value_3 := site.typeParameters
-		rt.NeedPosition(rt.Len(value_3), position, 1.0, "show.flang:32:48 item")
+		rt.NeedPosition(rt.Len(value_3), position, 1.0, "show.flang:33:48 item")
 		return rt.Concat(rt.Counted("«", 1), rt.At(value_3, rt.Offset(position, 1.0)), rt.Counted("»", 1))
 	case *types_Type_Variable:
 		return rt.ASCII("?")
@@ -98,7 +104,7 @@ func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 		id := subject.(*types_Type_Declared).id
 		arguments := subject.(*types_Type_Declared).arguments
 		value_4 := site.catalogue.declarations
-		rt.NeedPosition(rt.Len(value_4), id, 1.0, "show.flang:35:27 item")
+		rt.NeedPosition(rt.Len(value_4), id, 1.0, "show.flang:36:27 item")
 		name := rt.Concat(rt.Counted("«", 1), rt.At(value_4, rt.Offset(id, 1.0)).name, rt.Counted("»", 1))
 		mapped := rt.Room[rt.Text](float64(rt.Len(arguments)))
 		mapped_2 := rt.Open(mapped)
@@ -144,7 +150,7 @@ func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 
 // show_Quoted is «Quoted».
 //
-//line show.flang:87
+//line show.flang:88
 func show_Quoted(names rt.List[rt.Text]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(names)))
 	mapped_2 := rt.Open(mapped)

@@ -80,6 +80,7 @@ const (
 	sites_PartialKind_ToText
 	sites_PartialKind_Wildcard
 	sites_PartialKind_MissingCase
+	sites_PartialKind_Exact
 )
 
 type sites_Place int32
@@ -118,7 +119,7 @@ type sites_Site struct {
 
 // sites_IsScalar is «Is scalar».
 //
-//line site.flang:115
+//line site.flang:126
 func sites_IsScalar(subject types_Type) bool {
 	for {
 		switch subject.(type) {
@@ -130,6 +131,8 @@ func sites_IsScalar(subject types_Type) bool {
 			inner := subject.(*types_Type_Nullable).inner
 			subject = inner
 			continue
+		case *types_Type_List, *types_Type_Declared, *types_Type_Function, *types_Type_Parameter, *types_Type_Any:
+			return false
 		default:
 			return false
 		}
@@ -138,7 +141,7 @@ func sites_IsScalar(subject types_Type) bool {
 
 // sites_KindName is «Kind name».
 //
-//line site.flang:125
+//line site.flang:137
 func sites_KindName(hazard sites_Hazard) rt.Text {
 	switch hazard.(type) {
 	case *sites_Hazard_Descent:
@@ -174,6 +177,8 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 			return rt.ASCII("shift")
 		case sites_PartialKind_Optional, sites_PartialKind_Wildcard, sites_PartialKind_MissingCase:
 			return rt.ASCII("optional")
+		case sites_PartialKind_Exact:
+			return rt.ASCII("exact")
 		default:
 			return rt.ASCII("to-text")
 		}
@@ -182,7 +187,7 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 
 // sites_PartialKindOf is «Partial kind of».
 //
-//line site.flang:92
+//line site.flang:94
 func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expressions_Expression]) maybe_MaybeOfPartialKind {
 	switch operation.(type) {
 	case *expressions_Operation_Head:
@@ -207,6 +212,21 @@ func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expr
 		if ((rt.Is[*expressions_Operation_WordArithmetic](operation)) && rt.Same(operation.(*expressions_Operation_WordArithmetic).wraps, false)) || (rt.Is[*expressions_Operation_ToWord](operation)) || (rt.Is[*expressions_Operation_WordToNumber](operation)) {
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Overflow}
 		}
+		holds := rt.Is[*expressions_Operation_Exact](operation)
+		if holds {
+			action := operation.(*expressions_Operation_Exact).action
+			var chosen bool
+			if action.tag == expressions_ExactAction_Calculate {
+				operator := action.operator
+				chosen = !((operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Times))
+			} else {
+				chosen = action.tag == expressions_ExactAction_FromDigits
+			}
+			holds = chosen
+		}
+		if holds {
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Exact}
+		}
 		switch operation.(type) {
 		case *expressions_Operation_Unbox:
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Wildcard}
@@ -217,17 +237,17 @@ func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expr
 		case *expressions_Operation_ReadOptional, *expressions_Operation_Unwrap:
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Optional}
 		default:
-			holds := rt.Is[*expressions_Operation_ToText](operation)
-			if holds {
+			holds_2 := rt.Is[*expressions_Operation_ToText](operation)
+			if holds_2 {
 				tally := true
 				for _, operand := range rt.Items(operands) {
 					if !sites_IsScalar(operand.type_) {
 						tally = false
 					}
 				}
-				holds = !tally
+				holds_2 = !tally
 			}
-			if holds {
+			if holds_2 {
 				return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_ToText}
 			}
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_None}

@@ -399,6 +399,7 @@ const (
 	syntaxTree_Operator_ToNumberOrFailure
 	syntaxTree_Operator_ToText
 	syntaxTree_Operator_Hash
+	syntaxTree_Operator_IntegerPart
 )
 
 type syntaxTree_Parameter struct {
@@ -532,6 +533,12 @@ type syntaxTree_Type_NullType struct {
 
 func (*syntaxTree_Type_NullType) is_syntaxTree_Type() {}
 
+type syntaxTree_Type_ExactType struct {
+	isFraction bool
+}
+
+func (*syntaxTree_Type_ExactType) is_syntaxTree_Type() {}
+
 type syntaxTree_Type_WordType struct {
 	word operator_Word
 }
@@ -577,7 +584,7 @@ type syntaxTree_Variant struct {
 
 // syntaxTree_Children is «Children».
 //
-//line tree.flang:288
+//line tree.flang:290
 func syntaxTree_Children(expression *syntaxTree_Expression) rt.List[*syntaxTree_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -729,7 +736,7 @@ func syntaxTree_Children(expression *syntaxTree_Expression) rt.List[*syntaxTree_
 
 // syntaxTree_Subexpressions is «Subexpressions».
 //
-//line tree.flang:311
+//line tree.flang:313
 func syntaxTree_Subexpressions(expression *syntaxTree_Expression, found rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
 	for {
 		own := rt.Add(found, expression)

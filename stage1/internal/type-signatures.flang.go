@@ -13,7 +13,7 @@ type typeSignatures_Visit struct {
 
 // typeSignatures_Look is «Look».
 //
-//line signature.flang:46
+//line signature.flang:47
 func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, subject types_Type, unopened float64) typeSignatures_Visit {
 	for {
 		switch subject.(type) {
@@ -41,7 +41,7 @@ func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, s
 				soFar = typeSignatures_Look(program, soFar, argument, unopened)
 			}
 			return soFar
-		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 			return visit
 		default:
 			return visit
@@ -51,7 +51,7 @@ func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, s
 
 // typeSignatures_Open is «Open».
 //
-//line signature.flang:61
+//line signature.flang:63
 func typeSignatures_Open(program *program_Program, visit typeSignatures_Visit, id float64, unopened float64) typeSignatures_Visit {
 	if flang_MemberListNumber(visit.seen, id) {
 		return visit
@@ -98,6 +98,12 @@ func typeSignatures_Signature(program *program_Program, subject types_Type) rt.T
 		return rt.ASCII("null")
 	case *types_Type_Any:
 		return rt.ASCII("any")
+	case *types_Type_Exact:
+		isFraction := subject.(*types_Type_Exact).isFraction
+		if isFraction {
+			return rt.ASCII("exact fraction")
+		}
+		return rt.ASCII("exact integer")
 	case *types_Type_Word:
 		word := subject.(*types_Type_Word).word
 		var chosen rt.Text

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // type_Applied is «Applied».
 //
-//line type.flang:88
+//line type.flang:95
 func type_Applied(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -30,7 +30,7 @@ func type_Applied(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType 
 	} else {
 		chosen_2 = 0.0
 	}
-	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Applied» calls «Arguments after», but the measure", "type.flang:93:42 descent")
+	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Applied» calls «Arguments after», but the measure", "type.flang:100:42 descent")
 	whole_2 := type_ArgumentsAfter(parser_2, scope, value)
 	arguments := whole_2.value
 	parser_3 := whole_2.parser
@@ -40,7 +40,7 @@ func type_Applied(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType 
 
 // type_Arguments is «Arguments».
 //
-//line type.flang:105
+//line type.flang:112
 func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Type]) parser_ParsedOfListType {
 	for {
 		stream := parser.stream
@@ -59,7 +59,7 @@ func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[sy
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+3.0, rt.RawTimes(chosen_2, 4.0)+2.0, "«Arguments» calls «Type», but the measure", "type.flang:109:30 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+3.0, rt.RawTimes(chosen_2, 4.0)+2.0, "«Arguments» calls «Type», but the measure", "type.flang:116:30 descent")
 		whole := type_Type(parser, scope)
 		value := whole.value
 		parser_2 := whole.parser
@@ -121,7 +121,7 @@ func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[sy
 			} else {
 				chosen_4 = 0.0
 			}
-			rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+3.0, rt.RawTimes(chosen_4, 4.0)+3.0, "«Arguments» calls «Arguments», but the measure", "type.flang:112:10 descent")
+			rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+3.0, rt.RawTimes(chosen_4, 4.0)+3.0, "«Arguments» calls «Arguments», but the measure", "type.flang:119:10 descent")
 			parser, earlier = value_6, value_7
 			continue
 		}
@@ -132,7 +132,7 @@ func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[sy
 
 // type_ArgumentsAfter is «Arguments after».
 //
-//line type.flang:97
+//line type.flang:104
 func type_ArgumentsAfter(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind) parser_ParsedOfListType {
 	subject := parser.stream
 	var value tokenKind_Kind
@@ -169,7 +169,7 @@ func type_ArgumentsAfter(parser parser_Parser, scope *scope_Scope, opener tokenK
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+3.0, "«Arguments after» calls «Arguments», but the measure", "type.flang:101:53 descent")
+		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+3.0, "«Arguments after» calls «Arguments», but the measure", "type.flang:108:53 descent")
 		return type_Arguments(value_4, scope, value_5)
 	}
 	value_6 := rt.List[syntaxTree_Type]{}
@@ -483,51 +483,22 @@ func type_TypeNamed(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTyp
 		value_7 := syntaxTree_Type(&syntaxTree_Type_WordType{value_6})
 		return parser_ParsedOfType{value_7, beyond_2}
 	case tokenKind_Kind_ExactType:
-		hint := rt.ASCII("use a number, or a machine word such as `u64`")
-		subject_3 := rt.Concat(rt.ASCII("the type `"), token.text, rt.ASCII("`"))
-		stream_3 := parser.stream
-		var token_3 token_Token
-		if stream_3 != nil {
-			token_4 := stream_3.token
-			token_3 = token_4
-		} else {
-			token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		keyword_2 := token.text
+		tally := true
+		for _, letter := range rt.Items(rt.ListOf(rt.ASCII("f"), rt.ASCII("F"), rt.Counted("д", 1), rt.Counted("Д", 1), rt.Counted("分", 1))) {
+			if rt.Contains(keyword_2, letter) {
+				tally = false
+			}
 		}
-		file := scope.file
-		span := token_3.line
-		span_2 := token_3.column
-		span_3 := token_3.width
-		span_4 := span_Span{file, span, span_2, span_3}
-		code := rt.ASCII("FLANG_UNSUPPORTED")
-		message := rt.Concat(subject_3, rt.ASCII(" is not supported"))
-		error_ := span_Severity_Fatal
-		diagnostic := &span_Diagnostic{code, error_, span_4, message, hint}
-		var remarks *stack_StackOfRemark
-		subject_4 := parser.stream
-		var subject_5 tokenKind_Kind
-		if subject_4 != nil {
-			token_5 := subject_4.token
-			subject_5 = token_5.kind
-		} else {
-			subject_5 = tokenKind_Kind_Invalid
-		}
-		if subject_5 == tokenKind_Kind_Invalid {
-			remarks = parser.remarks
-		} else {
-			below := parser.remarks
-			top := parser_Remark(&parser_Remark_Complaint{diagnostic})
-			remarks = &stack_StackOfRemark{top, below}
-		}
-		refused := (*token_Stream)(nil)
-		refused_2 := parser_Parser{refused, remarks}
-		value_8 := syntaxTree_Type(&syntaxTree_Type_NullType{})
-		return parser_ParsedOfType{value_8, refused_2}
+		value_8 := !tally
+		value_9 := syntaxTree_Type(&syntaxTree_Type_ExactType{value_8})
+		return parser_ParsedOfType{value_9, beyond_2}
 	default:
 		whole := name_Reference(parser, scope)
 		name := whole.value
 		parser_2 := whole.parser
-		value_9 := rt.List[syntaxTree_Type]{}
-		value_10 := syntaxTree_Type(&syntaxTree_Type_NamedType{name, value_9})
-		return parser_ParsedOfType{value_10, parser_2}
+		value_10 := rt.List[syntaxTree_Type]{}
+		value_11 := syntaxTree_Type(&syntaxTree_Type_NamedType{name, value_10})
+		return parser_ParsedOfType{value_11, parser_2}
 	}
 }

@@ -69,6 +69,12 @@ type types_Type_Word struct {
 
 func (*types_Type_Word) is_types_Type() {}
 
+type types_Type_Exact struct {
+	isFraction bool
+}
+
+func (*types_Type_Exact) is_types_Type() {}
+
 type types_Type_List struct {
 	element types_Type
 }
@@ -112,14 +118,34 @@ type types_Type_Variable struct {
 
 func (*types_Type_Variable) is_types_Type() {}
 
+// types_DigitLists is «Digit lists».
+//
+//line type.flang:73
+func types_DigitLists(subject types_Type) types_Type {
+	if rt.Is[*types_Type_Exact](subject) {
+		isFraction := subject.(*types_Type_Exact).isFraction
+		digits := types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
+		digits_2 := types_Type(&types_Type_List{digits})
+		if isFraction {
+			return types_Type(&types_Type_List{digits_2})
+		}
+		return digits_2
+	}
+	if rt.Is[*types_Type_List](subject) {
+		element := subject.(*types_Type_List).element
+		return types_Type(&types_Type_List{types_DigitLists(element)})
+	}
+	return subject
+}
+
 // types_Substitute is «Substitute».
 //
-//line type.flang:71
+//line type.flang:89
 func types_Substitute(generic types_Type, arguments rt.List[types_Type]) types_Type {
 	switch generic.(type) {
 	case *types_Type_Parameter:
 		position := generic.(*types_Type_Parameter).position
-		rt.NeedPosition(rt.Len(arguments), position, 1.0, "type.flang:79:38 item")
+		rt.NeedPosition(rt.Len(arguments), position, 1.0, "type.flang:97:38 item")
 		return rt.At(arguments, rt.Offset(position, 1.0))
 	case *types_Type_List:
 		element := generic.(*types_Type_List).element

@@ -161,7 +161,7 @@ func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links fl
 				}
 				return types_Type(&types_Type_Function{rt.Close(mapped_4, mapped_3), unify_ResolveWithin(solutions, outcome, links)})
 			}
-			if (rt.Is[*types_Type_Text](subject)) || (rt.Is[*types_Type_Boolean](subject)) || (rt.Is[*types_Type_Null](subject)) || (rt.Is[*types_Type_Word](subject)) {
+			if (rt.Is[*types_Type_Text](subject)) || (rt.Is[*types_Type_Boolean](subject)) || (rt.Is[*types_Type_Null](subject)) || (rt.Is[*types_Type_Word](subject)) || (rt.Is[*types_Type_Exact](subject)) {
 				return subject
 			}
 			return subject
@@ -197,7 +197,7 @@ func unify_RoomAfter(solutions unify_Solutions, subject types_Type, room float64
 		parameters := subject.(*types_Type_Function).parameters
 		outcome := subject.(*types_Type_Function).result
 		parts = rt.Prepend(parameters, outcome)
-	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 		parts = rt.List[types_Type]{}
 	default:
 		parts = rt.List[types_Type]{}
@@ -315,7 +315,7 @@ func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_T
 			} else {
 				chosen = false
 			}
-		case *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+		case *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 			chosen = flang_EqualType_3(a, b)
 		default:
 			chosen = flang_EqualType_3(a, b)
@@ -340,7 +340,7 @@ func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_T
 			parameters := a.(*types_Type_Function).parameters
 			outcome := a.(*types_Type_Function).result
 			chosen_2 = rt.Prepend(parameters, outcome)
-		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 			chosen_2 = rt.List[types_Type]{}
 		default:
 			chosen_2 = rt.List[types_Type]{}
@@ -362,7 +362,7 @@ func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_T
 			parameters_2 := b.(*types_Type_Function).parameters
 			outcome_2 := b.(*types_Type_Function).result
 			chosen_3 = rt.Prepend(parameters_2, outcome_2)
-		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
 			chosen_3 = rt.List[types_Type]{}
 		default:
 			chosen_3 = rt.List[types_Type]{}

@@ -25,7 +25,7 @@ type writtenTypes_Reading struct {
 
 // writtenTypes_Faults is «Faults».
 //
-//line written.flang:53
+//line written.flang:54
 func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(readings)))
 	mapped_2 := rt.Open(mapped)
@@ -37,7 +37,7 @@ func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_D
 
 // writtenTypes_MeaningOf is «Meaning of».
 //
-//line written.flang:100
+//line written.flang:101
 func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) writtenTypes_Meaning {
 	isBare := name.qualifier.IsEmpty()
 	items := site.typeParameters
@@ -83,7 +83,7 @@ func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) wri
 
 // writtenTypes_Miscounted is «Miscounted».
 //
-//line written.flang:116
+//line written.flang:117
 func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, arguments rt.List[types_Type]) writtenTypes_Reading {
 	noun := rt.ASCII("type argument")
 	var count rt.Text
@@ -104,7 +104,7 @@ func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, argumen
 
 // writtenTypes_Named is «Named».
 //
-//line written.flang:79
+//line written.flang:80
 func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, arguments rt.List[types_Type]) writtenTypes_Reading {
 	subject := writtenTypes_MeaningOf(site, name)
 	if subject.tag == writtenTypes_Meaning_Fixed {
@@ -117,7 +117,7 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 	if subject.tag == writtenTypes_Meaning_Declaration {
 		id := subject.id
 		value := site.catalogue.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "written.flang:86:33 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "written.flang:87:33 item")
 		wanted := float64(rt.Len(rt.At(value, rt.Offset(id, 1.0)).parameters))
 		if rt.NumberSame(wanted, float64(rt.Len(arguments))) {
 			catalogue := site.catalogue
@@ -152,13 +152,13 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 
 // writtenTypes_NamedIn is «Named in».
 //
-//line written.flang:59
+//line written.flang:60
 func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch written.(type) {
 		case *syntaxTree_Type_NumberType, *syntaxTree_Type_TextType, *syntaxTree_Type_BooleanType, *syntaxTree_Type_NullType:
 			return found
-		case *syntaxTree_Type_WordType:
+		case *syntaxTree_Type_WordType, *syntaxTree_Type_ExactType:
 			return found
 		case *syntaxTree_Type_StateType:
 			name := written.(*syntaxTree_Type_StateType).name
@@ -218,6 +218,10 @@ func writtenTypes_Read(site catalogue_Site, written syntaxTree_Type) writtenType
 		word := written.(*syntaxTree_Type_WordType).word
 		meant_5 := types_Type(&types_Type_Word{word})
 		return writtenTypes_Reading{meant_5, rt.List[*span_Diagnostic]{}}
+	case *syntaxTree_Type_ExactType:
+		isFraction := written.(*syntaxTree_Type_ExactType).isFraction
+		meant_6 := types_Type(&types_Type_Exact{isFraction})
+		return writtenTypes_Reading{meant_6, rt.List[*span_Diagnostic]{}}
 	case *syntaxTree_Type_ListType:
 		element := written.(*syntaxTree_Type_ListType).element
 		inner := writtenTypes_Read(site, element)
@@ -245,8 +249,8 @@ func writtenTypes_Read(site catalogue_Site, written syntaxTree_Type) writtenType
 		name := written.(*syntaxTree_Type_StateType).name
 		subject := writtenTypes_MeaningOf(site, name)
 		if (subject.tag == writtenTypes_Meaning_Nothing) && name.qualifier.IsEmpty() {
-			meant_6 := types_Type(&types_Type_Any{})
-			return writtenTypes_Reading{meant_6, rt.List[*span_Diagnostic]{}}
+			meant_7 := types_Type(&types_Type_Any{})
+			return writtenTypes_Reading{meant_7, rt.List[*span_Diagnostic]{}}
 		}
 		return writtenTypes_Named(site, name, rt.List[types_Type]{})
 	default:
