@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"hash/crc32"
@@ -10,7 +11,9 @@ import (
 	"testing"
 
 	"flang/internal/cli"
+	"flang/internal/runner"
 	"flang/internal/toolchain"
+	"flang/stage1"
 )
 
 var onlyTargets = flag.String("targets", "", `try every program on these targets, parted by commas, or on "all"`)
@@ -66,6 +69,18 @@ func TestToolchainsAreInstalled(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAFunctionOfTheAPIMayBeCalledMain(t *testing.T) {
+	t.Parallel()
+	onRivals(t, func(t *testing.T, target toolchain.Toolchain) {
+		options := stage1.EmitOptions{Target: target.Name, API: true, Runner: true}
+		request := runner.Request{Function: "Main", Arguments: []json.RawMessage{[]byte(`{"n":"1"}`)}, Limits: runner.DefaultLimits()}
+		replies, err := runner.Ask(target, emitProgram(t, "bench/kernels/fib.flang", false, options), []runner.Request{request})
+		if err != nil || !replies[0].OK {
+			t.Error(replies, err)
+		}
+	})
 }
 
 func TestAbilitiesAreTrue(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"slices"
 
 	"flang/internal/source"
@@ -73,7 +74,13 @@ func buildCSharp(project []source.File, folder string) error {
 		return err
 	}
 	reference := "-reference:" + filepath.Join(folder, "runtime.dll")
-	return csc(program, nil, reference, "-out:"+filepath.Join(folder, "runner.dll"))
+	var entry string
+	for _, file := range project {
+		if space, isProject := strings.CutSuffix(file.Path, ".csproj"); isProject {
+			entry = "-main:" + space + ".Program"
+		}
+	}
+	return csc(program, nil, reference, entry, "-out:"+filepath.Join(folder, "runner.dll"))
 }
 
 // csc compiles against System.Runtime and the named parts of System. It always optimises, which costs
