@@ -21,7 +21,7 @@ type goPrimitives_Code struct {
 
 // goPrimitives_Arguments is «Arguments».
 //
-//line primitive.flang:173
+//line primitive.flang:174
 func goPrimitives_Arguments(codes rt.List[*goPrimitives_Code]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(codes)))
 	mapped_2 := rt.Open(mapped)
@@ -59,7 +59,7 @@ func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPr
 
 // goPrimitives_HasWideItems is «Has wide items».
 //
-//line primitive.flang:152
+//line primitive.flang:153
 func goPrimitives_HasWideItems(names goNames_Names, sort coreTypes_Type) bool {
 	holds := rt.Is[*coreTypes_Type_List](sort)
 	if holds {
@@ -138,7 +138,7 @@ func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign r
 
 // goPrimitives_Literal is «Literal».
 //
-//line primitive.flang:213
+//line primitive.flang:214
 func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
 	if holds {
@@ -202,7 +202,7 @@ func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTy
 
 // goPrimitives_Mask is «Mask».
 //
-//line primitive.flang:159
+//line primitive.flang:160
 func goPrimitives_Mask(text rt.Text, first float64) rt.Text {
 	items := rt.Decompose(text)
 	mask := rt.ASCII("0")

@@ -160,7 +160,7 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 		value_9 := callee.parameters
 		rt.NeedPosition(rt.Len(value_9), position_2, 1.0, "call.flang:93:36 item")
 		message := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_9, rt.Offset(position_2, 1.0))).name, rt.ASCII(" does not rise towards a finite ceiling"))
-		condition := build_All(rt.Prepend(capped, grows))
+		holds := build_All(rt.Prepend(capped, grows))
 		code := rt.ASCII("FLANG_MEASURE")
 		label_2 := loweringContext_Label(site)
 		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Need}
@@ -173,7 +173,7 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 		value_12 := core_Literal(&core_Literal_LabelLiteral{label_2})
 		sort_9 := coreTypes_Type(&coreTypes_Type_Label{})
 		form_9 := core_Form(&core_Form_Literal{value_12})
-		operands_4 := rt.ListOf(condition, &core_Term{form_7, sort_7}, &core_Term{form_8, sort_8}, &core_Term{form_9, sort_9})
+		operands_4 := rt.ListOf(holds, &core_Term{form_7, sort_7}, &core_Term{form_8, sort_8}, &core_Term{form_9, sort_9})
 		sort_10 := coreTypes_Type(&coreTypes_Type_Null{})
 		form_10 := core_Form(&core_Form_Primitive{primitive_2, operands_4})
 		return rt.ListOf(&core_Term{form_10, sort_10})
@@ -181,15 +181,15 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_CountsDown) {
 		position_3 := subject.(*sites_Hazard_Descent).rank.position_2
 		value_13 := callee.parameters
-		rt.NeedPosition(rt.Len(value_13), position_3, 1.0, "call.flang:96:52 item")
+		rt.NeedPosition(rt.Len(value_13), position_3, 1.0, "call.flang:97:52 item")
 		value_14 := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_13, rt.Offset(position_3, 1.0))).name)
 		value_15 := core_Literal(&core_Literal_LabelLiteral{value_14})
 		sort_11 := coreTypes_Type(&coreTypes_Type_Label{})
 		form_11 := core_Form(&core_Form_Literal{value_15})
 		words_2 := &core_Term{form_11, sort_11}
-		rt.NeedPosition(rt.Len(own), position_3, 1.0, "call.flang:97:24 item")
+		rt.NeedPosition(rt.Len(own), position_3, 1.0, "call.flang:98:24 item")
 		current := rt.At(own, rt.Offset(position_3, 1.0))
-		rt.NeedPosition(rt.Len(arguments), position_3, 1.0, "call.flang:97:51 item")
+		rt.NeedPosition(rt.Len(arguments), position_3, 1.0, "call.flang:98:51 item")
 		following := rt.At(arguments, rt.Offset(position_3, 1.0))
 		primitive_3 := primitives_Primitive{tag: primitives_Primitive_NeedCountdown}
 		operands_5 := rt.ListOf(current, following, words_2, label)

@@ -83,7 +83,7 @@ func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) wri
 
 // writtenTypes_Miscounted is «Miscounted».
 //
-//line written.flang:117
+//line written.flang:118
 func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, arguments rt.List[types_Type]) writtenTypes_Reading {
 	noun := rt.ASCII("type argument")
 	var count rt.Text
