@@ -18,6 +18,7 @@ import (
 type bench struct {
 	Flang  string   `default:"bin/flang" placeholder:"BIN" help:"The compiler to measure."`
 	Target string   `default:"go" enum:"${targets}" help:"The target of the kernels and lists: ${enum}."`
+	Rounds uint8    `default:"3" help:"How often each command is timed."`
 	Store  string   `placeholder:"URL" help:"An empty PostgreSQL database, for durable turns."`
 	Only   []string `arg:"" optional:"" help:"What to measure (default: all): ${parts}, or names of kernels."`
 }
@@ -57,6 +58,7 @@ func main() {
 }
 
 func (b bench) run() error {
+	rounds = max(1, int(b.Rounds))
 	kernels, err := readKernels()
 	if err != nil {
 		return err

@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// rounds is how often each command is timed; the median is reported.
-const rounds = 3
+// rounds is how often each command is timed, by --rounds; the median is reported.
+var rounds int
 
 type measurement struct {
 	output                  string

@@ -41,7 +41,7 @@ func (bench) proverShare(scratch string) error {
 		return err
 	}
 	fmt.Printf("proving: %.2f of %.2f CPU seconds in a self-compile without gofmt, %.0f%%\n\n",
-		proving/rounds, compiling/rounds, 100*proving/compiling)
+		proving/float64(rounds), compiling/float64(rounds), 100*proving/compiling)
 	return nil
 }
 
