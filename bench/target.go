@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -44,7 +45,7 @@ func (b bench) runnerOf(file, out string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat([]string{"env"}, command.Env, command.Args), nil
+	return slices.Concat([]string{"env", "-C", cmp.Or(command.Dir, ".")}, command.Env, command.Args), nil
 }
 
 // program gives the job that calls a function of one number, n, and must get the number want.
