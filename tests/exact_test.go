@@ -85,3 +85,15 @@ func TestExactNumbersAgreeWithBig(t *testing.T) {
 		}
 	}
 }
+
+// Nothing but the test of the argument needs the routines of exact numbers.
+func TestExactNumbersInFieldsAreChecked(t *testing.T) {
+	t.Parallel()
+	file := saveProgram(t, `record «Account»
+  balance: exact integer
+total function «Same» accepts account: «Account» returns «Account»
+  account
+`)
+	flang(t, 0, "run", file, "--function", "Same", "--args", `{"account": {"balance": [5, 1]}}`)
+	flang(t, 1, "run", file, "--function", "Same", "--args", `{"account": {"balance": [5, -1]}}`)
+}
