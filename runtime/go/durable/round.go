@@ -140,7 +140,7 @@ func (r *round) endWait(wait Wait) {
 	case o != nil && o.response.Load() == nil:
 		return
 	case o != nil:
-		message = n.program.Answer(o.data, o.response.Load())
+		message, wait.Type = n.program.Answer(o.data, o.response.Load()), n.program.AnswerType
 	case addressee == nil:
 		fault = work.NoAddressee(wait.To)
 	default:

@@ -39,10 +39,13 @@ func (c *change) begin(actor *process, deeds []work.Deed) {
 	}
 }
 
-// trySending succeeds if the turn only sends, nothing can go wrong, and no addressee is locked.
+// trySending succeeds if the turn only sends and then perhaps stops, nothing can go wrong, and no addressee is locked.
 func (c *change) trySending(actor *process, deeds []work.Deed) bool {
-	sends := deeds[1:]
-	if deeds[0].Act != work.Returned || len(sends) > mostSends {
+	sends, quits := deeds[1:], deeds[len(deeds)-1].Act == work.Quit
+	if quits {
+		sends = sends[:len(sends)-1]
+	}
+	if deeds[0].Act != work.Returned || len(sends) > mostSends || quits && actor.Keyed {
 		return false
 	}
 	c.addressees = c.addressees[:0]
@@ -72,7 +75,7 @@ func (c *change) trySending(actor *process, deeds []work.Deed) bool {
 			return false
 		}
 	}
-	return true
+	return !quits || !actor.hasOrders
 }
 
 // hold needs the node's lock.
@@ -107,6 +110,9 @@ func (c *change) end() {
 		if p.Kind.Capacity > 0 {
 			c.gauge(p)
 		}
+	}
+	if w := c.worker; w != nil && len(c.woken) == 1 && w.ahead.actor == nil {
+		w.ahead.read(c.woken[0])
 	}
 	c.unlock()
 	switch {
@@ -150,7 +156,7 @@ func (c *change) Post(p *process, body work.Value) { p.append(c.newMail(body)) }
 
 func (c *change) PutFirst(p *process, body work.Value) { p.prepend(c.newMail(body)) }
 
-func (c *change) Find(name string) *process { return c.hold(c.node.names.findLocked(name)) }
+func (c *change) Find(name string) *process { return c.hold(c.node.names.find(name)) }
 
 func (c *change) Refuses(string) string {
 	if c.node.names.count >= c.node.options.MaxProcesses {
@@ -178,7 +184,7 @@ func (c *change) commit(actor *process, deeds []work.Deed) {
 	message := taken.body
 	c.worker.recycle(taken)
 	if !c.hasNode {
-		actor.State = deeds[0].Value
+		actor.State, actor.Alive = deeds[0].Value, deeds[len(deeds)-1].Act != work.Quit
 		for i, addressee := range c.addressees {
 			c.Post(addressee, deeds[i+1].Value)
 		}
@@ -205,7 +211,7 @@ func (c *change) forget(p *process) {
 	c.node.names.remove(p)
 	if p.Size > 0 {
 		heir := c.Bear(p.Name, p.Kind, true)
-		heir.head, heir.tail, heir.Size, heir.Reserved = p.head, p.tail, p.Size, p.Reserved
+		heir.last, heir.Size, heir.Reserved = p.last, p.Size, p.Reserved
 	}
-	p.gone, p.State, p.partner, p.head, p.tail, p.Size = true, nil, nil, nil, nil, 0
+	p.gone, p.State, p.partner, p.last, p.Size = true, nil, nil, nil, 0
 }

@@ -1,15 +1,14 @@
 // Package node runs processes in memory, on all cores.
 //
 // Handlers are pure, so they run with no lock held. A turn then commits all its actions at once, which
-// makes every execution one that the seeded scheduler could give. A turn that only sends tries the locks
-// of its addressees. Every other change takes the node's lock, and keeps each process that it touches
+// makes every execution one that the seeded scheduler could give. A turn that only sends or stops tries the
+// locks of its addressees. Every other change takes the node's lock, and keeps each process that it touches
 // locked to its end. Only the holder of the node's lock ever waits for a process while holding another,
 // so nothing deadlocks.
 package node
 
 import (
 	"context"
-	"hash/maphash"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -46,8 +45,9 @@ type Node struct {
 func New(program *work.Program, options work.Options) *Node {
 	n := &Node{
 		program: program, telemetry: program.Telemetry, options: options, started: time.Now(),
-		stirred: make(chan struct{}, 1), names: table{seed: maphash.MakeSeed()},
+		stirred: make(chan struct{}, 1),
 	}
+	n.names.start()
 	n.pool.start(n)
 	n.change(func(c *change) {
 		for _, kind := range program.Kinds {
@@ -70,7 +70,9 @@ func (n *Node) Post(ctx context.Context, to string, data *rt.Wire, done func(err
 
 func (n *Node) post(ctx context.Context, to string, data *rt.Wire) error {
 	for {
+		n.lock.Lock()
 		addressee := n.names.find(to)
+		n.lock.Unlock()
 		if addressee == nil {
 			return work.NoAddressee(to)
 		}

@@ -21,7 +21,7 @@ func load(t *testing.T, file string) rt.Program {
 	if err != nil {
 		t.Fatal(err)
 	}
-	input := stage1.Input{Disk: disk, Entries: []string{"../../../corpus/processes/" + file}}
+	input := stage1.Input{Disk: disk, Entries: []string{file}}
 	image, found, err := stage1.Emit(input, stage1.EmitOptions{Target: "vm", Runner: true, Work: true})
 	if len(image) == 0 {
 		t.Fatal(found, err)
@@ -68,7 +68,7 @@ func parallel(t *testing.T, program *work.Program, title string) string {
 // The programs have no timers or orders, whose outcomes real time would change.
 func TestParallelOutcomesAreSeededOnes(t *testing.T) {
 	for _, file := range []string{"race.flang", "back-pressure.flang", "carts.flang", "transfers.flang", "tiles.flang"} {
-		code := load(t, file)
+		code := load(t, "../../../corpus/processes/"+file)
 		program, err := work.Load(code, "")
 		if err != nil {
 			t.Fatal(err)
@@ -84,6 +84,20 @@ func TestParallelOutcomesAreSeededOnes(t *testing.T) {
 				}
 			}
 			others = ends
+		}
+	}
+}
+
+// Working mode has its own copies of a handler, which must spend the same steps and frames.
+func TestAWorkingTurnEndsAsASeededOne(t *testing.T) {
+	code := load(t, "testdata/replies.flang")
+	program, err := work.Load(code, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for title := range program.Runs {
+		if end, ends := parallel(t, program, title), seeded(t, code, program, title, 1); !ends[end] {
+			t.Errorf("«%s» ends in %s, and on a seed in %v", title, end, ends)
 		}
 	}
 }

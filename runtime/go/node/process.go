@@ -1,7 +1,6 @@
 package node
 
 import (
-	"hash/maphash"
 	"sync"
 
 	"flang/runtime/go/work"
@@ -11,7 +10,8 @@ import (
 type process struct {
 	lock sync.Mutex
 	work.Process
-	head, tail *mail
+	// last is the end of its mailbox, which is a ring.
+	last *mail
 	// partner is where it last sent to. Only the worker that has the process uses it.
 	partner *process
 	// epoch changes when a supervisor restarts or stops it, which voids a turn that is under way.
@@ -21,6 +21,8 @@ type process struct {
 	// scheduled is set while it is in a queue or with a worker, and paused during a back-off.
 	scheduled, paused bool
 	deep, storming    bool
+	// hasOrders is set while it waits for an answer.
+	hasOrders bool
 	// held is set while the holder of the node's lock has locked it, and only that holder reads it.
 	held bool
 }
@@ -34,82 +36,27 @@ type mail struct {
 
 func (p *process) ready() bool { return p.Alive && !p.paused && p.Size > 0 }
 
+func (p *process) first() *mail { return p.last.next }
+
 func (p *process) append(m *mail) {
-	if p.Size++; p.tail == nil {
-		p.head = m
-	} else {
-		p.tail.next = m
-	}
-	p.tail = m
+	p.prepend(m)
+	p.last = m
 }
 
 func (p *process) prepend(m *mail) {
-	if p.Size++; p.head == nil {
-		p.tail = m
+	if p.Size++; p.last == nil {
+		p.last, m.next = m, m
+	} else {
+		p.last.next, m.next = m, p.last.next
 	}
-	p.head, m.next = m, p.head
 }
 
 func (p *process) take() *mail {
-	m := p.head
-	if p.head, p.Size = m.next, p.Size-1; p.head == nil {
-		p.tail = nil
+	m := p.first()
+	if p.Size--; m == p.last {
+		p.last = nil
+	} else {
+		p.last.next = m.next
 	}
 	return m
-}
-
-// table finds processes by name. Only the holder of the node's lock changes it, so that holder reads it
-// without the shards' locks.
-type table struct {
-	seed   maphash.Seed
-	count  int
-	shards [64]shard
-}
-
-type shard struct {
-	lock  sync.Mutex
-	names map[string]*process
-	_     [48]byte
-}
-
-func (t *table) shardOf(name string) *shard {
-	return &t.shards[maphash.String(t.seed, name)%uint64(len(t.shards))]
-}
-
-func (t *table) findLocked(name string) *process { return t.shardOf(name).names[name] }
-
-func (t *table) find(name string) *process {
-	s := t.shardOf(name)
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	return s.names[name]
-}
-
-func (t *table) add(p *process) {
-	s := t.shardOf(p.Name)
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.names == nil {
-		s.names = map[string]*process{}
-	}
-	s.names[p.Name] = p
-	t.count++
-}
-
-func (t *table) remove(p *process) {
-	s := t.shardOf(p.Name)
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	delete(s.names, p.Name)
-	t.count--
-}
-
-func (t *table) all(yield func(*process) bool) {
-	for i := range t.shards {
-		for _, p := range t.shards[i].names {
-			if !yield(p) {
-				return
-			}
-		}
-	}
 }

@@ -97,7 +97,7 @@ func (c *change) startOrder(owner *process, l work.Letter, value work.Value) {
 	if n.orders.waiting == nil {
 		n.orders.waiting = map[*process][]*order{}
 	}
-	n.orders.waiting[owner] = append(n.orders.waiting[owner], o)
+	n.orders.waiting[owner], owner.hasOrders = append(n.orders.waiting[owner], o), true
 	n.orders.running.Go(func() {
 		defer close(o.ended)
 		defer cancel()
@@ -110,6 +110,7 @@ func (c *change) startOrder(owner *process, l work.Letter, value work.Value) {
 			others := slices.DeleteFunc(n.orders.waiting[owner], func(other *order) bool { return other == o })
 			if n.orders.waiting[owner] = others; len(others) == 0 {
 				delete(n.orders.waiting, owner)
+				c.hold(owner).hasOrders = false
 			}
 			work.Arrive(c, l, n.program.Answer(asked, response))
 		})
@@ -123,4 +124,5 @@ func (c *change) cancelOrders(owner *process) {
 		work.Release(c, o.letter)
 	}
 	delete(c.node.orders.waiting, owner)
+	c.hold(owner).hasOrders = false
 }

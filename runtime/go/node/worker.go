@@ -32,6 +32,8 @@ type worker struct {
 	change change
 	// next has just been sent a message, and goes before the queue. Nobody can steal it.
 	next *process
+	// ahead is the coming turn, if the last one could see it.
+	ahead cue
 	// spare is a list of used mail.
 	spare      *mail
 	spareCount int
@@ -47,6 +49,19 @@ type worker struct {
 	// waiting is the length of the queue.
 	waiting atomic.Int32
 	_       [64]byte
+}
+
+// cue is what a turn starts from. It is read under the process's lock, and holds for as long as its epoch.
+type cue struct {
+	actor          *process
+	state, message work.Value
+	sent           int64
+	epoch          uint32
+}
+
+func (c *cue) read(p *process) {
+	first := p.first()
+	c.actor, c.state, c.message, c.sent, c.epoch = p, p.State, first.body, first.sent, p.epoch
 }
 
 func (p *pool) start(n *Node) {
@@ -161,6 +176,7 @@ func (w *worker) run() {
 				w.next = nil
 			}
 			if p != nil && turns >= batch && w.node.pool.hasWork() {
+				w.ahead = cue{}
 				w.enqueue(p)
 				break
 			}
@@ -170,14 +186,18 @@ func (w *worker) run() {
 
 // turn handles one message, and tells whether the worker still has the process.
 func (w *worker) turn(p *process) (goesOn bool) {
-	p.lock.Lock()
-	if !p.ready() {
-		p.scheduled = false
+	if w.ahead.actor != p {
+		p.lock.Lock()
+		if !p.ready() {
+			p.scheduled = false
+			p.lock.Unlock()
+			return false
+		}
+		w.ahead.read(p)
 		p.lock.Unlock()
-		return false
 	}
-	state, message, sent, epoch := p.State, p.head.body, time.Duration(p.head.sent), p.epoch
-	p.lock.Unlock()
+	state, message, sent, epoch := w.ahead.state, w.ahead.message, time.Duration(w.ahead.sent), w.ahead.epoch
+	w.ahead.actor = nil
 
 	n := w.node
 	w.running.Store(p)
@@ -198,7 +218,9 @@ func (w *worker) turn(p *process) (goesOn bool) {
 		w.tally[p.Kind.Index].Add(1)
 	}
 	goesOn = p.ready()
-	p.scheduled = goesOn
+	if p.scheduled = goesOn; goesOn {
+		w.ahead.read(p)
+	}
 	if kept {
 		n.program.Kept(p.Name, p.Kind, state, message, deeds)
 	}

@@ -1,5 +1,7 @@
 package rt
 
+import "slices"
+
 // ToHandle wraps a typed value in a wire without encoding it. A host keeps a handle and gives it
 // back to a service; it cannot look inside.
 func ToHandle[T any](value T) *Wire { return &Wire{kind: handleKind, held: value} }
@@ -12,6 +14,10 @@ func FromHandle[T any](w *Wire, place string) T {
 	}
 	return value
 }
+
+// Handled is FromHandle for a caller that asserts the type itself. For an interface that is faster than
+// generic code, since Go keeps a cache at each assertion.
+func Handled(w *Wire, place string) any { return w.need(handleKind, place).held }
 
 // Hold makes a wire of a host's own into a handle, so that a call allocates none.
 func (w *Wire) Hold(value any) *Wire {
@@ -33,6 +39,9 @@ type Deed struct {
 // Tell adds to the deeds that the port holds.
 func Tell(port *Wire, act float64, name, kind, valueType Text, delay float64, value any) *Wire {
 	deeds := port.held.(*[]Deed)
-	*deeds = append(*deeds, Deed{int(act), name.s, kind.s, valueType.s, delay, value})
+	// A deed that is written in place is not built and then copied.
+	*deeds = slices.Grow(*deeds, 1)[:len(*deeds)+1]
+	d := &(*deeds)[len(*deeds)-1]
+	d.Act, d.Name, d.Kind, d.Type, d.Delay, d.Value = int(act), name.s, kind.s, valueType.s, delay, value
 	return port
 }

@@ -43,9 +43,13 @@ const (
 
 func (w *Wire) need(wanted kind, place string) *Wire {
 	if w.kind != wanted {
-		Fail("FLANG_TYPE", "", "%s: expected %s, got %s", place, wanted, w.kind)
+		w.refuse(wanted, place)
 	}
 	return w
+}
+
+func (w *Wire) refuse(wanted kind, place string) {
+	Fail("FLANG_TYPE", "", "%s: expected %s, got %s", place, wanted, w.kind)
 }
 
 // NullFromWire reads null.

@@ -28,16 +28,15 @@ func isTerminal(input io.Reader) bool {
 // readInput posts a message for each line. A line that is refused is logged, and the rest go on.
 // With acknowledges, so is each that is accepted.
 func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.Logger, acknowledges bool) {
-	lines := bufio.NewReaderSize(input, longestLine)
+	lines := bufio.NewReader(input)
 	for number := 1; ; number++ {
-		line, err := lines.ReadSlice('\n')
+		line, err := readLine(lines)
 		if ctx.Err() != nil {
 			return
 		}
 		var refusal error
-		for errors.Is(err, bufio.ErrBufferFull) {
+		if len(line) > longestLine {
 			refusal = usage("the line is longer than %d MiB", longestLine>>20)
-			_, err = lines.ReadSlice('\n')
 		}
 		done := func(refusal error) {
 			if refusal != nil {
@@ -60,6 +59,19 @@ func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.L
 				log.Error("input failed", "reason", err.Error())
 			}
 			return
+		}
+	}
+}
+
+// readLine keeps little more than longestLine of a line that is longer.
+func readLine(lines *bufio.Reader) (line []byte, err error) {
+	for {
+		part, err := lines.ReadSlice('\n')
+		if len(line) <= longestLine {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
 		}
 	}
 }

@@ -49,7 +49,7 @@ type Kind struct {
 	Capacity int
 	// The alarm of a deep mailbox turns on at one size, and off at the other.
 	AlarmOn, AlarmOff float64
-	position          *rt.Wire
+	position, handler *rt.Wire
 }
 
 // Post is a message for a process.
@@ -67,6 +67,9 @@ type Program struct {
 	StopOrder []*Kind
 	// Runs has the messages that each run gives, by its title.
 	Runs map[string][]Post
+	// AnswerType is the MessageType of the kinds that take answers to orders. The names of types change
+	// with the program and with the compiler.
+	AnswerType string
 	// Journal and Telemetry, if set, are told of every turn and decision.
 	Journal   *Journal
 	Telemetry *Telemetry
@@ -83,7 +86,7 @@ func Load(code rt.Program, hash string) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{
-		Hash: hash, Runs: map[string][]Post{},
+		Hash: hash, Runs: map[string][]Post{}, AnswerType: outline.TextField("answer-type"),
 		code: code, engine: outline.Field("engine"), supervisors: int(outline.NumberField("supervisors")),
 	}
 	for i, kind := range outline.ListField("kinds") {
@@ -91,7 +94,7 @@ func Load(code rt.Program, hash string) (*Program, error) {
 			Index: i, Name: kind.TextField("name"), Initial: kind.Field("initial").Held(),
 			MessageType: kind.TextField("message-type"), Capacity: int(kind.NumberField("capacity")),
 			AlarmOn: kind.Field("alarm").NumberField("on"), AlarmOff: kind.Field("alarm").NumberField("off"),
-			position: rt.NumberToWire(float64(i + 1)),
+			position: rt.NumberToWire(float64(i + 1)), handler: kind.Field("handler"),
 		})
 	}
 	p.StopOrder = p.kindsAt(outline.ListField("stop-order"))
@@ -190,14 +193,17 @@ type Turner struct {
 	slots          []*rt.Wire
 	state, message rt.Wire
 	deeds          []Deed
+	// Every turn writes to a Turner, its slots and its deeds, so none shares a cache line with another's.
+	_ [64]byte
 }
 
 // NewTurner gives a Turner.
 func (p *Program) NewTurner() *Turner {
 	t := &Turner{program: p, entry: p.code.Services["work turn"]}
 	t.meter = rt.NewMeter(rt.Limits{Steps: math.MaxInt64, Depth: rt.MaxDepth})
-	t.arguments, t.slots = rt.Reserve[*rt.Wire](5)
-	copy(t.slots, []*rt.Wire{rt.ToHandle(&t.deeds), p.engine, nil, &t.state, &t.message})
+	t.arguments, t.slots = rt.Reserve[*rt.Wire](8)
+	t.deeds = make([]Deed, 0, 16)
+	copy(t.slots, []*rt.Wire{rt.ToHandle(&t.deeds), nil, &t.state, &t.message})
 	return t
 }
 
@@ -205,10 +211,19 @@ func (p *Program) NewTurner() *Turner {
 // [Program.Kept]. The deeds last until the next call. It panics only with what no supervisor may
 // hide, such as FLANG_UNSOUND.
 func (t *Turner) Turn(kind *Kind, state, message Value) []Deed {
-	t.slots[2], t.deeds = kind.position, t.deeds[:0]
+	t.slots[1], t.deeds = kind.handler, t.deeds[:0]
 	t.state.Hold(state)
 	t.message.Hold(message)
 	t.entry(t.arguments, t.meter)
+	for i := range t.deeds {
+		switch deed := &t.deeds[i]; deed.Act {
+		case Send, After, Spawn, Deliver:
+		case Request:
+			deed.Type = t.program.AnswerType
+		default:
+			deed.Type = ""
+		}
+	}
 	return t.deeds
 }
 
