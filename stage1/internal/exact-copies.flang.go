@@ -13,7 +13,7 @@ type exactCopies_Parted struct {
 
 // exactCopies_Redirect is «Redirect».
 //
-//line exact.flang:36
+//line exact.flang:46
 func exactCopies_Redirect(term *core_Term) *core_Term {
 	items := core_Parts(term)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -38,8 +38,8 @@ func exactCopies_Redirect(term *core_Term) *core_Term {
 
 // exactCopies_Split is «Split».
 //
-//line exact.flang:17
-func exactCopies_Split(functions rt.List[*core_Function]) exactCopies_Parted {
+//line exact.flang:21
+func exactCopies_Split(program *program_Program, functions rt.List[*core_Function]) exactCopies_Parted {
 	items := sequence_NumberFunction(functions)
 	kept := rt.List[sequence_NumberedOfFunction_3]{}
 	kept_2 := rt.Open(kept)
@@ -63,7 +63,7 @@ func exactCopies_Split(functions rt.List[*core_Function]) exactCopies_Parted {
 	mapped_3 := rt.Room[*core_Function](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, position := range rt.Items(items_2) {
-		rt.NeedPosition(rt.Len(functions), position, 1.0, "exact.flang:25:22 item")
+		rt.NeedPosition(rt.Len(functions), position, 1.0, "exact.flang:29:22 item")
 		one_3 := rt.At(functions, rt.Offset(position, 1.0))
 		var chosen *core_Function
 		subject_2 := one_3.role
@@ -71,11 +71,18 @@ func exactCopies_Split(functions rt.List[*core_Function]) exactCopies_Parted {
 			value := exactCopies_Redirect(one_3.body)
 			chosen = &core_Function{one_3.key, one_3.title, one_3.module, one_3.source, one_3.role, one_3.parameters, value}
 		} else {
+			isOurs := schedulerShapes_IsSchedulerFile(program, one_3.module, rt.ListOf(rt.ASCII("work"), rt.ASCII("system")))
+			var role core_Role
+			if isOurs {
+				role = core_Role{tag: core_Role_Helper}
+			} else {
+				role = one_3.role
+			}
 			key := one_3.key
 			value_2 := rt.Concat(key, rt.ASCII(" in turn"))
 			value_3 := rt.Concat(one_3.title, rt.ASCII(" in turn"))
 			value_4 := exactCopies_Redirect(one_3.body)
-			chosen = &core_Function{value_2, value_3, one_3.module, one_3.source, one_3.role, one_3.parameters, value_4}
+			chosen = &core_Function{value_2, value_3, one_3.module, one_3.source, role, one_3.parameters, value_4}
 		}
 		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
 	}

@@ -3874,6 +3874,14 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 			return false
 		}
 		return false
+	case *recipes_Recipe_CopyAloud:
+		if !(rt.Is[*recipes_Recipe_CopyAloud](other)) {
+			return false
+		}
+		if rt.TextSame(value.(*recipes_Recipe_CopyAloud).original, other.(*recipes_Recipe_CopyAloud).original) {
+			return rt.NumberSame(value.(*recipes_Recipe_CopyAloud).unchanged, other.(*recipes_Recipe_CopyAloud).unchanged)
+		}
+		return false
 	default:
 		if rt.Is[*recipes_Recipe_OfProcesses](other) {
 			value_5 := value.(*recipes_Recipe_OfProcesses).piece
@@ -3894,13 +3902,23 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 					return rt.NumberSame(value_5.position_2, other_5.position_2)
 				}
 				return false
+			case recipes_Piece_AttemptAloud:
+				if other_5.tag == recipes_Piece_AttemptAloud {
+					return rt.NumberSame(value_5.position_3, other_5.position_3)
+				}
+				return false
+			case recipes_Piece_CatcherAloud:
+				if other_5.tag == recipes_Piece_CatcherAloud {
+					return rt.NumberSame(value_5.position_4, other_5.position_4)
+				}
+				return false
 			case recipes_Piece_Teller:
 				return other_5.tag == recipes_Piece_Teller
 			default:
 				if !(other_5.tag == recipes_Piece_Check) {
 					return false
 				}
-				if rt.NumberSame(value_5.position_3, other_5.position_3) {
+				if rt.NumberSame(value_5.position_5, other_5.position_5) {
 					return rt.Same(value_5.isState, other_5.isState)
 				}
 				return false

@@ -8,94 +8,61 @@ var _ rt.Null
 
 // lowerTurns_Attempt is «Attempt».
 //
-//line turn.flang:19
+//line turn.flang:20
 func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64) *core_Function {
 	shapes := schedulerShapes_FindShapes(program)
 	fields := rt.List[*core_Term]{}
 	sort := schedulerShapes_TypeOf(shapes, rt.ASCII("Spent"))
 	form := core_Form(&core_Form_Construct{rt.ASCII("Spent"), fields})
 	spent := &core_Term{form, sort}
-	steps := coreTypes_Type(&coreTypes_Type_Number{})
-	steps_2 := core_Local{3.0, rt.ASCII("steps"), steps}
-	sort_2 := coreTypes_Type(&coreTypes_Type_Meter{})
-	meter := rt.Number(0.0) - 1.0
-	meter_2 := core_Local{meter, rt.ASCII("turn"), sort_2}
 	outcome := rt.Number(0.0) - 2.0
 	outcome_2 := core_Local{outcome, rt.ASCII("outcome"), sort}
-	form_2 := core_Form(&core_Form_Read{meter})
-	metered := rt.ListOf(&core_Term{form_2, sort_2})
-	primitive := primitives_Primitive{tag: primitives_Primitive_FullDepth}
-	sort_3 := coreTypes_Type(&coreTypes_Type_Depth{})
-	form_3 := core_Form(&core_Form_Primitive{primitive, metered})
-	depth := &core_Term{form_3, sort_3}
-	form_4 := core_Form(&core_Form_Read{meter})
-	value := &core_Term{form_4, sort_2}
-	value_2 := rt.Add(build_Reads(lowerTurns_Parameters()), depth)
-	arguments := rt.Add(value_2, value)
 	catcher := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Catcher, position_2: position})
-	form_5 := core_Form(&core_Form_Call{catcher, arguments})
-	call := &core_Term{form_5, sort}
-	primitive_2 := primitives_Primitive{tag: primitives_Primitive_IsSpent}
-	sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
-	form_6 := core_Form(&core_Form_Primitive{primitive_2, metered})
-	isSpent := &core_Term{form_6, sort_4}
-	primitive_3 := primitives_Primitive{tag: primitives_Primitive_TurnMeter}
-	form_7 := core_Form(&core_Form_Read{3.0})
-	operands := rt.ListOf(&core_Term{form_7, steps})
-	form_8 := core_Form(&core_Form_Primitive{primitive_3, operands})
-	fresh := &core_Term{form_8, sort_2}
-	form_9 := core_Form(&core_Form_Read{outcome})
-	judged := build_If(isSpent, spent, &core_Term{form_9, sort})
-	form_10 := core_Form(&core_Form_Let{outcome_2, call, judged})
-	sort_5 := judged.type_
-	body := &core_Term{form_10, sort_5}
-	value_3 := program.system.processes
-	rt.NeedPosition(rt.Len(value_3), position, 1.0, "turn.flang:37:29 item")
-	value_4 := rt.Add(lowerTurns_Parameters(), steps_2)
-	form_11 := core_Form(&core_Form_Let{meter_2, fresh, body})
-	return &core_Function{key, rt.Concat(rt.ASCII("attempt "), rt.At(value_3, rt.Offset(position, 1.0)).name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, value_4, &core_Term{form_11, sort_5}}
+	primitive := primitives_Primitive{tag: primitives_Primitive_IsSpent}
+	local := lowerTurns_Meter()
+	form_2 := local.id
+	form_3 := core_Form(&core_Form_Read{form_2})
+	sort_2 := local.type_
+	operands := rt.ListOf(&core_Term{form_3, sort_2})
+	sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_4 := core_Form(&core_Form_Primitive{primitive, operands})
+	isSpent := &core_Term{form_4, sort_3}
+	form_5 := core_Form(&core_Form_Read{outcome})
+	judged := build_If(isSpent, spent, &core_Term{form_5, sort})
+	value := lowerTurns_CallCatcher(catcher, lowerTurns_Parameters(), sort)
+	form_6 := core_Form(&core_Form_Let{outcome_2, value, judged})
+	sort_4 := judged.type_
+	body := &core_Term{form_6, sort_4}
+	value_2 := program.system.processes
+	rt.NeedPosition(rt.Len(value_2), position, 1.0, "turn.flang:31:29 item")
+	value_3 := lowerTurns_Steps()
+	value_4 := lowerTurns_Parameters()
+	return &core_Function{key, rt.Concat(rt.ASCII("attempt "), rt.At(value_2, rt.Offset(position, 1.0)).name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.Add(value_4, value_3), lowerTurns_WithMeter(body)}
 }
 
-// lowerTurns_Catcher is «Catcher».
+// lowerTurns_CallCatcher is «Call catcher».
 //
-//line turn.flang:43
-func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64) *core_Function {
-	value := program.system.processes
-	rt.NeedPosition(rt.Len(value), position, 1.0, "turn.flang:46:74 item")
-	whole := rt.At(value, rt.Offset(position, 1.0))
-	name := whole.name
-	state := whole.state
-	message := whole.message
-	handler := whole.handler
-	stateField := whole.stateField
-	actionsField := whole.actionsField
-	boxes := build_Reads(lowerTurns_Parameters())
-	value_2 := lowerWildcards_Unbox(rt.At(boxes, rt.Offset(1.0, 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
-	rt.NeedPosition(rt.Len(boxes), 2.0, 1.0, "turn.flang:50:28 item")
-	call := lowerTurns_Enter(program, handler, rt.ListOf(value_2, lowerWildcards_Unbox(rt.At(boxes, rt.Offset(2.0, 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
-	sort := call.type_
-	reply := rt.Number(0.0) - 1.0
-	reply_2 := core_Local{reply, rt.ASCII("reply"), sort}
-	whole_2 := erase_ShapeAt(program, call.type_, 1.0)
-	shape := whole_2.shape
-	form := core_Form(&core_Form_Read{reply})
-	fields := lowerEquality_FieldsOf(&core_Term{form, sort}, shape)
-	rt.NeedPosition(rt.Len(fields), stateField, 1.0, "turn.flang:55:42 item")
-	value_3 := lowerWildcards_Box(rt.At(fields, rt.Offset(stateField, 1.0)))
-	rt.NeedPosition(rt.Len(fields), actionsField, 1.0, "turn.flang:55:71 item")
-	parts := rt.ListOf(value_3, rt.At(fields, rt.Offset(actionsField, 1.0)))
-	shapes := schedulerShapes_FindShapes(program)
-	sort_2 := schedulerShapes_TypeOf(shapes, rt.ASCII("Returned"))
-	form_2 := core_Form(&core_Form_Construct{rt.ASCII("Returned"), parts})
-	returned := &core_Term{form_2, sort_2}
-	value_4 := lowerTurns_Parameters()
-	form_3 := core_Form(&core_Form_Let{reply_2, call, returned})
-	return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.Box(rt.ASCII("Raised"))}, value_4, &core_Term{form_3, sort_2}}
+//line turn.flang:51
+func lowerTurns_CallCatcher(catcher recipes_Callee, parameters rt.List[core_Local], returned coreTypes_Type) *core_Term {
+	local := lowerTurns_Meter()
+	form := local.id
+	form_2 := core_Form(&core_Form_Read{form})
+	sort := local.type_
+	meter := &core_Term{form_2, sort}
+	primitive := primitives_Primitive{tag: primitives_Primitive_FullDepth}
+	operands := rt.ListOf(meter)
+	sort_2 := coreTypes_Type(&coreTypes_Type_Depth{})
+	form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+	depth := &core_Term{form_3, sort_2}
+	value := build_Reads(parameters)
+	arguments := sequence_ConcatTerm(value, rt.ListOf(depth, meter))
+	form_4 := core_Form(&core_Form_Call{catcher, arguments})
+	return &core_Term{form_4, returned}
 }
 
 // lowerTurns_Enter is «Enter».
 //
-//line turn.flang:77
+//line turn.flang:99
 func lowerTurns_Enter(program *program_Program, used *processes_Use, arguments rt.List[*core_Term]) *core_Term {
 	arguments_2 := erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance)
 	instance := used.id
@@ -110,14 +77,72 @@ func lowerTurns_Enter(program *program_Program, used *processes_Use, arguments r
 	return &core_Term{form, returned}
 }
 
+// lowerTurns_Handle is «Handle».
+//
+//line turn.flang:76
+func lowerTurns_Handle(program *program_Program, position float64) *core_Term {
+	value := program.system.processes
+	rt.NeedPosition(rt.Len(value), position, 1.0, "turn.flang:79:40 item")
+	whole := rt.At(value, rt.Offset(position, 1.0))
+	state := whole.state
+	message := whole.message
+	handler := whole.handler
+	boxes := build_Reads(lowerTurns_Parameters())
+	value_2 := lowerWildcards_Unbox(rt.At(boxes, rt.Offset(1.0, 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
+	rt.NeedPosition(rt.Len(boxes), 2.0, 1.0, "turn.flang:83:28 item")
+	return lowerTurns_Enter(program, handler, rt.ListOf(value_2, lowerWildcards_Unbox(rt.At(boxes, rt.Offset(2.0, 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
+}
+
+var kept_lowerTurns_Meter rt.Constant[core_Local]
+
+// lowerTurns_Meter is «Meter».
+//
+//line turn.flang:40
+func lowerTurns_Meter() core_Local {
+	return kept_lowerTurns_Meter.Get(func() core_Local {
+		sort := coreTypes_Type(&coreTypes_Type_Meter{})
+		return core_Local{rt.Number(0.0) - 1.0, rt.ASCII("turn"), sort}
+	})
+}
+
 var kept_lowerTurns_Parameters rt.Constant[rt.List[core_Local]]
 
 // lowerTurns_Parameters is «Parameters».
 //
-//line turn.flang:64
+//line turn.flang:86
 func lowerTurns_Parameters() rt.List[core_Local] {
 	return kept_lowerTurns_Parameters.Get(func() rt.List[core_Local] {
 		value := core_Local{1.0, rt.ASCII("state"), coreTypes_Wildcard()}
 		return rt.ListOf(value, core_Local{2.0, rt.ASCII("message"), coreTypes_Wildcard()})
 	})
+}
+
+var kept_lowerTurns_Steps rt.Constant[core_Local]
+
+// lowerTurns_Steps is «Steps».
+//
+//line turn.flang:37
+func lowerTurns_Steps() core_Local {
+	return kept_lowerTurns_Steps.Get(func() core_Local {
+		return core_Local{3.0, rt.ASCII("steps"), coreTypes_Type(&coreTypes_Type_Number{})}
+	})
+}
+
+// lowerTurns_WithMeter is «With meter».
+//
+//line turn.flang:44
+func lowerTurns_WithMeter(body *core_Term) *core_Term {
+	primitive := primitives_Primitive{tag: primitives_Primitive_TurnMeter}
+	local := lowerTurns_Steps()
+	form := local.id
+	form_2 := core_Form(&core_Form_Read{form})
+	sort := local.type_
+	operands := rt.ListOf(&core_Term{form_2, sort})
+	sort_2 := lowerTurns_Meter().type_
+	form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+	fresh := &core_Term{form_3, sort_2}
+	local_2 := lowerTurns_Meter()
+	form_4 := core_Form(&core_Form_Let{local_2, fresh, body})
+	sort_3 := body.type_
+	return &core_Term{form_4, sort_3}
 }

@@ -18,7 +18,7 @@ type lower_Service struct {
 
 // lower_Examples is «Examples».
 //
-//line lower.flang:120
+//line lower.flang:122
 func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	items := sequence_NumberFunction_2(source.functions)
 	all := rt.List[recipes_Callee]{}
@@ -48,7 +48,7 @@ func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 
 // lower_Export is «Export».
 //
-//line lower.flang:129
+//line lower.flang:131
 func lower_Export(source *program_Program, id float64, part recipes_Part) *core_Export {
 	value := source.functions
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
@@ -85,7 +85,7 @@ func lower_Export(source *program_Program, id float64, part recipes_Part) *core_
 
 // lower_InstanceAt is «Instance at».
 //
-//line lower.flang:100
+//line lower.flang:102
 func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) recipes_Instance {
 	value := source.functions
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
@@ -105,7 +105,7 @@ func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) 
 
 // lower_Lower is «Lower».
 //
-//line lower.flang:34
+//line lower.flang:35
 func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level optimise_Level) lower_Lowered {
 	var offered rt.List[float64]
 	if chosen.withApi {
@@ -198,9 +198,10 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 	functions := whole_3.functions
 	declarations := whole_3.declarations
 	diagnostics := whole_3.diagnostics
-	whole_4 := exactCopies_Split(functions)
+	whole_4 := exactCopies_Split(source, functions)
 	outside := whole_4.outside
-	inside := whole_4.inside
+	turns := whole_4.inside
+	inside := earlyTelling_TellEarly(source, turns)
 	subject := chosen.metering
 	var metered rt.List[*core_Function]
 	if subject == loweringOptions_Metering_Unmetered {
@@ -268,7 +269,7 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 
 // lower_Services is «Services».
 //
-//line lower.flang:85
+//line lower.flang:87
 func lower_Services(source *program_Program, chosen *loweringOptions_Options) rt.List[*lower_Service] {
 	items := source.plans
 	mapped := rt.Room[rt.List[*lower_Service]](float64(rt.Len(items)))

@@ -664,6 +664,16 @@ const (
 	maybe_MaybeOfLocal_None
 )
 
+type maybe_MaybeOfLocal_2 struct {
+	tag   int32
+	value core_Local
+}
+
+const (
+	maybe_MaybeOfLocal_2_Some = iota
+	maybe_MaybeOfLocal_2_None
+)
+
 type maybe_MaybeOfLookup struct {
 	tag   int32
 	value workspace_Lookup

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // processPieces_Build is «Build».
 //
-//line pieces.flang:20
+//line pieces.flang:21
 func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece recipes_Piece) *core_Function {
 	switch piece.tag {
 	case recipes_Piece_Attempt:
@@ -16,60 +16,98 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 		return lowerTurns_Attempt(setting.program, key, position)
 	case recipes_Piece_Catcher:
 		position_2 := piece.position_2
-		return lowerTurns_Catcher(setting.program, key, position_2)
-	case recipes_Piece_Teller:
-		parameters := suppliedArguments_Told()
-		primitive := primitives_Primitive{tag: primitives_Primitive_Tell}
-		operands := build_Reads(suppliedArguments_Told())
-		sort := coreTypes_Type(&coreTypes_Type_Wire{})
-		form := core_Form(&core_Form_Primitive{primitive, operands})
-		body := &core_Term{form, sort}
-		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, parameters, body}
-	case recipes_Piece_Check:
-		position_3 := piece.position_3
-		isState := piece.isState
 		program := setting.program
 		value := program.system.processes
-		rt.NeedPosition(rt.Len(value), position_3, 1.0, "supplied.flang:52:37 item")
-		whole := rt.At(value, rt.Offset(position_3, 1.0))
+		rt.NeedPosition(rt.Len(value), position_2, 1.0, "turn.flang:61:49 item")
+		whole := rt.At(value, rt.Offset(position_2, 1.0))
 		name := whole.name
-		state := whole.state
-		message := whole.message
-		value_2 := coreTypes_Wildcard()
-		value_3 := core_Local{1.0, rt.ASCII("value"), value_2}
+		stateField := whole.stateField
+		actionsField := whole.actionsField
+		call := lowerTurns_Handle(program, position_2)
+		sort := call.type_
+		reply := rt.Number(0.0) - 1.0
+		reply_2 := core_Local{reply, rt.ASCII("reply"), sort}
+		whole_2 := erase_ShapeAt(program, call.type_, 1.0)
+		shape := whole_2.shape
+		form := core_Form(&core_Form_Read{reply})
+		fields := lowerEquality_FieldsOf(&core_Term{form, sort}, shape)
+		rt.NeedPosition(rt.Len(fields), stateField, 1.0, "turn.flang:66:42 item")
+		value_2 := lowerWildcards_Box(rt.At(fields, rt.Offset(stateField, 1.0)))
+		rt.NeedPosition(rt.Len(fields), actionsField, 1.0, "turn.flang:66:71 item")
+		parts := rt.ListOf(value_2, rt.At(fields, rt.Offset(actionsField, 1.0)))
+		shapes := schedulerShapes_FindShapes(program)
+		sort_2 := schedulerShapes_TypeOf(shapes, rt.ASCII("Returned"))
+		form_2 := core_Form(&core_Form_Construct{rt.ASCII("Returned"), parts})
+		returned := &core_Term{form_2, sort_2}
+		value_3 := lowerTurns_Parameters()
+		form_3 := core_Form(&core_Form_Let{reply_2, call, returned})
+		return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.Box(rt.ASCII("Raised"))}, value_3, &core_Term{form_3, sort_2}}
+	case recipes_Piece_AttemptAloud:
+		position_3 := piece.position_3
+		program_2 := setting.program
+		catcher := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_CatcherAloud, position_4: position_3})
+		ending := turnsAloud_VoiceOf(program_2).ending
+		value_4 := program_2.system.processes
+		rt.NeedPosition(rt.Len(value_4), position_3, 1.0, "aloud.flang:105:29 item")
+		value_5 := lowerTurns_Steps()
+		value_6 := turnsAloud_Parameters()
+		return &core_Function{key, rt.Concat(rt.ASCII("attempt "), rt.At(value_4, rt.Offset(position_3, 1.0)).name, rt.ASCII(" aloud")), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.Add(value_6, value_5), lowerTurns_WithMeter(lowerTurns_CallCatcher(catcher, turnsAloud_Parameters(), ending))}
+	case recipes_Piece_CatcherAloud:
+		position_4 := piece.position_4
+		program_3 := setting.program
+		value_7 := program_3.system.processes
+		rt.NeedPosition(rt.Len(value_7), position_4, 1.0, "aloud.flang:114:20 item")
+		name_2 := rt.At(value_7, rt.Offset(position_4, 1.0)).name
+		call_2 := lowerTurns_Handle(program_3, position_4)
+		value_8 := turnsAloud_Parameters()
+		return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name_2, rt.ASCII(" aloud")), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.Box(rt.ASCII("Ending"))}, value_8, turnsAloud_TellReply(program_3, turnsAloud_VoiceOf(program_3), position_4, call_2)}
+	case recipes_Piece_Teller:
+		return turnsAloud_Teller(turnsAloud_VoiceOf(setting.program), key)
+	case recipes_Piece_Check:
+		position_5 := piece.position_5
+		isState := piece.isState
+		program_4 := setting.program
+		value_9 := program_4.system.processes
+		rt.NeedPosition(rt.Len(value_9), position_5, 1.0, "supplied.flang:38:37 item")
+		whole_3 := rt.At(value_9, rt.Offset(position_5, 1.0))
+		name_3 := whole_3.name
+		state := whole_3.state
+		message := whole_3.message
+		value_10 := coreTypes_Wildcard()
+		value_11 := core_Local{1.0, rt.ASCII("value"), value_10}
 		var chosen types_Type
 		if isState {
 			chosen = state
 		} else {
 			chosen = message
 		}
-		wanted := erase_Erase(program, rt.List[coreTypes_Type]{}, chosen)
+		wanted := erase_Erase(program_4, rt.List[coreTypes_Type]{}, chosen)
 		var chosen_2 rt.Text
 		if isState {
 			chosen_2 = rt.ASCII("state of")
 		} else {
 			chosen_2 = rt.ASCII("message for")
 		}
-		place := rt.Concat(rt.ASCII("the "), chosen_2, rt.Counted(" «", 2), name, rt.Counted("»", 1))
-		parameters_2 := rt.ListOf(value_3)
-		form_2 := core_Form(&core_Form_Read{1.0})
-		body_2 := lowerWildcards_Box(lowerWildcards_Unbox(&core_Term{form_2, value_2}, wanted, place, rt.ASCII("")))
-		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, parameters_2, body_2}
+		place := rt.Concat(rt.ASCII("the "), chosen_2, rt.Counted(" «", 2), name_3, rt.Counted("»", 1))
+		parameters := rt.ListOf(value_11)
+		form_4 := core_Form(&core_Form_Read{1.0})
+		body := lowerWildcards_Box(lowerWildcards_Unbox(&core_Term{form_4, value_10}, wanted, place, rt.ASCII("")))
+		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, parameters, body}
 	default:
-		body_3 := describeProcesses_Describe(setting)
-		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.List[core_Local]{}, body_3}
+		body_2 := describeProcesses_Describe(setting)
+		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.List[core_Local]{}, body_2}
 	}
 }
 
 // processPieces_ServiceBody is «Service body».
 //
-//line pieces.flang:47
+//line pieces.flang:50
 func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	tally := 0.0
 	for _, one := range rt.Items(parameters) {
 		wanted := one.name
-		if (wanted.String() == "description") || (wanted.String() == "tell") || (wanted.String() == "message-checks") || (wanted.String() == "state-checks") {
+		if (wanted.String() == "description") || (wanted.String() == "tell") || (wanted.String() == "turns-aloud") || (wanted.String() == "message-checks") || (wanted.String() == "state-checks") {
 			tally = tally + 1.0
 		}
 	}
@@ -113,7 +151,7 @@ func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Ter
 
 // processPieces_ServiceIds is «Service ids».
 //
-//line pieces.flang:36
+//line pieces.flang:39
 func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text], hasHost bool) rt.List[float64] {
 	var candidates rt.List[*program_Function]
 	if rt.IsEmpty(program.system.processes) {

@@ -52,6 +52,8 @@ type recipes_Piece struct {
 	position   float64
 	position_2 float64
 	position_3 float64
+	position_4 float64
+	position_5 float64
 	isState    bool
 }
 
@@ -59,6 +61,8 @@ const (
 	recipes_Piece_Description = iota
 	recipes_Piece_Attempt
 	recipes_Piece_Catcher
+	recipes_Piece_AttemptAloud
+	recipes_Piece_CatcherAloud
 	recipes_Piece_Teller
 	recipes_Piece_Check
 )
@@ -107,6 +111,13 @@ type recipes_Recipe_Copy struct {
 
 func (*recipes_Recipe_Copy) is_recipes_Recipe() {}
 
+type recipes_Recipe_CopyAloud struct {
+	original  rt.Text
+	unchanged float64
+}
+
+func (*recipes_Recipe_CopyAloud) is_recipes_Recipe() {}
+
 type recipes_Recipe_OfProcesses struct {
 	piece recipes_Piece
 }
@@ -139,7 +150,7 @@ type recipes_Target struct {
 
 // recipes_FunctionPart is «Function part».
 //
-//line recipe.flang:92
+//line recipe.flang:97
 func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_Callee {
 	var chosen rt.Text
 	if instance.inContract {
@@ -175,7 +186,7 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 
 // recipes_PartTitle is «Part title».
 //
-//line recipe.flang:110
+//line recipe.flang:115
 func recipes_PartTitle(part recipes_Part) rt.Text {
 	switch part.tag {
 	case recipes_Part_Body:
@@ -212,7 +223,7 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 
 // recipes_ProcessPiece is «Process piece».
 //
-//line recipe.flang:141
+//line recipe.flang:146
 func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 	var key rt.Text
 	switch piece.tag {
@@ -224,10 +235,16 @@ func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 	case recipes_Piece_Catcher:
 		position_2 := piece.position_2
 		key = rt.Concat(rt.ASCII("catcher "), rt.NumberToText(position_2))
+	case recipes_Piece_AttemptAloud:
+		position_3 := piece.position_3
+		key = rt.Concat(rt.ASCII("attempt aloud "), rt.NumberToText(position_3))
+	case recipes_Piece_CatcherAloud:
+		position_4 := piece.position_4
+		key = rt.Concat(rt.ASCII("catcher aloud "), rt.NumberToText(position_4))
 	case recipes_Piece_Teller:
 		key = rt.ASCII("tell")
 	default:
-		position_3 := piece.position_3
+		position_5 := piece.position_5
 		isState := piece.isState
 		var chosen rt.Text
 		if isState {
@@ -235,14 +252,14 @@ func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 		} else {
 			chosen = rt.ASCII("message")
 		}
-		key = rt.Concat(rt.ASCII("check "), chosen, rt.ASCII(" "), rt.NumberToText(position_3))
+		key = rt.Concat(rt.ASCII("check "), chosen, rt.ASCII(" "), rt.NumberToText(position_5))
 	}
 	return recipes_Callee{key, recipes_Recipe(&recipes_Recipe_OfProcesses{piece})}
 }
 
 // recipes_ServiceTitle is «Service title».
 //
-//line recipe.flang:128
+//line recipe.flang:133
 func recipes_ServiceTitle(service recipes_Service) rt.Text {
 	switch service.tag {
 	case recipes_Service_Apply:

@@ -19,55 +19,27 @@ func suppliedArguments_Argument(program *program_Program, parameter core_Local) 
 		return &core_Term{form, sort}
 	}
 	if subject.String() == "tell" {
-		items := suppliedArguments_Told()
-		mapped := rt.Room[coreTypes_Type](float64(rt.Len(items)))
-		mapped_2 := rt.Open(mapped)
-		for _, one := range rt.Items(items) {
-			mapped_2 = rt.Push(mapped_2, one.type_, float64(rt.Len(items)))
-		}
-		taken := rt.Close(mapped_2, mapped)
+		voice := turnsAloud_VoiceOf(program)
 		value := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Teller})
-		return describeProcesses_FunctionValue(value, taken, coreTypes_Type(&coreTypes_Type_Wire{}))
+		return describeProcesses_FunctionValue(value, turnsAloud_TypesOf(turnsAloud_Told()), voice.ending)
 	}
-	items_2 := sequence_NumberProcess(program.system.processes)
-	mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_2)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, one_2 := range rt.Items(items_2) {
-		piece := one_2.position
+	if subject.String() == "turns-aloud" {
+		return turnsAloud_Turns(program)
+	}
+	items := sequence_NumberProcess(program.system.processes)
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		piece := one.position
 		piece_2 := subject.String() == "state-checks"
-		piece_3 := recipes_Piece{tag: recipes_Piece_Check, position_3: piece, isState: piece_2}
+		piece_3 := recipes_Piece{tag: recipes_Piece_Check, position_5: piece, isState: piece_2}
 		value_2 := recipes_ProcessPiece(piece_3)
 		value_3 := rt.ListOf(coreTypes_Wildcard())
 		value_4 := describeProcesses_FunctionValue(value_2, value_3, coreTypes_Wildcard())
-		mapped_4 = rt.Push(mapped_4, value_4, float64(rt.Len(items_2)))
+		mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items)))
 	}
-	items_3 := rt.Close(mapped_4, mapped_3)
-	form_2 := core_Form(&core_Form_List{items_3})
+	items_2 := rt.Close(mapped_2, mapped)
+	form_2 := core_Form(&core_Form_List{items_2})
 	sort_2 := parameter.type_
 	return &core_Term{form_2, sort_2}
-}
-
-var kept_suppliedArguments_Told rt.Constant[rt.List[core_Local]]
-
-// suppliedArguments_Told is «Told».
-//
-//line supplied.flang:37
-func suppliedArguments_Told() rt.List[core_Local] {
-	return kept_suppliedArguments_Told.Get(func() rt.List[core_Local] {
-		text := coreTypes_Type(&coreTypes_Type_Text{})
-		amount := coreTypes_Type(&coreTypes_Type_Number{})
-		all := rt.ListOf(coreTypes_Type(&coreTypes_Type_Wire{}), amount, text, text, text, amount, coreTypes_Wildcard())
-		numbered := rt.List[sequence_NumberedOfType_2]{}
-		numbered_2 := rt.Open(numbered)
-		for _, value := range rt.Items(all) {
-			numbered_2 = rt.Push(numbered_2, sequence_NumberedOfType_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(all)))
-		}
-		items := rt.Close(numbered_2, numbered)
-		mapped := rt.Room[core_Local](float64(rt.Len(items)))
-		mapped_2 := rt.Open(mapped)
-		for _, one := range rt.Items(items) {
-			mapped_2 = rt.Push(mapped_2, core_Local{one.position, rt.ASCII("told"), one.value}, float64(rt.Len(items)))
-		}
-		return rt.Close(mapped_2, mapped)
-	})
 }
