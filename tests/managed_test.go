@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -74,7 +75,12 @@ func TestManagedRuntimesAgreeOnEdges(t *testing.T) {
 		power := math.Ldexp(1, exponent)
 		numbers = append(numbers, power, math.Nextafter(power, 0), -power*(1+random.Float64()))
 	}
-	calls := []string{`{"fn":"Churn","args":[{"n":"20000"},{"l":[]},{"n":"0"}]}`}
+	calls := []string{
+		`{"fn":"Churn","args":[{"n":"20000"},{"l":[]},{"n":"0"}]}`,
+		`{"fn":"Bounds","args":[{"n":"1"},{"n":"2"},{"n":"3"}]}`,
+		`{"fn":"Unread","args":[{"n":"1"},{"l":[{"n":"5"}]}]}`,
+		`{"fn":"Unread","args":[{"n":"2"},{"l":[{"n":"5"}]}]}`,
+	}
 	for _, number := range numbers {
 		calls = append(calls, fmt.Sprintf(`{"fn":"Spell","args":[{"n":"%g"}]}`, number))
 	}
@@ -87,24 +93,65 @@ func TestManagedRuntimesAgreeOnEdges(t *testing.T) {
 	agreeOnManaged(t, hostileToManaged, calls...)
 }
 
-// A method and a string constant of Java each hold 64 KiB.
-func TestManagedTargetsTakeLongCode(t *testing.T) {
-	t.Parallel()
-	var items, ladder []string
-	for i := range 9000 {
-		items = append(items, fmt.Sprint(i))
+// numbered joins the copies of a pattern for 1 to n, with the number in place of each #.
+func numbered(n int, pattern, separator string) string {
+	parts := make([]string, n)
+	for i := range parts {
+		parts[i] = strings.ReplaceAll(pattern, "#", strconv.Itoa(i+1))
 	}
-	for i := range 90 {
-		ladder = append(ladder, fmt.Sprintf("    case %d then [%s]\n", i, strings.Repeat("n times sum, ", 70)+"1"))
-	}
-	file := saveProgram(t, fmt.Sprintf(`function «Table» accepts n: number returns list number
+	return strings.Join(parts, separator)
+}
+
+// wideCode has records and functions with more numbers than a signature of Java holds, a function
+// with just as many, and a sum whose conversions take several methods.
+func wideCode() string {
+	return fmt.Sprintf(`record «Row»
+%s
+  note: string
+type «Kind»
+%s
+total function «Bump» accepts row: «Row» returns «Row»
+  {row | f130 = row.f1 plus 1}
+function «Spin» accepts turns: nat, %s returns number
+  if turns is at most 0 then p1 minus p130 else «Spin» of (turns minus 1) and %s and p1
+total function «Full» accepts %s, last: boolean returns number
+  if last then p126 else p1
+total function «Same» accepts kind: «Kind» returns «Kind»
+  kind
+total function «Made» accepts x: number returns «Row»
+  «Bump» of (record «Row» {%s, note = "n"})
+`, numbered(130, "  f#: number", "\n"), numbered(200, "  variant «V#» contains held: number", "\n"),
+		numbered(130, "p#: number", ", "), strings.TrimPrefix(numbered(130, "p#", " and "), "p1 and "),
+		numbered(126, "p#: number", ", "), numbered(130, "f# = x plus #", ", "))
+}
+
+// longCode passes Java's limits of 64 KiB for a method and for a string, and of 65,535 constants for a
+// class, where a double counts twice. Every branch of «Walk» leads to the loop's next turn.
+func longCode() string {
+	rung := "    case # then [" + strings.Repeat("n times sum, ", 70) + "1]"
+	turn := "    case # then «Walk» of (n minus 1) and ((sum times # plus n times #.5 plus (n modulo #) times sum) modulo 1009)"
+	return fmt.Sprintf(`function «Table» accepts n: number returns list number
   [n, %s]
 function «Story» returns string
   "%s"
 function «Ladder» accepts n: number, sum: number returns list number
   match n
-%s    case any then «Ladder» of (n minus 1) and (sum plus 1)
-`, strings.Join(items, ", "), strings.Repeat("я😀", 12000), strings.Join(ladder, "")))
-	agreeOnManaged(t, file, `{"fn":"Table","args":[{"n":"7"}]}`, `{"fn":"Story","args":[]}`,
-		`{"fn":"Ladder","args":[{"n":"20000"},{"n":"0"}]}`, `{"fn":"Ladder","args":[{"n":"3"},{"n":"2"}]}`)
+%s
+    case any then «Ladder» of (n minus 1) and (sum plus 1)
+function «Walk» accepts n: number, sum: number returns number
+  match n modulo 1000
+    case 0 where n equals 0 then sum
+%s
+    case any then «Walk» of (n minus 1) and sum
+`, numbered(4200, "#.1, #.2, #.3, #.4, #.5, #.6, #.7, #.8", ",\n    "), strings.Repeat("я😀", 12000),
+		numbered(90, rung, "\n"), numbered(999, turn, "\n"))
+}
+
+func TestManagedTargetsTakeLargeCode(t *testing.T) {
+	t.Parallel()
+	agreeOnManaged(t, saveProgram(t, longCode()+wideCode()),
+		`{"fn":"Table","args":[{"n":"7"}]}`, `{"fn":"Story","args":[]}`,
+		`{"fn":"Ladder","args":[{"n":"20000"},{"n":"0"}]}`, `{"fn":"Ladder","args":[{"n":"3"},{"n":"2"}]}`,
+		`{"fn":"Walk","args":[{"n":"20000"},{"n":"1"}]}`, `{"fn":"Made","args":[{"n":"7"}]}`,
+		`{"fn":"Spin","args":[{"n":"3"},`+numbered(130, `{"n":"#"}`, ",")+`]}`)
 }

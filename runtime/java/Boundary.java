@@ -28,6 +28,10 @@ public final class Boundary {
         try {
             return CompletableFuture.supplyAsync(() -> evaluation.apply(meter), WORKERS).join();
         } catch (CompletionException cause) {
+            // Generics are erased, so a caller's list may hold anything.
+            if (cause.getCause() instanceof ClassCastException wrong) {
+                throw Wire.mistyped("an argument holds a value of the wrong class: " + wrong.getMessage());
+            }
             throw Meter.failure(cause.getCause());
         }
     }
@@ -35,6 +39,20 @@ public final class Boundary {
     public static <T> T given(T value) {
         Values.need(value != null, "FLANG_TYPE", "an argument holds a null reference", "");
         return value;
+    }
+
+    /** A copy of the list that stands for more arguments than a method can take. */
+    public static List<?> exactly(List<?> arguments, int count) {
+        List<?> copy = new ArrayList<>(given(arguments));
+        if (copy.size() != count) {
+            throw Wire.mistyped("expected " + count + " values, got " + copy.size());
+        }
+        return Collections.unmodifiableList(copy);
+    }
+
+    @SuppressWarnings("unchecked")
+    public static <T> T at(List<?> arguments, int index) {
+        return (T) arguments.get(index);
     }
 
     /** Stops a walk over a value before it exhausts the stack, as one over a cycle would. */

@@ -32,6 +32,12 @@ public final class Values {
         return Text.of("ничто");
     }
 
+    /** An argument of a method that has too many to name in its signature. */
+    @SuppressWarnings("unchecked")
+    public static <T> T at(Object[] arguments, int index) {
+        return (T) arguments[index];
+    }
+
     /** Takes a value that is computed only because it may fail. */
     public static void discard(Object value) {}
 }

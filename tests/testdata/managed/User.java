@@ -1,4 +1,6 @@
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import one.Api;
@@ -17,6 +19,30 @@ public final class User {
         } catch (FlangException failure) {
             return failure.code();
         }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static List<Double> mislabelled() {
+        return (List<Double>) (List<?>) List.of(1, 2);
+    }
+
+    /** What has too many numbers for a signature takes a list. */
+    private static boolean wideCallsWork() {
+        List<Object> values = new ArrayList<>(Collections.nCopies(130, 2.0));
+        values.add("note");
+        wide.Api.Row row = wide.Api.bump(new wide.Api.Row(values));
+        values.set(130, 7.0);
+        values.set(0, 0.0);
+        double full = wide.Api.full(
+            1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+            22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42,
+            43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63,
+            64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84,
+            85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105,
+            106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126,
+            true);
+        return row.f130() == 3 && row.note().equals("note") && wide.Api.spin(values) == -5 && full == 126
+            && wide.Api.same(new wide.Api.V200(4)).equals(new wide.Api.V200(4));
     }
 
     public static void main(String[] arguments) {
@@ -42,6 +68,12 @@ public final class User {
         ).forEach(System.out::println);
         if (!codeOf(() -> Api.unused(256)).equals("FLANG_TYPE")) {
             throw new AssertionError("256 passed for a u8");
+        }
+        if (!codeOf(() -> Api.aliases(mislabelled())).equals("FLANG_TYPE")) {
+            throw new AssertionError("an Integer is not refused as a number");
+        }
+        if (!wideCallsWork()) {
+            throw new AssertionError("a wide call gave a wrong result");
         }
     }
 }
