@@ -3,8 +3,10 @@ package tests
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"flang/internal/runner"
 	"flang/internal/toolchain"
 )
 
@@ -23,4 +25,23 @@ func TestCSharpAPI(t *testing.T) {
 	}
 	dotnet("build", "--disable-build-servers", "-maxcpucount:1", "--configfile", "../one/nuget.config", "--output", "out")
 	expectManagedUser(t, dotnet("out/User.dll"))
+}
+
+// .NET cannot catch the end of its stack, which these frames reach before the limit of depth.
+func TestCSharpStopsBeforeTheEndOfItsStack(t *testing.T) {
+	t.Parallel()
+	if !slices.ContainsFunc(chosenTargets(), func(one toolchain.Toolchain) bool { return one.Name == "csharp" }) {
+		t.Skip("csharp is not among the targets")
+	}
+	needs(t, toolchain.CSharp.Missing())
+	file := saveProgram(t, "function «Sink» accepts "+numbered(700, "p#: number", ", ")+" returns number\n"+
+		"  p1 plus («Sink» of "+numbered(700, "(p# plus 1)", " and ")+")\n")
+	request := decode[runner.Request](t, `{"fn":"Sink","args":[`+numbered(700, `{"n":"#"}`, ",")+`]}`)
+	request.Limits = runner.DefaultLimits()
+	request.Limits.Depth = 250_000
+	for _, reply := range ask(t, "csharp", toolchain.CSharp, file, []runner.Request{request, request}) {
+		if reply.Code != "FLANG_RECURSION_LIMIT" || reply.Message != "calls nest deeper than the stack allows" {
+			t.Errorf("%s: %s", reply.Code, reply.Message)
+		}
+	}
 }

@@ -1,21 +1,23 @@
 namespace Flang.Runtime;
 
 using System;
+using System.Collections;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
-using System.Threading;
 using System.Threading.Tasks;
 
 /// <summary>Runs the calls of the typed API, and checks and converts the values that cross it.</summary>
 public static class Boundary
 {
     // The inbox of each worker that has nothing to do.
-    private static readonly ConcurrentStack<BlockingCollection<Action>> Idle = new();
+    private static readonly List<BlockingCollection<Action>> Idle = [];
+    // How long a worker waits for a call before it gives its stack back.
+    private static readonly TimeSpan Patience = TimeSpan.FromMinutes(1);
 
     /// <summary>The caller's stack may end before the limit of depth, so a worker evaluates while it waits.</summary>
     public static T Run<T>(Limits limits, Func<Meter, T> evaluation)
     {
-        var worker = Idle.TryPop(out var idle) ? idle : NewWorker();
+        var worker = IdleWorker() ?? NewWorker();
         var outcome = new TaskCompletionSource<T>();
         worker.Add(() =>
         {
@@ -36,7 +38,10 @@ public static class Boundary
         }
         finally
         {
-            Idle.Push(worker);
+            lock (Idle)
+            {
+                Idle.Add(worker);
+            }
         }
     }
 
@@ -45,6 +50,7 @@ public static class Boundary
     /// <summary>Stops a walk over a value before it exhausts the stack, as one over a cycle would.</summary>
     public static void Nest(int depth)
     {
+        CallStack.NeedRoom();
         if (depth > Meter.MaxDepth)
         {
             throw FlangException.Exceeded($"a value nests deeper than {Meter.MaxDepth}");
@@ -91,6 +97,9 @@ public static class Boundary
             string text => Wire.Of(TextIn(text)),
             IReadOnlyList<object?> items => Wire.Of(ListIn(items, item => WireIn(item, depth + 1))),
             IReadOnlyDictionary<string, object?> fields => RecordIn(fields, depth),
+            // A list of numbers, or a dictionary of strings, is neither of those.
+            IList items => WireIn(Loosen(items), depth),
+            IDictionary fields => RecordIn(Loosen(fields), depth),
             _ => throw FlangException.Mistyped(
                 $"a generic value is null, a bool, a double, a string, a list or a dictionary, not {value.GetType()}"),
         };
@@ -106,6 +115,27 @@ public static class Boundary
         Wire.RecordKind => RecordOut(wire),
         _ => null,
     };
+
+    private static List<object?> Loosen(IList items)
+    {
+        var loose = new List<object?>(items.Count);
+        foreach (var item in items)
+        {
+            loose.Add(item);
+        }
+        return loose;
+    }
+
+    private static Dictionary<string, object?> Loosen(IDictionary fields)
+    {
+        var loose = new Dictionary<string, object?>();
+        foreach (DictionaryEntry field in fields)
+        {
+            var name = field.Key as string ?? throw FlangException.Mistyped("a dictionary's key is no string");
+            loose[name] = field.Value;
+        }
+        return loose;
+    }
 
     private static Wire RecordIn(IReadOnlyDictionary<string, object?> fields, int depth)
     {
@@ -127,17 +157,39 @@ public static class Boundary
         return fields;
     }
 
+    private static BlockingCollection<Action>? IdleWorker()
+    {
+        lock (Idle)
+        {
+            if (Idle is not [.., var latest])
+            {
+                return null;
+            }
+            Idle.RemoveAt(Idle.Count - 1);
+            return latest;
+        }
+    }
+
+    // A worker that a caller has just taken must stay.
+    private static bool Retire(BlockingCollection<Action> inbox)
+    {
+        lock (Idle)
+        {
+            return Idle.Remove(inbox);
+        }
+    }
+
     private static BlockingCollection<Action> NewWorker()
     {
         var inbox = new BlockingCollection<Action>();
         void Work()
         {
-            foreach (var job in inbox.GetConsumingEnumerable())
+            while (inbox.TryTake(out var job, Patience) || !Retire(inbox))
             {
-                job();
+                job?.Invoke();
             }
         }
-        new Thread(Work, Meter.Stack) { IsBackground = true, Name = "flang" }.Start();
+        CallStack.Start(Work, isBackground: true);
         return inbox;
     }
 }

@@ -10,8 +10,6 @@ public sealed class Meter
 {
     // The most depth that a caller may ask for.
     internal const int MaxDepth = 250_000;
-    // The bytes of an evaluation's stack, of which only the part in use takes memory.
-    internal const int Stack = 1 << 30;
 
     private readonly long steps;
     private readonly int depth;
@@ -27,9 +25,8 @@ public sealed class Meter
     public static Meter TurnMeter(double steps) =>
         new(1_000_000, 10_000) { left = (long)Math.Min(steps, Numbers.LargestExact) };
 
-    /// <summary>The depth that is left to a nested call.</summary>
-    public static int Deeper(int depth) =>
-        depth > 1 ? depth - 1 : throw FlangException.Exceeded("calls nest deeper than the limit");
+    /// <summary>The depth that is left to a nested call. Two levels in 64 measure the stack.</summary>
+    public static int Deeper(int depth) => (depth & 63) > 1 ? depth - 1 : Measure(depth);
 
     public void Step()
     {
@@ -44,4 +41,10 @@ public sealed class Meter
     public int FullDepth() => depth;
 
     public bool IsSpent() => left < 0;
+
+    private static int Measure(int depth)
+    {
+        CallStack.NeedRoom();
+        return depth > 1 ? depth - 1 : throw FlangException.Exceeded("calls nest deeper than the limit");
+    }
 }

@@ -5,13 +5,12 @@ using System.Collections.Generic;
 using System.IO;
 using System.Text;
 using System.Text.Json;
-using System.Threading;
 
 /// <summary>Answers requests of the runner protocol, one on each line of standard input.</summary>
 public abstract class Runner(long steps, long depth)
 {
     /// <summary>Serves until the input ends, on a thread whose stack outlasts the limit of depth.</summary>
-    public void Start() => new Thread(Serve, Meter.Stack).Start();
+    public void Start() => CallStack.Start(Serve, isBackground: false);
 
     /// <summary>Calls "function F", "example 0" or "service run". Gives null if there is no such way in.</summary>
     protected abstract Wire? Call(string way, Seq<Wire> arguments, Meter meter);

@@ -74,6 +74,7 @@ internal static class Tagged
 
     private static StringBuilder WriteItems(StringBuilder json, Wire wire)
     {
+        CallStack.NeedRoom();
         var count = 0;
         json.Append('[');
         foreach (var item in wire.Items)

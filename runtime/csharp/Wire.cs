@@ -108,6 +108,7 @@ public sealed class Wire
     /// <summary>The order of fields does not count.</summary>
     public bool Same(Wire other)
     {
+        CallStack.NeedRoom();
         if (Kind != other.Kind || !Numbers.Same(Number, other.Number) || Spelling != other.Spelling
             || Word != other.Word || Items.Size != other.Items.Size)
         {

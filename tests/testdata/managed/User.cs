@@ -14,7 +14,9 @@ object[] results =
     Api.Lean(1, new Api.Leaf()) == new Api.Node(new Api.Leaf(), 1),
     Api.New(new Api.Optional(1, true, MayBe<double>.Of(2))) == 3,
     Api.Serve(new Api.Runner(Api.FunctionFromNumberToNumber.Negate(), [[]])) == -1,
-    Api.Init([1.0, null, fields], fields),
+    Api.Init([1.0, null, fields], fields)
+        && Api.Init([new object[] { 1.0 }], new[] { 1.0 })
+        && Api.Init([fields], new Dictionary<string, string> { ["x"] = "y" }),
     Api.Wide(ulong.MaxValue)[0],
     Two.Api.WaitU000aBDeprecatedU() == "\r\n\\u000a \\\u202e */ \" \0 \u0085 \u2028 😀",
     CodeOf(() => Api.Count(1.5, "")),
