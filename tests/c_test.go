@@ -35,6 +35,17 @@ func TestCFreesMemoryAsItGoes(t *testing.T) {
 	// A chain of a million links is freed on a small stack, and the loops fit in 4 MiB of data.
 	tool(t, ".", "sh", "-c", `ulimit -s 1024 && "$0" api 1000000`, user)
 	tool(t, ".", "sh", "-c", `ulimit -d 4096 && "$0" loops 1000000`, user)
+	t.Run("a NUL does not end a name", func(t *testing.T) {
+		runner := exec.Command(filepath.Join(filepath.Dir(user), "runner"))
+		runner.Stdin = strings.NewReader(`{"fn":"\u0001\u0000Swap","args":[{"r":[["я\u0000a",{"n":"1"}],["я\u0000b",{"n":"2"}]]}]}
+{"fn":"\u0001\u0000Swap","args":[{"r":[["я\u0000a",{"n":"1"}]]}]}`)
+		const want = `{"ok":true,"value":{"r":[["я\u0000a",{"n":"2"}],["я\u0000b",{"n":"1"}]]}}
+{"ok":false,"code":"FLANG_TYPE","message":"the field я\u0000b of «Twins» is missing"}
+`
+		if replies, err := runner.CombinedOutput(); err != nil || string(replies) != want {
+			t.Fatalf("%v\n%s", err, replies)
+		}
+	})
 }
 
 var valgrind = []string{"-q", "--error-exitcode=9", "--leak-check=full", "--show-leak-kinds=all", "--errors-for-leak-kinds=all"}

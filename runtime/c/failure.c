@@ -19,10 +19,9 @@ void fl_fail(fl_label code, fl_label site, const char *format, ...) {
   for (; *format; format++) {
     if (*format != '%') {
       fl_write(&message, format, 1);
-    } else if (*++format == 's') {
-      fl_write_string(&message, va_arg(operands, const char *));
-    } else if (*format == 't') {
-      fl_text text = va_arg(operands, fl_text);
+    } else if (*++format == 's' || *format == 't') {
+      fl_text text =
+          *format == 's' ? fl_label_text(va_arg(operands, fl_label)) : va_arg(operands, fl_text);
       fl_write(&message, text.bytes, (size_t)text.size);
     } else {
       fl_write_string(&message, fl_spell_number(va_arg(operands, double), (fl_digits){0}));

@@ -5,13 +5,14 @@
 
 #include "memory.h"
 
-/* A string that lasts as long as the program. */
+/* A string that lasts as long as the program. One that holds a NUL starts with its size in decimal,
+   between two bytes of 1; fl_label_text reads both kinds. */
 typedef const char *fl_label;
 
 extern FL_PER_THREAD bool fl_failed;
 #define FL_FAILED FL_RARELY(fl_failed)
 
-/* In the format, %s is a C string, %t an fl_text and %n a double. The first failure stands. */
+/* In the format, %s is an fl_label, %t an fl_text and %n a double. The first failure stands. */
 FL_COLD void fl_fail(fl_label code, fl_label site, const char *format, ...);
 
 /* Ends the failure, if there is one that a supervisor may see, and gives its code. */

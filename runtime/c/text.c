@@ -48,7 +48,13 @@ static inline void extend(fl_text *text, fl_text piece) {
 }
 
 fl_text fl_label_text(fl_label label) {
-  size_t size = strlen(label);
+  size_t size = 0;
+  if (*label == 1) {
+    while (*++label != 1) size = 10 * size + (size_t)(*label - '0');
+    label++;
+  } else {
+    size = strlen(label);
+  }
   return (fl_text){label, NULL, (int32_t)size, count_characters(label, size)};
 }
 
