@@ -82,7 +82,10 @@ impl Program {
 
     fn call(&self, request: &Request) -> String {
         let (mut name, mut example, mut arguments, mut limits) = (None, None, &[][..], self.limits);
-        let whole = |digits: &str| digits.parse::<i64>().unwrap_or_else(|_| misshapen());
+        let whole = |digits: &str| match digits.parse::<i64>() {
+            Ok(value) if !digits.starts_with('+') => value,
+            _ => misshapen(),
+        };
         for (key, value) in request {
             match (key.as_str(), value) {
                 (_, Json::Null) => {}

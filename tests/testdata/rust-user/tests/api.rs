@@ -97,3 +97,10 @@ fn hostile_names_and_text() -> Result<(), hostile::Failure> {
     assert_eq!(hostile::tekst()?, "\u{202e}\0\r\"{}\\u202e я");
     Ok(())
 }
+
+#[test]
+fn long_sums_and_deep_types() -> Result<(), hostile::Failure> {
+    assert_eq!(hostile::long_sum(2.0)?, 10_000.0);
+    assert!(hostile::top()?.inner.is_empty());
+    Ok(())
+}
