@@ -58,11 +58,13 @@ func rustRuntime(files []source.File) (string, error) {
 	}
 	rustRuntimeLock.Lock()
 	defer rustRuntimeLock.Unlock()
-	keyed := append(slices.Clip(files), source.File{Path: "version", Text: string(version)})
+	args := []string{"runtime/src/lib.rs", "--crate-type=rlib", "--crate-name=rt", "-Copt-level=3"}
+	if !optimises() {
+		args = append(args, "--cfg=prebuilt")
+	}
+	keyed := append(slices.Clip(files), source.File{Path: "version", Text: fmt.Sprint(string(version), args)})
 	folder, err := cached("rust-runtime", keyed, func(files []source.File, folder string) error {
-		return rustc(files, []string{
-			"runtime/src/lib.rs", "--crate-type=rlib", "--crate-name=rt", "-Copt-level=3", "--out-dir", folder,
-		})
+		return rustc(files, append(args, "--out-dir", folder))
 	})
 	return filepath.Join(folder, "librt.rlib"), err
 }

@@ -72,6 +72,7 @@ pub fn catching(tag: u32, handler: &dyn Fn() -> Data) -> Data {
 }
 
 /// The guard of a contract or an entry check.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn need(holds: bool, code: &'static str, message: &str, site: &str) {
     if !holds {
         fail(code, site, message)
@@ -79,6 +80,7 @@ pub fn need(holds: bool, code: &'static str, message: &str, site: &str) {
 }
 
 /// The step guard: the next value is less than the current one.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn need_fall(current: f64, next: f64, call: &str, site: &str) {
     let falls = next < current;
     if !falls {
@@ -87,6 +89,7 @@ pub fn need_fall(current: f64, next: f64, call: &str, site: &str) {
 }
 
 /// The measure guard: the next value is also whole and not negative.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn need_countdown(current: f64, next: f64, call: &str, site: &str) {
     need_fall(current, next, call, site);
     if next < 0.0 {
@@ -103,10 +106,16 @@ fn bad_measure(current: f64, next: f64, call: &str, fault: &str, site: &str) -> 
 }
 
 /// Guards a position in a list or a text.
+#[cfg_attr(not(prebuilt), inline)]
 pub(crate) fn need_position(length: usize, position: f64, base: f64, site: &str) {
     if !crate::in_range(position, base, length as f64 + base - 1.0) {
-        let position = spell(position);
-        let message = format!("there is no position {position} in a length of {length}");
-        fail("FLANG_BUILTIN_ARGS", site, &message)
+        bad_position(length, position, site)
     }
+}
+
+#[cold]
+fn bad_position(length: usize, position: f64, site: &str) -> ! {
+    let position = spell(position);
+    let message = format!("there is no position {position} in a length of {length}");
+    fail("FLANG_BUILTIN_ARGS", site, &message)
 }

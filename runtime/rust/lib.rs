@@ -4,10 +4,14 @@
 //! `need` function, which tests it and takes the label of the site. A proved site calls only the
 //! first.
 //!
-//! Lists and records hold one type, [`Value`], so a program instantiates nothing from here and
-//! compiles quickly. Only the typed API uses generics.
+//! Lists and records hold one type, [`Value`], so a program instantiates little from here and
+//! compiles quickly.
+//!
+//! Small operations are inlined into the program, with their rare cases apart. `--cfg prebuilt` keeps
+//! them here, for a program that is not optimised and would make slow copies of them.
 
 #![forbid(unsafe_code)]
+#![allow(unexpected_cfgs)]
 
 mod failure;
 mod hash;

@@ -44,6 +44,7 @@ pub fn turn_meter(steps: f64) -> Meter {
     meter
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn is_spent(meter: &Meter) -> bool {
     meter.0 .0.get() < 0
 }
@@ -52,6 +53,7 @@ pub fn full_depth(meter: &Meter) -> i64 {
     meter.0 .1.depth
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn step(meter: &Meter) {
     meter.0 .0.set(meter.0 .0.get().saturating_sub(1));
     if is_spent(meter) {
@@ -60,6 +62,7 @@ pub fn step(meter: &Meter) {
 }
 
 /// The depth that is left to a nested call.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn deeper(depth: i64) -> i64 {
     if depth <= 1 {
         exceed("calls nest deeper than the limit")
@@ -78,12 +81,14 @@ thread_local! {
     static FLOOR: Cell<usize> = const { Cell::new(0) };
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 fn stack_top() -> usize {
     let marker = 0u8;
     std::ptr::addr_of!(marker) as usize
 }
 
 /// Fails before the stack ends, should frames be huge or the system grant only a small stack.
+#[cfg_attr(not(prebuilt), inline)]
 pub(crate) fn need_stack() {
     if stack_top() < FLOOR.get() {
         exceed("calls nest deeper than the stack allows")

@@ -6,19 +6,23 @@ use crate::{text_is_empty, Text};
 /// Up to this, doubles hold every whole number.
 pub(crate) const LARGEST_EXACT: i64 = (1 << 53) - 1;
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn times(left: f64, right: f64) -> f64 {
     left * right + 0.0
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn divide(left: f64, right: f64) -> f64 {
     left / right + 0.0
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn percent(rate: f64, amount: f64) -> f64 {
     times(rate / 100.0, amount)
 }
 
 /// Has the sign of the dividend.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn modulo(left: f64, right: f64) -> f64 {
     let (a, b) = (left as i64, right as i64);
     if a as f64 == left && b as f64 == right && b > 0 && a.max(b) < i64::MAX {
@@ -28,15 +32,18 @@ pub fn modulo(left: f64, right: f64) -> f64 {
 }
 
 /// flang's equality: NaN equals NaN, and 0 is not -0.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn number_same(left: f64, right: f64) -> bool {
     left.to_bits() == right.to_bits() || left.is_nan() && right.is_nan()
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub(crate) fn is_whole(number: f64) -> bool {
     number as i64 as f64 == number || number.abs() > LARGEST_EXACT as f64
 }
 
 /// Whether a number is whole and within the bounds.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn in_range(number: f64, low: f64, high: f64) -> bool {
     number >= low && number <= high && is_whole(number)
 }

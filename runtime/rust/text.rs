@@ -9,7 +9,7 @@ use crate::number::{is_whole, spell};
 use crate::{in_range, items, List, Value};
 
 /// The size in bytes up to which a text needs no memory of its own.
-const SHORT: usize = 21;
+const SHORT: usize = 16;
 
 /// An immutable string.
 #[derive(Clone)]
@@ -17,10 +17,11 @@ pub struct Text(Form);
 
 #[derive(Clone)]
 enum Form {
+    /// The bytes past `size` are zeros.
     Short {
         size: u8,
         count: u8,
-        bytes: [u8; SHORT],
+        bytes: Bytes,
     },
     Ascii(&'static str),
     /// The characters between two offsets. The view that ends with its store grows in place.
@@ -31,6 +32,11 @@ enum Form {
     },
 }
 
+/// Aligned, so that a copy moves whole words.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(8))]
+struct Bytes([u8; SHORT]);
+
 #[derive(Default)]
 struct Store {
     text: String,
@@ -39,6 +45,7 @@ struct Store {
 }
 
 impl Store {
+    #[cfg_attr(not(prebuilt), inline)]
     fn count(&self) -> u32 {
         match self.ends.len() {
             0 => self.text.len() as u32,
@@ -46,6 +53,7 @@ impl Store {
         }
     }
 
+    #[cfg_attr(not(prebuilt), inline)]
     fn locate(&self, offset: u32) -> usize {
         if offset == 0 || self.ends.is_empty() {
             offset as usize
@@ -91,6 +99,7 @@ pub(crate) enum Look<'a, T: ?Sized> {
 impl<T: ?Sized> Deref for Look<'_, T> {
     type Target = T;
 
+    #[cfg_attr(not(prebuilt), inline)]
     fn deref(&self) -> &T {
         match self {
             Look::Plain(plain) => plain,
@@ -125,14 +134,14 @@ impl Text {
         Text(Form::Short {
             size: own.len() as u8,
             count: own.iter().filter(|byte| begins_character(**byte)).count() as u8,
-            bytes,
+            bytes: Bytes(bytes),
         })
     }
 
     pub(crate) fn look(&self) -> Look<'_, str> {
         match &self.0 {
             Form::Short { size, bytes, .. } => {
-                Look::Plain(std::str::from_utf8(&bytes[..*size as usize]).expect("it is UTF-8"))
+                Look::Plain(std::str::from_utf8(&bytes.0[..*size as usize]).expect("it is UTF-8"))
             }
             Form::Ascii(text) => Look::Plain(text),
             Form::Shared { store, from, to } => Look::Stored(Ref::map(store.borrow(), |store| {
@@ -141,9 +150,10 @@ impl Text {
         }
     }
 
+    #[cfg_attr(not(prebuilt), inline)]
     pub(crate) fn bytes(&self) -> Look<'_, [u8]> {
         match &self.0 {
-            Form::Short { size, bytes, .. } => Look::Plain(&bytes[..*size as usize]),
+            Form::Short { size, bytes, .. } => Look::Plain(&bytes.0[..*size as usize]),
             Form::Ascii(text) => Look::Plain(text.as_bytes()),
             Form::Shared { store, from, to } => Look::Stored(Ref::map(store.borrow(), |store| {
                 &store.text.as_bytes()[store.locate(*from)..store.locate(*to)]
@@ -151,6 +161,7 @@ impl Text {
         }
     }
 
+    #[cfg_attr(not(prebuilt), inline)]
     fn count(&self) -> usize {
         match &self.0 {
             Form::Short { count, .. } => *count as usize,
@@ -162,12 +173,14 @@ impl Text {
     /// The characters between two offsets from 0.
     fn slice(&self, start: usize, end: usize) -> Text {
         match &self.0 {
-            Form::Short { size, count, bytes } if size == count => Text::short(&bytes[start..end]),
+            Form::Short { size, count, bytes } if size == count => {
+                Text::short(&bytes.0[start..end])
+            }
             Form::Short { size, bytes, .. } => {
                 let size = *size as usize;
-                let starts = (0..size).filter(|at| begins_character(bytes[*at]));
+                let starts = (0..size).filter(|at| begins_character(bytes.0[*at]));
                 let locate = |offset| starts.clone().nth(offset).unwrap_or(size);
-                Text::short(&bytes[locate(start)..locate(end)])
+                Text::short(&bytes.0[locate(start)..locate(end)])
             }
             Form::Ascii(text) => ascii(&text[start..end]),
             Form::Shared { store, from, .. } => Text(Form::Shared {
@@ -176,6 +189,16 @@ impl Text {
                 to: from + end as u32,
             }),
         }
+    }
+
+    /// The character at an offset from 0. It keeps no store alive.
+    fn at(&self, offset: u32) -> Text {
+        let Form::Shared { store, from, .. } = &self.0 else {
+            return self.slice(offset as usize, offset as usize + 1);
+        };
+        let store = store.borrow();
+        let rest = &store.text[store.locate(from + offset)..];
+        character(rest.chars().next().expect("the offset is inside"))
     }
 
     /// The text with more after it, if that can be done in its store.
@@ -208,40 +231,61 @@ impl Text {
 }
 
 /// A literal that is known to be ASCII.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn ascii(literal: &'static str) -> Text {
     Text(Form::Ascii(literal))
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn text_length(text: &Text) -> f64 {
     text.count() as f64
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn text_is_empty(text: &Text) -> bool {
     text.count() == 0
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn text_head(text: &Text) -> Text {
-    text.slice(0, 1)
+    text.at(0)
 }
 
 pub fn text_tail(text: &Text) -> Text {
     text.slice(1, text.count())
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn text_item(text: &Text, position: f64, base: f64) -> Text {
-    let offset = (position - base) as u32 as usize;
-    text.slice(offset, offset + 1)
+    text.at((position - base) as u32)
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn text_need_item(text: &Text, position: f64, base: f64, site: &str) {
     need_position(text.count(), position, base, site)
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn text_same(left: &Text, right: &Text) -> bool {
+    match (&left.0, &right.0) {
+        (
+            Form::Short { size, bytes, .. },
+            Form::Short {
+                size: other_size,
+                bytes: other_bytes,
+                ..
+            },
+        ) => size == other_size && bytes == other_bytes,
+        _ => left.count() == right.count() && same_bytes(left, right),
+    }
+}
+
+fn same_bytes(left: &Text, right: &Text) -> bool {
     *left.bytes() == *right.bytes()
 }
 
 /// Equality with a literal.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn text_is(text: &Text, literal: &str) -> bool {
     *text.bytes() == *literal.as_bytes()
 }
@@ -309,6 +353,7 @@ pub fn decompose(text: &Text) -> List {
     text.chars().map(|c| Value::Text(character(c))).collect()
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn contains(text: &Text, part: &Text) -> bool {
     match *part.bytes() {
         [byte] => text.bytes().contains(&byte),
@@ -326,20 +371,24 @@ pub fn compare(left: &Text, right: &Text) -> f64 {
 }
 
 /// The first code point.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn code(text: &Text) -> f64 {
-    f64::from(match text.bytes()[0] {
-        byte @ 0..0x80 => u32::from(byte),
-        _ => u32::from(text.look().chars().next().expect("it has a first byte")),
+    let six = |byte: u8| u32::from(byte & 0x3f);
+    f64::from(match *text.bytes() {
+        [a @ ..0x80, ..] => u32::from(a),
+        [a @ ..0xe0, b, ..] => u32::from(a & 0x1f) << 6 | six(b),
+        _ => u32::from(text.look().chars().next().expect("it is not empty")),
     })
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 fn character(c: char) -> Text {
     let mut bytes = [0; SHORT];
     let size = c.encode_utf8(&mut bytes).len() as u8;
     Text(Form::Short {
         size,
         count: 1,
-        bytes,
+        bytes: Bytes(bytes),
     })
 }
 

@@ -1,13 +1,14 @@
 //! What lists and fields hold, and how it is freed.
 
 use std::cell::RefCell;
-use std::mem::take;
+use std::mem::{forget, replace, take, ManuallyDrop};
 use std::rc::Rc;
 
-use crate::{List, Text};
+use crate::{Item, List, Text};
 
 /// A value of any type. The program knows which, so a wrong guess is the compiler's fault.
 #[derive(Clone, Default)]
+#[repr(u64)]
 pub enum Value {
     #[default]
     Null,
@@ -38,7 +39,30 @@ pub fn data(tag: u32, fields: &mut [Value]) -> Data {
     }
 }
 
+/// The same as [`data`], but a few fields go straight to their places.
+#[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
+pub fn make<const N: usize>(tag: u32, mut fields: [Value; N]) -> Data {
+    if const { cfg!(prebuilt) || N > 8 } {
+        return data(tag, &mut fields);
+    }
+    let mut height = 0;
+    for field in &fields {
+        height = height.max(field.height());
+    }
+    // As in `List::push`, nothing may need to drop them.
+    let fields = ManuallyDrop::new(fields);
+    let mut room = Rc::new([const { Value::Null }; N]);
+    let places = Rc::get_mut(&mut room).expect("it is new");
+    forget(replace(places, ManuallyDrop::into_inner(fields)));
+    Data {
+        tag,
+        height,
+        fields: Some(room),
+    }
+}
+
 /// A shape with no fields.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn bare(tag: u32) -> Data {
     Data {
         tag,
@@ -48,10 +72,12 @@ pub fn bare(tag: u32) -> Data {
 }
 
 /// Equality of sums whose shapes have no fields.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn data_same(left: &Data, right: &Data) -> bool {
     left.tag == right.tag
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 pub fn data_same_reference(left: &Data, right: &Data) -> bool {
     matches!((&left.fields, &right.fields), (Some(a), Some(b)) if Rc::ptr_eq(a, b))
 }
@@ -61,22 +87,33 @@ fn mistyped() -> ! {
     panic!("a value has another type than the program expects")
 }
 
-/// For each kind of value: a look at it, a look at a field that holds it, and a way to take it.
+/// For each kind of value: a look at it, a look at a field that holds it, and a way to take it,
+/// or a copy of an item that holds it.
 macro_rules! accessors {
     ($($kind:ident $look:ident $into:ident $owned:ty, $lent:ty, $lend:path;)*) => {$(
         impl Value {
+            #[cfg_attr(not(prebuilt), inline)]
             pub fn $look(&self) -> $lent {
                 let Value::$kind(held) = self else { mistyped() };
                 $lend(held)
             }
 
+            #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
             pub fn $into(self) -> $owned {
                 let Value::$kind(held) = self else { mistyped() };
                 held
             }
         }
 
+        impl Item<'_> {
+            #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
+            pub fn $into(self) -> $owned {
+                self.read(|item| item.$look().to_owned())
+            }
+        }
+
         impl Data {
+            #[cfg_attr(not(prebuilt), inline)]
             pub fn $look(&self, offset: usize) -> $lent {
                 self.fields()[offset].$look()
             }
@@ -101,7 +138,18 @@ impl Value {
 
     pub fn into_null(self) {}
 
+    /// Whether freeing it may free other values.
+    #[cfg_attr(not(prebuilt), inline)]
+    pub(crate) fn has_parts(&self) -> bool {
+        match self {
+            Value::List(list) => list.len() > 0,
+            Value::Data(data) => data.fields.is_some(),
+            _ => false,
+        }
+    }
+
     /// How deeply lists nest in the value, at most. See [`List`] for why that matters.
+    #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
     pub(crate) fn height(&self) -> u32 {
         match self {
             Value::List(list) => list.height(),
@@ -112,6 +160,7 @@ impl Value {
 }
 
 impl Data {
+    #[cfg_attr(not(prebuilt), inline)]
     pub fn fields(&self) -> &[Value] {
         self.fields.as_deref().unwrap_or_default()
     }
@@ -120,11 +169,16 @@ impl Data {
 
     fn release(&mut self, depth: u32, later: &mut Vec<Value>) {
         if let Some(fields) = self.fields.as_mut().and_then(Rc::get_mut) {
-            for field in fields {
+            for field in fields.iter_mut().filter(|field| field.has_parts()) {
                 release(field, depth, later);
             }
-            self.fields = None;
         }
+        self.fields = None;
+    }
+
+    #[inline(never)]
+    fn free(&mut self) {
+        release_all(|later| self.release(0, later));
     }
 }
 
@@ -150,13 +204,14 @@ pub(crate) fn release_all(first: impl FnOnce(&mut Vec<Value>)) {
 }
 
 impl Drop for Data {
+    #[cfg_attr(not(prebuilt), inline)]
     fn drop(&mut self) {
         if self
             .fields
             .as_ref()
             .is_some_and(|own| Rc::strong_count(own) == 1)
         {
-            release_all(|later| self.release(0, later));
+            self.free();
         }
     }
 }

@@ -53,10 +53,12 @@ pub trait Word: Sized {
 
 macro_rules! arithmetic {
     ($word:ident: $($name:ident $wrapping:ident $need:ident $checked:ident $sign:literal,)*) => {$(
+        #[cfg_attr(not(prebuilt), inline)]
         fn $name(self, other: Self) -> Self {
             self.$wrapping(other)
         }
 
+        #[cfg_attr(not(prebuilt), inline)]
         fn $need(self, other: Self, site: &str) {
             if self.$checked(other).is_none() {
                 overflow(&self, $sign, &other, stringify!($word), site)
@@ -89,32 +91,39 @@ macro_rules! words {
                 divide wrapping_div need_divide checked_div "divided by",
             }
 
+            #[cfg_attr(not(prebuilt), inline)]
             fn modulo(self, other: Self) -> Self {
                 self.wrapping_rem(other)
             }
 
+            #[cfg_attr(not(prebuilt), inline)]
             fn need_modulo(self, other: Self, site: &str) {
                 if other == 0 {
                     overflow(&self, "modulo", &other, stringify!($word), site)
                 }
             }
 
+            #[cfg_attr(not(prebuilt), inline)]
             fn high_product(self, other: Self) -> Self {
                 ((self as u128).wrapping_mul(other as u128) >> Self::BITS) as Self
             }
 
+            #[cfg_attr(not(prebuilt), inline)]
             fn shift_left(self, count: u64) -> Self {
                 (i128::from(self) << count.min(64)) as Self
             }
 
+            #[cfg_attr(not(prebuilt), inline)]
             fn shift_right(self, count: u64) -> Self {
                 (i128::from(self) >> count.min(64)) as Self
             }
 
+            #[cfg_attr(not(prebuilt), inline)]
             fn rotate_left(self, count: u64) -> Self {
                 $word::rotate_left(self, count as u32)
             }
 
+            #[cfg_attr(not(prebuilt), inline)]
             fn rotate_right(self, count: u64) -> Self {
                 $word::rotate_right(self, count as u32)
             }
@@ -143,6 +152,7 @@ fn overflow(left: &dyn Numeric, sign: &str, right: &dyn Numeric, word: &str, sit
 }
 
 /// A number as a count. A double of 2^64 or more is a multiple of every width.
+#[cfg_attr(not(prebuilt), inline)]
 pub fn count(number: f64) -> u64 {
     if number >= u64::MAX as f64 {
         0

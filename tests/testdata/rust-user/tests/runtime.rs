@@ -55,7 +55,7 @@ fn no_version_of_a_list_changes_another() {
         assert_eq!(rt::list_length(list), plain.len() as f64);
         if !plain.is_empty() {
             let at = below(plain.len());
-            assert_eq!(rt::list_item(list, at as f64, 0.0).number(), plain[at]);
+            assert_eq!(rt::list_item(list, at as f64, 0.0).into_number(), plain[at]);
         }
     }
     for (list, plain) in versions {
