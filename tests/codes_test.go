@@ -61,6 +61,9 @@ func TestEveryCodeIsExplainedAndTested(t *testing.T) {
 func TestCatalogueExamples(t *testing.T) {
 	for _, entry := range diagnostic.Catalogue() {
 		t.Run(entry.Code, func(t *testing.T) {
+			if !strings.HasSuffix(entry.Summary, ".") || strings.Contains(entry.Text, "](") {
+				t.Error("flang explain prints the entry as it is: it needs a first line that is a sentence, and no links")
+			}
 			var text string
 			for _, line := range indentedLine.FindAllStringSubmatch(entry.Text, -1) {
 				text += line[1]
