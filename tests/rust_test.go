@@ -35,12 +35,12 @@ func TestRustAPI(t *testing.T) {
 	must(t, os.WriteFile(hostile, append(names, tooDeepForRustc()...), 0o644))
 	for name, file := range map[string]string{
 		"stress":  conformance + "values/back-end-stress.flang",
-		"hostile": hostile,
+		"Hostile": hostile,
 	} {
 		flang(t, 0, "emit", file, "--target", "rust", "--out", filepath.Join(root, name), "--package", name)
 	}
 	must(t, os.CopyFS(filepath.Join(root, "user"), os.DirFS("tests/testdata/rust-user")))
 	strict := []string{"--offline", "--config", `build.rustflags=["-Dwarnings"]`}
 	tool(t, filepath.Join(root, "user"), "cargo", append(strict, "test")...)
-	tool(t, filepath.Join(root, "hostile"), "cargo", append(strict, "check")...)
+	tool(t, filepath.Join(root, "Hostile"), "cargo", append(strict, "check")...)
 }

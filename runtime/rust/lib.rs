@@ -12,6 +12,8 @@
 
 #![forbid(unsafe_code)]
 #![allow(unexpected_cfgs)]
+// The crate is named after the user's package.
+#![allow(non_snake_case)]
 
 mod failure;
 mod hash;

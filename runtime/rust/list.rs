@@ -209,9 +209,9 @@ impl List {
     /// Puts an item last.
     #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
     pub fn push(&mut self, item: Value) {
-        let height = item.height() + 1;
         // Were it dropped on a failure, the item would be built in memory and copied from there.
         let item = ManuallyDrop::new(item);
+        let height = item.height() + 1;
         if !self.has_room(height) {
             *self = take(self).with_room(height);
         }

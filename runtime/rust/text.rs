@@ -18,12 +18,9 @@ pub struct Text(Form);
 #[derive(Clone)]
 enum Form {
     /// The bytes past `size` are zeros.
-    Short {
-        size: u8,
-        count: u8,
-        bytes: Bytes,
-    },
-    Ascii(&'static str),
+    Short { size: u8, count: u8, bytes: Bytes },
+    /// A literal or a part of one. Unless it is ASCII, it is short enough to be searched.
+    Literal { text: &'static str, count: u32 },
     /// The characters between two offsets. The view that ends with its store grows in place.
     Shared {
         store: Rc<RefCell<Store>>,
@@ -143,18 +140,18 @@ impl Text {
             Form::Short { size, bytes, .. } => {
                 Look::Plain(std::str::from_utf8(&bytes.0[..*size as usize]).expect("it is UTF-8"))
             }
-            Form::Ascii(text) => Look::Plain(text),
+            Form::Literal { text, .. } => Look::Plain(text),
             Form::Shared { store, from, to } => Look::Stored(Ref::map(store.borrow(), |store| {
                 &store.text[store.locate(*from)..store.locate(*to)]
             })),
         }
     }
 
-    #[cfg_attr(not(prebuilt), inline)]
+    #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
     pub(crate) fn bytes(&self) -> Look<'_, [u8]> {
         match &self.0 {
             Form::Short { size, bytes, .. } => Look::Plain(&bytes.0[..*size as usize]),
-            Form::Ascii(text) => Look::Plain(text.as_bytes()),
+            Form::Literal { text, .. } => Look::Plain(text.as_bytes()),
             Form::Shared { store, from, to } => Look::Stored(Ref::map(store.borrow(), |store| {
                 &store.text.as_bytes()[store.locate(*from)..store.locate(*to)]
             })),
@@ -165,7 +162,7 @@ impl Text {
     fn count(&self) -> usize {
         match &self.0 {
             Form::Short { count, .. } => *count as usize,
-            Form::Ascii(text) => text.len(),
+            Form::Literal { count, .. } => *count as usize,
             Form::Shared { from, to, .. } => (to - from) as usize,
         }
     }
@@ -182,7 +179,17 @@ impl Text {
                 let locate = |offset| starts.clone().nth(offset).unwrap_or(size);
                 Text::short(&bytes.0[locate(start)..locate(end)])
             }
-            Form::Ascii(text) => ascii(&text[start..end]),
+            Form::Literal { text, count } if text.len() == *count as usize => {
+                ascii(&text[start..end])
+            }
+            Form::Literal { text, .. } => {
+                let locate = |offset| {
+                    text.char_indices()
+                        .nth(offset)
+                        .map_or(text.len(), |(at, _)| at)
+                };
+                literal(&text[locate(start)..locate(end)], (end - start) as u32)
+            }
             Form::Shared { store, from, .. } => Text(Form::Shared {
                 store: store.clone(),
                 from: from + start as u32,
@@ -232,8 +239,14 @@ impl Text {
 
 /// A literal that is known to be ASCII.
 #[cfg_attr(not(prebuilt), inline)]
-pub fn ascii(literal: &'static str) -> Text {
-    Text(Form::Ascii(literal))
+pub fn ascii(text: &'static str) -> Text {
+    literal(text, text.len() as u32)
+}
+
+/// A literal of so many characters, which are few.
+#[cfg_attr(not(prebuilt), inline)]
+pub fn literal(text: &'static str, count: u32) -> Text {
+    Text(Form::Literal { text, count })
 }
 
 #[cfg_attr(not(prebuilt), inline)]

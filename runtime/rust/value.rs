@@ -45,12 +45,12 @@ pub fn make<const N: usize>(tag: u32, mut fields: [Value; N]) -> Data {
     if const { cfg!(prebuilt) || N > 8 } {
         return data(tag, &mut fields);
     }
-    let mut height = 0;
-    for field in &fields {
-        height = height.max(field.height());
-    }
     // As in `List::push`, nothing may need to drop them.
     let fields = ManuallyDrop::new(fields);
+    let mut height = 0;
+    for field in &*fields {
+        height = height.max(field.height());
+    }
     let mut room = Rc::new([const { Value::Null }; N]);
     let places = Rc::get_mut(&mut room).expect("it is new");
     forget(replace(places, ManuallyDrop::into_inner(fields)));

@@ -71,8 +71,14 @@ fn no_version_of_a_text_changes_another() {
         let ((text, plain), other) = (&versions[below(4)], &versions[below(4)]);
         let count = plain.chars().count();
         assert!(rt::text_is(text, plain) && rt::text_length(text) == count as f64);
+        if let Some((at, c)) = plain.chars().enumerate().nth(below(count + 1)) {
+            let found = rt::text_item(text, at as f64, 0.0);
+            assert!(rt::text_same(&found, &Text::new(&c.to_string())));
+            assert_eq!(rt::code(&found), f64::from(u32::from(c)));
+        }
         let piece = ["a", "long and plain, long and plain", "я", "😀b"][below(4)];
         let next = match below(3) {
+            0 if below(8) == 0 => (rt::literal("я, € и 😀 too", 12), "я, € и 😀 too".to_owned()),
             0 => (
                 rt::concat(&[text, &Text::new(piece)]),
                 format!("{plain}{piece}"),
