@@ -12,7 +12,7 @@ import (
 // layers; folders that share a layer know nothing of each other.
 var layers = [][]string{
 	{"std/"},
-	{"self/data/", "self/source/", "self/scheduler/"},
+	{"self/data/", "self/source/", "self/scheduler/", "self/exact/"},
 	{"self/syntax/"},
 	{"self/lex/", "self/sugar/"},
 	{"self/parse/"},

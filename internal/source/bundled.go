@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"flang/runtime"
+	"flang/self/exact"
 	"flang/self/scheduler"
 	"flang/std"
 )
@@ -12,11 +13,15 @@ import (
 // LibraryFolder is where the compiler says that the bundled files are.
 const LibraryFolder = "<std>/"
 
-// Library gives the bundled library and the scheduler, with paths relative to its folder.
+// Library gives the bundled library and the sources that the compiler links into programs, with paths
+// relative to the library's folder.
 func Library() []File {
 	files := embedded(std.Files, ".")
 	for _, file := range embedded(scheduler.Files, ".") {
 		files = append(files, File{Path: "self/scheduler/" + file.Path, Text: file.Text})
+	}
+	for _, file := range embedded(exact.Files, ".") {
+		files = append(files, File{Path: "self/exact/" + file.Path, Text: file.Text})
 	}
 	return files
 }

@@ -1,0 +1,10 @@
+// Package exact holds the source of the arithmetic of exact numbers, which is linked into every
+// program that names their types.
+package exact
+
+import "embed"
+
+// Files has the one module.
+//
+//go:embed *.flang
+var Files embed.FS
