@@ -46,9 +46,9 @@ func (c *buildCommand) Run(h *host) error {
 	if isFolder(c.Output) {
 		return usage("%s is a folder; name the binary to write", c.Output)
 	}
-	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Target: "go", Module: toolchain.NodeModule, Runner: true, Work: true})
+	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Target: "go", Module: toolchain.ServeModule, Runner: true, Work: true})
 	if err == nil && len(project.Sources) > 0 {
-		project.Files, err = toolchain.WithNode(project.Files, journal.Hash(project.Sources), c.IndexBase)
+		project.Files, err = toolchain.WithServe(project.Files, journal.Hash(project.Sources), c.IndexBase)
 	}
 	if err != nil {
 		return err

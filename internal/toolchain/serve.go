@@ -11,20 +11,20 @@ import (
 	"flang/internal/source"
 )
 
-// NodeModule is the module path that a project for [WithNode] must have.
-const NodeModule = "flang.local/node"
+// ServeModule is the module path that a project for [WithServe] must have.
+const ServeModule = "flang.local/node"
 
-// nodePackages are those of runtime/go that working mode adds to rt.
-var nodePackages = []string{"host", "work", "node", "durable", "postgres", "serve"}
+// servePackages are those of runtime/go that working mode adds to rt.
+var servePackages = []string{"host", "work", "node", "durable", "postgres", "serve"}
 
-// WithNode gives a Go project the command `serve`. The project then needs the modules that this
+// WithServe gives a Go project the command `serve`. The project then needs the modules that this
 // compiler was built with, at the same versions.
-func WithNode(project []source.File, hash string, indexBase *int) ([]source.File, error) {
+func WithServe(project []source.File, hash string, indexBase *int) ([]source.File, error) {
 	module, err := modfile.Parse("go.mod", []byte(flang.GoMod), nil)
 	if err != nil {
 		return nil, err
 	}
-	module.AddModuleStmt(NodeModule) // It replaces the one that is there.
+	module.AddModuleStmt(ServeModule) // It replaces the one that is there.
 	for _, tool := range slices.Clone(module.Tool) {
 		module.DropTool(tool.Path) // It is there.
 	}
@@ -45,10 +45,10 @@ import program %q
 import %q
 
 func main() { serve.Main(serve.Program{Code: program.Program(), Hash: %q, IndexBase: %s}) }
-`, NodeModule, NodeModule+"/internal/serve", hash, base)})
-	for _, name := range nodePackages {
+`, ServeModule, ServeModule+"/internal/serve", hash, base)})
+	for _, name := range servePackages {
 		for _, file := range source.Runtime("go/" + name) {
-			text := strings.ReplaceAll(file.Text, `"flang/runtime/go/`, `"`+NodeModule+"/internal/")
+			text := strings.ReplaceAll(file.Text, `"flang/runtime/go/`, `"`+ServeModule+"/internal/")
 			project = append(project, source.File{Path: "internal/" + name + "/" + file.Path, Text: text})
 		}
 	}
