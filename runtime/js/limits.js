@@ -6,9 +6,6 @@ import { fail } from "./failure.js";
 
 export const MAX_DEPTH = 250_000;
 
-/** How deep a recursion goes on the engine's stack before `unwind` takes over. */
-export const SHALLOW = 400;
-
 export class Meter {
   /** @param {Limits} limits */
   constructor(limits, left = limits.steps) {

@@ -43,7 +43,7 @@ export class Program {
     const entry =
       this.examples[example] ??
       this.functions.get(fn ?? fail("CLI", 'the request has no "fn"')) ??
-      fail("FLANG_UNKNOWN_NAME", `there is no function «${fn}»`);
+      fail("FLANG_UNKNOWN_NAME", `there is no function «${parseString(fn)}»`);
     const parts = args ? listOf(unwind(parseTagged({ l: args })).parts) : EMPTY;
     return `{"ok":true,"value":${toTagged(entry(parts, new Meter(limits)))}}`;
   }

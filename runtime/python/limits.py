@@ -10,9 +10,6 @@ Walk: TypeAlias = Generator[Any, Any, Any]
 
 MAX_DEPTH = 250_000
 
-# How deep a recursion goes on the interpreter's stack before `unwind` takes over.
-SHALLOW = 50
-
 
 class Meter:
     __slots__ = ("depth", "left", "steps")

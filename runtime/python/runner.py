@@ -32,7 +32,9 @@ class Program(NamedTuple):
         """Writes one reply for each line of standard input that is not blank."""
         sys.setrecursionlimit(_DEEPEST_REQUEST)
         for line in sys.stdin.buffer:
-            if request := line.decode("utf-8-sig", "replace").strip():
+            request = line.decode("utf-8-sig", "replace").strip()
+            # Python also takes four control characters for blanks.
+            if request or re.search(rb"[\x1c-\x1f]", line):
                 sys.stdout.buffer.write(self.reply(request).encode() + b"\n")
                 sys.stdout.buffer.flush()
 
