@@ -43,22 +43,27 @@ func TestElixirAPI(t *testing.T) {
 	}
 }
 
-// The BEAM bounds the arguments of a function, and the values that it may hold at once.
+// The BEAM bounds the arguments of a function, the values that it may hold at once, and those of a closure.
 func TestElixirTakesWideFunctions(t *testing.T) {
 	needsElixir(t)
-	var parameters, items []string
-	for i := range 1100 {
-		parameters, items = append(parameters, fmt.Sprintf("p%d: number", i)), append(items, fmt.Sprint("x plus ", i))
+	each := func(count int, pattern, separator string) string {
+		parts := make([]string, count)
+		for i := range parts {
+			parts[i] = strings.ReplaceAll(pattern, "#", fmt.Sprint(i))
+		}
+		return strings.Join(parts, separator)
 	}
-	file := saveProgram(t, fmt.Sprintf(`function «Wide» accepts %s returns number
+	file := saveProgram(t, `function «Wide» accepts `+each(300, "p#: number", ", ")+` returns number
   if p0 is less than 1 then p299 else «Call» of (p0 minus 1)
 function «Call» accepts x: number returns number
-  («Wide» of (%s)) plus (length [%s])
-`, strings.Join(parameters[:300], ", "), strings.Join(items[:300], ") and ("), strings.Join(items, ", ")))
+`+each(1030, "  let v# equals x plus #\n", "")+`  («Wide» of `+each(300, "v#", " and ")+`) plus (
+    fold [x] starting with (length [`+each(1030, "v#", ", ")+`]) as sum and one → sum plus (
+      length `+"`"+each(1030, "{v#}", "")+"`"+`))
+`)
 	program := newStage(t, "elixir", toolchain.Elixir, file).program
 	got, err := toolchain.Elixir.Exchange(program, [][]byte{[]byte(`{"fn":"Call","args":[{"n":"1"}]}`)})
 	must(t, err)
-	if want := `{"ok":true,"value":{"n":"2499"}}`; string(got[0]) != want {
+	if want := `{"ok":true,"value":{"n":"8382"}}`; string(got[0]) != want {
 		t.Errorf("got %s, want %s", got[0], want)
 	}
 }

@@ -27,9 +27,14 @@ defmodule Flang.Native do
   def call(types, arguments, returned, limits, entry) do
     Failure.attempt(fn ->
       values = for {place, type, value} <- arguments, do: inward(value, type, place, types)
-      outward(entry.(values, Evaluation.meter(limits[:steps], limits[:depth])), returned, types)
+      meter = Evaluation.meter(steps(limits[:steps]), limits[:depth])
+      outward(entry.(values, meter), returned, types)
     end)
   end
+
+  # The counter has 64 bits.
+  defp steps(count) when is_integer(count), do: count |> max(0) |> min(2 ** 62)
+  defp steps(other), do: refuse(other, "an integer", "steps")
 
   @doc false
   @spec unwrap(result(value)) :: value when value: term()
@@ -95,7 +100,7 @@ defmodule Flang.Native do
   defp kind(nil), do: :null
   defp kind(value) when is_boolean(value), do: :boolean
   defp kind(value) when is_number(value) or value in @unreal, do: :number
-  defp kind(value) when is_binary(value), do: :string
+  defp kind(value) when is_binary(value), do: if(String.valid?(value), do: :string, else: :handle)
   defp kind(_), do: :handle
 
   defp open(:absent, :optional), do: {:absent, %{}}

@@ -6,7 +6,7 @@ defmodule APITest do
   test "names and texts stay apart from Elixir's" do
     assert StringLib.end_2(1, 4) == {:ok, 0.25}
     assert {StringLib.a2!(), StringLib.a!(), StringLib.a_2!()} === {1.0, 2.0, 3.0}
-    assert StringLib.schyot1!() == "\#{System.halt(3)} \"\"\" \\ \u202e\n\0я"
+    assert StringLib.schyot1!() == "\#{System.halt(3)} \"\"\" \\ \u202e\n\0я\u0600\"\u{110BD}"
     [long] = for {name, 0} <- StringLib.__info__(:functions), "#{name}" =~ ~r/^a_name.*!/, do: name
     assert apply(StringLib, long, []) === 4.0
   end
@@ -34,6 +34,7 @@ defmodule APITest do
 
   test "generic values and function values come back" do
     assert StringLib.first!([{self(), %{}}, 2]) == {self(), %{}}
+    assert StringLib.first!([<<255>>]) == <<255>>
     assert StringLib.first!([["я", nil]]) == ["я", nil]
     assert StringLib.apply!(StringLib.doubler!(), 4) === 8.0
   end
@@ -60,6 +61,8 @@ defmodule APITest do
     assert_raise Failure, fn -> StringLib.first!([]) end
     assert {:error, %Failure{code: "FLANG_RECURSION_LIMIT"}} = StringLib.depth(20_000)
     assert {:error, %Failure{code: "FLANG_RECURSION_LIMIT"}} = StringLib.depth(20, steps: 5)
+    assert {:error, %Failure{code: "FLANG_TYPE"}} = StringLib.depth(20, steps: "5")
+    assert StringLib.depth(20, steps: 10 ** 30) == {:ok, 20.0}
     assert StringLib.depth(249_000, depth: 250_000) == {:ok, 249_000.0}
   end
 end
