@@ -3,6 +3,7 @@ package tests
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"flang/internal/toolchain"
@@ -17,4 +18,14 @@ func TestEmittedJavaScriptAPI(t *testing.T) {
 	must(t, os.CopyFS(root, os.DirFS("tests/testdata/js-user")))
 	flang(t, 0, "emit", scriptsProgram, "--target", "js", "--out", filepath.Join(root, "library"))
 	tool(t, root, "node", "user.mjs")
+}
+
+func TestJavaScriptPackagesAvoidNodesModules(t *testing.T) {
+	t.Parallel()
+	file := saveProgram(t, "module «Events»\ntotal function «One» returns number\n  1\n")
+	root := t.TempDir()
+	flang(t, 0, "emit", file, "--target", "js", "--out", root)
+	if manifest := read(t, filepath.Join(root, "package.json")); !strings.Contains(manifest, `"events-lib"`) {
+		t.Error(manifest)
+	}
 }

@@ -191,7 +191,8 @@ export function enter(entry, given, result, defaults, limits) {
     const { steps = defaults.steps, depth = defaults.depth } = limits ?? {};
     if (!(steps >= 0 && depth >= 0)) fail("FLANG_TYPE", "a limit is a number that is not negative");
     const parts = given.map(([place, type, value]) => unwind(inward(type, value, place, 0)));
-    return unwind(outward(result, entry(parts, new Meter({ steps, depth })), 0));
+    const meter = new Meter({ steps: Number(steps), depth: Number(depth) });
+    return unwind(outward(result, entry(parts, meter), 0));
   } catch (cause) {
     throw asFailure(cause);
   }

@@ -1,5 +1,5 @@
 /** What every function throws. */
-export declare class Failure extends globalThis.Error {
+export declare class Failure extends Error {
   constructor(code: string, message: string);
   /** Stable, such as FLANG_TYPE. The message is for people. */
   readonly code: string;

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
+from numbers import Real
 from typing import Any, Final, NamedTuple, NoReturn, TypeAlias
 
 from .failure import Failure, as_failure, fail
@@ -201,6 +202,15 @@ def _plain_outward(wire: Wire) -> Walk:
     return parts if wire.kind == "a list" else dict(zip(wire.parts, parts, strict=True))
 
 
+def _limit(limits: object, name: str, otherwise: int) -> Any:
+    if not hasattr(limits, name):
+        _mismatch("the limits", "Limits", limits)
+    value = getattr(limits, name)
+    if value is not None and not isinstance(value, Real):
+        _mismatch(f"the limit {name}", "an int", value)
+    return otherwise if value is None else value
+
+
 def enter(
     entry: Callable[[list[Any], Meter], object],
     given: list[tuple[str, Type, object]],
@@ -211,8 +221,7 @@ def enter(
     """Calls a function of the program. `given` has the place, type and value of each argument."""
     steps, depth = defaults
     if limits is not None:
-        steps = steps if limits.steps is None else limits.steps
-        depth = depth if limits.depth is None else limits.depth
+        steps, depth = _limit(limits, "steps", steps), _limit(limits, "depth", depth)
     try:
         parts = [unwind(_inward(wanted, value, place, 0)) for place, wanted, value in given]
         return unwind(_outward(result, entry(parts, Meter(steps, depth)), 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import json_lib as library
 
@@ -26,10 +27,14 @@ fails("FLANG_TYPE", lambda: library.then(given, True))
 fails("FLANG_TYPE", lambda: library.then(replace(given, self="abc"), 0))
 fails("FLANG_TYPE", lambda: library.then(replace(given, self=["\ud800"]), 0))
 
+assert library.global_this(library.Error(3, 1)) == 2
+
 long = library.chain(100_000, library.None_2())
 assert isinstance(long, library.X) and long.kind == 1
 assert library.length_of_chain(long, limits=library.Limits(depth=250_000)) == 100_000
 fails("FLANG_RECURSION_LIMIT", lambda: library.length_of_chain(long))
+for bad in ({"depth": 5}, library.Limits("5")):  # type: ignore[arg-type]
+    fails("FLANG_TYPE", partial(library.length_of_chain, long, limits=bad))  # type: ignore[arg-type]
 fails("FLANG_TYPE", lambda: library.chain(0.5, library.None_2()))
 fails("FLANG_TYPE", lambda: library.chain(0, given))  # type: ignore[arg-type]
 
