@@ -9,7 +9,7 @@ var _ rt.Null
 // addressees_Address is «Address».
 //
 //line addressee.flang:98
-func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan) plans_Plan {
+func addressees_Address(place work_Place, found linked_Variant, draft sketches_Sketch) sketches_Sketch {
 	catalogue := place.site.catalogue
 	if !catalogue.hasProcesses || place.site.module.isBundled {
 		return draft
@@ -68,7 +68,7 @@ func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan
 			value_10 := work.choices
 			value_11 := work.blanks
 			value_12 := &work_Work{value_5, value_6, value_7, value_4, value_8, true, value_9, value_10, value_11}
-			return plans_Plan{draft.demands, draft.goal, draft.type_, value_12}
+			return sketches_Sketch{draft.demands, draft.goal, draft.type_, value_12}
 		}
 		return draft
 	}
@@ -78,7 +78,7 @@ func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan
 // addressees_AddressTo is «Address to».
 //
 //line addressee.flang:118
-func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Plan, name *syntaxTree_Name, isBirth bool) plans_Plan {
+func addressees_AddressTo(place work_Place, found linked_Variant, draft sketches_Sketch, name *syntaxTree_Name, isBirth bool) sketches_Sketch {
 	site := place.site
 	catalogue := site.catalogue
 	var chosen rt.Text
@@ -133,7 +133,7 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 		value_9 := work.choices
 		value_10 := work.blanks
 		value_11 := &work_Work{value_4, value_5, value_6, value_3, value_7, true, value_8, value_9, value_10}
-		return plans_Plan{draft.demands, draft.goal, draft.type_, value_11}
+		return sketches_Sketch{draft.demands, draft.goal, draft.type_, value_11}
 	}
 	holds_4 := accepted.tag == maybe_MaybeOfType_2_Some
 	if holds_4 {
@@ -160,12 +160,12 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 		role := rt.Concat(rt.Counted("a message to «", 14), name.text, rt.Counted("»", 1))
 		role_2 := role_Role(&role_Role_Part{role})
 		items := draft.demands
-		mapped := rt.Room[plans_Demand](float64(rt.Len(items)))
+		mapped := rt.Room[sketches_Demand](float64(rt.Len(items)))
 		mapped_2 := rt.Open(mapped)
 		for _, demand := range rt.Items(items) {
-			var chosen_2 plans_Demand
+			var chosen_2 sketches_Demand
 			if rt.NumberSame(demand.position, payload.position) {
-				chosen_2 = plans_Demand{demand.source, demand.position, message, role_2}
+				chosen_2 = sketches_Demand{demand.source, demand.position, message, role_2}
 			} else {
 				chosen_2 = demand
 			}
@@ -174,9 +174,9 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 		demands := rt.Close(mapped_2, mapped)
 		goal := found.position
 		goal_2 := payload.position
-		goal_3 := plans_Goal(&plans_Goal_Post{goal, goal_2, message})
+		goal_3 := sketches_Goal(&sketches_Goal_Post{goal, goal_2, message})
 		if rt.IsEmpty(refusals) {
-			return plans_Plan{demands, goal_3, draft.type_, draft.work}
+			return sketches_Sketch{demands, goal_3, draft.type_, draft.work}
 		}
 		work_2 := draft.work
 		value_14 := sequence_ConcatDiagnostic(work_2.diagnostics, refusals)
@@ -188,7 +188,7 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 		value_20 := work_2.choices
 		value_21 := work_2.blanks
 		value_22 := &work_Work{value_15, value_16, value_17, value_14, value_18, true, value_19, value_20, value_21}
-		return plans_Plan{draft.demands, draft.goal, draft.type_, value_22}
+		return sketches_Sketch{draft.demands, draft.goal, draft.type_, value_22}
 	}
 	if rt.IsEmpty(subject_2) && isRequest && !flang_EqualType_3(message, response_3) {
 		complaint := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» cannot take the answer to an order: it does not accept «Отклик»", 65))
@@ -205,7 +205,7 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 		value_29 := work_3.choices
 		value_30 := work_3.blanks
 		value_31 := &work_Work{value_24, value_25, value_26, value_23, value_27, true, value_28, value_29, value_30}
-		return plans_Plan{draft.demands, draft.goal, draft.type_, value_31}
+		return sketches_Sketch{draft.demands, draft.goal, draft.type_, value_31}
 	}
 	return draft
 }
@@ -301,7 +301,7 @@ func addressees_Birth(site catalogue_Site, expression *syntaxTree_Expression, fo
 // addressees_DemandsFor is «Demands for».
 //
 //line addressee.flang:189
-func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant, draft plans_Plan, name rt.Text) rt.List[plans_Demand] {
+func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant, draft sketches_Sketch, name rt.Text) rt.List[sketches_Demand] {
 	id := found.owner
 	shape := found.position
 	value := catalogue.fields
@@ -313,7 +313,7 @@ func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant,
 	if subject.tag == maybe_MaybeOfNumber_Some {
 		value_3 := subject.value
 		items := draft.demands
-		kept := rt.List[plans_Demand]{}
+		kept := rt.List[sketches_Demand]{}
 		kept_2 := rt.Open(kept)
 		for _, demand := range rt.Items(items) {
 			if rt.NumberSame(demand.position, value_3) {
@@ -322,7 +322,7 @@ func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant,
 		}
 		return rt.Close(kept_2, kept)
 	}
-	return rt.List[plans_Demand]{}
+	return rt.List[sketches_Demand]{}
 }
 
 // addressees_LiteralsFor is «Literals for».
@@ -503,20 +503,20 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 
 // addressees_TypedAddress is «Typed address».
 //
-//line addressee.flang:153
+//line addressee.flang:154
 func addressees_TypedAddress(place work_Place, work *work_Work, made types_Type, entries rt.List[syntaxTree_Entry]) *work_Work {
 	holds_3 := rt.Is[*types_Type_Declared](made)
 	if holds_3 {
 		id := made.(*types_Type_Declared).id
-		catalogue_2 := place.site.catalogue
-		holds := catalogue_2.hasProcesses
+		catalogue := place.site.catalogue
+		holds := catalogue.hasProcesses
 		if holds {
 			subject := place.mode
 			holds = subject == work_Mode_InBody
 		}
 		holds_2 := holds && !place.site.module.isBundled
 		if holds_2 {
-			value := catalogue_2.declarations
+			value := catalogue.declarations
 			rt.NeedPosition(rt.Len(value), id, 1.0, "addressee.flang:173:6 item")
 			holds_2 = rt.TextSame(rt.At(value, rt.Offset(id, 1.0)).span.file, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/address.flang")))
 		}
@@ -542,14 +542,14 @@ func addressees_TypedAddress(place work_Place, work *work_Work, made types_Type,
 				name_2 := &syntaxTree_Name{text, name}
 				rt.Need(!rt.IsEmpty(arguments_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "addressee.flang:164:61 head")
 				claimed := rt.Head(arguments_2)
-				catalogue_3 := place.site.catalogue
-				table := catalogue_3.processes
+				catalogue_2 := place.site.catalogue
+				table := catalogue_2.processes
 				declared := map_FindStringType_2(table, text, flang_FunctionFromStringAndStringToNumber_Compare)
 				var subject_4 maybe_MaybeOfType_2
 				if declared.tag == maybe_MaybeOfType_2_Some {
 					subject_4 = declared
 				} else {
-					table_2 := catalogue_3.spawned
+					table_2 := catalogue_2.spawned
 					subject_4 = map_FindStringType_2(table_2, text, flang_FunctionFromStringAndStringToNumber_Compare)
 				}
 				if subject_4.tag == maybe_MaybeOfType_2_None {

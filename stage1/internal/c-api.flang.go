@@ -570,12 +570,7 @@ func cAPI_ShapeFunctions(public cAPI_Public, sort coreTypes_Type, shape *coreTyp
 		mapped_6 = rt.Push(mapped_6, chosen_2, float64(rt.Len(pairs)))
 	}
 	built := cData_Construct(names, sort, shape.key, rt.Close(mapped_6, mapped_5))
-	numbered := rt.List[sequence_NumberedOfPairOfStringAndType]{}
-	numbered_2 := rt.Open(numbered)
-	for _, value_3 := range rt.Items(pairs) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfStringAndType{float64(len(numbered_2)) + 1.0, value_3}, float64(rt.Len(pairs)))
-	}
-	items_2 := rt.Close(numbered_2, numbered)
+	items_2 := sequence_NumberPairOfStringAndType(pairs)
 	mapped_7 := rt.Room[cAPI_Item](float64(rt.Len(items_2)))
 	mapped_8 := rt.Open(mapped_7)
 	for _, one_2 := range rt.Items(items_2) {
@@ -589,14 +584,14 @@ func cAPI_ShapeFunctions(public cAPI_Public, sort coreTypes_Type, shape *coreTyp
 		fallback_3 := cNames_TypeName(public.names, held)
 		var chosen_3 rt.Text
 		if maybe_3.tag == maybe_MaybeOfString_Some {
-			value_4 := maybe_3.value
-			chosen_3 = value_4
+			value_3 := maybe_3.value
+			chosen_3 = value_3
 		} else {
 			chosen_3 = fallback_3
 		}
 		signature := rt.Concat(chosen_3, rt.ASCII(" "), prefix, rt.ASCII("_get_"), spelling, rt.ASCII("("), name, rt.ASCII(" value)"))
-		value_5 := rt.Concat(rt.ASCII("fl_expect("), cData_Is(names, sort, rt.ASCII("value"), shape.key), rt.ASCII(", \"a field of another variant\");"))
-		body := rt.ListOf(value_5, rt.Concat(rt.ASCII("return "), cAPI_Outward(public, held, read), rt.ASCII(";")))
+		value_4 := rt.Concat(rt.ASCII("fl_expect("), cData_Is(names, sort, rt.ASCII("value"), shape.key), rt.ASCII(", \"a field of another variant\");"))
+		body := rt.ListOf(value_4, rt.Concat(rt.ASCII("return "), cAPI_Outward(public, held, read), rt.ASCII(";")))
 		opening := rt.Concat(signature, rt.ASCII(" {"))
 		parts := rt.ListOf(layout_Lines(body))
 		mapped_8 = rt.Push(mapped_8, cAPI_Item{rt.ListOf(rt.Concat(signature, rt.ASCII(";"))), rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))}, float64(rt.Len(items_2)))
@@ -654,9 +649,22 @@ func cAPI_Table(names *cNames_Names, plans *map_MapOfStringAndPlan, title rt.Tex
 	mapped_3 := rt.Room[rt.Text](float64(rt.Len(numbered_3)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, one_2 := range rt.Items(numbered_3) {
-		value_3 := cLiterals_Quote(one_2.value.name)
+		text := one_2.value.name
+		var label rt.Text
+		if rt.Contains(text, rt.ASCII("\u0000")) || rt.BeginsWith(text, rt.ASCII("\u0001")) {
+			value_3 := float64(rt.Len(cLiterals_Bytes(text)))
+			label = rt.Concat(rt.ASCII("\u0001"), rt.NumberToText(value_3), rt.ASCII("\u0001"), text)
+		} else {
+			label = text
+		}
+		var name rt.Text
+		if !((float64(label.Len()) > 1000.0) && (float64(rt.Len(cLiterals_Bytes(label))) > 4000.0)) {
+			name = cLiterals_Quote(label)
+		} else {
+			name = rt.Concat(rt.ASCII("(fl_label)(const unsigned char[])"), cLiterals_Array(label))
+		}
 		value_4 := one_2.position
-		mapped_4 = rt.Push(mapped_4, rt.Concat(rt.ASCII("{"), value_3, rt.ASCII(", "), title, rt.ASCII("_"), rt.NumberToText(value_4), rt.ASCII("},")), float64(rt.Len(numbered_3)))
+		mapped_4 = rt.Push(mapped_4, rt.Concat(rt.ASCII("{"), name, rt.ASCII(", "), title, rt.ASCII("_"), rt.NumberToText(value_4), rt.ASCII("},")), float64(rt.Len(numbered_3)))
 	}
 	rows := rt.Close(mapped_4, mapped_3)
 	opening_2 := rt.Concat(rt.ASCII("static const fl_entry "), title, rt.ASCII("[] = {"))

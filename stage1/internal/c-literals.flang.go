@@ -6,9 +6,23 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// cLiterals_Array is «Array».
+//
+//line literal.flang:58
+func cLiterals_Array(text rt.Text) rt.Text {
+	items := cLiterals_Bytes(text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, byte := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, rt.Concat(rt.NumberToText(byte), rt.ASCII(",")), float64(rt.Len(items)))
+	}
+	bytes := rt.Close(mapped_2, mapped)
+	return rt.Concat(rt.ASCII("{"), rt.Join(bytes, rt.ASCII("")), rt.ASCII("0}"))
+}
+
 // cLiterals_Bytes is «Bytes».
 //
-//line literal.flang:49
+//line literal.flang:63
 func cLiterals_Bytes(text rt.Text) rt.List[float64] {
 	items := rt.Decompose(text)
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
@@ -38,7 +52,7 @@ func cLiterals_Bytes(text rt.Text) rt.List[float64] {
 
 // cLiterals_Comment is «Comment».
 //
-//line literal.flang:69
+//line literal.flang:83
 func cLiterals_Comment(text rt.Text) rt.Text {
 	text_2 := escape_Escape(text)
 	var closed rt.Text
@@ -70,7 +84,7 @@ func cLiterals_Comment(text rt.Text) rt.Text {
 
 // cLiterals_Encoded is «Encoded».
 //
-//line literal.flang:63
+//line literal.flang:77
 func cLiterals_Encoded(code float64, mark float64, top float64, units rt.List[float64]) rt.List[float64] {
 	value := mark + rt.Divide(code-rt.Modulo(code, top), top)
 	mapped := rt.Room[float64](float64(rt.Len(units)))

@@ -317,20 +317,25 @@ func cValues_List(setting cValues_Setting, items cValues_MadeOfListCode, sort co
 //line value.flang:276
 func cValues_Literal(names *cNames_Names, work cValues_Work, literal core_Literal, sort coreTypes_Type) cValues_MadeOfCode {
 	switch literal.(type) {
-	case *core_Literal_TextLiteral, *core_Literal_LabelLiteral:
-		var value rt.Text
-		if rt.Is[*core_Literal_TextLiteral](literal) {
-			value = literal.(*core_Literal_TextLiteral).value
-		} else {
-			value = literal.(*core_Literal_LabelLiteral).value
-		}
+	case *core_Literal_TextLiteral:
+		value := literal.(*core_Literal_TextLiteral).value
 		return cValues_String(work, value, sort)
+	case *core_Literal_LabelLiteral:
+		value_2 := literal.(*core_Literal_LabelLiteral).value
+		var chosen rt.Text
+		if rt.Contains(value_2, rt.ASCII("\u0000")) || rt.BeginsWith(value_2, rt.ASCII("\u0001")) {
+			value_3 := float64(rt.Len(cLiterals_Bytes(value_2)))
+			chosen = rt.Concat(rt.ASCII("\u0001"), rt.NumberToText(value_3), rt.ASCII("\u0001"), value_2)
+		} else {
+			chosen = value_2
+		}
+		return cValues_String(work, chosen, sort)
 	case *core_Literal_NumberLiteral:
-		value_2 := literal.(*core_Literal_NumberLiteral).value
+		value_4 := literal.(*core_Literal_NumberLiteral).value
 		var text rt.Text
 		if rt.Is[*coreTypes_Type_Number](sort) {
-			subject := rt.NumberToText(value_2)
-			if (subject.String() == "0") && !rt.NumberSame(value_2, 0.0) {
+			subject := rt.NumberToText(value_4)
+			if (subject.String() == "0") && !rt.NumberSame(value_4, 0.0) {
 				text = rt.ASCII("(-0.0)")
 			} else if subject.String() == "Infinity" {
 				text = rt.ASCII("HUGE_VAL")
@@ -345,20 +350,20 @@ func cValues_Literal(names *cNames_Names, work cValues_Work, literal core_Litera
 				} else {
 					real = rt.Concat(subject, rt.ASCII(".0"))
 				}
-				if value_2 < 0.0 {
+				if value_4 < 0.0 {
 					text = rt.Concat(rt.ASCII("("), real, rt.ASCII(")"))
 				} else {
 					text = real
 				}
 			}
 		} else {
-			text = rt.Concat(rt.ASCII("("), rt.NumberToText(value_2), rt.ASCII(")"))
+			text = rt.Concat(rt.ASCII("("), rt.NumberToText(value_4), rt.ASCII(")"))
 		}
 		return cValues_MadeOfCode{&cValues_Code{text, sort, rt.List[cCounts_Owner]{}, cValues_Standing_Free}, work}
 	case *core_Literal_BooleanLiteral:
-		value_3 := literal.(*core_Literal_BooleanLiteral).value
+		value_5 := literal.(*core_Literal_BooleanLiteral).value
 		var text_2 rt.Text
-		if value_3 {
+		if value_5 {
 			text_2 = rt.ASCII("true")
 		} else {
 			text_2 = rt.ASCII("false")
@@ -538,7 +543,7 @@ func cValues_Result(setting cValues_Setting, named cValues_MadeOfString, sort co
 
 // cValues_String is «String».
 //
-//line value.flang:289
+//line value.flang:290
 func cValues_String(before cValues_Work, value rt.Text, sort coreTypes_Type) cValues_MadeOfCode {
 	var whole cValues_MadeOfString
 	if !((float64(value.Len()) > 1000.0) && (float64(rt.Len(cLiterals_Bytes(value))) > 4000.0)) {
@@ -552,14 +557,7 @@ func cValues_String(before cValues_Work, value rt.Text, sort coreTypes_Type) cVa
 		} else {
 			named = cValues_MadeOfString{rt.ASCII(""), before}
 		}
-		items := cLiterals_Bytes(value)
-		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-		mapped_2 := rt.Open(mapped)
-		for _, byte := range rt.Items(items) {
-			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.NumberToText(byte), rt.ASCII(",")), float64(rt.Len(items)))
-		}
-		bytes := rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
-		lines := rt.ListOf(rt.Concat(rt.ASCII("static const unsigned char "), named.code, rt.ASCII("[] = {"), bytes, rt.ASCII("0};")))
+		lines := rt.ListOf(rt.Concat(rt.ASCII("static const unsigned char "), named.code, rt.ASCII("[] = "), cLiterals_Array(value), rt.ASCII(";")))
 		work := named.work
 		step := rt.List[cCounts_Owner]{}
 		step_2 := rt.List[cCounts_Owner]{}

@@ -8,8 +8,8 @@ var _ rt.Null
 
 // calls_Apply is «Apply».
 //
-//line call.flang:74
-func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree_Expression], span span_Span) plans_Plan {
+//line call.flang:73
+func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree_Expression], span span_Span) sketches_Sketch {
 	value := typed.value
 	subject := value.type_
 	var whole work_Typed
@@ -63,16 +63,16 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 			numbered_2 = rt.Push(numbered_2, sequence_NumberedOfExpression{float64(len(numbered_2)) + 1.0, value_5}, float64(rt.Len(sources)))
 		}
 		items := rt.Close(numbered_2, numbered)
-		mapped := rt.Room[plans_Demand](float64(rt.Len(items)))
+		mapped := rt.Room[sketches_Demand](float64(rt.Len(items)))
 		mapped_2 := rt.Open(mapped)
 		for _, source := range rt.Items(items) {
 			value_6 := source.position
-			rt.NeedPosition(rt.Len(parameters_2), value_6, 1.0, "call.flang:82:27 item")
+			rt.NeedPosition(rt.Len(parameters_2), value_6, 1.0, "call.flang:81:27 item")
 			wanted := rt.At(parameters_2, rt.Offset(value_6, 1.0))
-			mapped_2 = rt.Push(mapped_2, plans_Demand{source.value, source.position, wanted, role_2}, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, sketches_Demand{source.value, source.position, wanted, role_2}, float64(rt.Len(items)))
 		}
 		demands := rt.Close(mapped_2, mapped)
-		return plans_Plan{demands, plans_Goal(&plans_Goal_Apply{target}), made_2, work_11}
+		return sketches_Sketch{demands, sketches_Goal(&sketches_Goal_Apply{target}), made_2, work_11}
 	}
 	if rt.Is[*types_Type_Function](subject_4) {
 		parameters_3 := subject_4.(*types_Type_Function).parameters
@@ -88,11 +88,11 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 		value_7 := float64(rt.Len(sources))
 		message := rt.Concat(rt.ASCII("this function takes "), wanted_2, rt.ASCII(", but is given "), rt.NumberToText(value_7))
 		code := rt.ASCII("FLANG_APPLY")
-		return plans_Abandon(work_11, rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}), sources)
+		return sketches_Abandon(work_11, rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}), sources)
 	}
 	if rt.Is[*types_Type_Variable](subject_4) {
 		value_8 := work_Undecided(place, work_11, target)
-		return plans_Abandon(value_8, rt.List[*span_Diagnostic]{}, sources)
+		return sketches_Abandon(value_8, rt.List[*span_Diagnostic]{}, sources)
 	}
 	site := place.site
 	solutions_2 := work_11.solutions
@@ -100,13 +100,13 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 	message_2 := rt.Concat(rt.ASCII("only a function takes arguments, and this is "), show_Nested(site, subject_5, false))
 	code_2 := rt.ASCII("FLANG_APPLY")
 	span_3 := target.span
-	return plans_Abandon(work_11, rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_3, message_2, rt.ASCII("")}), sources)
+	return sketches_Abandon(work_11, rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_3, message_2, rt.ASCII("")}), sources)
 }
 
 // calls_Call is «Call».
 //
-//line call.flang:22
-func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, sources rt.List[*syntaxTree_Expression], hint types_Type) plans_Plan {
+//line call.flang:21
+func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, sources rt.List[*syntaxTree_Expression], hint types_Type) sketches_Sketch {
 	subject := linked_FindFunction(place.site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
 		isBare := rt.IsEmpty(sources)
@@ -129,11 +129,11 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 		} else {
 			locals = map_KeysStringBinding(table)
 		}
-		return plans_Abandon(work, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, noun, locals), sources)
+		return sketches_Abandon(work, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, noun, locals), sources)
 	}
 	callee := subject.value
 	value := place.site.catalogue.signatures
-	rt.NeedPosition(rt.Len(value), callee, 1.0, "call.flang:29:28 item")
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "call.flang:28:28 item")
 	signature := rt.At(value, rt.Offset(callee, 1.0))
 	if !rt.NumberSame(float64(rt.Len(sources)), float64(rt.Len(signature.parameters))) {
 		count := float64(rt.Len(sources))
@@ -168,7 +168,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 			hint_3 := rt.Concat(rt.ASCII("it accepts "), show_Quoted(names))
 			chosen = &span_Diagnostic{code, error_, span, message, hint_3}
 		}
-		return plans_Abandon(work, rt.ListOf(chosen), sources)
+		return sketches_Abandon(work, rt.ListOf(chosen), sources)
 	}
 	generics := signature.typeParameters
 	owner := name.text
@@ -207,7 +207,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	} else {
 		made = types_Substitute(declared, instance)
 	}
-	soFar := rt.List[plans_Demand]{}
+	soFar := rt.List[sketches_Demand]{}
 	soFar_2 := rt.Open(soFar)
 	for _, source := range rt.Items(sources) {
 		position := float64(len(soFar_2)) + 1.0
@@ -222,7 +222,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 		} else {
 			wanted_2 = types_Substitute(declared_2, instance)
 		}
-		soFar_2 = rt.Push(soFar_2, plans_Demand{source, position, wanted_2, role_3}, float64(rt.Len(sources)))
+		soFar_2 = rt.Push(soFar_2, sketches_Demand{source, position, wanted_2, role_3}, float64(rt.Len(sources)))
 	}
 	demands := rt.Close(soFar_2, soFar)
 	var chosen_2 *work_Work
@@ -256,13 +256,13 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 			chosen_2 = work_2
 		}
 	}
-	return plans_Plan{demands, plans_Goal(&plans_Goal_Call{callee, instance}), made, chosen_2}
+	return sketches_Sketch{demands, sketches_Goal(&sketches_Goal_Call{callee, instance}), made, chosen_2}
 }
 
 // calls_Closure is «Closure».
 //
-//line call.flang:49
-func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference, captures rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
+//line call.flang:48
+func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference, captures rt.List[syntaxTree_Entry], hint types_Type) sketches_Sketch {
 	mapped := rt.Room[*syntaxTree_Expression](float64(rt.Len(captures)))
 	mapped_2 := rt.Open(mapped)
 	for _, capture := range rt.Items(captures) {
@@ -284,11 +284,11 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 		} else {
 			locals = map_KeysStringBinding(table)
 		}
-		return plans_Abandon(work, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, rt.ASCII("function"), locals), sources)
+		return sketches_Abandon(work, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, rt.ASCII("function"), locals), sources)
 	}
 	callee := subject.value
 	value := place.site.catalogue.signatures
-	rt.NeedPosition(rt.Len(value), callee, 1.0, "call.flang:57:28 item")
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "call.flang:56:28 item")
 	signature := rt.At(value, rt.Offset(callee, 1.0))
 	generics := signature.typeParameters
 	owner := name.text
@@ -321,7 +321,7 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 	instance := whole.instance
 	work_2 := whole.work
 	roster := calls_Parameters(signature, instance, rt.ASCII("FLANG_APPLY"), false)
-	whole_2 := plans_Assign(roster, captures, name.span)
+	whole_2 := sketches_Assign(roster, captures, name.span)
 	demands := whole_2.demands
 	taken := whole_2.taken
 	diagnostics := whole_2.diagnostics
@@ -332,7 +332,7 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 		faults = diagnostics
 	}
 	if !rt.IsEmpty(faults) {
-		return plans_Abandon(work_2, faults, sources)
+		return sketches_Abandon(work_2, faults, sources)
 	}
 	items := sequence_NumberSlot(roster.slots)
 	mapped_3 := rt.List[types_Type]{}
@@ -353,7 +353,7 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 		chosen = types_Substitute(declared, instance)
 	}
 	made_2 := types_Type(&types_Type_Function{made, chosen})
-	goal := plans_Goal(&plans_Goal_Closure{callee, instance})
+	goal := sketches_Goal(&sketches_Goal_Closure{callee, instance})
 	solutions := work_2.solutions
 	var right types_Type
 	if rt.Is[*types_Type_Nullable](hint) {
@@ -381,13 +381,13 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 	} else {
 		chosen_2 = work_2
 	}
-	return plans_Plan{demands, goal, made_2, chosen_2}
+	return sketches_Sketch{demands, goal, made_2, chosen_2}
 }
 
 // calls_Disorder is «Disorder».
 //
-//line call.flang:103
-func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) rt.List[*span_Diagnostic] {
+//line call.flang:105
+func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[sketches_Demand]) rt.List[*span_Diagnostic] {
 	rights := sequence_DropDemand(demands, 1.0)
 	items := sequence_ZipOntoDemandDemand(demands, rights, rt.List[*sequence_PairOfDemandAndDemand]{})
 	numbered := rt.List[sequence_NumberedOfPairOfDemandAndDemand]{}
@@ -409,10 +409,10 @@ func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_De
 	mapped_2 := rt.Open(mapped)
 	for _, pair_2 := range rt.Items(items_3) {
 		value_2 := pair_2.position
-		rt.NeedPosition(rt.Len(captures), value_2, 1.0, "call.flang:109:25 item")
+		rt.NeedPosition(rt.Len(captures), value_2, 1.0, "call.flang:111:25 item")
 		earlier := rt.At(captures, rt.Offset(value_2, 1.0)).name
 		value_3 := pair_2.position + 1.0
-		rt.NeedPosition(rt.Len(captures), value_3, 1.0, "call.flang:110:23 item")
+		rt.NeedPosition(rt.Len(captures), value_3, 1.0, "call.flang:112:23 item")
 		later := rt.At(captures, rt.Offset(value_3, 1.0)).name
 		message := rt.Concat(rt.Counted("captures keep the order of the parameters, and «", 48), later.text, rt.Counted("» comes before «", 16), earlier.text, rt.Counted("»", 1))
 		code := rt.ASCII("FLANG_APPLY")
@@ -425,9 +425,9 @@ func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_De
 // calls_Parameters is «Parameters».
 //
 //line call.flang:95
-func calls_Parameters(signature *catalogue_Signature, instance rt.List[types_Type], code rt.Text, isRequired bool) *plans_Roster {
+func calls_Parameters(signature *catalogue_Signature, instance rt.List[types_Type], code rt.Text, isRequired bool) *sketches_Roster {
 	items := signature.parameters
-	mapped := rt.Room[*plans_Slot](float64(rt.Len(items)))
+	mapped := rt.Room[*sketches_Slot](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {
 		role := signature.name
@@ -440,8 +440,8 @@ func calls_Parameters(signature *catalogue_Signature, instance rt.List[types_Typ
 		} else {
 			chosen = types_Substitute(declared, instance)
 		}
-		mapped_2 = rt.Push(mapped_2, &plans_Slot{parameter.name, chosen, role_3, isRequired}, float64(rt.Len(items)))
+		mapped_2 = rt.Push(mapped_2, &sketches_Slot{parameter.name, chosen, role_3, isRequired}, float64(rt.Len(items)))
 	}
 	slots := rt.Close(mapped_2, mapped)
-	return &plans_Roster{signature.name, rt.ASCII("parameter"), code, slots, signature.positions}
+	return &sketches_Roster{signature.name, rt.ASCII("parameter"), code, slots, signature.positions}
 }

@@ -26,7 +26,7 @@ type causes_Mailboxes struct {
 
 // causes_ActionsIn is «Actions in».
 //
-//line cause.flang:65
+//line cause.flang:62
 func causes_ActionsIn(program *program_Program, declared *program_Function) rt.List[*causes_Action] {
 	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	found := rt.List[*causes_Action]{}
@@ -59,7 +59,7 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 			} else {
 				value_2 = rt.List[types_Shape]{}
 			}
-			rt.NeedPosition(rt.Len(value_2), shape_2, 1.0, "cause.flang:69:25 item")
+			rt.NeedPosition(rt.Len(value_2), shape_2, 1.0, "cause.flang:66:25 item")
 			made := (*rt.AtSlot(value_2, rt.Offset(shape_2, 1.0)))
 			items_2 := sequence_NumberField(made.fields)
 			mapped := rt.Room[maybe_MaybeOfString](float64(rt.Len(items_2)))
@@ -99,7 +99,7 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 
 // causes_MailboxesOf is «Mailboxes of».
 //
-//line cause.flang:94
+//line cause.flang:91
 func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]) causes_Mailboxes {
 	items := system.processes
 	mapped := rt.List[rt.Text]{}
@@ -173,7 +173,7 @@ func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]
 
 // causes_OfAction is «Of action».
 //
-//line cause.flang:102
+//line cause.flang:99
 func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[*causes_Cause] {
 	name := action.name
 	span := action.span
@@ -304,7 +304,7 @@ func causes_OfSites(declared *program_Function) rt.List[*causes_Cause] {
 			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
 		}
 	}
-	guarded := sequence_SortSite(rt.Close(kept_2, kept), flang_FunctionFromSiteAndSiteToNumber_CompareSites)
+	guarded := sequence_SortSite(rt.Close(kept_2, kept), flang_FunctionFromSiteAndSiteToNumber_Compare)
 	mapped := rt.Room[rt.List[*causes_Cause]](float64(rt.Len(guarded)))
 	mapped_2 := rt.Open(mapped)
 	for _, site_2 := range rt.Items(guarded) {

@@ -66,7 +66,7 @@ func check_Check(source *linked_Linked) check_Checked {
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
 	finished_2 := rt.Close(mapped_2, mapped)
-	whole_3 := hosted_Plans(source, catalogue_2)
+	whole_3 := checkPlans_Plans(source, catalogue_2)
 	plans := whole_3.value
 	ofPlans := whole_3.diagnostics
 	whole_4 := checkSystem_System(source, catalogue_2)

@@ -118,7 +118,7 @@ type declare_Tally struct {
 
 // declare_BuiltInNames is «Built-in names».
 //
-//line declare.flang:102
+//line declare.flang:101
 func declare_BuiltInNames(before float64) linked_Names {
 	none := (*map_MapOfStringAndNumber)(nil)
 	none_2 := (*map_MapOfStringAndVariant)(nil)
@@ -166,7 +166,7 @@ func declare_BuiltInNames(before float64) linked_Names {
 
 // declare_Declare is «Declare».
 //
-//line declare.flang:32
+//line declare.flang:31
 func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 	aliased := declare_ResolveAliases(program, declare_Outline(program))
 	outline := aliased.value
@@ -210,7 +210,7 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 			positions := declare_Positions(rt.Close(mapped_12, mapped_11))
 			value_3 := pair.right.module
 			value_4 := program.modules
-			rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "declare.flang:43:59 item")
+			rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "declare.flang:42:59 item")
 			source := rt.At(value_4, rt.Offset(value_3, 1.0)).source
 			table := aliases_SecondNames(source)
 			value_5 := map_EntriesOntoStringString(table, rt.List[map_EntryOfStringAndString]{})
@@ -307,7 +307,7 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 
 // declare_DeclareFunction is «Declare function».
 //
-//line declare.flang:194
+//line declare.flang:193
 func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfFunction) declare_DeclaredOfSignature {
 	source := owned.declaration
 	site := declare_SiteOf(program, outline, owned.module, source.typeParameters)
@@ -352,7 +352,7 @@ func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogu
 
 // declare_DeclareShape is «Declare shape».
 //
-//line declare.flang:182
+//line declare.flang:181
 func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt.List[syntaxTree_Field]) declare_DeclaredOfShape {
 	mapped := rt.Room[writtenTypes_Reading](float64(rt.Len(members)))
 	mapped_2 := rt.Open(mapped)
@@ -379,7 +379,7 @@ func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt
 
 // declare_DeclareType is «Declare type».
 //
-//line declare.flang:164
+//line declare.flang:163
 func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfTypeDeclaration) declare_DeclaredOfDeclaration {
 	whole := owned.declaration
 	name := whole.name
@@ -420,7 +420,7 @@ func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, o
 
 // declare_Define is «Define».
 //
-//line declare.flang:154
+//line declare.flang:153
 func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], meaning types_Type, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfCatalogue {
 	table := soFar.value.aliases
 	for _, id := range rt.Items(ids) {
@@ -432,7 +432,7 @@ func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], mea
 
 // declare_Outline is «Outline».
 //
-//line declare.flang:59
+//line declare.flang:58
 func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	items := program.types
 	mapped := rt.Room[*types_Declaration](float64(rt.Len(items)))
@@ -471,7 +471,7 @@ func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 
 // declare_Positions is «Positions».
 //
-//line declare.flang:242
+//line declare.flang:241
 func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	value := sequence_NumberString(names)
 	table := (*map_MapOfStringAndNumber)(nil)
@@ -485,7 +485,7 @@ func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 
 // declare_Repeats is «Repeats».
 //
-//line declare.flang:234
+//line declare.flang:233
 func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text) rt.List[*span_Diagnostic] {
 	tally := declare_Tally{(*map_MapOfStringAndBoolean)(nil), rt.List[*syntaxTree_Name]{}}
 	for _, name := range rt.Items(names) {
@@ -515,7 +515,7 @@ func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text
 
 // declare_ResolveAliases is «Resolve aliases».
 //
-//line declare.flang:128
+//line declare.flang:127
 func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	items := program.types
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
@@ -546,10 +546,10 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	value := graph_Components(graph)
 	soFar := start_2
 	for _, component := range rt.Items(value) {
-		rt.Need(!rt.IsEmpty(component), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:139:19 head")
+		rt.Need(!rt.IsEmpty(component), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:138:19 head")
 		id_2 := rt.Head(component)
 		value_2 := program.types
-		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "declare.flang:140:46 item")
+		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "declare.flang:139:46 item")
 		whole := rt.At(value_2, rt.Offset(id_2, 1.0))
 		owner := whole.module
 		declaration := whole.declaration
@@ -574,7 +574,7 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 
 // declare_Shapeless is «Shapeless».
 //
-//line declare.flang:77
+//line declare.flang:76
 func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	whole := owned.declaration
 	name := whole.name
@@ -590,10 +590,10 @@ func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 
 // declare_SiteOf is «Site of».
 //
-//line declare.flang:248
+//line declare.flang:247
 func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owner float64, parameters rt.List[*syntaxTree_Name]) catalogue_Site {
 	value := program.modules
-	rt.NeedPosition(rt.Len(value), owner, 1.0, "declare.flang:253:14 item")
+	rt.NeedPosition(rt.Len(value), owner, 1.0, "declare.flang:252:14 item")
 	mapped := rt.Room[rt.Text](float64(rt.Len(parameters)))
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(parameters) {
@@ -604,7 +604,7 @@ func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owne
 
 // declare_TypeParameterFaults is «Type parameter faults».
 //
-//line declare.flang:220
+//line declare.flang:219
 func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntaxTree_Name], isEntry bool) rt.List[*span_Diagnostic] {
 	var layers rt.List[linked_Names]
 	if isEntry {
@@ -628,7 +628,7 @@ func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntax
 		tally := true
 		for _, id := range rt.Items(namesakes) {
 			value_2 := site.catalogue.declarations
-			rt.NeedPosition(rt.Len(value_2), id, 1.0, "declare.flang:228:36 item")
+			rt.NeedPosition(rt.Len(value_2), id, 1.0, "declare.flang:227:36 item")
 			path := rt.At(value_2, rt.Offset(id, 1.0)).span.file
 			if !rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
 				tally = false

@@ -113,7 +113,7 @@ func functions_Example(place work_Place, soFar functions_GatheredOfExample, sign
 	instance := whole_2.instance
 	work := whole_2.work
 	roster := calls_Parameters(signature, instance, rt.ASCII("FLANG_TYPE"), true)
-	whole_3 := plans_Assign(roster, source.arguments, span)
+	whole_3 := sketches_Assign(roster, source.arguments, span)
 	demands := whole_3.demands
 	diagnostics := whole_3.diagnostics
 	var work_2 *work_Work

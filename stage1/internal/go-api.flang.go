@@ -77,7 +77,7 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 
 // goAPI_Entry is «Entry».
 //
-//line api.flang:121
+//line api.flang:118
 func goAPI_Entry(names goNames_Names, entry *core_Function, arguments rt.List[rt.Text]) rt.Text {
 	passed := rt.Join(sequence_ConcatString(arguments, goAPI_LimitArguments(entry)), rt.ASCII(", "))
 	key := entry.key
@@ -203,7 +203,7 @@ func goAPI_Functions(program *core_Program, keys rt.List[rt.Text]) rt.List[*core
 
 // goAPI_LimitArguments is «Limit arguments».
 //
-//line api.flang:86
+//line api.flang:83
 func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 	items := entry.parameters
 	mapped := rt.List[rt.Text]{}
@@ -231,7 +231,7 @@ func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 
 // goAPI_Runner is «Runner».
 //
-//line api.flang:92
+//line api.flang:89
 func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limits) rt.List[layout_Document] {
 	items := goAPI_Functions(program, program.examples)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -262,7 +262,7 @@ func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limit
 
 // goAPI_Table is «Table».
 //
-//line api.flang:113
+//line api.flang:110
 func goAPI_Table(program *core_Program, names goNames_Names, title rt.Text, ways rt.List[*core_Export]) layout_Document {
 	mapped := rt.Room[rt.Text](float64(rt.Len(ways)))
 	mapped_2 := rt.Open(mapped)

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // goFunction_Function is «Function».
 //
-//line function.flang:15
+//line function.flang:16
 func goFunction_Function(names goNames_Names, source *core_Function, marking goOrigins_Marking) rt.List[layout_Document] {
 	procedure := flatten_Flatten(source, flang_FunctionFromStringToString{tag: flang_FunctionFromStringToString_LocalName})
 	key := source.key
@@ -128,7 +128,7 @@ func goFunction_Function(names goNames_Names, source *core_Function, marking goO
 
 // goFunction_Operand is «Operand».
 //
-//line function.flang:105
+//line function.flang:96
 func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
 	code := goFunction_Value(names, value)
 	if code.isTight {
@@ -139,7 +139,7 @@ func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
 
 // goFunction_Statement is «Statement».
 //
-//line function.flang:60
+//line function.flang:51
 func goFunction_Statement(names goNames_Names, statement statements_Statement, lead rt.Text) layout_Document {
 	switch statement.(type) {
 	case *statements_Statement_Define:
@@ -306,7 +306,7 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 
 // goFunction_Statements is «Statements».
 //
-//line function.flang:54
+//line function.flang:45
 func goFunction_Statements(names goNames_Names, statements rt.List[statements_Statement]) rt.List[layout_Document] {
 	mapped := rt.Room[layout_Document](float64(rt.Len(statements)))
 	mapped_2 := rt.Open(mapped)
@@ -319,14 +319,14 @@ func goFunction_Statements(names goNames_Names, statements rt.List[statements_St
 
 // goFunction_Text is «Text».
 //
-//line function.flang:102
+//line function.flang:93
 func goFunction_Text(names goNames_Names, value *statements_Value) rt.Text {
 	return goFunction_Value(names, value).text
 }
 
 // goFunction_Texts is «Texts».
 //
-//line function.flang:108
+//line function.flang:99
 func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -339,7 +339,7 @@ func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt
 
 // goFunction_Value is «Value».
 //
-//line function.flang:112
+//line function.flang:103
 func goFunction_Value(names goNames_Names, value *statements_Value) *goPrimitives_Code {
 	subject := value.form
 	switch subject.(type) {

@@ -26,7 +26,7 @@ type goPublicTypes_Public struct {
 
 // goPublicTypes_Declare is «Declare».
 //
-//line public.flang:129
+//line public.flang:108
 func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -58,7 +58,7 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 		key_2 := coreTypes_Key(coreTypes_Type(&coreTypes_Type_Wire{}))
 		boxed := goData_Construct(held, key_2, rt.ListOf(rt.ASCII("rt.WireFromGo(value, 0)")))
 		value_3 := own.shapes
-		rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:205:20 head")
+		rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:184:20 head")
 		maker := rt.Head(value_3)
 		value_4 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" holds a value of any type.")), rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {")), rt.Concat(rt.ASCII("\tvalue "), inner_2), rt.ASCII("\tvalid bool"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("// "), maker, rt.ASCII(" wraps a value such as encoding/json decodes to.")), rt.Concat(rt.ASCII("func "), maker, rt.ASCII("(value any) (result "), own.name, rt.ASCII(", err error) {")), rt.ASCII("\tdefer rt.Recover(&err)"), rt.Concat(rt.ASCII("\treturn "), own.name, rt.ASCII("{"), boxed, rt.ASCII(", true}, nil")), rt.ASCII("}"), rt.ASCII(""))))
 		value_5 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value.valid, \"FLANG_TYPE\", \"a "), own.name, rt.ASCII(" is not set\", \"\")")), rt.ASCII("return value.value"))))
@@ -67,7 +67,7 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 	default:
 		if declaration.isRecord {
 			value_6 := held.declaration.shapes
-			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:222:20 head")
+			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:201:20 head")
 			shape := rt.Head(value_6)
 			var need rt.List[rt.Text]
 			if own.isPointer {
@@ -102,7 +102,7 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 
 // goPublicTypes_ExportedAs is «Exported as».
 //
-//line public.flang:79
+//line public.flang:58
 func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublicTypes_Exported {
 	table := public.exported
 	maybes := rt.ListOf(map_FindStringExported(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
@@ -115,13 +115,13 @@ func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublic
 		}
 	}
 	value_2 := rt.Close(values_2, values)
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:80:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:59:3 head")
 	return (*rt.HeadSlot(value_2))
 }
 
 // goPublicTypes_FieldNames is «Field names».
 //
-//line public.flang:254
+//line public.flang:233
 func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	items := shape.fields
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -135,7 +135,7 @@ func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 
 // goPublicTypes_Handle is «Handle».
 //
-//line public.flang:174
+//line public.flang:153
 func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	declaration := held.declaration
 	sort := declaration.key
@@ -168,7 +168,7 @@ func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own g
 
 // goPublicTypes_Inward is «Inward».
 //
-//line public.flang:97
+//line public.flang:76
 func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -202,9 +202,9 @@ func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code
 
 // goPublicTypes_NamePublic is «Name public».
 //
-//line public.flang:31
+//line public.flang:30
 func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type], taken *map_MapOfStringAndNumber) goPublicTypes_Public {
-	declarations := goPublicTypes_Reached(all, roots)
+	declarations := backEndSupport_Reached(all, roots)
 	kept := rt.List[*coreTypes_Declaration]{}
 	kept_2 := rt.Open(kept)
 	for _, one := range rt.Items(declarations) {
@@ -262,7 +262,7 @@ func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declar
 
 // goPublicTypes_Optional is «Optional».
 //
-//line public.flang:153
+//line public.flang:132
 func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inner coreTypes_Type) goPublicTypes_Parts {
 	outer := rt.Concat(rt.ASCII("Optional["), goPublicTypes_TypeName(public, inner), rt.ASCII("]"))
 	converted := goPublicTypes_Inward(public, inner, rt.ASCII("value.Value"), rt.ASCII("depth+1"))
@@ -290,7 +290,7 @@ func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inn
 
 // goPublicTypes_Outward is «Outward».
 //
-//line public.flang:110
+//line public.flang:89
 func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -322,76 +322,9 @@ func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, cod
 	}
 }
 
-// goPublicTypes_Positions is «Positions».
-//
-//line public.flang:61
-func goPublicTypes_Positions(positions *map_MapOfStringAndNumber, subjects rt.List[coreTypes_Type]) rt.List[float64] {
-	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(subjects)))
-	mapped_2 := rt.Open(mapped)
-	for _, sort := range rt.Items(subjects) {
-		key := coreTypes_Key(coreTypes_Innermost(sort))
-		value := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(subjects)))
-	}
-	found := rt.Close(mapped_2, mapped)
-	return sequence_PresentNumber(found)
-}
-
-// goPublicTypes_Reached is «Reached».
-//
-//line public.flang:49
-func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type]) rt.List[*coreTypes_Declaration] {
-	value := sequence_NumberDeclaration(all)
-	table := (*map_MapOfStringAndNumber)(nil)
-	for _, one := range rt.Items(value) {
-		key := one.value.key
-		value_2 := one.position
-		table = map_InsertStringNumber(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
-	}
-	mapped := rt.Room[rt.List[float64]](float64(rt.Len(all)))
-	mapped_2 := rt.Open(mapped)
-	for _, one_2 := range rt.Items(all) {
-		subject := one_2.origin
-		holds := rt.Is[*coreTypes_Origin_Closures](subject)
-		if !holds {
-			subject_2 := one_2.origin
-			holds = rt.Is[*coreTypes_Origin_Boxes](subject_2)
-		}
-		var shapes rt.List[*coreTypes_Shape]
-		if holds {
-			shapes = rt.List[*coreTypes_Shape]{}
-		} else {
-			shapes = one_2.shapes
-		}
-		mapped_3 := rt.Room[rt.List[coreTypes_Type]](float64(rt.Len(shapes)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, shape := range rt.Items(shapes) {
-			items := shape.fields
-			mapped_5 := rt.Room[coreTypes_Type](float64(rt.Len(items)))
-			mapped_6 := rt.Open(mapped_5)
-			for _, declared := range rt.Items(items) {
-				mapped_6 = rt.Push(mapped_6, declared.type_, float64(rt.Len(items)))
-			}
-			mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(shapes)))
-		}
-		held := sequence_FlattenType(rt.Close(mapped_4, mapped_3))
-		value_3 := goPublicTypes_Positions(table, held)
-		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(all)))
-	}
-	graph := rt.Close(mapped_2, mapped)
-	items_2 := graph_Reachable(graph, goPublicTypes_Positions(table, roots))
-	mapped_7 := rt.Room[*coreTypes_Declaration](float64(rt.Len(items_2)))
-	mapped_8 := rt.Open(mapped_7)
-	for _, position := range rt.Items(items_2) {
-		rt.NeedPosition(rt.Len(all), position, 1.0, "public.flang:59:93 item")
-		mapped_8 = rt.Push(mapped_8, rt.At(all, rt.Offset(position, 1.0)), float64(rt.Len(items_2)))
-	}
-	return rt.Close(mapped_8, mapped_7)
-}
-
 // goPublicTypes_ShapeInward is «Shape inward».
 //
-//line public.flang:268
+//line public.flang:247
 func goPublicTypes_ShapeInward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, subject rt.Text) rt.Text {
 	lefts := goPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -408,7 +341,7 @@ func goPublicTypes_ShapeInward(public goPublicTypes_Public, held *goNames_Data, 
 
 // goPublicTypes_ShapeNames is «Shape names».
 //
-//line public.flang:68
+//line public.flang:47
 func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Text] {
 	subject := declaration.origin
 	holds := rt.Is[*coreTypes_Origin_Declared](subject)
@@ -451,7 +384,7 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 
 // goPublicTypes_ShapeOutward is «Shape outward».
 //
-//line public.flang:275
+//line public.flang:254
 func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -467,7 +400,7 @@ func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data,
 
 // goPublicTypes_Struct is «Struct».
 //
-//line public.flang:257
+//line public.flang:236
 func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.Text, shape *coreTypes_Shape) rt.List[layout_Document] {
 	lefts := goPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -487,7 +420,7 @@ func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.
 
 // goPublicTypes_Sum is «Sum».
 //
-//line public.flang:231
+//line public.flang:210
 func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	lefts := held.declaration.shapes
 	rights := own.shapes
@@ -542,7 +475,7 @@ func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPu
 
 // goPublicTypes_TypeName is «Type name».
 //
-//line public.flang:82
+//line public.flang:61
 func goPublicTypes_TypeName(public goPublicTypes_Public, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:

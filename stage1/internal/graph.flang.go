@@ -76,6 +76,17 @@ func graph_Reversed(graph rt.List[rt.List[float64]]) rt.List[rt.List[float64]] {
 	return graph_SourcesOnto(rt.List[rt.List[float64]]{}, edges, float64(rt.Len(graph)))
 }
 
+// graph_SetOf is «Set of».
+//
+//line graph.flang:87
+func graph_SetOf(nodes rt.List[float64]) *map_MapOfNumberAndBoolean {
+	set := (*map_MapOfNumberAndBoolean)(nil)
+	for _, node := range rt.Items(nodes) {
+		set = map_InsertNumberBoolean(set, node, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	return set
+}
+
 // graph_SourcesOnto is «Sources onto».
 //
 //line graph.flang:55

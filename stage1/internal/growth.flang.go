@@ -168,12 +168,12 @@ func growth_EndlessFunctions(functions rt.List[*program_Function]) rt.List[*span
 				holds := (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject))
 				if holds {
 					var callee float64
-					_ = callee
 					if rt.Is[*expressions_Form_Call](subject) {
 						callee = subject.(*expressions_Form_Call).callee
 					} else {
 						callee = subject.(*expressions_Form_Closure).callee
 					}
+					_ = callee
 					var instance rt.List[types_Type]
 					if rt.Is[*expressions_Form_Call](subject) {
 						instance = subject.(*expressions_Form_Call).instance

@@ -110,9 +110,7 @@ const (
 type flang_FunctionFromSiteAndSiteToNumber int32
 
 const (
-	flang_FunctionFromSiteAndSiteToNumber_CompareSites flang_FunctionFromSiteAndSiteToNumber = iota
-	flang_FunctionFromSiteAndSiteToNumber_ComparePositions
-	flang_FunctionFromSiteAndSiteToNumber_CompareSites_2
+	flang_FunctionFromSiteAndSiteToNumber_Compare flang_FunctionFromSiteAndSiteToNumber = iota
 )
 
 type flang_FunctionFromStringAndStringToNumber int32

@@ -177,11 +177,11 @@ func infer_EmptyList(work *work_Work, hint types_Type, span span_Span) work_Type
 // infer_Fill is «Fill».
 //
 //line infer.flang:211
-func infer_Fill(place work_Place, plan plans_Plan, sources rt.List[syntaxTree_Entry], span span_Span) work_Typed {
-	whole := infer_Meet(place, plan.work, sources, plan.demands)
+func infer_Fill(place work_Place, sketch sketches_Sketch, sources rt.List[syntaxTree_Entry], span span_Span) work_Typed {
+	whole := infer_Meet(place, sketch.work, sources, sketch.demands)
 	entries := whole.entries
 	work := whole.work
-	return plans_Finish(plan, work, entries, span)
+	return sketches_Finish(sketch, work, entries, span)
 }
 
 // infer_Fold is «Fold».
@@ -380,8 +380,8 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		return work_Typed{&expressions_Expression{form_2, made, span}, work_11}
 	case *syntaxTree_Form_Global:
 		name_2 := subject.(*syntaxTree_Form_Global).name
-		plan := calls_Call(place, work, name_2, rt.List[*syntaxTree_Expression]{}, hint)
-		return plans_Finish(plan, plan.work, rt.List[expressions_Entry]{}, span)
+		sketch := calls_Call(place, work, name_2, rt.List[*syntaxTree_Expression]{}, hint)
+		return sketches_Finish(sketch, sketch.work, rt.List[expressions_Entry]{}, span)
 	case *syntaxTree_Form_Call:
 		callee := subject.(*syntaxTree_Form_Call).callee
 		arguments := subject.(*syntaxTree_Form_Call).arguments
@@ -413,7 +413,7 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		whole_3 := members_Owner(place, whole_2)
 		subject_5 := whole_3.value
 		work_12 := whole_3.work
-		return infer_Fill(place, members_Fill(place, work_12, subject_5.type_, 1.0, entries_3, plans_Goal(&plans_Goal_Update{subject_5}), span), entries_3, span)
+		return infer_Fill(place, members_Fill(place, work_12, subject_5.type_, 1.0, entries_3, sketches_Goal(&sketches_Goal_Update{subject_5}), span), entries_3, span)
 	case *syntaxTree_Form_Select:
 		subject_6 := subject.(*syntaxTree_Form_Select).subject
 		name_5 := subject.(*syntaxTree_Form_Select).name
@@ -948,7 +948,7 @@ func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_
 // infer_Meet is «Meet».
 //
 //line infer.flang:55
-func infer_Meet(place work_Place, work *work_Work, sources rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) infer_Entries {
+func infer_Meet(place work_Place, work *work_Work, sources rt.List[syntaxTree_Entry], demands rt.List[sketches_Demand]) infer_Entries {
 	soFar := infer_Entries{rt.List[expressions_Entry]{}, work}
 	for _, source := range rt.Items(sources) {
 		soFar = infer_MeetNext(place, soFar, source.value, demands)
@@ -959,7 +959,7 @@ func infer_Meet(place work_Place, work *work_Work, sources rt.List[syntaxTree_En
 // infer_MeetNext is «Meet next».
 //
 //line infer.flang:61
-func infer_MeetNext(place work_Place, soFar infer_Entries, source *syntaxTree_Expression, demands rt.List[plans_Demand]) infer_Entries {
+func infer_MeetNext(place work_Place, soFar infer_Entries, source *syntaxTree_Expression, demands rt.List[sketches_Demand]) infer_Entries {
 	value := float64(rt.Len(soFar.entries)) + 1.0
 	rt.NeedPosition(rt.Len(demands), value, 1.0, "infer.flang:64:21 item")
 	demand := (*rt.AtSlot(demands, rt.Offset(value, 1.0)))
@@ -975,17 +975,17 @@ func infer_MeetNext(place work_Place, soFar infer_Entries, source *syntaxTree_Ex
 // infer_Pass is «Pass».
 //
 //line infer.flang:202
-func infer_Pass(place work_Place, plan plans_Plan, sources rt.List[*syntaxTree_Expression], span span_Span) work_Typed {
+func infer_Pass(place work_Place, sketch sketches_Sketch, sources rt.List[*syntaxTree_Expression], span span_Span) work_Typed {
 	start := rt.List[expressions_Entry]{}
-	start_2 := plan.work
+	start_2 := sketch.work
 	start_3 := infer_Entries{start, start_2}
 	soFar := start_3
 	for _, source := range rt.Items(sources) {
-		soFar = infer_MeetNext(place, soFar, source, plan.demands)
+		soFar = infer_MeetNext(place, soFar, source, sketch.demands)
 	}
 	entries := soFar.entries
 	work := soFar.work
-	return plans_Finish(plan, work, entries, span)
+	return sketches_Finish(sketch, work, entries, span)
 }
 
 // infer_Steps is «Steps».

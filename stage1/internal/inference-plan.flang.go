@@ -30,7 +30,7 @@ func inferencePlan_Beyond(calls rt.List[rt.List[float64]], ids rt.List[float64])
 		}
 	}
 	callees := rt.Close(values_2, values)
-	return numberMap_KeysBoolean(inferencePlan_SetOf(sequence_FlattenNumber(callees)))
+	return numberMap_KeysBoolean(graph_SetOf(sequence_FlattenNumber(callees)))
 }
 
 // inferencePlan_Callees is «Callees».
@@ -88,7 +88,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 		value_3 := inferencePlan_Callees(own_2, true)
 		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(nodes)))
 	}
-	taken := inferencePlan_SetOf(sequence_FlattenNumber(rt.Close(mapped_6, mapped_5)))
+	taken := graph_SetOf(sequence_FlattenNumber(rt.Close(mapped_6, mapped_5)))
 	items_2 := sequence_NumberFunction_2(program.functions)
 	mapped_7 := rt.List[float64]{}
 	mapped_8 := rt.Open(mapped_7)
@@ -103,7 +103,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 			mapped_8 = rt.Push(mapped_8, one.position, float64(rt.Len(items_2)))
 		}
 	}
-	open := inferencePlan_SetOf(rt.Close(mapped_8, mapped_7))
+	open := graph_SetOf(rt.Close(mapped_8, mapped_7))
 	mapped_9 := rt.Room[rt.List[float64]](float64(rt.Len(bodies)))
 	mapped_10 := rt.Open(mapped_9)
 	for _, own_3 := range rt.Items(bodies) {
@@ -111,7 +111,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 		mapped_10 = rt.Push(mapped_10, value_4, float64(rt.Len(bodies)))
 	}
 	bodyCalls := rt.Close(mapped_10, mapped_9)
-	live := inferencePlan_SetOf(graph_Reachable(bodyCalls, numberMap_KeysBoolean(open)))
+	live := graph_SetOf(graph_Reachable(bodyCalls, numberMap_KeysBoolean(open)))
 	callers := graph_Reversed(calls)
 	kept := rt.List[float64]{}
 	kept_2 := rt.Open(kept)
@@ -239,9 +239,9 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 		mapped_16 = rt.Push(mapped_16, rt.Close(kept_10, kept_9), float64(rt.Len(calls)))
 	}
 	onward := rt.Close(mapped_16, mapped_15)
-	results := inferencePlan_SetOf(sequence_ConcatNumber(near, graph_Reachable(onward, cyclic_2)))
-	judged := inferencePlan_SetOf(sequence_ConcatNumber(chain, numberMap_KeysBoolean(results)))
-	inferred := inferencePlan_SetOf(entries)
+	results := graph_SetOf(sequence_ConcatNumber(near, graph_Reachable(onward, cyclic_2)))
+	judged := graph_SetOf(sequence_ConcatNumber(chain, numberMap_KeysBoolean(results)))
+	inferred := graph_SetOf(entries)
 	inferred_2 := state_Inferred{inferred, results, judged}
 	items_7 := sequence_ZipOntoListNumberListNumber(calls, callers, rt.List[sequence_PairOfListNumberAndListNumber]{})
 	numbered := rt.List[sequence_NumberedOfPairOfListNumberAndListNumber]{}
@@ -297,17 +297,6 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	}
 	groups := rt.Close(mapped_20, mapped_19)
 	return inferencePlan_Plan{inferred_2, groups}
-}
-
-// inferencePlan_SetOf is «Set of».
-//
-//line plan.flang:100
-func inferencePlan_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
-	table := (*map_MapOfNumberAndBoolean)(nil)
-	for _, id := range rt.Items(ids) {
-		table = map_InsertNumberBoolean(table, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	}
-	return table
 }
 
 // inferencePlan_WithClauses is «With clauses».

@@ -17,7 +17,7 @@ type jobs_Job struct {
 
 // jobs_Files is «Files».
 //
-//line job.flang:54
+//line job.flang:48
 func jobs_Files(job *jobs_Job) rt.List[span_File] {
 	whole := job.loaded
 	workspace := whole.workspace
@@ -87,7 +87,7 @@ func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 
 // jobs_Sources is «Sources».
 //
-//line job.flang:44
+//line job.flang:38
 func jobs_Sources(files rt.List[span_File], program *program_Program) rt.List[rt.Text] {
 	items := program.modules
 	mapped := rt.List[rt.Text]{}

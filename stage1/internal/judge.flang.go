@@ -8,7 +8,7 @@ var _ rt.Null
 
 // judge_Aside is «Aside».
 //
-//line judge.flang:70
+//line judge.flang:69
 func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) *state_State {
 	soFar := state
 	for _, node := range rt.Items(nodes) {
@@ -20,7 +20,7 @@ func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressio
 
 // judge_Judge is «Judge».
 //
-//line judge.flang:19
+//line judge.flang:18
 func judge_Judge(world *state_World, owner float64) *state_Findings {
 	program := world.program
 	value := program.functions

@@ -13,7 +13,7 @@ type listing_Pen struct {
 
 // listing_Covered is «Covered».
 //
-//line listing.flang:65
+//line listing.flang:64
 func listing_Covered(letters rt.List[sequence_NumberedOfString], reaches *map_MapOfNumberAndNumber) rt.List[bool] {
 	start := rt.List[bool]{}
 	start_2 := sequence_PairOfNumberAndListBoolean{0.0, start}
@@ -39,7 +39,7 @@ func listing_Covered(letters rt.List[sequence_NumberedOfString], reaches *map_Ma
 
 // listing_Lines is «Lines».
 //
-//line listing.flang:23
+//line listing.flang:22
 func listing_Lines(sheet float64, source rt.Text, functions rt.List[*rows_Row]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.List[*sites_Site]](float64(rt.Len(functions)))
 	mapped_2 := rt.Open(mapped)
@@ -62,7 +62,7 @@ func listing_Lines(sheet float64, source rt.Text, functions rt.List[*rows_Row]) 
 		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(functions)))
 	}
 	all := sequence_FlattenSite(rt.Close(mapped_2, mapped))
-	sorted := sequence_SortSite_2(all, flang_FunctionFromSiteAndSiteToNumber_CompareSites_2)
+	sorted := sequence_SortSite(all, flang_FunctionFromSiteAndSiteToNumber_Compare)
 	table := (*map_MapOfNumberAndListSite)(nil)
 	for _, site_2 := range rt.Items(sorted) {
 		key := site_2.span.line
@@ -136,7 +136,7 @@ func listing_Lines(sheet float64, source rt.Text, functions rt.List[*rows_Row]) 
 
 // listing_Marked is «Marked».
 //
-//line listing.flang:47
+//line listing.flang:46
 func listing_Marked(line rt.Text, own rt.List[*sites_Site]) rt.Text {
 	kept := rt.List[*sites_Site]{}
 	kept_2 := rt.Open(kept)
@@ -217,7 +217,7 @@ func listing_Marked(line rt.Text, own rt.List[*sites_Site]) rt.Text {
 
 // listing_Reaches is «Reaches».
 //
-//line listing.flang:59
+//line listing.flang:58
 func listing_Reaches(own rt.List[*sites_Site]) *map_MapOfNumberAndNumber {
 	table := (*map_MapOfNumberAndNumber)(nil)
 	for _, site := range rt.Items(own) {

@@ -265,17 +265,23 @@ func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Te
 	loaded_5 := &load_Loaded{workspace, loaded, loaded_2, loaded_3, loaded_4}
 	own := load_Root(loaded_5, entry)
 	count := float64(rt.Len(own.units))
-	var scheduled rt.List[rt.Text]
 	tally := true
 	for _, unit := range rt.Items(own.units) {
 		if !rt.IsEmpty(unit.source.processes) {
 			tally = false
 		}
 	}
-	if tally {
-		scheduled = rt.List[rt.Text]{}
+	hasProcesses := !tally
+	var scheduled rt.List[rt.Text]
+	if hasProcesses {
+		mapped := rt.Room[rt.Text](float64(rt.Len(stems)))
+		mapped_2 := rt.Open(mapped)
+		for _, stem := range rt.Items(stems) {
+			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang")), float64(rt.Len(stems)))
+		}
+		scheduled = rt.Close(mapped_2, mapped)
 	} else {
-		scheduled = stems
+		scheduled = rt.List[rt.Text]{}
 	}
 	tally_2 := true
 	for _, unit_2 := range rt.Items(own.units) {
@@ -284,13 +290,13 @@ func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Te
 		}
 	}
 	hasExact := !tally_2
-	var stems_2 rt.List[rt.Text]
+	var extra rt.List[rt.Text]
 	if hasExact {
-		stems_2 = rt.Add(scheduled, rt.ASCII("exact"))
+		extra = rt.Add(scheduled, path_ExactFile())
 	} else {
-		stems_2 = scheduled
+		extra = scheduled
 	}
-	if !rt.IsEmpty(own.needs) || rt.IsEmpty(stems_2) {
+	if !rt.IsEmpty(own.needs) || rt.IsEmpty(extra) {
 		return own
 	}
 	items := own.units
@@ -302,8 +308,8 @@ func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Te
 	imported_4 := own.progress
 	imported_5 := &load_Loaded{imported, value, imported_2, imported_3, imported_4}
 	soFar := imported_5
-	for _, stem := range rt.Items(stems_2) {
-		soFar = load_Root(soFar, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang")))
+	for _, path := range rt.Items(extra) {
+		soFar = load_Root(soFar, path)
 	}
 	value_2 := own.units
 	rt.NeedPosition(rt.Len(value_2), count, 1.0, "load.flang:63:25 item")

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerExactNumbers_Call is «Call».
 //
-//line exact.flang:72
+//line exact.flang:71
 func lowerExactNumbers_Call(program *program_Program, isFraction bool, routine rt.Text, operands rt.List[*core_Term]) *core_Term {
 	var name rt.Text
 	if isFraction {
@@ -16,7 +16,7 @@ func lowerExactNumbers_Call(program *program_Program, isFraction bool, routine r
 	} else {
 		name = rt.Concat(rt.ASCII("Integer "), routine)
 	}
-	file := rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), rt.ASCII("exact"), rt.ASCII(".flang"))
+	file := path_ExactFile()
 	items := sequence_NumberFunction_2(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	kept_2 := rt.Open(kept)
@@ -33,7 +33,7 @@ func lowerExactNumbers_Call(program *program_Program, isFraction bool, routine r
 		}
 	}
 	found := rt.Close(kept_2, kept)
-	rt.Need(!rt.IsEmpty(found), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "exact.flang:79:48 head")
+	rt.Need(!rt.IsEmpty(found), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "exact.flang:78:48 head")
 	whole := rt.Head(found)
 	id_2 := whole.position
 	declared := whole.value
@@ -51,7 +51,7 @@ func lowerExactNumbers_Call(program *program_Program, isFraction bool, routine r
 
 // lowerExactNumbers_Compute is «Compute».
 //
-//line exact.flang:20
+//line exact.flang:19
 func lowerExactNumbers_Compute(program *program_Program, action expressions_ExactAction, isFraction bool, operands rt.List[*core_Term]) *core_Term {
 	switch action.tag {
 	case expressions_ExactAction_Calculate:
@@ -90,7 +90,7 @@ func lowerExactNumbers_Compute(program *program_Program, action expressions_Exac
 	case expressions_ExactAction_Floor:
 		return lowerExactNumbers_Call(program, isFraction, rt.ASCII("floor"), operands)
 	case expressions_ExactAction_FromLiteral:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "exact.flang:30:43 head")
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "exact.flang:29:43 head")
 		return rt.Head(operands)
 	default:
 		return lowerExactNumbers_Call(program, isFraction, rt.ASCII("normalised"), operands)
@@ -99,7 +99,7 @@ func lowerExactNumbers_Compute(program *program_Program, action expressions_Exac
 
 // lowerExactNumbers_Guard is «Guard».
 //
-//line exact.flang:34
+//line exact.flang:33
 func lowerExactNumbers_Guard(program *program_Program, action expressions_ExactAction, isFraction bool, operands rt.List[*core_Term], label rt.Text) *core_Term {
 	if (action.tag == expressions_ExactAction_Calculate) && (action.operator == operator_Arithmetic_Minus) {
 		operator := operator_Order_AtLeast
@@ -172,7 +172,7 @@ func lowerExactNumbers_Guard(program *program_Program, action expressions_ExactA
 		chosen = rt.ASCII("exact integer")
 	}
 	message_3 := rt.Concat(rt.ASCII("these digits spell no "), chosen)
-	rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "exact.flang:48:52 head")
+	rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "exact.flang:47:52 head")
 	digits := rt.Head(operands)
 	condition_2 := lowerExactNumbers_Call(program, isFraction, rt.ASCII("is valid"), rt.ListOf(digits))
 	code_3 := rt.ASCII("FLANG_PROPERTY")

@@ -22,7 +22,7 @@ type loweringContext_Setting struct {
 
 // loweringContext_ContextFor is «Context for».
 //
-//line context.flang:82
+//line context.flang:79
 func loweringContext_ContextFor(setting loweringContext_Setting, instance recipes_Instance) *loweringContext_Context {
 	program := setting.program
 	id := instance.id
@@ -83,7 +83,7 @@ func loweringContext_ContextFor(setting loweringContext_Setting, instance recipe
 
 // loweringContext_GuardFor is «Guard for».
 //
-//line context.flang:104
+//line context.flang:101
 func loweringContext_GuardFor(context *loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
 	table := context.sites
 	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -115,7 +115,7 @@ func loweringContext_GuardFor(context *loweringContext_Context, point float64, h
 
 // loweringContext_InstanceOf is «Instance of».
 //
-//line context.flang:146
+//line context.flang:143
 func loweringContext_InstanceOf(context *loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(arguments)))
 	mapped_2 := rt.Open(mapped)
@@ -142,7 +142,7 @@ func loweringContext_InstanceOf(context *loweringContext_Context, id float64, ar
 
 // loweringContext_Label is «Label».
 //
-//line context.flang:116
+//line context.flang:113
 func loweringContext_Label(site *sites_Site) rt.Text {
 	kind := sites_KindName(site.hazard)
 	if rt.BeginsWith(site.reason, rt.ASCII("!")) {
@@ -155,7 +155,7 @@ func loweringContext_Label(site *sites_Site) rt.Text {
 
 // loweringContext_Leaves is «Leaves».
 //
-//line context.flang:66
+//line context.flang:68
 func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch subject.(type) {
@@ -192,7 +192,7 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 
 // loweringContext_Parameters is «Parameters».
 //
-//line context.flang:140
+//line context.flang:137
 func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
 	mapped := rt.Room[core_Local](float64(rt.Len(items)))
@@ -207,7 +207,7 @@ func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_L
 
 // loweringContext_Place is «Place».
 //
-//line context.flang:127
+//line context.flang:124
 func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
 	path := span.file
 	items := rt.Split(path, rt.ASCII("/"))
@@ -232,7 +232,7 @@ func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
 
 // loweringContext_RangedDeclarations is «Ranged declarations».
 //
-//line context.flang:50
+//line context.flang:52
 func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumberAndBoolean {
 	items := program.declarations
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
@@ -279,18 +279,7 @@ func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumb
 	for _, own_3 := range rt.Items(direct) {
 		mapped_8 = rt.Push(mapped_8, own_3.position, float64(rt.Len(direct)))
 	}
-	return loweringContext_SetOf(graph_Reachable(users, rt.Close(mapped_8, mapped_7)))
-}
-
-// loweringContext_SetOf is «Set of».
-//
-//line context.flang:77
-func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
-	found := (*map_MapOfNumberAndBoolean)(nil)
-	for _, id := range rt.Items(ids) {
-		found = map_InsertNumberBoolean(found, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	}
-	return found
+	return graph_SetOf(graph_Reachable(users, rt.Close(mapped_8, mapped_7)))
 }
 
 // loweringContext_SettingFor is «Setting for».
@@ -337,6 +326,6 @@ func loweringContext_SettingFor(program *program_Program, chosen *loweringOption
 		}
 		ids = graph_Reachable(value_2, rt.Close(mapped_4, mapped_3))
 	}
-	value_3 := loweringContext_SetOf(ids)
+	value_3 := graph_SetOf(ids)
 	return loweringContext_Setting{program, chosen, value_3, loweringContext_RangedDeclarations(program)}
 }

@@ -16,11 +16,12 @@ type managedClasses_Offer struct {
 	name       rt.Text
 	parameters rt.List[sequence_PairOfStringAndType_2]
 	result     coreTypes_Type
+	isListed   bool
 }
 
 // managedClasses_API is «API».
 //
-//line classes.flang:82
+//line classes.flang:84
 func managedClasses_API(names *managedNames_Names, program *core_Program, settings *project_Settings) rt.List[managedClasses_Class] {
 	language := names.language
 	items := program.offered
@@ -167,15 +168,32 @@ func managedClasses_API(names *managedNames_Names, program *core_Program, settin
 
 // managedClasses_Bridge is «Bridge».
 //
-//line classes.flang:149
+//line classes.flang:156
 func managedClasses_Bridge(public managedPublicTypes_Public, offer *managedClasses_Offer) layout_Document {
 	language := public.names.language
-	items := offer.parameters
+	items := sequence_NumberPairOfStringAndType(offer.parameters)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
-	for _, pair := range rt.Items(items) {
-		value := managedPublicTypes_Inward(public, pair.right, pair.left, rt.ASCII("0"))
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+	for _, one := range rt.Items(items) {
+		whole := one.value
+		name := whole.left
+		sort := whole.right
+		name_2 := managedPublicTypes_TypeName(public, sort, rt.ASCII("Api."))
+		var boxed rt.Text
+		if ((name_2.String() == "double") || (name_2.String() == "boolean") || (name_2.String() == "long")) && (language == managedDialect_Language_Java) {
+			boxed = naming_Pascal(name_2)
+		} else {
+			boxed = name_2
+		}
+		var code rt.Text
+		if offer.isListed {
+			value := one.position - 1.0
+			code = rt.Concat(rt.ASCII("Boundary.<"), boxed, rt.ASCII(">at(all, "), rt.NumberToText(value), rt.ASCII(")"))
+		} else {
+			code = name
+		}
+		value_2 := managedPublicTypes_Inward(public, sort, code, rt.ASCII("0"))
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(items)))
 	}
 	arguments := rt.Close(mapped_2, mapped)
 	call := managedNames_Enter(public.names, offer.export.key, arguments)
@@ -188,6 +206,13 @@ func managedClasses_Bridge(public managedPublicTypes_Public, offer *managedClass
 	}
 	evaluation := rt.Concat(rt.ASCII("meter"), rt.ASCII(" "), chosen, rt.ASCII(" "), body)
 	signature := managedClasses_Signature(public, offer, rt.ASCII("Api."), rt.Concat(rt.ASCII("call_"), offer.name), rt.ListOf(rt.ASCII("Limits limits")))
+	var counting rt.List[rt.Text]
+	if offer.isListed {
+		value_3 := float64(rt.Len(arguments))
+		counting = rt.ListOf(rt.Concat(rt.ASCII("List<?> all = Boundary.exactly(arguments, "), rt.NumberToText(value_3), rt.ASCII(");")))
+	} else {
+		counting = rt.List[rt.Text]{}
+	}
 	var opening rt.Text
 	if language == managedDialect_Language_Java {
 		opening = signature
@@ -195,8 +220,8 @@ func managedClasses_Bridge(public managedPublicTypes_Public, offer *managedClass
 		opening = rt.Concat(rt.ASCII("internal "), signature)
 	}
 	arguments_2 := rt.ListOf(rt.ASCII("limits"), evaluation)
-	value_2 := managedDialect_Member(language, rt.ASCII("Run"))
-	lines := rt.ListOf(rt.Concat(rt.ASCII("return "), rt.Concat(rt.ASCII("Boundary"), rt.ASCII("."), value_2, rt.ASCII("("), rt.Join(arguments_2, rt.ASCII(", ")), rt.ASCII(")")), rt.ASCII(";")))
+	value_4 := managedDialect_Member(language, rt.ASCII("Run"))
+	lines := rt.Add(counting, rt.Concat(rt.ASCII("return "), rt.Concat(rt.ASCII("Boundary"), rt.ASCII("."), value_4, rt.ASCII("("), rt.Join(arguments_2, rt.ASCII(", ")), rt.ASCII(")")), rt.ASCII(";")))
 	parts := rt.ListOf(layout_Lines(lines))
 	opening_2 := rt.Concat(opening, rt.ASCII(" {"))
 	return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
@@ -340,7 +365,7 @@ func managedClasses_Internals(names *managedNames_Names, program *core_Program) 
 
 // managedClasses_Offer_2 is «Offer».
 //
-//line classes.flang:118
+//line classes.flang:120
 func managedClasses_Offer_2(names *managedNames_Names, export *core_Export, name rt.Text) *managedClasses_Offer {
 	catalogue := names.catalogue
 	key := export.key
@@ -377,12 +402,20 @@ func managedClasses_Offer_2(names *managedNames_Names, export *core_Export, name
 	}
 	rights := rt.Close(mapped_4, mapped_3)
 	parameters := sequence_ZipOntoStringType(lefts, rights, rt.List[sequence_PairOfStringAndType_2]{})
-	return &managedClasses_Offer{export, name, parameters, entry.body.type_}
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(parameters)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, pair := range rt.Items(parameters) {
+		value_2 := rt.Concat(managedNames_TypeName(names, pair.right), rt.ASCII(" "), pair.left)
+		mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(parameters)))
+	}
+	typed := rt.Close(mapped_6, mapped_5)
+	isListed := managedDialect_AreTooMany(names.language, typed, 2.0)
+	return &managedClasses_Offer{export, name, parameters, entry.body.type_, isListed}
 }
 
 // managedClasses_Overloads is «Overloads».
 //
-//line classes.flang:136
+//line classes.flang:141
 func managedClasses_Overloads(public managedPublicTypes_Public, offer *managedClasses_Offer, usual rt.Text) rt.List[layout_Document] {
 	value := rt.Concat(rt.Counted("Calls «", 7), offer.export.name, rt.Counted("», after checking its arguments.", 32))
 	value_2 := offer.export.remarks
@@ -398,13 +431,19 @@ func managedClasses_Overloads(public managedPublicTypes_Public, offer *managedCl
 			chosen = rt.ListOf(rt.ASCII("Limits limits"))
 		}
 		signature := managedClasses_Signature(public, offer, rt.ASCII(""), offer.name, chosen)
-		items_2 := offer.parameters
-		mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, pair := range rt.Items(items_2) {
-			mapped_4 = rt.Push(mapped_4, pair.left, float64(rt.Len(items_2)))
+		var chosen_2 rt.List[rt.Text]
+		if offer.isListed {
+			chosen_2 = rt.ListOf(rt.ASCII("arguments"))
+		} else {
+			items_2 := offer.parameters
+			mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, pair := range rt.Items(items_2) {
+				mapped_4 = rt.Push(mapped_4, pair.left, float64(rt.Len(items_2)))
+			}
+			chosen_2 = rt.Close(mapped_4, mapped_3)
 		}
-		arguments := rt.Add(rt.Close(mapped_4, mapped_3), limits)
+		arguments := rt.Add(chosen_2, limits)
 		value_3 := managedDialect_Documentation(public.names.language, remarks)
 		opening := rt.Concat(rt.ASCII("public "), signature)
 		lines := rt.ListOf(rt.Concat(rt.ASCII("return Bridge.call_"), offer.name, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(");")))
@@ -418,7 +457,7 @@ func managedClasses_Overloads(public managedPublicTypes_Public, offer *managedCl
 
 // managedClasses_Runner is «Runner».
 //
-//line classes.flang:163
+//line classes.flang:174
 func managedClasses_Runner(names *managedNames_Names, program *core_Program, settings *project_Settings) managedClasses_Class {
 	language := names.language
 	items := sequence_NumberString(program.examples)
@@ -467,22 +506,31 @@ func managedClasses_Runner(names *managedNames_Names, program *core_Program, set
 	if rt.IsEmpty(cases) {
 		batches = rt.ListOf(rt.List[layout_Document]{})
 	} else {
+		mapped_7 := rt.Room[sequence_PairOfDocumentAndNumber](float64(rt.Len(cases)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, one_4 := range rt.Items(cases) {
+			mapped_8 = rt.Push(mapped_8, sequence_PairOfDocumentAndNumber{one_4, 1.0}, float64(rt.Len(cases)))
+		}
+		weighed := rt.Close(mapped_8, mapped_7)
 		start := rt.List[rt.List[layout_Document]]{}
 		start_2 := rt.List[layout_Document]{}
-		start_3 := sequence_PairOfListListDocumentAndListDocument{start, start_2}
+		start_3 := managedDialect_LoadingOfDocument{start, start_2, 0.0}
 		soFar := start_3
-		for _, one_4 := range rt.Items(cases) {
-			if float64(rt.Len(soFar.right)) < 300.0 {
-				value_8 := rt.Add(soFar.right, one_4)
-				soFar = sequence_PairOfListListDocumentAndListDocument{soFar.left, value_8}
+		for _, one_5 := range rt.Items(weighed) {
+			weight := soFar.weight + one_5.right
+			if (weight <= 300.0) || rt.IsEmpty(soFar.last) {
+				value_8 := one_5.left
+				value_9 := soFar.last
+				value_10 := rt.Add(value_9, value_8)
+				soFar = managedDialect_LoadingOfDocument{soFar.full, value_10, weight}
 			} else {
-				value_9 := soFar.right
-				value_10 := soFar.left
-				soFar = sequence_PairOfListListDocumentAndListDocument{rt.Add(value_10, value_9), rt.ListOf(one_4)}
+				value_11 := soFar.last
+				value_12 := soFar.full
+				soFar = managedDialect_LoadingOfDocument{rt.Add(value_12, value_11), rt.ListOf(one_5.left), one_5.right}
 			}
 		}
-		full := soFar.left
-		last := soFar.right
+		full := soFar.full
+		last := soFar.last
 		if rt.IsEmpty(last) {
 			batches = full
 		} else {
@@ -493,19 +541,19 @@ func managedClasses_Runner(names *managedNames_Names, program *core_Program, set
 	parameters := rt.Concat(rt.ASCII("("), label, rt.ASCII(" way, Seq<Wire> arguments, Meter meter)"))
 	numbered := rt.List[sequence_NumberedOfListDocument]{}
 	numbered_2 := rt.Open(numbered)
-	for _, value_11 := range rt.Items(batches) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfListDocument{float64(len(numbered_2)) + 1.0, value_11}, float64(rt.Len(batches)))
+	for _, value_13 := range rt.Items(batches) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfListDocument{float64(len(numbered_2)) + 1.0, value_13}, float64(rt.Len(batches)))
 	}
 	items_4 := rt.Close(numbered_2, numbered)
-	mapped_7 := rt.Room[layout_Document](float64(rt.Len(items_4)))
-	mapped_8 := rt.Open(mapped_7)
+	mapped_9 := rt.Room[layout_Document](float64(rt.Len(items_4)))
+	mapped_10 := rt.Open(mapped_9)
 	for _, batch := range rt.Items(items_4) {
 		var next rt.Text
 		if rt.NumberSame(batch.position, float64(rt.Len(batches))) {
 			next = rt.ASCII("null")
 		} else {
-			value_12 := batch.position
-			next = rt.Concat(rt.ASCII("after"), rt.NumberToText(value_12), rt.ASCII("(way, arguments, meter)"))
+			value_14 := batch.position + 1.0
+			next = rt.Concat(rt.ASCII("Ways_Part"), rt.NumberToText(value_14), rt.ASCII(".answer(way, arguments, meter)"))
 		}
 		text_4 := rt.Concat(rt.ASCII("return "), next, rt.ASCII(";"))
 		last_2 := managedFunction_Case(language, rt.List[rt.Text]{}, rt.ListOf(layout_Document(&layout_Document_OneLine{text_4})), true)
@@ -519,83 +567,105 @@ func managedClasses_Runner(names *managedNames_Names, program *core_Program, set
 				opening = csharp
 			}
 		} else {
-			var chosen rt.Text
+			java_2 := rt.ASCII("static Wire answer")
+			csharp_2 := rt.ASCII("internal static Wire? answer")
 			if language == managedDialect_Language_Java {
-				chosen = rt.ASCII("Wire")
+				opening = java_2
 			} else {
-				chosen = rt.ASCII("Wire?")
+				opening = csharp_2
 			}
-			value_13 := batch.position - 1.0
-			opening = rt.Concat(rt.ASCII("private static "), chosen, rt.ASCII(" after"), rt.NumberToText(value_13))
 		}
-		opening_2 := rt.Concat(opening, parameters)
 		cases_2 := rt.Add(batch.value, last_2)
-		opening_3 := rt.Concat(rt.ASCII("switch ("), rt.ASCII("way"), rt.ASCII(")"))
-		opening_4 := rt.Concat(opening_3, rt.ASCII(" {"))
-		parts := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{cases_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
-		opening_5 := rt.Concat(opening_2, rt.ASCII(" {"))
-		mapped_8 = rt.Push(mapped_8, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_5}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), float64(rt.Len(items_4)))
+		opening_2 := rt.Concat(rt.ASCII("switch ("), rt.ASCII("way"), rt.ASCII(")"))
+		opening_3 := rt.Concat(opening_2, rt.ASCII(" {"))
+		choice := rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{cases_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))
+		choice_2 := layout_Document(&layout_Document_Sequence{choice})
+		opening_4 := rt.Concat(opening, parameters)
+		parts := rt.ListOf(choice_2)
+		opening_5 := rt.Concat(opening_4, rt.ASCII(" {"))
+		method := rt.ListOf(layout_Document(&layout_Document_OneLine{opening_5}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))
+		method_2 := layout_Document(&layout_Document_Sequence{method})
+		var chosen layout_Document
+		if rt.NumberSame(batch.position, 1.0) {
+			chosen = method_2
+		} else {
+			value_15 := batch.position
+			name := rt.Concat(rt.ASCII("Ways_Part"), rt.NumberToText(value_15))
+			members := rt.ListOf(method_2)
+			java_3 := rt.ASCII("static final")
+			csharp_3 := rt.ASCII("internal static")
+			var chosen_2 rt.Text
+			if language == managedDialect_Language_Java {
+				chosen_2 = java_3
+			} else {
+				chosen_2 = csharp_3
+			}
+			opening_6 := rt.Concat(chosen_2, rt.ASCII(" class "), name)
+			opening_7 := rt.Concat(opening_6, rt.ASCII(" {"))
+			chosen = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_7}), layout_Document(&layout_Document_Indented{members}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+		}
+		mapped_10 = rt.Push(mapped_10, chosen, float64(rt.Len(items_4)))
 	}
-	methods := rt.Close(mapped_8, mapped_7)
-	opening_6 := rt.ASCII("private Program()")
+	methods := rt.Close(mapped_10, mapped_9)
+	opening_8 := rt.ASCII("private Program()")
 	var steps float64
 	if settings.maxSteps < 9000000000000000000.0 {
 		steps = settings.maxSteps
 	} else {
 		steps = 9000000000000000000.0
 	}
-	var value_14 float64
+	var value_16 float64
 	if settings.maxDepth < 250000.0 {
-		value_14 = settings.maxDepth
+		value_16 = settings.maxDepth
 	} else {
-		value_14 = 250000.0
+		value_16 = 250000.0
 	}
-	lines := rt.ListOf(rt.Concat(rt.ASCII("super("), rt.Concat(rt.NumberToText(steps), rt.ASCII("L, "), rt.NumberToText(value_14)), rt.ASCII(");")))
+	lines := rt.ListOf(rt.Concat(rt.ASCII("super("), rt.Concat(rt.NumberToText(steps), rt.ASCII("L, "), rt.NumberToText(value_16)), rt.ASCII(");")))
 	parts_2 := rt.ListOf(layout_Lines(lines))
-	opening_7 := rt.Concat(opening_6, rt.ASCII(" {"))
-	opening_8 := rt.ASCII("public static void main(String[] arguments)")
+	opening_9 := rt.Concat(opening_8, rt.ASCII(" {"))
+	opening_10 := rt.ASCII("public static void main(String[] arguments)")
 	lines_2 := rt.ListOf(rt.ASCII("new Program().start();"))
 	parts_3 := rt.ListOf(layout_Lines(lines_2))
-	opening_9 := rt.Concat(opening_8, rt.ASCII(" {"))
-	java_2 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_7}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_9}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+	opening_11 := rt.Concat(opening_10, rt.ASCII(" {"))
+	java_4 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_9}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_11}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 	var steps_2 float64
 	if settings.maxSteps < 9000000000000000000.0 {
 		steps_2 = settings.maxSteps
 	} else {
 		steps_2 = 9000000000000000000.0
 	}
-	var value_15 float64
+	var value_17 float64
 	if settings.maxDepth < 250000.0 {
-		value_15 = settings.maxDepth
+		value_17 = settings.maxDepth
 	} else {
-		value_15 = 250000.0
+		value_17 = 250000.0
 	}
-	opening_10 := rt.Concat(rt.ASCII("private Program() : base("), rt.Concat(rt.NumberToText(steps_2), rt.ASCII("L, "), rt.NumberToText(value_15)), rt.ASCII(")"))
+	opening_12 := rt.Concat(rt.ASCII("private Program() : base("), rt.Concat(rt.NumberToText(steps_2), rt.ASCII("L, "), rt.NumberToText(value_17)), rt.ASCII(")"))
 	lines_3 := rt.List[rt.Text]{}
 	parts_4 := rt.ListOf(layout_Lines(lines_3))
-	opening_11 := rt.Concat(opening_10, rt.ASCII(" {"))
-	opening_12 := rt.ASCII("private static void Main()")
+	opening_13 := rt.Concat(opening_12, rt.ASCII(" {"))
+	opening_14 := rt.ASCII("private static void Main()")
 	lines_4 := rt.ListOf(rt.ASCII("new Program().Start();"))
 	parts_5 := rt.ListOf(layout_Lines(lines_4))
-	opening_13 := rt.Concat(opening_12, rt.ASCII(" {"))
-	csharp_2 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_11}), layout_Document(&layout_Document_Indented{parts_4}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_13}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+	opening_15 := rt.Concat(opening_14, rt.ASCII(" {"))
+	csharp_4 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_13}), layout_Document(&layout_Document_Indented{parts_4}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_15}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 	var start_4 rt.List[layout_Document]
 	if language == managedDialect_Language_Java {
-		start_4 = java_2
+		start_4 = java_4
 	} else {
-		start_4 = csharp_2
+		start_4 = csharp_4
 	}
-	java_3 := rt.ASCII("public final class Program extends Runner")
-	csharp_3 := rt.ASCII("internal sealed class Program : Runner")
-	var opening_14 rt.Text
+	java_5 := rt.ASCII("public final class Program extends Runner")
+	csharp_5 := rt.ASCII("internal sealed class Program : Runner")
+	var opening_16 rt.Text
 	if language == managedDialect_Language_Java {
-		opening_14 = java_3
+		opening_16 = java_5
 	} else {
-		opening_14 = csharp_3
+		opening_16 = csharp_5
 	}
-	members := managedDialect_Spaced(sequence_ConcatDocument(start_4, methods))
-	opening_15 := rt.Concat(opening_14, rt.ASCII(" {"))
-	return managedClasses_Class{rt.ASCII("Program"), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_15}), layout_Document(&layout_Document_Indented{members}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})}
+	members_2 := managedDialect_Spaced(sequence_ConcatDocument(start_4, methods))
+	opening_17 := rt.Concat(opening_16, rt.ASCII(" {"))
+	return managedClasses_Class{rt.ASCII("Program"), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_17}), layout_Document(&layout_Document_Indented{members_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})}
 }
 
 // managedClasses_RuntimeFiles is «Runtime files».
@@ -627,16 +697,21 @@ func managedClasses_RuntimeFiles(settings *project_Settings, folder rt.Text, usu
 
 // managedClasses_Signature is «Signature».
 //
-//line classes.flang:128
+//line classes.flang:133
 func managedClasses_Signature(public managedPublicTypes_Public, offer *managedClasses_Offer, prefix rt.Text, name rt.Text, more rt.List[rt.Text]) rt.Text {
-	items := offer.parameters
-	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, pair := range rt.Items(items) {
-		value := rt.Concat(managedPublicTypes_TypeName(public, pair.right, prefix), rt.ASCII(" "), pair.left)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+	var typed rt.List[rt.Text]
+	if offer.isListed {
+		typed = rt.ListOf(rt.ASCII("List<?> arguments"))
+	} else {
+		items := offer.parameters
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, pair := range rt.Items(items) {
+			value := rt.Concat(managedPublicTypes_TypeName(public, pair.right, prefix), rt.ASCII(" "), pair.left)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+		}
+		typed = rt.Close(mapped_2, mapped)
 	}
-	typed := rt.Close(mapped_2, mapped)
 	returned := managedPublicTypes_TypeName(public, offer.result, prefix)
 	return rt.Concat(rt.ASCII("static "), returned, rt.ASCII(" "), name, rt.ASCII("("), rt.Join(sequence_ConcatString(typed, more), rt.ASCII(", ")), rt.ASCII(")"))
 }

@@ -47,13 +47,16 @@ func managedData_Class(names *managedNames_Names, name rt.Text, parent rt.Text, 
 		value_2 := shape.tag_2
 		tag = rt.NumberToText(value_2)
 	}
+	whole := managedDialect_Parameters_2(language, typed)
+	declared := whole.declared
+	unpacking := whole.unpacking
 	items_2 := shape.fields
 	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_2)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, one_2 := range rt.Items(items_2) {
 		mapped_6 = rt.Push(mapped_6, rt.Concat(rt.ASCII("this."), one_2, rt.ASCII(" = "), one_2, rt.ASCII(";")), float64(rt.Len(items_2)))
 	}
-	assignments := rt.Close(mapped_6, mapped_5)
+	assignments := sequence_ConcatString(unpacking, rt.Close(mapped_6, mapped_5))
 	var lineage rt.Text
 	if parent.IsEmpty() {
 		lineage = rt.ASCII("")
@@ -76,14 +79,14 @@ func managedData_Class(names *managedNames_Names, name rt.Text, parent rt.Text, 
 	}
 	opening := rt.Concat(modifiers, rt.ASCII(" class "), name, lineage)
 	value_3 := layout_Lines(fields)
-	parts := rt.ListOf(value_3, managedData_Constructor(language, rt.Concat(name, rt.ASCII("("), rt.Join(typed, rt.ASCII(", ")), rt.ASCII(")")), tag, assignments))
+	parts := rt.ListOf(value_3, managedData_Constructor(language, rt.Concat(name, rt.ASCII("("), declared, rt.ASCII(")")), tag, assignments))
 	opening_2 := rt.Concat(opening, rt.ASCII(" {"))
 	return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
 }
 
 // managedData_Construct is «Construct».
 //
-//line data.flang:61
+//line data.flang:62
 func managedData_Construct(data nameCatalogue_Data, key rt.Text, values rt.List[rt.Text]) rt.Text {
 	var name rt.Text
 	subject := data.declaration.shapes
@@ -106,7 +109,7 @@ func managedData_Construct(data nameCatalogue_Data, key rt.Text, values rt.List[
 
 // managedData_Constructor is «Constructor».
 //
-//line data.flang:54
+//line data.flang:55
 func managedData_Constructor(language managedDialect_Language, signature rt.Text, tag rt.Text, lines rt.List[rt.Text]) layout_Document {
 	if tag.IsEmpty() {
 		var opening rt.Text
@@ -203,7 +206,7 @@ func managedData_Declare(names *managedNames_Names, data nameCatalogue_Data) lay
 
 // managedData_Field is «Field».
 //
-//line data.flang:69
+//line data.flang:70
 func managedData_Field(data nameCatalogue_Data, subject rt.Text, isExact bool, key rt.Text, position float64) rt.Text {
 	shape := nameCatalogue_ShapeOf(data, key)
 	var owner rt.Text
@@ -224,6 +227,6 @@ func managedData_Field(data nameCatalogue_Data, subject rt.Text, isExact bool, k
 		owner = rt.Concat(rt.ASCII("(("), data.name, rt.ASCII("."), shape.name, rt.ASCII(") "), subject, rt.ASCII(")"))
 	}
 	value := shape.fields
-	rt.NeedPosition(rt.Len(value), position, 1.0, "data.flang:74:13 item")
+	rt.NeedPosition(rt.Len(value), position, 1.0, "data.flang:75:13 item")
 	return rt.Concat(owner, rt.ASCII("."), rt.At(value, rt.Offset(position, 1.0)))
 }

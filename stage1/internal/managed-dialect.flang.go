@@ -13,26 +13,84 @@ const (
 	managedDialect_Language_CSharp
 )
 
+type managedDialect_LoadingOfDocument struct {
+	full   rt.List[rt.List[layout_Document]]
+	last   rt.List[layout_Document]
+	weight float64
+}
+
+type managedDialect_LoadingOfFunction struct {
+	full   rt.List[rt.List[*core_Function]]
+	last   rt.List[*core_Function]
+	weight float64
+}
+
+type managedDialect_LoadingOfPiece struct {
+	full   rt.List[rt.List[outline_Piece]]
+	last   rt.List[outline_Piece]
+	weight float64
+}
+
+type managedDialect_LoadingOfString struct {
+	full   rt.List[rt.List[rt.Text]]
+	last   rt.List[rt.Text]
+	weight float64
+}
+
+type managedDialect_LoadingOfWay struct {
+	full   rt.List[rt.List[managedPublicTypes_Way]]
+	last   rt.List[managedPublicTypes_Way]
+	weight float64
+}
+
+type managedDialect_Parameters struct {
+	declared  rt.Text
+	unpacking rt.List[rt.Text]
+}
+
+// managedDialect_AreTooMany is «Are too many».
+//
+//line dialect.flang:78
+func managedDialect_AreTooMany(language managedDialect_Language, typed rt.List[rt.Text], kept float64) bool {
+	sum := kept
+	for _, one := range rt.Items(typed) {
+		sum = sum + rt.Choose(rt.BeginsWith(one, rt.ASCII("double ")) || rt.BeginsWith(one, rt.ASCII("long ")), 2.0, 1.0)
+	}
+	if language == managedDialect_Language_Java {
+		return sum > 255.0
+	}
+	return false
+}
+
 // managedDialect_BatchesString is «Batches string».
 //
-//line dialect.flang:100
+//line dialect.flang:128
 func managedDialect_BatchesString(items rt.List[rt.Text], size float64) rt.List[rt.List[rt.Text]] {
+	mapped := rt.Room[sequence_PairOfStringAndNumber](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, sequence_PairOfStringAndNumber{one, 1.0}, float64(rt.Len(items)))
+	}
+	weighed := rt.Close(mapped_2, mapped)
 	start := rt.List[rt.List[rt.Text]]{}
 	start_2 := rt.List[rt.Text]{}
-	start_3 := sequence_PairOfListListStringAndListString{start, start_2}
+	start_3 := managedDialect_LoadingOfString{start, start_2, 0.0}
 	soFar := start_3
-	for _, one := range rt.Items(items) {
-		if float64(rt.Len(soFar.right)) < size {
-			value := rt.Add(soFar.right, one)
-			soFar = sequence_PairOfListListStringAndListString{soFar.left, value}
+	for _, one_2 := range rt.Items(weighed) {
+		weight := soFar.weight + one_2.right
+		if (weight <= size) || rt.IsEmpty(soFar.last) {
+			value := one_2.left
+			value_2 := soFar.last
+			value_3 := rt.Add(value_2, value)
+			soFar = managedDialect_LoadingOfString{soFar.full, value_3, weight}
 		} else {
-			value_2 := soFar.right
-			value_3 := soFar.left
-			soFar = sequence_PairOfListListStringAndListString{rt.Add(value_3, value_2), rt.ListOf(one)}
+			value_4 := soFar.last
+			value_5 := soFar.full
+			soFar = managedDialect_LoadingOfString{rt.Add(value_5, value_4), rt.ListOf(one_2.left), one_2.right}
 		}
 	}
-	full := soFar.left
-	last := soFar.right
+	full := soFar.full
+	last := soFar.last
 	if rt.IsEmpty(last) {
 		return full
 	}
@@ -41,7 +99,7 @@ func managedDialect_BatchesString(items rt.List[rt.Text], size float64) rt.List[
 
 // managedDialect_Documentation is «Documentation».
 //
-//line dialect.flang:89
+//line dialect.flang:117
 func managedDialect_Documentation(language managedDialect_Language, remarks rt.List[rt.Text]) layout_Document {
 	mapped := rt.Room[rt.Text](float64(rt.Len(remarks)))
 	mapped_2 := rt.Open(mapped)
@@ -78,7 +136,7 @@ func managedDialect_Documentation(language managedDialect_Language, remarks rt.L
 
 // managedDialect_Escape is «Escape».
 //
-//line dialect.flang:70
+//line dialect.flang:98
 func managedDialect_Escape(text rt.Text) rt.Text {
 	items := rt.Split(text, rt.ASCII("\u000d"))
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -94,7 +152,7 @@ var kept_managedDialect_Keywords rt.Constant[*map_MapOfStringAndNumber]
 
 // managedDialect_Keywords is «Keywords».
 //
-//line dialect.flang:123
+//line dialect.flang:163
 func managedDialect_Keywords() *map_MapOfStringAndNumber {
 	return kept_managedDialect_Keywords.Get(func() *map_MapOfStringAndNumber {
 		lines := rt.ListOf(rt.ASCII("abstract as assert await base bool boolean break byte case catch char checked class clone const continue"), rt.ASCII("decimal default delegate do double else enum equals event explicit extends extern false final finalize"), rt.ASCII("finally fixed float for foreach getClass goto hashCode if implements implicit import in instanceof int"), rt.ASCII("interface internal is lock long nameof namespace native new notify notifyAll null object operator out"), rt.ASCII("override package params private protected public readonly ref return sbyte scoped sealed short sizeof"), rt.ASCII("stackalloc static strictfp string struct super switch synchronized this throw throws toString transient"), rt.ASCII("true try typeof uint ulong unchecked unsafe ushort using var virtual void volatile wait when while with yield"))
@@ -104,7 +162,7 @@ func managedDialect_Keywords() *map_MapOfStringAndNumber {
 
 // managedDialect_LocalName is «Local name».
 //
-//line dialect.flang:113
+//line dialect.flang:153
 func managedDialect_LocalName(name rt.Text) rt.Text {
 	var spelled rt.Text
 	if !name.IsEmpty() && naming_IsLowerCase(name) {
@@ -133,9 +191,27 @@ func managedDialect_Member(language managedDialect_Language, name rt.Text) rt.Te
 	return naming_Pascal(name)
 }
 
+// managedDialect_Parameters_2 is «Parameters».
+//
+//line dialect.flang:68
+func managedDialect_Parameters_2(language managedDialect_Language, typed rt.List[rt.Text]) managedDialect_Parameters {
+	if managedDialect_AreTooMany(language, typed, 1.0) {
+		items := sequence_NumberString(typed)
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			value := one.position - 1.0
+			mapped_2 = rt.Push(mapped_2, rt.Concat(one.value, rt.ASCII(" = Values.at(_all, "), rt.NumberToText(value), rt.ASCII(");")), float64(rt.Len(items)))
+		}
+		unpacking := rt.Close(mapped_2, mapped)
+		return managedDialect_Parameters{rt.ASCII("Object... _all"), unpacking}
+	}
+	return managedDialect_Parameters{rt.Join(typed, rt.ASCII(", ")), rt.List[rt.Text]{}}
+}
+
 // managedDialect_Spaced is «Spaced».
 //
-//line dialect.flang:66
+//line dialect.flang:94
 func managedDialect_Spaced(parts rt.List[layout_Document]) rt.List[layout_Document] {
 	mapped := rt.Room[rt.List[layout_Document]](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
@@ -147,7 +223,7 @@ func managedDialect_Spaced(parts rt.List[layout_Document]) rt.List[layout_Docume
 
 // managedDialect_String is «String».
 //
-//line dialect.flang:79
+//line dialect.flang:107
 func managedDialect_String(language managedDialect_Language, text rt.Text) rt.Text {
 	if (language == managedDialect_Language_CSharp) || (float64(text.Len()) <= 10000.0) {
 		return rt.Concat(rt.ASCII("\""), managedDialect_Escape(text), rt.ASCII("\""))

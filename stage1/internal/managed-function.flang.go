@@ -75,17 +75,21 @@ func managedFunction_Function(names *managedNames_Names, source *core_Function) 
 		value := rt.Concat(managedNames_TypeName(names, one.type_), rt.ASCII(" "), one.name)
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	parameters := rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", "))
+	whole := managedDialect_Parameters_2(language, rt.Close(mapped_2, mapped))
+	declared := whole.declared
+	unpacking := whole.unpacking
 	statements := managedFunction_Statements(names, procedure.body, 1.0)
-	var body rt.List[layout_Document]
+	value_2 := layout_Lines(unpacking)
+	var value_3 rt.List[layout_Document]
 	if procedure.loops {
 		opening := rt.ASCII("while (true)")
 		opening_2 := rt.Concat(opening, rt.ASCII(" {"))
-		body = rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{statements}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+		value_3 = rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{statements}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 	} else {
-		body = statements
+		value_3 = statements
 	}
-	declaration := rt.Concat(rt.ASCII("static "), returned, rt.ASCII(" "), name, rt.ASCII("("), parameters, rt.ASCII(")"))
+	body := rt.Prepend(value_3, value_2)
+	declaration := rt.Concat(rt.ASCII("static "), returned, rt.ASCII(" "), name, rt.ASCII("("), declared, rt.ASCII(")"))
 	var opening_3 rt.Text
 	if language == managedDialect_Language_Java {
 		opening_3 = declaration
@@ -147,11 +151,11 @@ func managedFunction_Function(names *managedNames_Names, source *core_Function) 
 	} else if subject.tag == core_Role_Catcher {
 		shape := (*subject.shape)
 		arguments := rt.List[rt.Text]{}
-		value_2 := managedDialect_Member(language, rt.ASCII("Caught"))
-		code := rt.Concat(rt.ASCII("_failure"), rt.ASCII("."), value_2, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")"))
+		value_4 := managedDialect_Member(language, rt.ASCII("Caught"))
+		code := rt.Concat(rt.ASCII("_failure"), rt.ASCII("."), value_4, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")"))
 		sort := source.body.type_
-		value_3 := nameCatalogue_DataOf(names.catalogue, sort)
-		raised := managedData_Construct(value_3, shape, rt.ListOf(code))
+		value_5 := nameCatalogue_DataOf(names.catalogue, sort)
+		raised := managedData_Construct(value_5, shape, rt.ListOf(code))
 		opening_7 := rt.ASCII("catch (FlangException _failure)")
 		lines_2 := rt.ListOf(rt.Concat(rt.ASCII("return "), raised, rt.ASCII(";")))
 		parts_4 := rt.ListOf(layout_Lines(lines_2))
@@ -195,7 +199,7 @@ func managedFunction_Leaves(statements rt.List[statements_Statement]) bool {
 
 // managedFunction_Statement is «Statement».
 //
-//line function.flang:61
+//line function.flang:63
 func managedFunction_Statement(names *managedNames_Names, statement statements_Statement, level float64, lead rt.Text) layout_Document {
 	language := names.language
 	switch statement.(type) {
@@ -209,140 +213,127 @@ func managedFunction_Statement(names *managedNames_Names, statement statements_S
 		effect := statement.(*statements_Statement_Perform).effect
 		text_2 := rt.Concat(managedValues_CodeOf(names, effect).text, rt.ASCII(";"))
 		return layout_Document(&layout_Document_OneLine{text_2})
+	case *statements_Statement_Discard:
+		value := statement.(*statements_Statement_Discard).value
+		text_3 := managedValues_CodeOf(names, value).text
+		java := rt.Concat(rt.ASCII("Values.discard("), text_3, rt.ASCII(");"))
+		csharp := rt.Concat(rt.ASCII("_ = "), text_3, rt.ASCII(";"))
+		var text_4 rt.Text
+		if language == managedDialect_Language_Java {
+			text_4 = java
+		} else {
+			text_4 = csharp
+		}
+		return layout_Document(&layout_Document_OneLine{text_4})
+	case *statements_Statement_Return:
+		value_2 := statement.(*statements_Statement_Return).value
+		text_5 := rt.Concat(rt.ASCII("return "), managedValues_CodeOf(names, value_2).text, rt.ASCII(";"))
+		return layout_Document(&layout_Document_OneLine{text_5})
+	case *statements_Statement_Repeat:
+		updates := statement.(*statements_Statement_Repeat).updates
+		items := backEndSupport_OneByOne(updates)
+		mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, step := range rt.Items(items) {
+			value_3 := managedFunction_Assignment(names, step)
+			mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(items)))
+		}
+		steps := rt.Close(mapped_2, mapped)
+		lines := layout_Lines(rt.Add(sequence_FlattenString(steps), rt.ASCII("continue;")))
+		if float64(rt.Len(updates)) <= 1.0 {
+			return lines
+		}
+		parts := rt.ListOf(lines)
+		return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{rt.ASCII("{")}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+	case *statements_Statement_If:
+		condition := statement.(*statements_Statement_If).condition
+		consequent := statement.(*statements_Statement_If).consequent
+		alternative := statement.(*statements_Statement_If).alternative
+		var rest layout_Document
+		if rt.IsEmpty(alternative) {
+			rest = layout_Document(&layout_Document_OneLine{rt.ASCII("}")})
+		} else {
+			holds := !rt.IsEmpty(alternative)
+			if holds {
+				next := rt.Head(alternative)
+				others := rt.Tail(alternative)
+				holds = rt.IsEmpty(others) && (rt.Is[*statements_Statement_If](next))
+			}
+			if holds {
+				next_2 := rt.Head(alternative)
+				rest = managedFunction_Statement(names, next_2, level, rt.ASCII("} else "))
+			} else {
+				parts_2 := managedFunction_Statements(names, alternative, level)
+				opening := rt.Concat(rt.ASCII("} else"), rt.ASCII(" {"))
+				rest = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+			}
+		}
+		text_6 := rt.Concat(lead, rt.ASCII("if ("), managedValues_CodeOf(names, condition).text, rt.ASCII(") {"))
+		opening_2 := layout_Document(&layout_Document_OneLine{text_6})
+		taken := managedFunction_Statements(names, consequent, level)
+		taken_2 := layout_Document(&layout_Document_Indented{taken})
+		parts_3 := rt.ListOf(opening_2, taken_2, rest)
+		return layout_Document(&layout_Document_Sequence{parts_3})
+	case *statements_Statement_Switch:
+		subject := statement.(*statements_Statement_Switch).subject
+		arms := statement.(*statements_Statement_Switch).arms
+		otherwise := statement.(*statements_Statement_Switch).otherwise
+		sort := subject.type_
+		held := nameCatalogue_DataOf(names.catalogue, sort)
+		mapped_3 := rt.Room[layout_Document](float64(rt.Len(arms)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, arm := range rt.Items(arms) {
+			items_2 := arm.shapes
+			mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, shape := range rt.Items(items_2) {
+				value_4 := nameCatalogue_ShapeOf(held, shape).tag_2
+				mapped_6 = rt.Push(mapped_6, rt.NumberToText(value_4), float64(rt.Len(items_2)))
+			}
+			tags := rt.Close(mapped_6, mapped_5)
+			value_5 := managedFunction_Statements(names, arm.body, level)
+			value_6 := managedFunction_Case(language, tags, value_5, managedFunction_Leaves(arm.body))
+			mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(arms)))
+		}
+		cases := rt.Close(mapped_4, mapped_3)
+		value_7 := managedFunction_Statements(names, otherwise, level)
+		last := managedFunction_Case(language, rt.List[rt.Text]{}, value_7, managedFunction_Leaves(otherwise))
+		subject_2 := managedValues_CodeOf(names, subject).operand
+		subject_3 := rt.Concat(subject_2, rt.ASCII("."), managedDialect_Member(language, rt.ASCII("Tag")))
+		cases_2 := rt.Add(cases, last)
+		opening_3 := rt.Concat(rt.ASCII("switch ("), subject_3, rt.ASCII(")"))
+		opening_4 := rt.Concat(opening_3, rt.ASCII(" {"))
+		return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{cases_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
 	default:
-		holds := rt.Is[*statements_Statement_Discard](statement)
-		if holds {
-			value := statement.(*statements_Statement_Discard).value
-			subject := value.form
-			holds = rt.Is[*statements_Form_Read](subject)
+		binder := statement.(*statements_Statement_Each).binder
+		source := statement.(*statements_Statement_Each).source
+		body := statement.(*statements_Statement_Each).body
+		var variable_2 statements_Variable
+		if binder.name.IsEmpty() {
+			value_8 := rt.Concat(rt.ASCII("_item"), rt.NumberToText(level))
+			variable_2 = statements_Variable{value_8, binder.type_}
+		} else {
+			variable_2 = binder
 		}
-		if holds {
-			parts := rt.List[layout_Document]{}
-			return layout_Document(&layout_Document_Sequence{parts})
+		each := rt.Concat(managedNames_TypeName(names, variable_2.type_), rt.ASCII(" "), variable_2.name)
+		items_3 := managedValues_CodeOf(names, source).text
+		java_2 := rt.Concat(rt.ASCII("for ("), each, rt.ASCII(" : "), items_3, rt.ASCII(")"))
+		csharp_2 := rt.Concat(rt.ASCII("foreach ("), each, rt.ASCII(" in "), items_3, rt.ASCII(")"))
+		var opening_5 rt.Text
+		if language == managedDialect_Language_Java {
+			opening_5 = java_2
+		} else {
+			opening_5 = csharp_2
 		}
-		switch statement.(type) {
-		case *statements_Statement_Discard:
-			value_3 := statement.(*statements_Statement_Discard).value
-			text_3 := managedValues_CodeOf(names, value_3).text
-			java := rt.Concat(rt.ASCII("Values.discard("), text_3, rt.ASCII(");"))
-			csharp := rt.Concat(rt.ASCII("_ = "), text_3, rt.ASCII(";"))
-			var text_4 rt.Text
-			if language == managedDialect_Language_Java {
-				text_4 = java
-			} else {
-				text_4 = csharp
-			}
-			return layout_Document(&layout_Document_OneLine{text_4})
-		case *statements_Statement_Return:
-			value_4 := statement.(*statements_Statement_Return).value
-			text_5 := rt.Concat(rt.ASCII("return "), managedValues_CodeOf(names, value_4).text, rt.ASCII(";"))
-			return layout_Document(&layout_Document_OneLine{text_5})
-		case *statements_Statement_Repeat:
-			updates := statement.(*statements_Statement_Repeat).updates
-			items := backEndSupport_OneByOne(updates)
-			mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
-			mapped_2 := rt.Open(mapped)
-			for _, step := range rt.Items(items) {
-				value_5 := managedFunction_Assignment(names, step)
-				mapped_2 = rt.Push(mapped_2, value_5, float64(rt.Len(items)))
-			}
-			steps := rt.Close(mapped_2, mapped)
-			lines := layout_Lines(rt.Add(sequence_FlattenString(steps), rt.ASCII("continue;")))
-			if float64(rt.Len(updates)) <= 1.0 {
-				return lines
-			}
-			parts_2 := rt.ListOf(lines)
-			return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{rt.ASCII("{")}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
-		case *statements_Statement_If:
-			condition := statement.(*statements_Statement_If).condition
-			consequent := statement.(*statements_Statement_If).consequent
-			alternative := statement.(*statements_Statement_If).alternative
-			var rest layout_Document
-			if rt.IsEmpty(alternative) {
-				rest = layout_Document(&layout_Document_OneLine{rt.ASCII("}")})
-			} else {
-				holds_2 := !rt.IsEmpty(alternative)
-				if holds_2 {
-					next := rt.Head(alternative)
-					others := rt.Tail(alternative)
-					holds_2 = rt.IsEmpty(others) && (rt.Is[*statements_Statement_If](next))
-				}
-				if holds_2 {
-					next_2 := rt.Head(alternative)
-					rest = managedFunction_Statement(names, next_2, level, rt.ASCII("} else "))
-				} else {
-					parts_3 := managedFunction_Statements(names, alternative, level)
-					opening := rt.Concat(rt.ASCII("} else"), rt.ASCII(" {"))
-					rest = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
-				}
-			}
-			text_6 := rt.Concat(lead, rt.ASCII("if ("), managedValues_CodeOf(names, condition).text, rt.ASCII(") {"))
-			opening_2 := layout_Document(&layout_Document_OneLine{text_6})
-			taken := managedFunction_Statements(names, consequent, level)
-			taken_2 := layout_Document(&layout_Document_Indented{taken})
-			parts_4 := rt.ListOf(opening_2, taken_2, rest)
-			return layout_Document(&layout_Document_Sequence{parts_4})
-		case *statements_Statement_Switch:
-			subject_2 := statement.(*statements_Statement_Switch).subject
-			arms := statement.(*statements_Statement_Switch).arms
-			otherwise := statement.(*statements_Statement_Switch).otherwise
-			sort := subject_2.type_
-			held := nameCatalogue_DataOf(names.catalogue, sort)
-			mapped_3 := rt.Room[layout_Document](float64(rt.Len(arms)))
-			mapped_4 := rt.Open(mapped_3)
-			for _, arm := range rt.Items(arms) {
-				items_2 := arm.shapes
-				mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_2)))
-				mapped_6 := rt.Open(mapped_5)
-				for _, shape := range rt.Items(items_2) {
-					value_6 := nameCatalogue_ShapeOf(held, shape).tag_2
-					mapped_6 = rt.Push(mapped_6, rt.NumberToText(value_6), float64(rt.Len(items_2)))
-				}
-				tags := rt.Close(mapped_6, mapped_5)
-				value_7 := managedFunction_Statements(names, arm.body, level)
-				value_8 := managedFunction_Case(language, tags, value_7, managedFunction_Leaves(arm.body))
-				mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(arms)))
-			}
-			cases := rt.Close(mapped_4, mapped_3)
-			value_9 := managedFunction_Statements(names, otherwise, level)
-			last := managedFunction_Case(language, rt.List[rt.Text]{}, value_9, managedFunction_Leaves(otherwise))
-			subject_3 := managedValues_CodeOf(names, subject_2).operand
-			subject_4 := rt.Concat(subject_3, rt.ASCII("."), managedDialect_Member(language, rt.ASCII("Tag")))
-			cases_2 := rt.Add(cases, last)
-			opening_3 := rt.Concat(rt.ASCII("switch ("), subject_4, rt.ASCII(")"))
-			opening_4 := rt.Concat(opening_3, rt.ASCII(" {"))
-			return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{cases_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
-		default:
-			binder := statement.(*statements_Statement_Each).binder
-			source := statement.(*statements_Statement_Each).source
-			body := statement.(*statements_Statement_Each).body
-			var variable_2 statements_Variable
-			if binder.name.IsEmpty() {
-				value_10 := rt.Concat(rt.ASCII("_item"), rt.NumberToText(level))
-				variable_2 = statements_Variable{value_10, binder.type_}
-			} else {
-				variable_2 = binder
-			}
-			each := rt.Concat(managedNames_TypeName(names, variable_2.type_), rt.ASCII(" "), variable_2.name)
-			items_3 := managedValues_CodeOf(names, source).text
-			java_2 := rt.Concat(rt.ASCII("for ("), each, rt.ASCII(" : "), items_3, rt.ASCII(")"))
-			csharp_2 := rt.Concat(rt.ASCII("foreach ("), each, rt.ASCII(" in "), items_3, rt.ASCII(")"))
-			var opening_5 rt.Text
-			if language == managedDialect_Language_Java {
-				opening_5 = java_2
-			} else {
-				opening_5 = csharp_2
-			}
-			parts_5 := managedFunction_Statements(names, body, level+1.0)
-			opening_6 := rt.Concat(opening_5, rt.ASCII(" {"))
-			return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_6}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
-		}
+		parts_4 := managedFunction_Statements(names, body, level+1.0)
+		opening_6 := rt.Concat(opening_5, rt.ASCII(" {"))
+		return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_6}), layout_Document(&layout_Document_Indented{parts_4}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
 	}
 }
 
 // managedFunction_Statements is «Statements».
 //
-//line function.flang:55
+//line function.flang:57
 func managedFunction_Statements(names *managedNames_Names, statements rt.List[statements_Statement], level float64) rt.List[layout_Document] {
 	mapped := rt.Room[layout_Document](float64(rt.Len(statements)))
 	mapped_2 := rt.Open(mapped)

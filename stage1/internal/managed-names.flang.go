@@ -27,61 +27,20 @@ type managedNames_PartOfString struct {
 
 // managedNames_Call is «Call».
 //
-//line names.flang:72
+//line names.flang:75
 func managedNames_Call(names *managedNames_Names, key rt.Text, arguments rt.List[rt.Text]) rt.Text {
 	table := names.homes
 	value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:70:3 head")
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:73:3 head")
 	catalogue := names.catalogue
 	table_2 := catalogue.functions
 	value_2 := nameCatalogue_KnownPairOfFunctionAndString(map_FindStringPairOfFunctionAndString(table_2, key, flang_FunctionFromStringAndStringToNumber_Compare)).right
 	return rt.Concat(rt.Head(value), rt.ASCII("."), value_2, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")"))
 }
 
-// managedNames_DealFunction is «Deal Function».
-//
-//line names.flang:54
-func managedNames_DealFunction(members rt.List[*core_Function], title rt.Text, size float64) rt.List[managedNames_PartOfFunction] {
-	start := rt.List[rt.List[*core_Function]]{}
-	start_2 := rt.List[*core_Function]{}
-	start_3 := sequence_PairOfListListFunctionAndListFunction{start, start_2}
-	soFar := start_3
-	for _, one := range rt.Items(members) {
-		if float64(rt.Len(soFar.right)) < size {
-			value := rt.Add(soFar.right, one)
-			soFar = sequence_PairOfListListFunctionAndListFunction{soFar.left, value}
-		} else {
-			value_2 := soFar.right
-			value_3 := soFar.left
-			soFar = sequence_PairOfListListFunctionAndListFunction{rt.Add(value_3, value_2), rt.ListOf(one)}
-		}
-	}
-	full := soFar.left
-	last := soFar.right
-	var items rt.List[rt.List[*core_Function]]
-	if rt.IsEmpty(last) {
-		items = full
-	} else {
-		items = rt.Add(full, last)
-	}
-	numbered := rt.List[sequence_NumberedOfListFunction]{}
-	numbered_2 := rt.Open(numbered)
-	for _, value_4 := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfListFunction{float64(len(numbered_2)) + 1.0, value_4}, float64(rt.Len(items)))
-	}
-	items_2 := rt.Close(numbered_2, numbered)
-	mapped := rt.Room[managedNames_PartOfFunction](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, batch := range rt.Items(items_2) {
-		value_5 := batch.position
-		mapped_2 = rt.Push(mapped_2, managedNames_PartOfFunction{rt.Concat(title, rt.ASCII("_Part"), rt.NumberToText(value_5)), batch.value}, float64(rt.Len(items_2)))
-	}
-	return rt.Close(mapped_2, mapped)
-}
-
 // managedNames_Enter is «Enter».
 //
-//line names.flang:76
+//line names.flang:79
 func managedNames_Enter(names *managedNames_Names, key rt.Text, arguments rt.List[rt.Text]) rt.Text {
 	catalogue := names.catalogue
 	table := catalogue.functions
@@ -106,7 +65,7 @@ func managedNames_Enter(names *managedNames_Names, key rt.Text, arguments rt.Lis
 
 // managedNames_ItemType is «Item type».
 //
-//line names.flang:113
+//line names.flang:116
 func managedNames_ItemType(names *managedNames_Names, sort coreTypes_Type) rt.Text {
 	language := names.language
 	var chosen coreTypes_Type
@@ -176,54 +135,98 @@ func managedNames_NameAll(language managedDialect_Language, program *core_Progra
 		value_9 := nameCatalogue_Data{value_8, value_7, table_3}
 		table_2 = map_InsertStringData_2(table_2, key, value_9, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	functions := managedNames_DealFunction(program.functions, rt.ASCII("Code"), 200.0)
+	items := program.functions
+	mapped := rt.Room[sequence_PairOfFunctionAndNumber](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one_2 := range rt.Items(items) {
+		value_10 := sequence_PairOfFunctionAndNumber{one_2, rt.Number(20.0) + float64(rt.Len(core_Subterms(one_2.body, rt.List[*core_Term]{})))}
+		mapped_2 = rt.Push(mapped_2, value_10, float64(rt.Len(items)))
+	}
+	weighed := rt.Close(mapped_2, mapped)
+	start := rt.List[rt.List[*core_Function]]{}
+	start_2 := rt.List[*core_Function]{}
+	start_3 := managedDialect_LoadingOfFunction{start, start_2, 0.0}
+	soFar := start_3
+	for _, one_3 := range rt.Items(weighed) {
+		weight := soFar.weight + one_3.right
+		if (weight <= 10000.0) || rt.IsEmpty(soFar.last) {
+			value_11 := one_3.left
+			value_12 := soFar.last
+			value_13 := rt.Add(value_12, value_11)
+			soFar = managedDialect_LoadingOfFunction{soFar.full, value_13, weight}
+		} else {
+			value_14 := soFar.last
+			value_15 := soFar.full
+			soFar = managedDialect_LoadingOfFunction{rt.Add(value_15, value_14), rt.ListOf(one_3.left), one_3.right}
+		}
+	}
+	full := soFar.full
+	last := soFar.last
+	var batches rt.List[rt.List[*core_Function]]
+	if rt.IsEmpty(last) {
+		batches = full
+	} else {
+		batches = rt.Add(full, last)
+	}
+	numbered := rt.List[sequence_NumberedOfListFunction]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_16 := range rt.Items(batches) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfListFunction{float64(len(numbered_2)) + 1.0, value_16}, float64(rt.Len(batches)))
+	}
+	items_2 := rt.Close(numbered_2, numbered)
+	mapped_3 := rt.Room[managedNames_PartOfFunction](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, batch := range rt.Items(items_2) {
+		value_17 := batch.position
+		mapped_4 = rt.Push(mapped_4, managedNames_PartOfFunction{rt.Concat(rt.ASCII("Code"), rt.ASCII("_Part"), rt.NumberToText(value_17)), batch.value}, float64(rt.Len(items_2)))
+	}
+	functions := rt.Close(mapped_4, mapped_3)
 	table_4 := (*map_MapOfStringAndBoolean)(nil)
-	for _, one_2 := range rt.Items(program.functions) {
-		value_10 := core_Subterms(one_2.body, rt.List[*core_Term]{})
+	for _, one_4 := range rt.Items(program.functions) {
+		value_18 := core_Subterms(one_4.body, rt.List[*core_Term]{})
 		more := table_4
-		for _, term := range rt.Items(value_10) {
+		for _, term := range rt.Items(value_18) {
 			subject := term.form
 			if (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_TextLiteral](subject.(*core_Form_Literal).value)) {
-				value_11 := subject.(*core_Form_Literal).value.(*core_Literal_TextLiteral).value
-				more = map_InsertStringBoolean(more, value_11, true, flang_FunctionFromStringAndStringToNumber_Compare)
+				value_19 := subject.(*core_Form_Literal).value.(*core_Literal_TextLiteral).value
+				more = map_InsertStringBoolean(more, value_19, true, flang_FunctionFromStringAndStringToNumber_Compare)
 			}
 		}
 		table_4 = more
 	}
-	members := textMap_KeysBoolean(table_4)
-	items := managedDialect_BatchesString(members, 500.0)
-	numbered := rt.List[sequence_NumberedOfListString]{}
-	numbered_2 := rt.Open(numbered)
-	for _, value_12 := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfListString{float64(len(numbered_2)) + 1.0, value_12}, float64(rt.Len(items)))
+	batches_2 := managedDialect_BatchesString(textMap_KeysBoolean(table_4), 500.0)
+	numbered_3 := rt.List[sequence_NumberedOfListString]{}
+	numbered_4 := rt.Open(numbered_3)
+	for _, value_20 := range rt.Items(batches_2) {
+		numbered_4 = rt.Push(numbered_4, sequence_NumberedOfListString{float64(len(numbered_4)) + 1.0, value_20}, float64(rt.Len(batches_2)))
 	}
-	items_2 := rt.Close(numbered_2, numbered)
-	mapped := rt.Room[managedNames_PartOfString](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, batch := range rt.Items(items_2) {
-		value_13 := batch.position
-		mapped_2 = rt.Push(mapped_2, managedNames_PartOfString{rt.Concat(rt.ASCII("Texts"), rt.ASCII("_Part"), rt.NumberToText(value_13)), batch.value}, float64(rt.Len(items_2)))
+	items_3 := rt.Close(numbered_4, numbered_3)
+	mapped_5 := rt.Room[managedNames_PartOfString](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, batch_2 := range rt.Items(items_3) {
+		value_21 := batch_2.position
+		mapped_6 = rt.Push(mapped_6, managedNames_PartOfString{rt.Concat(rt.ASCII("Texts"), rt.ASCII("_Part"), rt.NumberToText(value_21)), batch_2.value}, float64(rt.Len(items_3)))
 	}
-	texts := rt.Close(mapped_2, mapped)
+	texts := rt.Close(mapped_6, mapped_5)
 	table_5 := (*map_MapOfStringAndString)(nil)
 	for _, part := range rt.Items(functions) {
 		more_2 := table_5
-		for _, one_3 := range rt.Items(part.members) {
-			key_3 := one_3.key
-			value_14 := part.name
-			more_2 = map_InsertStringString(more_2, key_3, value_14, flang_FunctionFromStringAndStringToNumber_Compare)
+		for _, one_5 := range rt.Items(part.members) {
+			key_3 := one_5.key
+			value_22 := part.name
+			more_2 = map_InsertStringString(more_2, key_3, value_22, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 		table_5 = more_2
 	}
 	table_6 := (*map_MapOfStringAndString)(nil)
 	for _, part_2 := range rt.Items(texts) {
-		value_15 := sequence_NumberString(part_2.members)
+		value_23 := sequence_NumberString(part_2.members)
 		more_3 := table_6
-		for _, one_4 := range rt.Items(value_15) {
-			key_4 := one_4.value
-			value_16 := one_4.position
-			value_17 := rt.Concat(part_2.name, rt.ASCII(".text"), rt.NumberToText(value_16))
-			more_3 = map_InsertStringString(more_3, key_4, value_17, flang_FunctionFromStringAndStringToNumber_Compare)
+		for _, one_6 := range rt.Items(value_23) {
+			key_4 := one_6.value
+			value_24 := one_6.position
+			value_25 := rt.Concat(part_2.name, rt.ASCII(".text"), rt.NumberToText(value_24))
+			more_3 = map_InsertStringString(more_3, key_4, value_25, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 		table_6 = more_3
 	}
@@ -232,7 +235,7 @@ func managedNames_NameAll(language managedDialect_Language, program *core_Progra
 
 // managedNames_TypeName is «Type name».
 //
-//line names.flang:88
+//line names.flang:91
 func managedNames_TypeName(names *managedNames_Names, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:

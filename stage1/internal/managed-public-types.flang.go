@@ -21,9 +21,102 @@ type managedPublicTypes_Way struct {
 	value     rt.Text
 }
 
+// managedPublicTypes_Conversion is «Conversion».
+//
+//line public.flang:256
+func managedPublicTypes_Conversion(public managedPublicTypes_Public, name rt.Text, origin rt.Text, goal rt.Text, ways rt.List[managedPublicTypes_Way]) rt.List[layout_Document] {
+	mapped := rt.Room[*sequence_PairOfWayAndNumber](float64(rt.Len(ways)))
+	mapped_2 := rt.Open(mapped)
+	for _, way := range rt.Items(ways) {
+		mapped_2 = rt.Push(mapped_2, &sequence_PairOfWayAndNumber{way, float64(way.value.Len())}, float64(rt.Len(ways)))
+	}
+	weighed := rt.Close(mapped_2, mapped)
+	start := rt.List[rt.List[managedPublicTypes_Way]]{}
+	start_2 := rt.List[managedPublicTypes_Way]{}
+	start_3 := managedDialect_LoadingOfWay{start, start_2, 0.0}
+	soFar := start_3
+	for _, one := range rt.Items(weighed) {
+		weight := soFar.weight + one.right
+		if (weight <= 8000.0) || rt.IsEmpty(soFar.last) {
+			value := one.left
+			value_2 := soFar.last
+			value_3 := rt.Add(value_2, value)
+			soFar = managedDialect_LoadingOfWay{soFar.full, value_3, weight}
+		} else {
+			value_4 := soFar.last
+			value_5 := soFar.full
+			soFar = managedDialect_LoadingOfWay{rt.Add(value_5, value_4), rt.ListOf(one.left), one.right}
+		}
+	}
+	full := soFar.full
+	last := soFar.last
+	var batches rt.List[rt.List[managedPublicTypes_Way]]
+	if rt.IsEmpty(last) {
+		batches = full
+	} else {
+		batches = rt.Add(full, last)
+	}
+	numbered := rt.List[sequence_NumberedOfListWay]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_6 := range rt.Items(batches) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfListWay{float64(len(numbered_2)) + 1.0, value_6}, float64(rt.Len(batches)))
+	}
+	items := rt.Close(numbered_2, numbered)
+	mapped_3 := rt.Room[layout_Document](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, batch := range rt.Items(items) {
+		var own rt.Text
+		if rt.NumberSame(batch.position, 1.0) {
+			own = name
+		} else {
+			value_7 := batch.position
+			own = rt.Concat(name, rt.ASCII("_"), rt.NumberToText(value_7))
+		}
+		var all rt.List[managedPublicTypes_Way]
+		if rt.NumberSame(batch.position, float64(rt.Len(batches))) {
+			all = batch.value
+		} else {
+			value_8 := batch.position + 1.0
+			value_9 := rt.Concat(name, rt.ASCII("_"), rt.NumberToText(value_8), rt.ASCII("(value, depth)"))
+			value_10 := managedPublicTypes_Way{rt.ASCII(""), value_9}
+			value_11 := batch.value
+			all = rt.Add(value_11, value_10)
+		}
+		opening := rt.Concat(rt.ASCII("private static "), goal, rt.ASCII(" "), own, rt.ASCII("("), origin, rt.ASCII(" value, int depth)"))
+		arguments := rt.ListOf(rt.ASCII("depth"))
+		language := public.names.language
+		value_12 := managedDialect_Member(language, rt.ASCII("Nest"))
+		value_13 := rt.Concat(rt.Concat(rt.ASCII("Boundary"), rt.ASCII("."), value_12, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")")), rt.ASCII(";"))
+		numbered_3 := rt.List[*sequence_NumberedOfWay]{}
+		numbered_4 := rt.Open(numbered_3)
+		for _, value_14 := range rt.Items(all) {
+			numbered_4 = rt.Push(numbered_4, &sequence_NumberedOfWay{float64(len(numbered_4)) + 1.0, value_14}, float64(rt.Len(all)))
+		}
+		items_2 := rt.Close(numbered_4, numbered_3)
+		mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, way_2 := range rt.Items(items_2) {
+			line := rt.Concat(rt.ASCII("return "), way_2.value.value, rt.ASCII(";"))
+			var chosen rt.Text
+			if rt.NumberSame(way_2.position, float64(rt.Len(all))) {
+				chosen = line
+			} else {
+				chosen = rt.Concat(rt.ASCII("if ("), way_2.value.condition, rt.ASCII(") "), line)
+			}
+			mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(items_2)))
+		}
+		value_15 := rt.Close(mapped_6, mapped_5)
+		lines := rt.Prepend(value_15, value_13)
+		parts := rt.ListOf(layout_Lines(lines))
+		opening_2 := rt.Concat(opening, rt.ASCII(" {"))
+		mapped_4 = rt.Push(mapped_4, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_4, mapped_3)
+}
+
 // managedPublicTypes_Conversions is «Conversions».
 //
-//line public.flang:215
+//line public.flang:236
 func managedPublicTypes_Conversions(public managedPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -99,31 +192,28 @@ func managedPublicTypes_Conversions(public managedPublicTypes_Public, declaratio
 				mapped_8 = rt.Push(mapped_8, value_5, float64(rt.Len(items_2)))
 			}
 			fields_2 := rt.Close(mapped_8, mapped_7)
+			isListed := managedDialect_AreTooMany(public.names.language, managedPublicTypes_TypedFields(public, shape_2, name_2), 1.0)
+			all := rt.Join(fields_2, rt.ASCII(", "))
+			var arguments rt.Text
+			if isListed {
+				arguments = rt.Concat(rt.ASCII("java.util.Arrays.<Object>asList("), all, rt.ASCII(")"))
+			} else {
+				arguments = all
+			}
 			key := shape_2.key
 			language_3 := public.names.language
 			value_6 := rt.Concat(rt.ASCII("value"), rt.ASCII("."), managedDialect_Member(language_3, rt.ASCII("Tag")))
 			value_7 := nameCatalogue_ShapeOf(held, key).tag_2
 			condition_2 := rt.Concat(value_6, rt.ASCII(" == "), rt.NumberToText(value_7))
-			value_8 := rt.Concat(rt.ASCII("new Api."), name_2, rt.ASCII("("), rt.Join(fields_2, rt.ASCII(", ")), rt.ASCII(")"))
+			value_8 := rt.Concat(rt.ASCII("new Api."), name_2, rt.ASCII("("), arguments, rt.ASCII(")"))
 			mapped_6 = rt.Push(mapped_6, managedPublicTypes_Way{condition_2, value_8}, float64(rt.Len(shapes)))
 		}
 		whole = sequence_PairOfListWayAndListWay{rt.Close(mapped_2, mapped), rt.Close(mapped_6, mapped_5)}
 	}
 	inward := whole.left
 	outward := whole.right
-	arguments := rt.ListOf(rt.ASCII("depth"))
-	language_4 := public.names.language
-	value_9 := managedDialect_Member(language_4, rt.ASCII("Nest"))
-	nest := rt.Concat(rt.Concat(rt.ASCII("Boundary"), rt.ASCII("."), value_9, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")")), rt.ASCII(";"))
-	opening := rt.Concat(rt.ASCII("private static "), held.name, rt.ASCII(" in_"), held.name, rt.ASCII("("), outer, rt.ASCII(" value, int depth)"))
-	lines := rt.Prepend(managedPublicTypes_Returns(inward), nest)
-	parts := rt.ListOf(layout_Lines(lines))
-	opening_2 := rt.Concat(opening, rt.ASCII(" {"))
-	opening_3 := rt.Concat(rt.ASCII("private static "), outer, rt.ASCII(" out_"), held.name, rt.ASCII("("), held.name, rt.ASCII(" value, int depth)"))
-	lines_2 := rt.Prepend(managedPublicTypes_Returns(outward), nest)
-	parts_2 := rt.ListOf(layout_Lines(lines_2))
-	opening_4 := rt.Concat(opening_3, rt.ASCII(" {"))
-	return rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+	value_9 := managedPublicTypes_Conversion(public, rt.Concat(rt.ASCII("in_"), held.name), outer, held.name, inward)
+	return sequence_ConcatDocument(value_9, managedPublicTypes_Conversion(public, rt.Concat(rt.ASCII("out_"), held.name), held.name, outer, outward))
 }
 
 // managedPublicTypes_Declare is «Declare».
@@ -299,6 +389,29 @@ func managedPublicTypes_Inward(public managedPublicTypes_Public, sort coreTypes_
 	}
 }
 
+// managedPublicTypes_ListedRecord is «Listed record».
+//
+//line public.flang:196
+func managedPublicTypes_ListedRecord(name rt.Text, lineage rt.Text, fields rt.List[rt.Text]) layout_Document {
+	items := sequence_NumberString(fields)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		value := one.position - 1.0
+		mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("public "), one.value, rt.ASCII("() { return Boundary.at(_fields, "), rt.NumberToText(value), rt.ASCII("); }")), float64(rt.Len(items)))
+	}
+	readers := rt.Close(mapped_2, mapped)
+	opening := rt.Concat(rt.ASCII("public record "), name, rt.ASCII("(List<?> _fields)"), lineage)
+	opening_2 := rt.Concat(rt.ASCII("public "), name)
+	value_2 := float64(rt.Len(fields))
+	lines := rt.ListOf(rt.Concat(rt.ASCII("_fields = Boundary.exactly(_fields, "), rt.NumberToText(value_2), rt.ASCII(");")))
+	parts := rt.ListOf(layout_Lines(lines))
+	opening_3 := rt.Concat(opening_2, rt.ASCII(" {"))
+	parts_2 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Lines(readers))
+	opening_4 := rt.Concat(opening, rt.ASCII(" {"))
+	return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+}
+
 var kept_managedPublicTypes_MembersOfRecords rt.Constant[rt.List[rt.Text]]
 
 // managedPublicTypes_MembersOfRecords is «Members of records».
@@ -397,7 +510,7 @@ func managedPublicTypes_NamePublic(names *managedNames_Names, declarations rt.Li
 
 // managedPublicTypes_Opaque is «Opaque».
 //
-//line public.flang:186
+//line public.flang:207
 func managedPublicTypes_Opaque(public managedPublicTypes_Public, declaration *coreTypes_Declaration, name rt.Text) layout_Document {
 	language := public.names.language
 	names := public.names
@@ -523,7 +636,7 @@ func managedPublicTypes_Opaque(public managedPublicTypes_Public, declaration *co
 
 // managedPublicTypes_OptionalWays is «Optional ways».
 //
-//line public.flang:259
+//line public.flang:288
 func managedPublicTypes_OptionalWays(public managedPublicTypes_Public, held nameCatalogue_Data, inner coreTypes_Type) sequence_PairOfListWayAndListWay {
 	language := public.names.language
 	language_2 := public.names.language
@@ -666,16 +779,7 @@ func managedPublicTypes_Outward(public managedPublicTypes_Public, sort coreTypes
 //line public.flang:175
 func managedPublicTypes_Record(public managedPublicTypes_Public, shape *coreTypes_Shape, name rt.Text, parent rt.Text) layout_Document {
 	language := public.names.language
-	lefts := shape.fields
-	rights := managedPublicTypes_FieldNames(language, shape, name)
-	items := sequence_ZipOntoFieldString(lefts, rights, rt.List[*sequence_PairOfFieldAndString]{})
-	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, pair := range rt.Items(items) {
-		value := rt.Concat(managedPublicTypes_TypeName(public, pair.left.type_, rt.ASCII("")), rt.ASCII(" "), pair.right)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
-	}
-	fields := rt.Close(mapped_2, mapped)
+	fields := managedPublicTypes_TypedFields(public, shape, name)
 	var lineage rt.Text
 	if parent.IsEmpty() {
 		lineage = rt.ASCII("")
@@ -689,7 +793,17 @@ func managedPublicTypes_Record(public managedPublicTypes_Public, shape *coreType
 		}
 		lineage = rt.Concat(rt.ASCII(" "), chosen, rt.ASCII(" "), parent)
 	}
-	middle := rt.Concat(rt.ASCII("record "), name, rt.ASCII("("), rt.Join(fields, rt.ASCII(", ")), rt.ASCII(")"), lineage)
+	if managedDialect_AreTooMany(language, fields, 1.0) {
+		return managedPublicTypes_ListedRecord(name, lineage, fields)
+	}
+	isKnot := (language == managedDialect_Language_CSharp) && rt.NumberSame(float64(rt.Len(fields)), 1.0) && rt.BeginsWith(rt.Head(fields), rt.Concat(name, rt.ASCII(" ")))
+	var chosen_2 rt.Text
+	if isKnot {
+		chosen_2 = rt.ASCII(", Unit _ = default")
+	} else {
+		chosen_2 = rt.ASCII("")
+	}
+	middle := rt.Concat(rt.ASCII("record "), name, rt.ASCII("("), rt.Join(fields, rt.ASCII(", ")), chosen_2, rt.ASCII(")"), lineage)
 	java_2 := rt.Concat(rt.ASCII("public "), middle, rt.ASCII(" {}"))
 	csharp := rt.Concat(rt.ASCII("public sealed "), middle, rt.ASCII(";"))
 	var text rt.Text
@@ -720,31 +834,6 @@ func managedPublicTypes_Reserved(language managedDialect_Language) *map_MapOfStr
 		taken = map_InsertStringNumber(taken, name, 1.0, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return taken
-}
-
-// managedPublicTypes_Returns is «Returns».
-//
-//line public.flang:248
-func managedPublicTypes_Returns(ways rt.List[managedPublicTypes_Way]) rt.List[rt.Text] {
-	numbered := rt.List[*sequence_NumberedOfWay]{}
-	numbered_2 := rt.Open(numbered)
-	for _, value := range rt.Items(ways) {
-		numbered_2 = rt.Push(numbered_2, &sequence_NumberedOfWay{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(ways)))
-	}
-	items := rt.Close(numbered_2, numbered)
-	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, way := range rt.Items(items) {
-		line := rt.Concat(rt.ASCII("return "), way.value.value, rt.ASCII(";"))
-		var chosen rt.Text
-		if rt.NumberSame(way.position, float64(rt.Len(ways))) {
-			chosen = line
-		} else {
-			chosen = rt.Concat(rt.ASCII("if ("), way.value.condition, rt.ASCII(") "), line)
-		}
-		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
-	}
-	return rt.Close(mapped_2, mapped)
 }
 
 // managedPublicTypes_TypeName is «Type name».
@@ -828,4 +917,20 @@ func managedPublicTypes_TypeName(public managedPublicTypes_Public, sort coreType
 		return rt.Concat(prefix, managedPublicTypes_ExportedAs(public, key).name)
 	}
 	return managedNames_TypeName(public.names, sort)
+}
+
+// managedPublicTypes_TypedFields is «Typed fields».
+//
+//line public.flang:189
+func managedPublicTypes_TypedFields(public managedPublicTypes_Public, shape *coreTypes_Shape, owner rt.Text) rt.List[rt.Text] {
+	lefts := shape.fields
+	rights := managedPublicTypes_FieldNames(public.names.language, shape, owner)
+	items := sequence_ZipOntoFieldString(lefts, rights, rt.List[*sequence_PairOfFieldAndString]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
+		value := rt.Concat(managedPublicTypes_TypeName(public, pair.left.type_, rt.ASCII("")), rt.ASCII(" "), pair.right)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
 }

@@ -20,7 +20,7 @@ type managedValues_Routine struct {
 
 // managedValues_CodeOf is «Code of».
 //
-//line value.flang:41
+//line value.flang:45
 func managedValues_CodeOf(names *managedNames_Names, value *statements_Value) *managedValues_Code {
 	sort := value.type_
 	subject := value.form
@@ -180,7 +180,7 @@ func managedValues_CodeOf(names *managedNames_Names, value *statements_Value) *m
 
 // managedValues_Literal is «Literal».
 //
-//line value.flang:184
+//line value.flang:188
 func managedValues_Literal(names *managedNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
 	if holds {
@@ -214,7 +214,7 @@ func managedValues_Literal(names *managedNames_Names, literal core_Literal, sort
 		value_4 := literal.(*core_Literal_TextLiteral).value
 		table := names.constants
 		value_5 := sequence_PresentString(rt.ListOf(map_FindStringString(table, value_4, flang_FunctionFromStringAndStringToNumber_Compare)))
-		rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:70:3 head")
+		rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:73:3 head")
 		return rt.Head(value_5)
 	case *core_Literal_BooleanLiteral:
 		value_6 := literal.(*core_Literal_BooleanLiteral).value
@@ -272,7 +272,7 @@ func managedValues_Literal(names *managedNames_Names, literal core_Literal, sort
 
 // managedValues_Primitive is «Primitive».
 //
-//line value.flang:91
+//line value.flang:95
 func managedValues_Primitive(names *managedNames_Names, primitive primitives_Primitive, codes rt.List[*managedValues_Code], sort coreTypes_Type) *managedValues_Code {
 	language := names.language
 	mapped := rt.Room[rt.Text](float64(rt.Len(codes)))
@@ -397,39 +397,53 @@ func managedValues_Primitive(names *managedNames_Names, primitive primitives_Pri
 
 // managedValues_Routine_2 is «Routine».
 //
-//line value.flang:130
+//line value.flang:134
 func managedValues_Routine_2(primitive primitives_Primitive, subject *managedValues_Code, rest rt.List[*managedValues_Code], sort coreTypes_Type) *managedValues_Routine {
 	method := primitives_Routine(primitive)
 	mapped := rt.Room[rt.Text](float64(rt.Len(rest)))
 	mapped_2 := rt.Open(mapped)
 	for _, code := range rt.Items(rest) {
-		mapped_2 = rt.Push(mapped_2, code.text, float64(rt.Len(rest)))
+		var chosen rt.Text
+		subject_2 := code.type_
+		if (rt.Is[*coreTypes_Type_Boolean](subject_2)) && rt.Contains(code.text, rt.ASCII(" < ")) {
+			chosen = code.operand
+		} else {
+			chosen = code.text
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(rest)))
 	}
 	others := rt.Close(mapped_2, mapped)
-	plain := rt.Prepend(others, subject.text)
+	var chosen_2 rt.Text
+	subject_3 := subject.type_
+	if (rt.Is[*coreTypes_Type_Boolean](subject_3)) && rt.Contains(subject.text, rt.ASCII(" < ")) {
+		chosen_2 = subject.operand
+	} else {
+		chosen_2 = subject.text
+	}
+	plain := rt.Prepend(others, chosen_2)
 	plain_2 := &managedValues_Routine{rt.ASCII("Values"), method, plain}
 	own := subject.operand
 	own_2 := &managedValues_Routine{own, method, others}
-	subject_2 := subject.type_
-	isWord := rt.Is[*coreTypes_Type_Word](subject_2)
+	subject_4 := subject.type_
+	isWord := rt.Is[*coreTypes_Type_Word](subject_4)
 	var typed rt.List[rt.Text]
 	if isWord {
 		sort_2 := subject.type_
-		var chosen rt.Text
+		var chosen_3 rt.Text
 		if rt.Is[*coreTypes_Type_Word](sort_2) {
 			word := sort_2.(*coreTypes_Type_Word).word
-			var chosen_2 rt.Text
+			var chosen_4 rt.Text
 			if word.signed {
-				chosen_2 = rt.ASCII("I")
+				chosen_4 = rt.ASCII("I")
 			} else {
-				chosen_2 = rt.ASCII("U")
+				chosen_4 = rt.ASCII("U")
 			}
 			value := word.bits
-			chosen = rt.Concat(rt.ASCII("Words."), chosen_2, rt.NumberToText(value))
+			chosen_3 = rt.Concat(rt.ASCII("Words."), chosen_4, rt.NumberToText(value))
 		} else {
-			chosen = rt.ASCII("Words.NUMBER")
+			chosen_3 = rt.ASCII("Words.NUMBER")
 		}
-		typed = rt.ListOf(chosen, subject.text)
+		typed = rt.ListOf(chosen_3, subject.text)
 	} else {
 		typed = rt.ListOf(subject.text)
 	}
@@ -440,21 +454,21 @@ func managedValues_Routine_2(primitive primitives_Primitive, subject *managedVal
 		return &managedValues_Routine{rt.ASCII("Words"), value_2, onWords}
 	}
 	if (primitive.tag == primitives_Primitive_Convert) && (rt.Is[*coreTypes_Type_Word](sort)) {
-		var chosen_3 rt.Text
+		var chosen_5 rt.Text
 		if rt.Is[*coreTypes_Type_Word](sort) {
 			word_2 := sort.(*coreTypes_Type_Word).word
-			var chosen_4 rt.Text
+			var chosen_6 rt.Text
 			if word_2.signed {
-				chosen_4 = rt.ASCII("I")
+				chosen_6 = rt.ASCII("I")
 			} else {
-				chosen_4 = rt.ASCII("U")
+				chosen_6 = rt.ASCII("U")
 			}
 			value_3 := word_2.bits
-			chosen_3 = rt.Concat(rt.ASCII("Words."), chosen_4, rt.NumberToText(value_3))
+			chosen_5 = rt.Concat(rt.ASCII("Words."), chosen_6, rt.NumberToText(value_3))
 		} else {
-			chosen_3 = rt.ASCII("Words.NUMBER")
+			chosen_5 = rt.ASCII("Words.NUMBER")
 		}
-		value_4 := rt.ListOf(chosen_3, subject.text)
+		value_4 := rt.ListOf(chosen_5, subject.text)
 		return &managedValues_Routine{rt.ASCII("Words"), rt.ASCII("Wrap"), value_4}
 	}
 	if primitive.tag == primitives_Primitive_Convert {
@@ -466,21 +480,21 @@ func managedValues_Routine_2(primitive primitives_Primitive, subject *managedVal
 		mapped_4 := rt.Open(mapped_3)
 		for _, code_2 := range rt.Items(items) {
 			sort_3 := code_2.type_
-			var chosen_5 rt.Text
+			var chosen_7 rt.Text
 			if rt.Is[*coreTypes_Type_Word](sort_3) {
 				word_3 := sort_3.(*coreTypes_Type_Word).word
-				var chosen_6 rt.Text
+				var chosen_8 rt.Text
 				if word_3.signed {
-					chosen_6 = rt.ASCII("I")
+					chosen_8 = rt.ASCII("I")
 				} else {
-					chosen_6 = rt.ASCII("U")
+					chosen_8 = rt.ASCII("U")
 				}
 				value_5 := word_3.bits
-				chosen_5 = rt.Concat(rt.ASCII("Words."), chosen_6, rt.NumberToText(value_5))
+				chosen_7 = rt.Concat(rt.ASCII("Words."), chosen_8, rt.NumberToText(value_5))
 			} else {
-				chosen_5 = rt.ASCII("Words.NUMBER")
+				chosen_7 = rt.ASCII("Words.NUMBER")
 			}
-			mapped_4 = rt.Push(mapped_4, chosen_5, float64(rt.Len(items)))
+			mapped_4 = rt.Push(mapped_4, chosen_7, float64(rt.Len(items)))
 		}
 		goal := rt.Close(mapped_4, mapped_3)
 		value_6 := sequence_FlattenString(rt.ListOf(typed, goal, sequence_DropString(others, 1.0)))
@@ -494,8 +508,8 @@ func managedValues_Routine_2(primitive primitives_Primitive, subject *managedVal
 	}
 	holds := primitive.tag == primitives_Primitive_Same
 	if holds {
-		subject_3 := subject.type_
-		holds = rt.Is[*coreTypes_Type_Data](subject_3)
+		subject_5 := subject.type_
+		holds = rt.Is[*coreTypes_Type_Data](subject_5)
 	}
 	if holds {
 		value_7 := rt.ASCII("SameReference")
@@ -505,21 +519,21 @@ func managedValues_Routine_2(primitive primitives_Primitive, subject *managedVal
 		return &managedValues_Routine{rt.ASCII("Wire"), rt.ASCII("Of"), plain}
 	}
 	if (primitive.tag == primitives_Primitive_FromWire) && (rt.Is[*coreTypes_Type_Word](sort)) {
-		var chosen_7 rt.Text
+		var chosen_9 rt.Text
 		if rt.Is[*coreTypes_Type_Word](sort) {
 			word_4 := sort.(*coreTypes_Type_Word).word
-			var chosen_8 rt.Text
+			var chosen_10 rt.Text
 			if word_4.signed {
-				chosen_8 = rt.ASCII("I")
+				chosen_10 = rt.ASCII("I")
 			} else {
-				chosen_8 = rt.ASCII("U")
+				chosen_10 = rt.ASCII("U")
 			}
 			value_8 := word_4.bits
-			chosen_7 = rt.Concat(rt.ASCII("Words."), chosen_8, rt.NumberToText(value_8))
+			chosen_9 = rt.Concat(rt.ASCII("Words."), chosen_10, rt.NumberToText(value_8))
 		} else {
-			chosen_7 = rt.ASCII("Words.NUMBER")
+			chosen_9 = rt.ASCII("Words.NUMBER")
 		}
-		value_9 := rt.Prepend(others, chosen_7)
+		value_9 := rt.Prepend(others, chosen_9)
 		return &managedValues_Routine{own, rt.ASCII("AsWord"), value_9}
 	}
 	switch primitive.tag {
@@ -547,11 +561,11 @@ func managedValues_Routine_2(primitive primitives_Primitive, subject *managedVal
 	case primitives_Primitive_IsSorted:
 		return &managedValues_Routine{rt.ASCII("Numbers"), method, plain}
 	default:
-		subject_4 := subject.type_
-		if rt.Is[*coreTypes_Type_Number](subject_4) {
+		subject_6 := subject.type_
+		if rt.Is[*coreTypes_Type_Number](subject_6) {
 			return &managedValues_Routine{rt.ASCII("Numbers"), method, plain}
 		}
-		if (rt.Is[*coreTypes_Type_Text](subject_4)) || (rt.Is[*coreTypes_Type_List](subject_4)) || (rt.Is[*coreTypes_Type_Wire](subject_4)) || (rt.Is[*coreTypes_Type_Meter](subject_4)) {
+		if (rt.Is[*coreTypes_Type_Text](subject_6)) || (rt.Is[*coreTypes_Type_List](subject_6)) || (rt.Is[*coreTypes_Type_Wire](subject_6)) || (rt.Is[*coreTypes_Type_Meter](subject_6)) {
 			return own_2
 		}
 		return plain_2
@@ -565,8 +579,15 @@ func managedValues_Texts(names *managedNames_Names, values rt.List[*statements_V
 	mapped := rt.Room[rt.Text](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
 	for _, value := range rt.Items(values) {
-		value_2 := managedValues_CodeOf(names, value).text
-		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(values)))
+		code := managedValues_CodeOf(names, value)
+		var chosen rt.Text
+		subject := code.type_
+		if (rt.Is[*coreTypes_Type_Boolean](subject)) && rt.Contains(code.text, rt.ASCII(" < ")) {
+			chosen = code.operand
+		} else {
+			chosen = code.text
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(values)))
 	}
 	return rt.Close(mapped_2, mapped)
 }

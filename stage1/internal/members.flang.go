@@ -9,19 +9,19 @@ var _ rt.Null
 // members_Abandon is «Abandon».
 //
 //line member.flang:168
-func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], entries rt.List[syntaxTree_Entry]) plans_Plan {
+func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], entries rt.List[syntaxTree_Entry]) sketches_Sketch {
 	mapped := rt.Room[*syntaxTree_Expression](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)
 	for _, entry := range rt.Items(entries) {
 		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(entries)))
 	}
-	return plans_Abandon(work, diagnostics, rt.Close(mapped_2, mapped))
+	return sketches_Abandon(work, diagnostics, rt.Close(mapped_2, mapped))
 }
 
 // members_Fill is «Fill».
 //
 //line member.flang:138
-func members_Fill(place work_Place, work *work_Work, made types_Type, shape float64, entries rt.List[syntaxTree_Entry], goal plans_Goal, span span_Span) plans_Plan {
+func members_Fill(place work_Place, work *work_Work, made types_Type, shape float64, entries rt.List[syntaxTree_Entry], goal sketches_Goal, span span_Span) sketches_Sketch {
 	if rt.Is[*types_Type_Declared](made) {
 		id := made.(*types_Type_Declared).id
 		arguments := made.(*types_Type_Declared).arguments
@@ -38,7 +38,7 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 		value_4 := rt.At(value_3, rt.Offset(id, 1.0))
 		rt.NeedPosition(rt.Len(value_4), shape, 1.0, "member.flang:146:28 item")
 		positions := rt.At(value_4, rt.Offset(shape, 1.0))
-		mapped := rt.Room[*plans_Slot](float64(rt.Len(fields)))
+		mapped := rt.Room[*sketches_Slot](float64(rt.Len(fields)))
 		mapped_2 := rt.Open(mapped)
 		for _, member := range rt.Items(fields) {
 			var inner types_Type
@@ -53,12 +53,12 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 			} else {
 				chosen = inner
 			}
-			mapped_2 = rt.Push(mapped_2, &plans_Slot{member.name, chosen, role_Role(&role_Role_Field{member.name}), (rt.Is[*plans_Goal_Construct](goal)) && !member.optional}, float64(rt.Len(fields)))
+			mapped_2 = rt.Push(mapped_2, &sketches_Slot{member.name, chosen, role_Role(&role_Role_Field{member.name}), (rt.Is[*sketches_Goal_Construct](goal)) && !member.optional}, float64(rt.Len(fields)))
 		}
 		slots := rt.Close(mapped_2, mapped)
 		roster := rt.ASCII("FLANG_TYPE")
-		roster_2 := &plans_Roster{owner, rt.ASCII("field"), roster, slots, positions}
-		whole_2 := plans_Assign(roster_2, entries, span)
+		roster_2 := &sketches_Roster{owner, rt.ASCII("field"), roster, slots, positions}
+		whole_2 := sketches_Assign(roster_2, entries, span)
 		demands := whole_2.demands
 		diagnostics := whole_2.diagnostics
 		var chosen_2 *work_Work
@@ -68,7 +68,7 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 			value_5 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
 			chosen_2 = &work_Work{work.ids, work.variables, work.solutions, value_5, work.stuck, true, work.isSetAside, work.choices, work.blanks}
 		}
-		return plans_Plan{demands, goal, made, chosen_2}
+		return sketches_Sketch{demands, goal, made, chosen_2}
 	}
 	return members_Abandon(work, rt.List[*span_Diagnostic]{}, entries)
 }
@@ -76,7 +76,7 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 // members_NewRecord is «New record».
 //
 //line member.flang:22
-func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
+func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) sketches_Sketch {
 	catalogue := place.site.catalogue
 	site := place.site
 	declared := linked_FindType(site.module.scope, name)
@@ -149,7 +149,7 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 	}
 	if holds_3 {
 		span_2 := name.span
-		return members_Fill(place, work_2, wanted, 1.0, entries, plans_Goal(&plans_Goal_Construct{1.0}), span_2)
+		return members_Fill(place, work_2, wanted, 1.0, entries, sketches_Goal(&sketches_Goal_Construct{1.0}), span_2)
 	}
 	if found.tag == maybe_MaybeOfNumber_None {
 		return members_Abandon(work_2, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Types, rt.ASCII("record"), rt.List[rt.Text]{}), entries)
@@ -201,7 +201,7 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 		}
 		work_3 := addressees_TypedAddress(place, chosen, made, entries)
 		span_3 := name.span
-		return members_Fill(place, work_3, made, 1.0, entries, plans_Goal(&plans_Goal_Construct{1.0}), span_3)
+		return members_Fill(place, work_3, made, 1.0, entries, sketches_Goal(&sketches_Goal_Construct{1.0}), span_3)
 	}
 	holds_6 := rt.Is[*types_Type_Variable](made)
 	if holds_6 {
@@ -222,7 +222,7 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 // members_NewVariant is «New variant».
 //
 //line member.flang:52
-func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
+func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) sketches_Sketch {
 	site := place.site
 	declared := linked_FindVariant(site.module.scope, name)
 	var subject maybe_MaybeOfVariant
@@ -306,7 +306,7 @@ func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Refe
 	}
 	shape := found.position
 	span_2 := name.span
-	draft := members_Fill(place, work_3, made_2, shape, entries, plans_Goal(&plans_Goal_Construct{shape}), span_2)
+	draft := members_Fill(place, work_3, made_2, shape, entries, sketches_Goal(&sketches_Goal_Construct{shape}), span_2)
 	return addressees_Address(place, found, draft)
 }
 

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // outcome_Outcome is «Outcome».
 //
-//line outcome.flang:21
+//line outcome.flang:20
 func outcome_Outcome(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := scope.host.updatable
 	holds := subject.tag == scope_Updatable_KeptValues
@@ -192,7 +192,7 @@ func outcome_Outcome(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 
 // outcome_StartsUpdate is «Starts update».
 //
-//line outcome.flang:51
+//line outcome.flang:50
 func outcome_StartsUpdate(parser parser_Parser) bool {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -226,7 +226,7 @@ func outcome_StartsUpdate(parser parser_Parser) bool {
 
 // outcome_Updates is «Updates».
 //
-//line outcome.flang:60
+//line outcome.flang:59
 func outcome_Updates(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, allowed rt.List[rt.Text], earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
 		subject := scope.host.updatable
@@ -392,7 +392,7 @@ func outcome_Updates(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Updates» calls «Updates», but the measure", "outcome.flang:81:5 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Updates» calls «Updates», but the measure", "outcome.flang:80:5 descent")
 			parser, earlier = value_6, entries
 			continue
 		}
@@ -461,7 +461,7 @@ func outcome_Updates(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 			} else {
 				chosen_5 = 0.0
 			}
-			rt.NeedCountdown(chosen_4, chosen_5, "«Updates» calls «Updates», but the measure", "outcome.flang:83:5 descent")
+			rt.NeedCountdown(chosen_4, chosen_5, "«Updates» calls «Updates», but the measure", "outcome.flang:82:5 descent")
 			parser, earlier = value_8, entries
 			continue
 		}

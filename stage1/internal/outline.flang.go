@@ -28,7 +28,7 @@ type outline_Work struct {
 
 // outline_Free is «Free».
 //
-//line outline.flang:120
+//line outline.flang:139
 func outline_Free(term *core_Term, bound rt.List[float64], found rt.List[core_Local]) rt.List[core_Local] {
 	for {
 		subject := term.form
@@ -118,52 +118,76 @@ func outline_Free(term *core_Term, bound rt.List[float64], found rt.List[core_Lo
 	}
 }
 
+// outline_FunctionsOf is «Functions of».
+//
+//line outline.flang:58
+func outline_FunctionsOf(work outline_Work) rt.List[*core_Function] {
+	items := work.pieces
+	mapped := rt.Room[*core_Function](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, piece := range rt.Items(items) {
+		value := work.owner
+		value_2 := piece.term
+		mapped_2 = rt.Push(mapped_2, &core_Function{value.key, value.title, value.module, value.source, value.role, value.parameters, value_2}, float64(rt.Len(items)))
+	}
+	return sequence_ConcatFunction(rt.Close(mapped_2, mapped), work.made)
+}
+
 // outline_InBatches is «In batches».
 //
-//line outline.flang:97
+//line outline.flang:116
 func outline_InBatches(work outline_Work, whole *core_Term) outline_Work {
 	items := work.pieces
+	mapped := rt.Room[sequence_PairOfPieceAndNumber](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, sequence_PairOfPieceAndNumber{one, 1.0}, float64(rt.Len(items)))
+	}
+	weighed := rt.Close(mapped_2, mapped)
 	start := rt.List[rt.List[outline_Piece]]{}
 	start_2 := rt.List[outline_Piece]{}
-	start_3 := sequence_PairOfListListPieceAndListPiece{start, start_2}
+	start_3 := managedDialect_LoadingOfPiece{start, start_2, 0.0}
 	soFar := start_3
-	for _, one := range rt.Items(items) {
-		if float64(rt.Len(soFar.right)) < 100.0 {
-			value := rt.Add(soFar.right, one)
-			soFar = sequence_PairOfListListPieceAndListPiece{soFar.left, value}
+	for _, one_2 := range rt.Items(weighed) {
+		weight := soFar.weight + one_2.right
+		if (weight <= 100.0) || rt.IsEmpty(soFar.last) {
+			value := one_2.left
+			value_2 := soFar.last
+			value_3 := rt.Add(value_2, value)
+			soFar = managedDialect_LoadingOfPiece{soFar.full, value_3, weight}
 		} else {
-			value_2 := soFar.right
-			value_3 := soFar.left
-			soFar = sequence_PairOfListListPieceAndListPiece{rt.Add(value_3, value_2), rt.ListOf(one)}
+			value_4 := soFar.last
+			value_5 := soFar.full
+			soFar = managedDialect_LoadingOfPiece{rt.Add(value_5, value_4), rt.ListOf(one_2.left), one_2.right}
 		}
 	}
-	full := soFar.left
-	last := soFar.right
+	full := soFar.full
+	last := soFar.last
 	var items_2 rt.List[rt.List[outline_Piece]]
 	if rt.IsEmpty(last) {
 		items_2 = full
 	} else {
 		items_2 = rt.Add(full, last)
 	}
-	mapped := rt.Room[outline_Piece](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
+	mapped_3 := rt.Room[outline_Piece](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
 	for _, batch := range rt.Items(items_2) {
-		mapped_3 := rt.Room[*core_Term](float64(rt.Len(batch)))
-		mapped_4 := rt.Open(mapped_3)
+		mapped_5 := rt.Room[*core_Term](float64(rt.Len(batch)))
+		mapped_6 := rt.Open(mapped_5)
 		for _, piece := range rt.Items(batch) {
-			mapped_4 = rt.Push(mapped_4, piece.term, float64(rt.Len(batch)))
+			mapped_6 = rt.Push(mapped_6, piece.term, float64(rt.Len(batch)))
 		}
-		term := core_WithParts(whole, rt.Close(mapped_4, mapped_3))
-		value_4 := outline_Piece{term, outline_Size(batch), false}
-		mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items_2)))
+		term := core_WithParts(whole, rt.Close(mapped_6, mapped_5))
+		value_6 := outline_Piece{term, outline_Size(batch), false}
+		mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(items_2)))
 	}
-	pieces := rt.Close(mapped_2, mapped)
+	pieces := rt.Close(mapped_4, mapped_3)
 	return outline_Work{work.owner, pieces, work.made}
 }
 
 // outline_MoveAll is «Move all».
 //
-//line outline.flang:81
+//line outline.flang:100
 func outline_MoveAll(work outline_Work) outline_Work {
 	value := rt.List[outline_Piece]{}
 	soFar := outline_Work{work.owner, value, work.made}
@@ -207,43 +231,57 @@ func outline_MoveAll(work outline_Work) outline_Work {
 
 // outline_Outline is «Outline».
 //
-//line outline.flang:31
+//line outline.flang:33
 func outline_Outline(program *core_Program) *core_Program {
 	items := program.functions
-	mapped := rt.Room[rt.List[*core_Function]](float64(rt.Len(items)))
+	mapped := rt.Room[core_Code](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, owner := range rt.Items(items) {
-		var chosen rt.List[*core_Function]
+		var chosen core_Code
 		if float64(rt.Len(core_Subterms(owner.body, rt.List[*core_Term]{}))) <= 800.0 {
-			chosen = rt.ListOf(owner)
+			chosen = core_Code{rt.ListOf(owner), rt.List[*coreTypes_Declaration]{}}
 		} else {
-			start := rt.List[outline_Piece]{}
-			start_2 := rt.List[*core_Function]{}
-			start_3 := outline_Work{owner, start, start_2}
-			whole := outline_Visit(start_3, owner.body, outline_Position_Result)
-			pieces := whole.pieces
-			made := whole.made
-			mapped_3 := rt.Room[*core_Function](float64(rt.Len(pieces)))
-			mapped_4 := rt.Open(mapped_3)
-			for _, piece := range rt.Items(pieces) {
-				value := piece.term
-				mapped_4 = rt.Push(mapped_4, &core_Function{owner.key, owner.title, owner.module, owner.source, owner.role, owner.parameters, value}, float64(rt.Len(pieces)))
+			work := outline_Visit(outline_Work{owner, rt.List[outline_Piece]{}, rt.List[*core_Function]{}}, owner.body, outline_Position_Result)
+			tally := true
+			for _, piece := range rt.Items(work.pieces) {
+				if piece.stays && (piece.size > rt.RawTimes(2.0, 800.0)) {
+					tally = false
+				}
 			}
-			chosen = sequence_ConcatFunction(rt.Close(mapped_4, mapped_3), made)
+			if tally {
+				value := outline_FunctionsOf(work)
+				chosen = core_Code{value, rt.List[*coreTypes_Declaration]{}}
+			} else {
+				whole := loopTurns_Split(owner)
+				driver := whole.driver
+				turn := whole.turn
+				outcome := whole.outcome
+				value_2 := rt.Prepend(outline_FunctionsOf(outline_Visit(outline_Work{turn, rt.List[outline_Piece]{}, rt.List[*core_Function]{}}, turn.body, outline_Position_Result)), driver)
+				chosen = core_Code{value_2, rt.ListOf(outcome)}
+			}
 		}
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
 	groups := rt.Close(mapped_2, mapped)
 	whole_2 := rt.List[*core_Function]{}
-	for _, part := range rt.Items(groups) {
+	for _, group := range rt.Items(groups) {
+		part := group.functions
 		whole_2 = sequence_ConcatFunction(whole_2, part)
 	}
-	return &core_Program{program.modules, program.declarations, whole_2, program.offered, program.runnable, program.examples, program.services}
+	value_3 := program.declarations
+	mapped_3 := rt.Room[rt.List[*coreTypes_Declaration]](float64(rt.Len(groups)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, group_2 := range rt.Items(groups) {
+		mapped_4 = rt.Push(mapped_4, group_2.declarations, float64(rt.Len(groups)))
+	}
+	value_4 := rt.Close(mapped_4, mapped_3)
+	value_5 := sequence_FlattenDeclaration(rt.Prepend(value_4, value_3))
+	return &core_Program{program.modules, value_5, whole_2, program.offered, program.runnable, program.examples, program.services}
 }
 
 // outline_Size is «Size».
 //
-//line outline.flang:77
+//line outline.flang:96
 func outline_Size(pieces rt.List[outline_Piece]) float64 {
 	sum := 1.0
 	for _, piece := range rt.Items(pieces) {
@@ -254,7 +292,7 @@ func outline_Size(pieces rt.List[outline_Piece]) float64 {
 
 // outline_Visit is «Visit».
 //
-//line outline.flang:46
+//line outline.flang:65
 func outline_Visit(work outline_Work, term *core_Term, position outline_Position) outline_Work {
 	value := rt.List[outline_Piece]{}
 	fresh := work.owner

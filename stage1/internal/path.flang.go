@@ -60,3 +60,14 @@ func path_Beside(importer rt.Text, written rt.Text) rt.Text {
 	}
 	return rt.Concat(chosen_3, rt.Join(parts_2, rt.ASCII("/")))
 }
+
+var kept_path_ExactFile rt.Constant[rt.Text]
+
+// path_ExactFile is «Exact file».
+//
+//line path.flang:70
+func path_ExactFile() rt.Text {
+	return kept_path_ExactFile.Get(func() rt.Text {
+		return rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/exact/arithmetic.flang"))
+	})
+}

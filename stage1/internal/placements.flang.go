@@ -13,7 +13,7 @@ type placements_Placement struct {
 
 // placements_CarriedBy is «Carried by».
 //
-//line placement.flang:62
+//line placement.flang:61
 func placements_CarriedBy(node jSON_Member) rt.List[rt.Text] {
 	value := placements_EitherKey(node.value, rt.Counted("процессы", 8), rt.ASCII("processes"))
 	var chosen rt.List[jSON_JSON]
@@ -36,7 +36,7 @@ func placements_CarriedBy(node jSON_Member) rt.List[rt.Text] {
 
 // placements_EitherKey is «Either key».
 //
-//line placement.flang:69
+//line placement.flang:68
 func placements_EitherKey(holder jSON_JSON, russian rt.Text, english rt.Text) jSON_JSON {
 	var items rt.List[jSON_Member]
 	if rt.Is[*jSON_JSON_JSONObject](holder) {
@@ -62,7 +62,7 @@ func placements_EitherKey(holder jSON_JSON, russian rt.Text, english rt.Text) jS
 
 // placements_Faults is «Faults».
 //
-//line placement.flang:19
+//line placement.flang:18
 func placements_Faults(placement placements_Placement, declared rt.List[rt.Text]) rt.List[*span_Diagnostic] {
 	value := placements_EitherKey(placement.content, rt.Counted("узлы", 4), rt.ASCII("nodes"))
 	var nodes rt.List[jSON_Member]
@@ -131,7 +131,7 @@ func placements_Faults(placement placements_Placement, declared rt.List[rt.Text]
 
 // placements_NodeFaults is «Node faults».
 //
-//line placement.flang:34
+//line placement.flang:33
 func placements_NodeFaults(node jSON_Member, names rt.List[rt.Text], declared rt.List[rt.Text]) rt.List[rt.Text] {
 	title := rt.Concat(rt.ASCII("the node \""), node.key, rt.ASCII("\""))
 	carried := placements_CarriedBy(node)

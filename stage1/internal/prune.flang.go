@@ -11,9 +11,37 @@ type prune_Pruned struct {
 	used       *map_MapOfStringAndBoolean
 }
 
+// prune_Assigns is «Assigns».
+//
+//line prune.flang:91
+func prune_Assigns(statement statements_Statement, wanted rt.Text) bool {
+	if rt.Is[*statements_Statement_Assign](statement) {
+		name := statement.(*statements_Statement_Assign).name
+		return rt.TextSame(name, wanted)
+	}
+	if (rt.Is[*statements_Statement_If](statement)) || (rt.Is[*statements_Statement_Switch](statement)) {
+		var branch rt.List[statements_Statement]
+		if rt.Is[*statements_Statement_If](statement) {
+			branch = statement.(*statements_Statement_If).consequent
+		} else {
+			branch = statement.(*statements_Statement_Switch).otherwise
+		}
+		found := false
+		for _, inner := range rt.Items(branch) {
+			if found {
+				found = true
+			} else {
+				found = prune_Assigns(inner, wanted)
+			}
+		}
+		return found
+	}
+	return false
+}
+
 // prune_Note is «Note».
 //
-//line prune.flang:79
+//line prune.flang:106
 func prune_Note(used *map_MapOfStringAndBoolean, value *statements_Value) *map_MapOfStringAndBoolean {
 	for {
 		subject := value.form
@@ -98,17 +126,16 @@ func prune_PruneBlock(statements rt.List[statements_Statement], used *map_MapOfS
 //line prune.flang:30
 func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pruned {
 	used := later.used
-	switch statement.(type) {
-	case *statements_Statement_Define:
+	if rt.Is[*statements_Statement_Define](statement) {
 		variable := statement.(*statements_Statement_Define).variable
 		value := statement.(*statements_Statement_Define).value
 		key := variable.name
 		maybe := map_FindStringBoolean(used, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if maybe.tag == maybe_MaybeOfBoolean_Some {
 			var later_2 prune_Pruned
-			table := later.used
-			key_2 := variable.name
-			maybe_2 := map_FindStringBoolean(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			used_2 := later.used
+			name := variable.name
+			maybe_2 := map_FindStringBoolean(used_2, name, flang_FunctionFromStringAndStringToNumber_Compare)
 			holds := maybe_2.tag == maybe_MaybeOfBoolean_Some
 			if holds {
 				value_2 := maybe_2.value
@@ -119,60 +146,61 @@ func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pr
 			} else {
 				statement_2 := &statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}
 				statement_3 := statements_Statement(&statements_Statement_Discard{statement_2})
-				used_2 := later.used
-				later_2 = prune_Pruned{rt.Prepend(later.statements, statement_3), used_2}
+				used_3 := later.used
+				later_2 = prune_Pruned{rt.Prepend(later.statements, statement_3), used_3}
 			}
-			used_3 := prune_Note(used, value)
-			return prune_Pruned{rt.Prepend(later_2.statements, statement), used_3}
+			used_4 := prune_Note(used, value)
+			return prune_Pruned{rt.Prepend(later_2.statements, statement), used_4}
 		}
 		if value.canFail {
 			statement_4 := statements_Statement(&statements_Statement_Discard{value})
-			used_4 := prune_Note(used, value)
-			return prune_Pruned{rt.Prepend(later.statements, statement_4), used_4}
+			used_5 := prune_Note(used, value)
+			return prune_Pruned{rt.Prepend(later.statements, statement_4), used_5}
 		}
 		return later
-	case *statements_Statement_Declare:
+	}
+	holds_3 := rt.Is[*statements_Statement_Declare](statement)
+	if holds_3 {
 		variable_2 := statement.(*statements_Statement_Declare).variable
-		var later_3 prune_Pruned
-		table_2 := later.used
-		key_3 := variable_2.name
-		maybe_3 := map_FindStringBoolean(table_2, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
+		name_2 := variable_2.name
+		maybe_3 := map_FindStringBoolean(used, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		holds_2 := maybe_3.tag == maybe_MaybeOfBoolean_Some
 		if holds_2 {
 			value_3 := maybe_3.value
 			holds_2 = value_3
 		}
-		if holds_2 {
-			later_3 = later
-		} else {
-			statement_5 := &statements_Value{statements_Form(&statements_Form_Read{variable_2.name}), variable_2.type_, false}
-			statement_6 := statements_Statement(&statements_Statement_Discard{statement_5})
-			used_5 := later.used
-			later_3 = prune_Pruned{rt.Prepend(later.statements, statement_6), used_5}
-		}
-		return prune_Pruned{rt.Prepend(later_3.statements, statement), used}
+		holds_3 = holds_2
+	}
+	if holds_3 {
+		return prune_Pruned{rt.Prepend(later.statements, statement), used}
+	}
+	switch statement.(type) {
+	case *statements_Statement_Declare:
+		variable_4 := statement.(*statements_Statement_Declare).variable
+		value_4 := prune_TouchOnceAssigned(later.statements, variable_4)
+		return prune_Pruned{rt.Prepend(value_4, statement), used}
 	case *statements_Statement_Assign:
-		name := statement.(*statements_Statement_Assign).name
-		value_4 := statement.(*statements_Statement_Assign).value
+		name_3 := statement.(*statements_Statement_Assign).name
+		value_5 := statement.(*statements_Statement_Assign).value
 		var assigned *map_MapOfStringAndBoolean
-		maybe_4 := map_FindStringBoolean(used, name, flang_FunctionFromStringAndStringToNumber_Compare)
+		maybe_4 := map_FindStringBoolean(used, name_3, flang_FunctionFromStringAndStringToNumber_Compare)
 		if maybe_4.tag == maybe_MaybeOfBoolean_Some {
 			assigned = used
 		} else {
-			assigned = map_InsertStringBoolean(used, name, false, flang_FunctionFromStringAndStringToNumber_Compare)
+			assigned = map_InsertStringBoolean(used, name_3, false, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
-		used_6 := prune_Note(assigned, value_4)
+		used_6 := prune_Note(assigned, value_5)
 		return prune_Pruned{rt.Prepend(later.statements, statement), used_6}
 	case *statements_Statement_Perform, *statements_Statement_Discard, *statements_Statement_Return:
-		var value_5 *statements_Value
+		var value_6 *statements_Value
 		if rt.Is[*statements_Statement_Perform](statement) {
-			value_5 = statement.(*statements_Statement_Perform).effect
+			value_6 = statement.(*statements_Statement_Perform).effect
 		} else if rt.Is[*statements_Statement_Discard](statement) {
-			value_5 = statement.(*statements_Statement_Discard).value
+			value_6 = statement.(*statements_Statement_Discard).value
 		} else {
-			value_5 = statement.(*statements_Statement_Return).value
+			value_6 = statement.(*statements_Statement_Return).value
 		}
-		used_7 := prune_Note(used, value_5)
+		used_7 := prune_Note(used, value_6)
 		return prune_Pruned{rt.Prepend(later.statements, statement), used_7}
 	case *statements_Statement_Repeat:
 		updates := statement.(*statements_Statement_Repeat).updates
@@ -200,11 +228,11 @@ func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pr
 		soFar := sequence_PairOfListArmAndMapOfStringAndBoolean{rt.List[statements_Arm]{}, last.used}
 		for _, arm := range rt.Items(arms) {
 			body := prune_PruneBlock(arm.body, soFar.right)
-			value_6 := body.statements
-			value_7 := arm.shapes
-			value_8 := statements_Arm{value_7, value_6}
-			value_9 := soFar.left
-			soFar = sequence_PairOfListArmAndMapOfStringAndBoolean{rt.Add(value_9, value_8), body.used}
+			value_7 := body.statements
+			value_8 := arm.shapes
+			value_9 := statements_Arm{value_8, value_7}
+			value_10 := soFar.left
+			soFar = sequence_PairOfListArmAndMapOfStringAndBoolean{rt.Add(value_10, value_9), body.used}
 		}
 		pruned_4 := soFar.left
 		pruned_5 := last.statements
@@ -217,9 +245,9 @@ func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pr
 		body_2 := statement.(*statements_Statement_Each).body
 		turn := prune_PruneBlock(body_2, used)
 		var kept statements_Variable
-		table_3 := turn.used
-		key_4 := binder.name
-		maybe_5 := map_FindStringBoolean(table_3, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+		table := turn.used
+		key_2 := binder.name
+		maybe_5 := map_FindStringBoolean(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		if maybe_5.tag == maybe_MaybeOfBoolean_Some {
 			kept = binder
 		} else {
@@ -229,5 +257,57 @@ func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pr
 		pruned_8 := statements_Statement(&statements_Statement_Each{kept, source, pruned_7})
 		used_10 := prune_Note(turn.used, source)
 		return prune_Pruned{rt.Prepend(later.statements, pruned_8), used_10}
+	}
+}
+
+// prune_TouchOnceAssigned is «Touch once assigned».
+//
+//line prune.flang:81
+func prune_TouchOnceAssigned(statements rt.List[statements_Statement], variable statements_Variable) rt.List[statements_Statement] {
+	return prune_TouchOnceAssignedGathering(statements, variable, rt.List[statements_Statement]{})
+}
+
+// prune_TouchOnceAssignedFinishing is «Touch once assigned finishing».
+//
+//line prune.flang:81
+func prune_TouchOnceAssignedFinishing(front rt.List[statements_Statement], back rt.List[statements_Statement]) rt.List[statements_Statement] {
+	if float64(rt.Len(front)) < float64(rt.Len(back)) {
+		whole := back
+		for range rt.Items(front) {
+			whole = rt.Prepend(whole, rt.At(front, rt.Offset((float64(rt.Len(front))+float64(rt.Len(back)))-float64(rt.Len(whole)), 1.0)))
+		}
+		return whole
+	}
+	whole_2 := rt.Open(front)
+	for _, each_2 := range rt.Items(back) {
+		whole_2 = rt.Push(whole_2, each_2, float64(rt.Len(back)))
+	}
+	return rt.Close(whole_2, front)
+}
+
+// prune_TouchOnceAssignedGathering is «Touch once assigned gathering».
+//
+//line prune.flang:81
+func prune_TouchOnceAssignedGathering(statements rt.List[statements_Statement], variable statements_Variable, front rt.List[statements_Statement]) rt.List[statements_Statement] {
+	return prune_TouchOnceAssignedGatheringGrowing(statements, variable, rt.Open(front), front)
+}
+
+// prune_TouchOnceAssignedGatheringGrowing is «Touch once assigned gathering growing».
+//
+//line prune.flang:81
+func prune_TouchOnceAssignedGatheringGrowing(statements rt.List[statements_Statement], variable statements_Variable, front rt.Builder[statements_Statement], origin rt.List[statements_Statement]) rt.List[statements_Statement] {
+	for {
+		if rt.IsEmpty(statements) {
+			front_2 := rt.Close(front, origin)
+			return prune_TouchOnceAssignedFinishing(front_2, statements)
+		}
+		statement := rt.Head(statements)
+		rest := rt.Tail(statements)
+		if prune_Assigns(statement, variable.name) {
+			front_3 := rt.Close(front, origin)
+			return prune_TouchOnceAssignedFinishing(rt.Add(front_3, statement), rt.Prepend(rest, statements_Statement(&statements_Statement_Discard{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}})))
+		}
+		statements, front = rest, rt.Push(front, statement, float64(rt.Len(statements)))
+		continue
 	}
 }

@@ -78,67 +78,67 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 		whole_2 := position.right
 		own := whole_2.left
 		other := whole_2.right
-		declared := own.type_
-		holds := (rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Interval)
+		subject := own.type_
+		holds := (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_Interval)
 		if holds {
-			low := declared.(*types_Type_Number).range_.low
+			low := subject.(*types_Type_Number).range_.low
 			holds = low >= 0.0
 		}
 		holds_3 := holds
 		if holds_3 {
-			declared_2 := other.type_
-			holds_2 := (rt.Is[*types_Type_Number](declared_2)) && (declared_2.(*types_Type_Number).range_.tag == types_Range_Interval)
+			subject_2 := other.type_
+			holds_2 := (rt.Is[*types_Type_Number](subject_2)) && (subject_2.(*types_Type_Number).range_.tag == types_Range_Interval)
 			if holds_2 {
-				low_2 := declared_2.(*types_Type_Number).range_.low
+				low_2 := subject_2.(*types_Type_Number).range_.low
 				holds_2 = low_2 >= 0.0
 			}
 			holds_3 = holds_2
 		}
 		var chosen ranks_Fall
-		subject := own.type_
-		holds_4 := !(rt.Is[*types_Type_Number](subject))
+		subject_3 := own.type_
+		holds_4 := !(rt.Is[*types_Type_Number](subject_3))
 		if !holds_4 {
-			subject_2 := other.type_
-			holds_4 = !(rt.Is[*types_Type_Number](subject_2))
+			subject_4 := other.type_
+			holds_4 = !(rt.Is[*types_Type_Number](subject_4))
 		}
 		if holds_4 {
 			chosen = ranks_Fall{tag: ranks_Fall_Unrelated}
 		} else {
 			holds_5 := holds_3
 			if holds_5 {
-				subject_3 := ranks_TrendOf(known, current, next)
-				holds_5 = subject_3.tag == ranks_Trend_Proved
+				subject_5 := ranks_TrendOf(known, current, next)
+				holds_5 = subject_5.tag == ranks_Trend_Proved
 			}
 			if holds_5 {
 				chosen = ranks_Fall{tag: ranks_Fall_Exact}
 			} else {
-				subject_4 := facts_EntryOf(known, next).recipe
-				holds_6 := rt.Is[*facts_Recipe_Sum](subject_4)
+				subject_6 := facts_EntryOf(known, next).recipe
+				holds_6 := rt.Is[*facts_Recipe_Sum](subject_6)
 				if holds_6 {
-					left := subject_4.(*facts_Recipe_Sum).left
+					left := subject_6.(*facts_Recipe_Sum).left
 					holds_6 = rt.NumberSame(left, current)
 				}
 				if holds_6 {
-					right_2 := subject_4.(*facts_Recipe_Sum).right
+					right_2 := subject_6.(*facts_Recipe_Sum).right
 					chosen = ranks_Rise(known, current, right_2, pairs)
 				} else {
-					holds_7 := rt.Is[*facts_Recipe_Sum](subject_4)
+					holds_7 := rt.Is[*facts_Recipe_Sum](subject_6)
 					if holds_7 {
-						right_3 := subject_4.(*facts_Recipe_Sum).right
+						right_3 := subject_6.(*facts_Recipe_Sum).right
 						holds_7 = rt.NumberSame(right_3, current)
 					}
 					if holds_7 {
-						left_4 := subject_4.(*facts_Recipe_Sum).left
+						left_4 := subject_6.(*facts_Recipe_Sum).left
 						chosen = ranks_Rise(known, current, left_4, pairs)
 					} else {
-						subject_5 := facts_EntryOf(known, next).recipe
-						holds_8 := rt.Is[*facts_Recipe_Difference](subject_5)
+						subject_7 := facts_EntryOf(known, next).recipe
+						holds_8 := rt.Is[*facts_Recipe_Difference](subject_7)
 						if holds_8 {
-							left_5 := subject_5.(*facts_Recipe_Difference).left
+							left_5 := subject_7.(*facts_Recipe_Difference).left
 							holds_8 = rt.NumberSame(left_5, current)
 						}
 						if holds_8 {
-							right_6 := subject_5.(*facts_Recipe_Difference).right
+							right_6 := subject_7.(*facts_Recipe_Difference).right
 							step := facts_Tight(known, right_6).set
 							isConstant := ((step.low >= step.high) && !step.mayBeNan && (step.low > bounds_MinusInfinity()) && (step.high < bounds_Infinity())) || flang_MemberListNumber(kept, right_6)
 							if !isConstant || (step.low <= 0.0) {
@@ -167,7 +167,7 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 
 // ranks_Moves is «Moves».
 //
-//line rank.flang:117
+//line rank.flang:112
 func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[terms_Quantity]) rt.List[ranks_Move] {
 	sources := sequence_NumberQuantity(own)
 	mapped := rt.Room[ranks_Move](float64(rt.Len(passed)))
@@ -216,7 +216,7 @@ func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[
 
 // ranks_Neighbours is «Neighbours».
 //
-//line rank.flang:133
+//line rank.flang:128
 func ranks_Neighbours(gaps rt.List[sequence_NumberedOfNumber], most float64) rt.List[ranks_Neighbour] {
 	mapped := rt.List[ranks_Neighbour]{}
 	mapped_2 := rt.Open(mapped)
@@ -230,7 +230,7 @@ func ranks_Neighbours(gaps rt.List[sequence_NumberedOfNumber], most float64) rt.
 
 // ranks_Rise is «Rise».
 //
-//line rank.flang:140
+//line rank.flang:135
 func ranks_Rise(known facts_Facts, current float64, step float64, pairs rt.List[sequence_PairOfNumberAndNumber]) ranks_Fall {
 	set := facts_Tight(known, step).set
 	entry := facts_EntryOf(known, current)

@@ -213,7 +213,7 @@ func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_E
 	} else {
 		chosen_2 = fallback
 	}
-	value_3 := sequence_SortSite_3(declared.sites, flang_FunctionFromSiteAndSiteToNumber_ComparePositions)
+	value_3 := sequence_SortSite(declared.sites, flang_FunctionFromSiteAndSiteToNumber_Compare)
 	kept_5 := rt.List[*rows_Counterexample]{}
 	kept_6 := rt.Open(kept_5)
 	for _, one := range rt.Items(refuted) {

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // rustFunction_Assignment is «Assignment».
 //
-//line function.flang:115
+//line function.flang:118
 func rustFunction_Assignment(names nameCatalogue_Catalogue, name rt.Text, value *statements_Value) rt.Text {
 	subject := value.form
 	holds := (rt.Is[*statements_Form_Primitive](subject)) && (subject.(*statements_Form_Primitive).primitive.tag == primitives_Primitive_Add)
@@ -479,8 +479,9 @@ func rustFunction_Statement(names nameCatalogue_Catalogue, changed *map_MapOfStr
 		} else {
 			chosen_8 = rt.Concat(rt.ASCII("&"), code_7.text)
 		}
-		opening_4 := rt.Concat(rt.ASCII("for item_0 in rt::items("), chosen_8, rt.ASCII(") {"))
-		return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+		text_9 := rt.Concat(rt.ASCII("let mut items_0 = rt::items("), chosen_8, rt.ASCII(");"))
+		opening_4 := rt.ASCII("while let Some(item_0) = items_0.advance() {")
+		return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{text_9}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))})
 	}
 }
 

@@ -35,6 +35,19 @@ func rustValues_Arguments(codes rt.List[rustValues_Code]) rt.Text {
 	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", "))
 }
 
+// rustValues_Array is «Array».
+//
+//line value.flang:54
+func rustValues_Array(codes rt.List[rustValues_Code]) rt.Text {
+	mapped := rt.Room[rt.Text](float64(rt.Len(codes)))
+	mapped_2 := rt.Open(mapped)
+	for _, code := range rt.Items(codes) {
+		value := rustValues_Store(code)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(codes)))
+	}
+	return rt.Concat(rt.ASCII("["), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", ")), rt.ASCII("]"))
+}
+
 // rustValues_CodeOf is «Code of».
 //
 //line value.flang:57
@@ -88,7 +101,7 @@ func rustValues_CodeOf(names nameCatalogue_Catalogue, value *statements_Value) r
 					value_5 := rustValues_CodeOf(names, one_3)
 					mapped_6 = rt.Push(mapped_6, value_5, float64(rt.Len(items_3)))
 				}
-				text = rt.Concat(rt.ASCII("rt::list("), rustValues_Slice(rt.Close(mapped_6, mapped_5)), rt.ASCII(")"))
+				text = rt.Concat(rt.ASCII("rt::list(&mut "), rustValues_Array(rt.Close(mapped_6, mapped_5)), rt.ASCII(")"))
 			case *statements_Form_Construct:
 				shape := subject.(*statements_Form_Construct).shape
 				fields := subject.(*statements_Form_Construct).fields
@@ -103,7 +116,7 @@ func rustValues_CodeOf(names nameCatalogue_Catalogue, value *statements_Value) r
 						value_6 := rustValues_CodeOf(names, one_4)
 						mapped_8 = rt.Push(mapped_8, value_6, float64(rt.Len(fields)))
 					}
-					text = rt.Concat(rt.ASCII("rt::data("), tag, rt.ASCII(", "), rustValues_Slice(rt.Close(mapped_8, mapped_7)), rt.ASCII(")"))
+					text = rt.Concat(rt.ASCII("rt::make("), tag, rt.ASCII(", "), rustValues_Array(rt.Close(mapped_8, mapped_7)), rt.ASCII(")"))
 				}
 			case *statements_Form_Field:
 				subject_2 := subject.(*statements_Form_Field).subject
@@ -198,16 +211,18 @@ func rustValues_Literal(literal core_Literal, sort coreTypes_Type) rt.Text {
 		return rt.Concat(subject, rt.ASCII("f64"))
 	case *core_Literal_TextLiteral:
 		value_2 := literal.(*core_Literal_TextLiteral).value
-		var chosen rt.Text
 		if escape_IsASCII(value_2) {
-			chosen = rt.ASCII("ascii")
-		} else {
-			chosen = rt.ASCII("Text::new")
+			return rt.Concat(rt.ASCII("rt::ascii("), rustNames_Quote(value_2), rt.ASCII(")"))
 		}
-		return rt.Concat(rt.ASCII("rt::"), chosen, rt.ASCII("("), rustNames_Quote(value_2), rt.ASCII(")"))
+		if float64(value_2.Len()) <= 100.0 {
+			value_3 := rustNames_Quote(value_2)
+			value_4 := float64(value_2.Len())
+			return rt.Concat(rt.ASCII("rt::literal("), value_3, rt.ASCII(", "), rt.NumberToText(value_4), rt.ASCII(")"))
+		}
+		return rt.Concat(rt.ASCII("rt::Text::new("), rustNames_Quote(value_2), rt.ASCII(")"))
 	case *core_Literal_BooleanLiteral:
-		value_3 := literal.(*core_Literal_BooleanLiteral).value
-		if value_3 {
+		value_5 := literal.(*core_Literal_BooleanLiteral).value
+		if value_5 {
 			return rt.ASCII("true")
 		}
 		return rt.ASCII("false")
@@ -215,8 +230,8 @@ func rustValues_Literal(literal core_Literal, sort coreTypes_Type) rt.Text {
 		digits := literal.(*core_Literal_WordLiteral).digits
 		return rt.Concat(rt.ASCII("("), digits, rustNames_TypeName(sort), rt.ASCII(")"))
 	case *core_Literal_LabelLiteral:
-		value_4 := literal.(*core_Literal_LabelLiteral).value
-		return rustNames_Quote(value_4)
+		value_6 := literal.(*core_Literal_LabelLiteral).value
+		return rustNames_Quote(value_6)
 	default:
 		if rt.Is[*coreTypes_Type_Null](sort) {
 			return rt.ASCII("()")
@@ -402,19 +417,6 @@ func rustValues_Primitive(primitive primitives_Primitive, codes rt.List[rustValu
 			return rt.Concat(rt.ASCII("rt::"), soFar, rt.ASCII("("), arguments, rt.ASCII(")"))
 		}
 	}
-}
-
-// rustValues_Slice is «Slice».
-//
-//line value.flang:54
-func rustValues_Slice(codes rt.List[rustValues_Code]) rt.Text {
-	mapped := rt.Room[rt.Text](float64(rt.Len(codes)))
-	mapped_2 := rt.Open(mapped)
-	for _, code := range rt.Items(codes) {
-		value := rustValues_Store(code)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(codes)))
-	}
-	return rt.Concat(rt.ASCII("&mut ["), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", ")), rt.ASCII("]"))
 }
 
 // rustValues_Store is «Store».

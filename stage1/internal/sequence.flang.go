@@ -121,6 +121,11 @@ type sequence_NumberedOfListString struct {
 	value    rt.List[rt.Text]
 }
 
+type sequence_NumberedOfListWay struct {
+	position float64
+	value    rt.List[managedPublicTypes_Way]
+}
+
 type sequence_NumberedOfLocal struct {
 	position float64
 	value    expressions_Local
@@ -253,7 +258,7 @@ type sequence_NumberedOfSheet struct {
 
 type sequence_NumberedOfSlot struct {
 	position float64
-	value    *plans_Slot
+	value    *sketches_Slot
 }
 
 type sequence_NumberedOfSlot_2 struct {
@@ -392,8 +397,13 @@ type sequence_PairOfDeclarationAndString struct {
 }
 
 type sequence_PairOfDemandAndDemand struct {
-	left  plans_Demand
-	right plans_Demand
+	left  sketches_Demand
+	right sketches_Demand
+}
+
+type sequence_PairOfDocumentAndNumber struct {
+	left  layout_Document
+	right float64
 }
 
 type sequence_PairOfEntryAndNumber struct {
@@ -496,6 +506,11 @@ type sequence_PairOfFunctionAndNode struct {
 	right callGraph_Node
 }
 
+type sequence_PairOfFunctionAndNumber struct {
+	left  *core_Function
+	right float64
+}
+
 type sequence_PairOfFunctionAndPairOfListExpressionAndListExpression struct {
 	left  *program_Function
 	right sequence_PairOfListExpressionAndListExpression
@@ -524,26 +539,6 @@ type sequence_PairOfListEntryAndListExpression struct {
 type sequence_PairOfListExpressionAndListExpression struct {
 	left  rt.List[*expressions_Expression]
 	right rt.List[*expressions_Expression]
-}
-
-type sequence_PairOfListListDocumentAndListDocument struct {
-	left  rt.List[rt.List[layout_Document]]
-	right rt.List[layout_Document]
-}
-
-type sequence_PairOfListListFunctionAndListFunction struct {
-	left  rt.List[rt.List[*core_Function]]
-	right rt.List[*core_Function]
-}
-
-type sequence_PairOfListListPieceAndListPiece struct {
-	left  rt.List[rt.List[outline_Piece]]
-	right rt.List[outline_Piece]
-}
-
-type sequence_PairOfListListStringAndListString struct {
-	left  rt.List[rt.List[rt.Text]]
-	right rt.List[rt.Text]
 }
 
 type sequence_PairOfListLocalAndListNumber struct {
@@ -714,6 +709,11 @@ type sequence_PairOfParameterAndNumberedOfString struct {
 type sequence_PairOfPatternAndListTest struct {
 	left  *syntaxTree_Pattern
 	right rt.List[*cover_Test]
+}
+
+type sequence_PairOfPieceAndNumber struct {
+	left  outline_Piece
+	right float64
 }
 
 type sequence_PairOfPieceAndPiece struct {
@@ -899,6 +899,11 @@ type sequence_PairOfVariableAndValue struct {
 type sequence_PairOfVariantAndShape struct {
 	left  syntaxTree_Variant
 	right types_Shape
+}
+
+type sequence_PairOfWayAndNumber struct {
+	left  managedPublicTypes_Way
+	right float64
 }
 
 type sequence_PairOfWrittenAndNumber struct {
@@ -1677,7 +1682,7 @@ func sequence_DropDeclaration(items rt.List[*types_Declaration], count float64) 
 // sequence_DropDemand is «Drop Demand».
 //
 //line sequence.flang:84
-func sequence_DropDemand(items rt.List[plans_Demand], count float64) rt.List[plans_Demand] {
+func sequence_DropDemand(items rt.List[sketches_Demand], count float64) rt.List[sketches_Demand] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -2893,84 +2898,6 @@ func sequence_MergeSiteGrowing(lefts rt.List[*sites_Site], rights rt.List[*sites
 	}
 }
 
-// sequence_MergeSiteGrowing_2 is «Merge Site growing».
-//
-//line sequence.flang:179
-func sequence_MergeSiteGrowing_2(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
-	for {
-		if rt.IsEmpty(lefts) {
-			merged_2 := rt.Close(merged, origin)
-			return sequence_ConcatSite(merged_2, rights)
-		}
-		if rt.IsEmpty(rights) {
-			merged_3 := rt.Close(merged, origin)
-			return sequence_ConcatSite(merged_3, lefts)
-		}
-		argument := rt.Head(rights)
-		argument_2 := rt.Head(lefts)
-		left := argument.span
-		right := argument_2.span
-		var chosen float64
-		if rt.NumberSame(left.line, right.line) {
-			chosen = left.column - right.column
-		} else {
-			chosen = left.line - right.line
-		}
-		if chosen < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
-			continue
-		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
-		continue
-	}
-}
-
-// sequence_MergeSiteGrowing_3 is «Merge Site growing».
-//
-//line sequence.flang:179
-func sequence_MergeSiteGrowing_3(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
-	for {
-		if rt.IsEmpty(lefts) {
-			merged_2 := rt.Close(merged, origin)
-			return sequence_ConcatSite(merged_2, rights)
-		}
-		if rt.IsEmpty(rights) {
-			merged_3 := rt.Close(merged, origin)
-			return sequence_ConcatSite(merged_3, lefts)
-		}
-		argument := rt.Head(rights)
-		argument_2 := rt.Head(lefts)
-		left := argument.span
-		right := argument_2.span
-		var chosen float64
-		if rt.NumberSame(left.line, right.line) {
-			chosen = left.column - right.column
-		} else {
-			chosen = left.line - right.line
-		}
-		if chosen < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
-			continue
-		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
-		continue
-	}
-}
-
-// sequence_MergeSite_2 is «Merge Site».
-//
-//line sequence.flang:179
-func sequence_MergeSite_2(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.List[*sites_Site]) rt.List[*sites_Site] {
-	return sequence_MergeSiteGrowing_2(lefts, rights, compare, rt.Open(merged), merged)
-}
-
-// sequence_MergeSite_3 is «Merge Site».
-//
-//line sequence.flang:179
-func sequence_MergeSite_3(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.List[*sites_Site]) rt.List[*sites_Site] {
-	return sequence_MergeSiteGrowing_3(lefts, rights, compare, rt.Open(merged), merged)
-}
-
 // sequence_MergeString is «Merge string».
 //
 //line sequence.flang:179
@@ -3261,6 +3188,18 @@ func sequence_NumberPairOfShapeAndString(items rt.List[sequence_PairOfShapeAndSt
 	return rt.Close(numbered_2, numbered)
 }
 
+// sequence_NumberPairOfStringAndType is «Number Pair of string and Type».
+//
+//line sequence.flang:108
+func sequence_NumberPairOfStringAndType(items rt.List[sequence_PairOfStringAndType_2]) rt.List[sequence_NumberedOfPairOfStringAndType] {
+	numbered := rt.List[sequence_NumberedOfPairOfStringAndType]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfStringAndType{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+	}
+	return rt.Close(numbered_2, numbered)
+}
+
 // sequence_NumberProcess is «Number Process».
 //
 //line sequence.flang:108
@@ -3300,7 +3239,7 @@ func sequence_NumberShape(items rt.List[*coreTypes_Shape]) rt.List[sequence_Numb
 // sequence_NumberSlot is «Number Slot».
 //
 //line sequence.flang:108
-func sequence_NumberSlot(items rt.List[*plans_Slot]) rt.List[sequence_NumberedOfSlot] {
+func sequence_NumberSlot(items rt.List[*sketches_Slot]) rt.List[sequence_NumberedOfSlot] {
 	numbered := rt.List[sequence_NumberedOfSlot]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
@@ -3694,40 +3633,6 @@ func sequence_SortSite(items rt.List[*sites_Site], compare flang_FunctionFromSit
 	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
 	value_2 := sequence_SortSite(back, compare)
 	return sequence_MergeSite(value, value_2, compare, rt.List[*sites_Site]{})
-}
-
-// sequence_SortSite_2 is «Sort Site».
-//
-//line sequence.flang:165
-func sequence_SortSite_2(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) rt.List[*sites_Site] {
-	if float64(rt.Len(items)) <= 1.0 {
-		return items
-	}
-	count := rt.Divide(float64(rt.Len(items)), 2.0)
-	front := sequence_TakeOntoSite(items, count, rt.List[*sites_Site]{})
-	back := sequence_DropSite(items, float64(rt.Len(front)))
-	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value := sequence_SortSite_2(front, compare)
-	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_2 := sequence_SortSite_2(back, compare)
-	return sequence_MergeSite_2(value, value_2, compare, rt.List[*sites_Site]{})
-}
-
-// sequence_SortSite_3 is «Sort Site».
-//
-//line sequence.flang:165
-func sequence_SortSite_3(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) rt.List[*sites_Site] {
-	if float64(rt.Len(items)) <= 1.0 {
-		return items
-	}
-	count := rt.Divide(float64(rt.Len(items)), 2.0)
-	front := sequence_TakeOntoSite(items, count, rt.List[*sites_Site]{})
-	back := sequence_DropSite(items, float64(rt.Len(front)))
-	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value := sequence_SortSite_3(front, compare)
-	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_2 := sequence_SortSite_3(back, compare)
-	return sequence_MergeSite_3(value, value_2, compare, rt.List[*sites_Site]{})
 }
 
 // sequence_SortString is «Sort string».
@@ -4850,14 +4755,14 @@ func sequence_ZipOntoDeclarationStringGrowing(lefts rt.List[*coreTypes_Declarati
 // sequence_ZipOntoDemandDemand is «Zip onto Demand Demand».
 //
 //line sequence.flang:127
-func sequence_ZipOntoDemandDemand(lefts rt.List[plans_Demand], rights rt.List[plans_Demand], pairs rt.List[*sequence_PairOfDemandAndDemand]) rt.List[*sequence_PairOfDemandAndDemand] {
+func sequence_ZipOntoDemandDemand(lefts rt.List[sketches_Demand], rights rt.List[sketches_Demand], pairs rt.List[*sequence_PairOfDemandAndDemand]) rt.List[*sequence_PairOfDemandAndDemand] {
 	return sequence_ZipOntoDemandDemandGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
 // sequence_ZipOntoDemandDemandGrowing is «Zip onto Demand Demand growing».
 //
 //line sequence.flang:127
-func sequence_ZipOntoDemandDemandGrowing(lefts rt.List[plans_Demand], rights rt.List[plans_Demand], pairs rt.Builder[*sequence_PairOfDemandAndDemand], origin rt.List[*sequence_PairOfDemandAndDemand]) rt.List[*sequence_PairOfDemandAndDemand] {
+func sequence_ZipOntoDemandDemandGrowing(lefts rt.List[sketches_Demand], rights rt.List[sketches_Demand], pairs rt.Builder[*sequence_PairOfDemandAndDemand], origin rt.List[*sequence_PairOfDemandAndDemand]) rt.List[*sequence_PairOfDemandAndDemand] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			pairs_2 := rt.Close(pairs, origin)

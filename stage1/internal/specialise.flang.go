@@ -23,7 +23,7 @@ type specialise_Work struct {
 
 // specialise_Ask is «Ask».
 //
-//line specialise.flang:127
+//line specialise.flang:129
 func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Work {
 	table := work.asked
 	key := callee.key
@@ -52,7 +52,7 @@ func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Wo
 
 // specialise_Build is «Build».
 //
-//line specialise.flang:95
+//line specialise.flang:97
 func specialise_Build(setting loweringContext_Setting, work *specialise_Work, callee recipes_Callee) *specialise_Work {
 	subject := callee.recipe
 	switch subject.(type) {
@@ -94,112 +94,132 @@ func specialise_Build(setting loweringContext_Setting, work *specialise_Work, ca
 //
 //line specialise.flang:59
 func specialise_BuildBodies(setting loweringContext_Setting, work *specialise_Work) specialise_Specialised {
-	for {
-		subject := work.bodies
-		if subject == nil {
-			return specialise_BuildHelpers(setting, work)
-		}
-		callee := subject.top
-		below := subject.below
-		subject_2 := callee.recipe
-		holds := rt.Is[*recipes_Recipe_OfFunction](subject_2)
-		if holds {
-			instance := subject_2.(*recipes_Recipe_OfFunction).instance
-			holds = float64(coreTypes_Keys(instance.arguments).Len()) > 100000.0
-		}
-		if holds {
-			instance_2 := subject_2.(*recipes_Recipe_OfFunction).instance
-			program := setting.program
-			id := instance_2.id
-			value := program.functions
-			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
-			declared := rt.At(value, rt.Offset(id, 1.0))
-			name := declared.name
-			span := declared.span
-			message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at a type too large to compile: it takes over ", 56), rt.NumberToText(100000.0), rt.ASCII(" characters"))
-			value_2 := work.done
-			code := rt.ASCII("FLANG_TYPE")
-			value_3 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
-			return specialise_Specialised{value_2.functions, value_2.declarations, value_3}
-		}
-		work = specialise_Build(setting, &specialise_Work{work.asked, below, work.helpers, work.undeclared, work.targets, work.done}, callee)
-		continue
-	}
+	return specialise_BuildHelpersCycle(2.0, setting, work)
 }
 
 // specialise_BuildHelpers is «Build helpers».
 //
 //line specialise.flang:73
 func specialise_BuildHelpers(setting loweringContext_Setting, work *specialise_Work) specialise_Specialised {
+	return specialise_BuildHelpersCycle(1.0, setting, work)
+}
+
+// specialise_BuildHelpersCycle is «Build helpers cycle».
+//
+//line specialise.flang:73
+func specialise_BuildHelpersCycle(running float64, setting loweringContext_Setting, work *specialise_Work) specialise_Specialised {
 	for {
-		subject := work.undeclared
-		holds := (subject != nil) && (rt.Is[*coreTypes_Type_Data](subject.top)) && (rt.Is[*coreTypes_Origin_Declared](subject.top.(*coreTypes_Type_Data).origin))
-		if holds {
-			key := subject.top.(*coreTypes_Type_Data).key
-			holds = float64(key.Len()) > 100000.0
-		}
-		if holds {
-			id_2 := subject.top.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
-			program := setting.program
-			value := program.declarations
-			rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:88:3 item")
-			declared := rt.At(value, rt.Offset(id_2, 1.0))
-			name := declared.name
-			span := declared.span
-			message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at a type too large to compile: it takes over ", 56), rt.NumberToText(100000.0), rt.ASCII(" characters"))
-			value_2 := work.done
-			code := rt.ASCII("FLANG_TYPE")
-			value_3 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
-			return specialise_Specialised{value_2.functions, value_2.declarations, value_3}
-		}
-		if subject != nil {
-			top := subject.top
-			below := subject.below
-			work_2 := work.asked
-			work_3 := work.bodies
-			work_4 := work.helpers
-			work_5 := work.targets
-			work_6 := work.done
-			work_7 := &specialise_Work{work_2, work_3, work_4, below, work_5, work_6}
-			var chosen *specialise_Work
-			if rt.Is[*coreTypes_Type_Data](top) {
-				key_3 := top.(*coreTypes_Type_Data).key
-				origin := top.(*coreTypes_Type_Data).origin
-				declaration := erase_Declare(setting.program, key_3, origin, specialise_Targets(work_7, top))
-				value_4 := rt.Add(work_6.declarations, declaration)
-				value_5 := work_6.functions
-				value_6 := work_6.diagnostics
-				value_7 := specialise_Specialised{value_5, value_4, value_6}
-				kept := &specialise_Work{work_2, work_3, work_4, below, work_5, value_7}
-				more := kept
-				for _, shape := range rt.Items(declaration.shapes) {
-					most := more
-					for _, declared_2 := range rt.Items(shape.fields) {
-						most = specialise_Mention(most, declared_2.type_)
-					}
-					more = most
-				}
-				chosen = more
-			} else {
-				chosen = work_7
+		if running < 2.0 {
+			subject := work.undeclared
+			holds := (subject != nil) && (rt.Is[*coreTypes_Type_Data](subject.top)) && (rt.Is[*coreTypes_Origin_Declared](subject.top.(*coreTypes_Type_Data).origin))
+			if holds {
+				key := subject.top.(*coreTypes_Type_Data).key
+				holds = float64(key.Len()) > 100000.0
 			}
-			work = chosen
+			if holds {
+				id_2 := subject.top.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+				program := setting.program
+				value := program.declarations
+				rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:88:3 item")
+				declared := rt.At(value, rt.Offset(id_2, 1.0))
+				name := declared.name
+				span := declared.span
+				message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at a type too large to compile: it takes over ", 56), rt.NumberToText(100000.0), rt.ASCII(" characters"))
+				value_2 := work.done
+				code := rt.ASCII("FLANG_TYPE")
+				value_3 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+				return specialise_Specialised{value_2.functions, value_2.declarations, value_3}
+			}
+			if subject != nil {
+				top := subject.top
+				below := subject.below
+				work_2 := work.asked
+				work_3 := work.bodies
+				work_4 := work.helpers
+				work_5 := work.targets
+				work_6 := work.done
+				work_7 := &specialise_Work{work_2, work_3, work_4, below, work_5, work_6}
+				var chosen *specialise_Work
+				if rt.Is[*coreTypes_Type_Data](top) {
+					key_3 := top.(*coreTypes_Type_Data).key
+					origin := top.(*coreTypes_Type_Data).origin
+					declaration := erase_Declare(setting.program, key_3, origin, specialise_Targets(work_7, top))
+					value_4 := rt.Add(work_6.declarations, declaration)
+					value_5 := work_6.functions
+					value_6 := work_6.diagnostics
+					value_7 := specialise_Specialised{value_5, value_4, value_6}
+					kept := &specialise_Work{work_2, work_3, work_4, below, work_5, value_7}
+					more := kept
+					for _, shape := range rt.Items(declaration.shapes) {
+						most := more
+						for _, declared_2 := range rt.Items(shape.fields) {
+							most = specialise_Mention(most, declared_2.type_)
+						}
+						more = most
+					}
+					chosen = more
+				} else {
+					chosen = work_7
+				}
+				running, work = 1.0, chosen
+				continue
+			}
+			subject_2 := work.helpers
+			holds_2 := subject_2 == nil
+			if holds_2 {
+				subject_3 := work.bodies
+				holds_2 = subject_3 == nil
+			}
+			if holds_2 {
+				return work.done
+			}
+			if subject_2 == nil {
+				running = 2.0
+				continue
+			}
+			top_2 := subject_2.top
+			below_2 := subject_2.below
+			value_8 := specialise_Build(setting, &specialise_Work{work.asked, work.bodies, below_2, work.undeclared, work.targets, work.done}, top_2)
+			running, work = 1.0, value_8
 			continue
 		}
-		subject_2 := work.helpers
-		if subject_2 == nil {
-			return work.done
+		subject_4 := work.bodies
+		if subject_4 == nil {
+			running = 1.0
+			continue
 		}
-		top_2 := subject_2.top
-		below_2 := subject_2.below
-		work = specialise_Build(setting, &specialise_Work{work.asked, work.bodies, below_2, work.undeclared, work.targets, work.done}, top_2)
+		callee := subject_4.top
+		below_3 := subject_4.below
+		subject_5 := callee.recipe
+		holds_3 := rt.Is[*recipes_Recipe_OfFunction](subject_5)
+		if holds_3 {
+			instance := subject_5.(*recipes_Recipe_OfFunction).instance
+			holds_3 = float64(coreTypes_Keys(instance.arguments).Len()) > 100000.0
+		}
+		if holds_3 {
+			instance_2 := subject_5.(*recipes_Recipe_OfFunction).instance
+			program_2 := setting.program
+			id_3 := instance_2.id
+			value_9 := program_2.functions
+			rt.NeedPosition(rt.Len(value_9), id_3, 1.0, "program.flang:83:3 item")
+			declared_3 := rt.At(value_9, rt.Offset(id_3, 1.0))
+			name_2 := declared_3.name
+			span_2 := declared_3.span
+			message_2 := rt.Concat(rt.Counted("«", 1), name_2, rt.Counted("» is used at a type too large to compile: it takes over ", 56), rt.NumberToText(100000.0), rt.ASCII(" characters"))
+			value_10 := work.done
+			code_2 := rt.ASCII("FLANG_TYPE")
+			value_11 := rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")})
+			return specialise_Specialised{value_10.functions, value_10.declarations, value_11}
+		}
+		value_12 := specialise_Build(setting, &specialise_Work{work.asked, below_3, work.helpers, work.undeclared, work.targets, work.done}, callee)
+		running, work = 2.0, value_12
 		continue
 	}
 }
 
 // specialise_Keep is «Keep».
 //
-//line specialise.flang:110
+//line specialise.flang:112
 func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Work {
 	value := work.done
 	value_2 := rt.Add(work.done.functions, built)
@@ -234,7 +254,7 @@ func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Wo
 			if holds {
 				fields_2 := subject.(*core_Form_Construct).fields
 				value_7 := specialise_Mention(more_2, term.type_)
-				rt.Need(!rt.IsEmpty(fields_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "specialise.flang:121:100 head")
+				rt.Need(!rt.IsEmpty(fields_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "specialise.flang:123:100 head")
 				held := rt.Head(fields_2).type_
 				value_8 := coreTypes_Key(held)
 				value_9 := coreTypes_Title(held)
@@ -249,7 +269,7 @@ func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Wo
 
 // specialise_Mention is «Mention».
 //
-//line specialise.flang:137
+//line specialise.flang:139
 func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *specialise_Work {
 	for {
 		if rt.Is[*coreTypes_Type_List](subject) {
@@ -280,7 +300,7 @@ func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *speciali
 
 // specialise_Take is «Take».
 //
-//line specialise.flang:147
+//line specialise.flang:149
 func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *recipes_Target) *specialise_Work {
 	key := coreTypes_Key(subject)
 	table := work.targets
@@ -302,7 +322,7 @@ func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *reci
 
 // specialise_Targets is «Targets».
 //
-//line specialise.flang:155
+//line specialise.flang:157
 func specialise_Targets(work *specialise_Work, subject coreTypes_Type) rt.List[*recipes_Target] {
 	table := work.targets
 	key := coreTypes_Key(subject)

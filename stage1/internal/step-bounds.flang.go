@@ -10,7 +10,7 @@ var _ rt.Null
 //
 //line steps.flang:25
 func stepBounds_BoundsOf(program *program_Program, wanted rt.List[float64]) *map_MapOfNumberAndBound {
-	chosen := stepBounds_SetOf(wanted)
+	chosen := graph_SetOf(wanted)
 	items := sequence_NumberFunction_2(program.functions)
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -123,22 +123,11 @@ func stepBounds_CostOfBody(declared *program_Function, id float64, cycle *map_Ma
 	return costs_CostOf(declared.body, scope_2)
 }
 
-// stepBounds_SetOf is «Set of».
-//
-//line steps.flang:81
-func stepBounds_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
-	table := (*map_MapOfNumberAndBoolean)(nil)
-	for _, id := range rt.Items(ids) {
-		table = map_InsertNumberBoolean(table, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	}
-	return table
-}
-
 // stepBounds_WithComponent is «With component».
 //
 //line steps.flang:45
 func stepBounds_WithComponent(known *map_MapOfNumberAndSummary_2, program *program_Program, component rt.List[float64]) *map_MapOfNumberAndSummary_2 {
-	cycle := stepBounds_SetOf(component)
+	cycle := graph_SetOf(component)
 	mapped := rt.Room[cycleBounds_Member](float64(rt.Len(component)))
 	mapped_2 := rt.Open(mapped)
 	for _, id := range rt.Items(component) {

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // swapTask_PrepareSwap is «Prepare swap».
 //
-//line swap.flang:18
+//line swap.flang:17
 func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, tools rt.List[rt.Text], order *swapOrders_SwapOrder) request_Outcome {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(all)))
 	mapped_2 := rt.Open(mapped)
@@ -23,7 +23,7 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 		return request_Outcome{unread, product_2}
 	}
 	value := float64(rt.Len(all))
-	rt.NeedPosition(rt.Len(all), value, 1.0, "swap.flang:24:25 item")
+	rt.NeedPosition(rt.Len(all), value, 1.0, "swap.flang:23:25 item")
 	incoming := rt.At(all, rt.Offset(value, 1.0))
 	items := rt.Tail(all)
 	count := float64(rt.Len(all)) - 2.0
@@ -121,7 +121,7 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 
 // swapTask_Reject is «Reject».
 //
-//line swap.flang:53
+//line swap.flang:52
 func swapTask_Reject(diagnostics rt.List[*span_Diagnostic]) request_Outcome {
 	kept := rt.List[*span_Diagnostic]{}
 	kept_2 := rt.Open(kept)

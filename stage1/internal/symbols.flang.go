@@ -32,7 +32,7 @@ type symbols_Tally struct {
 
 // symbols_Clashes is «Clashes».
 //
-//line symbol.flang:105
+//line symbol.flang:104
 func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSymbolAndSymbol] {
 	start := (*map_MapOfStringAndSymbol)(nil)
 	start_2 := rt.List[sequence_PairOfSymbolAndSymbol]{}
@@ -107,7 +107,7 @@ func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSy
 
 // symbols_Declare is «Declare».
 //
-//line symbol.flang:30
+//line symbol.flang:29
 func symbols_Declare(source *syntaxTree_Module, types float64, functions float64) rt.List[*symbols_Symbol] {
 	items := source.types
 	numbered := rt.List[sequence_NumberedOfTypeDeclaration]{}
@@ -179,7 +179,7 @@ func symbols_Declare(source *syntaxTree_Module, types float64, functions float64
 
 // symbols_Select is «Select».
 //
-//line symbol.flang:62
+//line symbol.flang:61
 func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListName) rt.List[*symbols_Symbol] {
 	if names.tag == maybe_MaybeOfListName_None {
 		return symbols
@@ -225,7 +225,7 @@ func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListNam
 
 // symbols_SetOf is «Set of».
 //
-//line symbol.flang:127
+//line symbol.flang:126
 func symbols_SetOf(names rt.List[rt.Text]) *map_MapOfStringAndBoolean {
 	chosen := (*map_MapOfStringAndBoolean)(nil)
 	for _, name := range rt.Items(names) {
@@ -236,7 +236,7 @@ func symbols_SetOf(names rt.List[rt.Text]) *map_MapOfStringAndBoolean {
 
 // symbols_Table is «Table».
 //
-//line symbol.flang:89
+//line symbol.flang:88
 func symbols_Table(symbols rt.List[*symbols_Symbol]) linked_Names {
 	none := (*map_MapOfStringAndNumber)(nil)
 	none_2 := (*map_MapOfStringAndVariant)(nil)

@@ -13,7 +13,7 @@ type tokensTask_Paused struct {
 
 // tokensTask_ListTokens is «List tokens».
 //
-//line tokens.flang:26
+//line tokens.flang:25
 func tokensTask_ListTokens(query *request_TokenQuery, before workspace_Workspace, answers rt.List[workspace_Answer]) request_Response {
 	known := before
 	for _, answer := range rt.Items(answers) {
@@ -61,7 +61,7 @@ func tokensTask_ListTokens(query *request_TokenQuery, before workspace_Workspace
 
 // tokensTask_Report is «Report».
 //
-//line tokens.flang:72
+//line tokens.flang:71
 func tokensTask_Report(all rt.List[token_Token], diagnostics rt.List[*span_Diagnostic], known unicode_Unicode) jSON_JSON {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(all)))
 	mapped_2 := rt.Open(mapped)
@@ -116,7 +116,7 @@ func tokensTask_Report(all rt.List[token_Token], diagnostics rt.List[*span_Diagn
 
 // tokensTask_Show is «Show».
 //
-//line tokens.flang:58
+//line tokens.flang:57
 func tokensTask_Show(query *request_TokenQuery, all rt.List[token_Token], diagnostics rt.List[*span_Diagnostic], known unicode_Unicode) request_Response {
 	var shown rt.List[token_Token]
 	if query.keyword.IsEmpty() {
@@ -167,7 +167,7 @@ func tokensTask_Show(query *request_TokenQuery, all rt.List[token_Token], diagno
 
 // tokensTask_Value is «Value».
 //
-//line tokens.flang:88
+//line tokens.flang:87
 func tokensTask_Value(token token_Token, known unicode_Unicode) jSON_JSON {
 	subject := token.kind
 	if subject == tokenKind_Kind_Numeral {

@@ -6,114 +6,114 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type plans_Assigned struct {
-	demands     rt.List[plans_Demand]
+type sketches_Assigned struct {
+	demands     rt.List[sketches_Demand]
 	taken       *map_MapOfNumberAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-type plans_Demand struct {
+type sketches_Demand struct {
 	source   *syntaxTree_Expression
 	position float64
 	type_    types_Type
 	role     role_Role
 }
 
-type plans_Goal interface{ is_plans_Goal() }
+type sketches_Goal interface{ is_sketches_Goal() }
 
-type plans_Goal_Call struct {
+type sketches_Goal_Call struct {
 	callee   float64
 	instance rt.List[types_Type]
 }
 
-func (*plans_Goal_Call) is_plans_Goal() {}
+func (*sketches_Goal_Call) is_sketches_Goal() {}
 
-type plans_Goal_Closure struct {
+type sketches_Goal_Closure struct {
 	callee   float64
 	instance rt.List[types_Type]
 }
 
-func (*plans_Goal_Closure) is_plans_Goal() {}
+func (*sketches_Goal_Closure) is_sketches_Goal() {}
 
-type plans_Goal_Apply struct {
+type sketches_Goal_Apply struct {
 	target *expressions_Expression
 }
 
-func (*plans_Goal_Apply) is_plans_Goal() {}
+func (*sketches_Goal_Apply) is_sketches_Goal() {}
 
-type plans_Goal_Construct struct {
+type sketches_Goal_Construct struct {
 	shape float64
 }
 
-func (*plans_Goal_Construct) is_plans_Goal() {}
+func (*sketches_Goal_Construct) is_sketches_Goal() {}
 
-type plans_Goal_Post struct {
+type sketches_Goal_Post struct {
 	shape    float64
 	position float64
 	message  types_Type
 }
 
-func (*plans_Goal_Post) is_plans_Goal() {}
+func (*sketches_Goal_Post) is_sketches_Goal() {}
 
-type plans_Goal_Update struct {
+type sketches_Goal_Update struct {
 	subject *expressions_Expression
 }
 
-func (*plans_Goal_Update) is_plans_Goal() {}
+func (*sketches_Goal_Update) is_sketches_Goal() {}
 
-type plans_Goal_Nothing struct {
+type sketches_Goal_Nothing struct {
 }
 
-func (*plans_Goal_Nothing) is_plans_Goal() {}
+func (*sketches_Goal_Nothing) is_sketches_Goal() {}
 
-type plans_Plan struct {
-	demands rt.List[plans_Demand]
-	goal    plans_Goal
+type sketches_Roster struct {
+	owner     rt.Text
+	noun      rt.Text
+	code      rt.Text
+	slots     rt.List[*sketches_Slot]
+	positions *map_MapOfStringAndNumber
+}
+
+type sketches_Sketch struct {
+	demands rt.List[sketches_Demand]
+	goal    sketches_Goal
 	type_   types_Type
 	work    *work_Work
 }
 
-type plans_Roster struct {
-	owner     rt.Text
-	noun      rt.Text
-	code      rt.Text
-	slots     rt.List[*plans_Slot]
-	positions *map_MapOfStringAndNumber
-}
-
-type plans_Slot struct {
+type sketches_Slot struct {
 	name       rt.Text
 	type_      types_Type
 	role       role_Role
 	isRequired bool
 }
 
-// plans_Abandon is «Abandon».
+// sketches_Abandon is «Abandon».
 //
-//line plan.flang:95
-func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sources rt.List[*syntaxTree_Expression]) plans_Plan {
-	mapped := rt.Room[plans_Demand](float64(rt.Len(sources)))
+//line sketch.flang:95
+func sketches_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sources rt.List[*syntaxTree_Expression]) sketches_Sketch {
+	mapped := rt.Room[sketches_Demand](float64(rt.Len(sources)))
 	mapped_2 := rt.Open(mapped)
 	for _, source := range rt.Items(sources) {
 		value := unify_Unknown()
-		mapped_2 = rt.Push(mapped_2, plans_Demand{source, 0.0, value, role_Role(&role_Role_Part{rt.ASCII("this value")})}, float64(rt.Len(sources)))
+		mapped_2 = rt.Push(mapped_2, sketches_Demand{source, 0.0, value, role_Role(&role_Role_Part{rt.ASCII("this value")})}, float64(rt.Len(sources)))
 	}
 	value_2 := unify_Unknown()
 	value_3 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
-	return plans_Plan{rt.Close(mapped_2, mapped), plans_Goal(&plans_Goal_Nothing{}), value_2, &work_Work{work.ids, work.variables, work.solutions, value_3, work.stuck, true, work.isSetAside, work.choices, work.blanks}}
+	return sketches_Sketch{rt.Close(mapped_2, mapped), sketches_Goal(&sketches_Goal_Nothing{}), value_2, &work_Work{work.ids, work.variables, work.solutions, value_3, work.stuck, true, work.isSetAside, work.choices, work.blanks}}
 }
 
-// plans_Assign is «Assign».
+// sketches_Assign is «Assign».
 //
-//line plan.flang:107
-func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span span_Span) plans_Assigned {
-	start := rt.List[plans_Demand]{}
+//line sketch.flang:107
+func sketches_Assign(roster *sketches_Roster, entries rt.List[syntaxTree_Entry], span span_Span) sketches_Assigned {
+	start := rt.List[sketches_Demand]{}
 	start_2 := (*map_MapOfNumberAndBoolean)(nil)
 	start_3 := rt.List[*span_Diagnostic]{}
-	start_4 := plans_Assigned{start, start_2, start_3}
+	start_4 := sketches_Assigned{start, start_2, start_3}
 	soFar := start_4
 	for _, entry := range rt.Items(entries) {
-		soFar = plans_AssignOne(roster, soFar, entry)
+		soFar = sketches_AssignOne(roster, soFar, entry)
 	}
 	if !rt.IsEmpty(soFar.diagnostics) || rt.NumberSame(float64(rt.Len(entries)), float64(rt.Len(roster.slots))) {
 		return soFar
@@ -152,13 +152,13 @@ func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span 
 	message := rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» also needs the ", 17), roster.noun, ending, rt.ASCII(" "), names)
 	code := roster.code
 	value := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
-	return plans_Assigned{soFar.demands, soFar.taken, value}
+	return sketches_Assigned{soFar.demands, soFar.taken, value}
 }
 
-// plans_AssignOne is «Assign one».
+// sketches_AssignOne is «Assign one».
 //
-//line plan.flang:123
-func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTree_Entry) plans_Assigned {
+//line sketch.flang:123
+func sketches_AssignOne(roster *sketches_Roster, soFar sketches_Assigned, entry syntaxTree_Entry) sketches_Assigned {
 	whole := entry.name
 	text := whole.text
 	span := whole.span
@@ -179,25 +179,25 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 		source := entry.value
 		value := unify_Unknown()
 		value_2 := role_Role(&role_Role_Part{rt.ASCII("this value")})
-		value_3 := plans_Demand{source, 0.0, value, value_2}
+		value_3 := sketches_Demand{source, 0.0, value, value_2}
 		value_4 := soFar.demands
 		demands := rt.Add(value_4, value_3)
 		value_5 := rt.Add(soFar.diagnostics, error__2)
-		return plans_Assigned{demands, soFar.taken, value_5}
+		return sketches_Assigned{demands, soFar.taken, value_5}
 	}
 	if subject.tag == maybe_MaybeOfNumber_Some {
 		position_3 := subject.value
 		value_6 := roster.slots
-		rt.NeedPosition(rt.Len(value_6), position_3, 1.0, "plan.flang:131:23 item")
+		rt.NeedPosition(rt.Len(value_6), position_3, 1.0, "sketch.flang:131:23 item")
 		slot := rt.At(value_6, rt.Offset(position_3, 1.0))
 		demand := entry.value
 		demand_2 := slot.type_
 		demand_3 := slot.role
-		demand_4 := plans_Demand{demand, position_3, demand_2, demand_3}
+		demand_4 := sketches_Demand{demand, position_3, demand_2, demand_3}
 		table_3 := soFar.taken
 		taken := map_InsertNumberBoolean(table_3, position_3, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		value_7 := rt.Add(soFar.demands, demand_4)
-		return plans_Assigned{value_7, taken, soFar.diagnostics}
+		return sketches_Assigned{value_7, taken, soFar.diagnostics}
 	}
 	code_2 := roster.code
 	message_2 := rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» has no ", 9), roster.noun, rt.Counted(" «", 2), text, rt.Counted("»", 1))
@@ -225,23 +225,23 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 	source_2 := entry.value
 	value_8 := unify_Unknown()
 	value_9 := role_Role(&role_Role_Part{rt.ASCII("this value")})
-	value_10 := plans_Demand{source_2, 0.0, value_8, value_9}
+	value_10 := sketches_Demand{source_2, 0.0, value_8, value_9}
 	value_11 := soFar.demands
 	demands_2 := rt.Add(value_11, value_10)
 	value_12 := rt.Add(soFar.diagnostics, error__5)
-	return plans_Assigned{demands_2, soFar.taken, value_12}
+	return sketches_Assigned{demands_2, soFar.taken, value_12}
 }
 
-// plans_Finish is «Finish».
+// sketches_Finish is «Finish».
 //
-//line plan.flang:64
-func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_Entry], span span_Span) work_Typed {
+//line sketch.flang:64
+func sketches_Finish(sketch sketches_Sketch, work *work_Work, entries rt.List[expressions_Entry], span span_Span) work_Typed {
 	point := work.ids + 1.0
-	subject := plan.goal
+	subject := sketch.goal
 	switch subject.(type) {
-	case *plans_Goal_Call:
-		callee := subject.(*plans_Goal_Call).callee
-		instance := subject.(*plans_Goal_Call).instance
+	case *sketches_Goal_Call:
+		callee := subject.(*sketches_Goal_Call).callee
+		instance := subject.(*sketches_Goal_Call).instance
 		mapped := rt.Room[*expressions_Expression](float64(rt.Len(entries)))
 		mapped_2 := rt.Open(mapped)
 		for _, entry := range rt.Items(entries) {
@@ -258,11 +258,11 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 		work_8 := work.choices
 		work_9 := work.blanks
 		work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
-		made := plan.type_
+		made := sketch.type_
 		return work_Typed{&expressions_Expression{form_2, made, span}, work_10}
-	case *plans_Goal_Closure:
-		callee_2 := subject.(*plans_Goal_Closure).callee
-		instance_2 := subject.(*plans_Goal_Closure).instance
+	case *sketches_Goal_Closure:
+		callee_2 := subject.(*sketches_Goal_Closure).callee
+		instance_2 := subject.(*sketches_Goal_Closure).instance
 		form_3 := expressions_Form(&expressions_Form_Closure{point, callee_2, instance_2, entries})
 		work_11 := work.variables
 		work_12 := work.solutions
@@ -273,10 +273,10 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 		work_17 := work.choices
 		work_18 := work.blanks
 		work_19 := &work_Work{point, work_11, work_12, work_13, work_14, work_15, work_16, work_17, work_18}
-		made_2 := plan.type_
+		made_2 := sketch.type_
 		return work_Typed{&expressions_Expression{form_3, made_2, span}, work_19}
-	case *plans_Goal_Apply:
-		target := subject.(*plans_Goal_Apply).target
+	case *sketches_Goal_Apply:
+		target := subject.(*sketches_Goal_Apply).target
 		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(entries)))
 		mapped_4 := rt.Open(mapped_3)
 		for _, entry_2 := range rt.Items(entries) {
@@ -284,17 +284,17 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 		}
 		form_4 := rt.Close(mapped_4, mapped_3)
 		form_5 := expressions_Form(&expressions_Form_Apply{target, form_4})
-		made_3 := plan.type_
+		made_3 := sketch.type_
 		return work_Typed{&expressions_Expression{form_5, made_3, span}, work}
-	case *plans_Goal_Construct:
-		shape := subject.(*plans_Goal_Construct).shape
+	case *sketches_Goal_Construct:
+		shape := subject.(*sketches_Goal_Construct).shape
 		form_6 := expressions_Form(&expressions_Form_Construct{shape, entries})
-		made_4 := plan.type_
+		made_4 := sketch.type_
 		return work_Typed{&expressions_Expression{form_6, made_4, span}, work}
-	case *plans_Goal_Post:
-		shape_2 := subject.(*plans_Goal_Post).shape
-		position := subject.(*plans_Goal_Post).position
-		message := subject.(*plans_Goal_Post).message
+	case *sketches_Goal_Post:
+		shape_2 := subject.(*sketches_Goal_Post).shape
+		position := subject.(*sketches_Goal_Post).position
+		message := subject.(*sketches_Goal_Post).message
 		mapped_5 := rt.Room[expressions_Entry](float64(rt.Len(entries)))
 		mapped_6 := rt.Open(mapped_5)
 		for _, entry_3 := range rt.Items(entries) {
@@ -323,12 +323,12 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 		work_26 := work.choices
 		work_27 := work.blanks
 		work_28 := &work_Work{point, work_20, work_21, work_22, work_23, work_24, work_25, work_26, work_27}
-		made_5 := plan.type_
+		made_5 := sketch.type_
 		return work_Typed{&expressions_Expression{form_7, made_5, span}, work_28}
-	case *plans_Goal_Update:
-		subject_2 := subject.(*plans_Goal_Update).subject
+	case *sketches_Goal_Update:
+		subject_2 := subject.(*sketches_Goal_Update).subject
 		form_8 := expressions_Form(&expressions_Form_Update{subject_2, entries})
-		made_6 := plan.type_
+		made_6 := sketch.type_
 		return work_Typed{&expressions_Expression{form_8, made_6, span}, work}
 	default:
 		form_9 := expressions_Literal(&expressions_Literal_NullLiteral{})

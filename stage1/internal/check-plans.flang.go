@@ -6,10 +6,10 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// hosted_Function is «Function».
+// checkPlans_Function is «Function».
 //
-//line hosted.flang:50
-func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters rt.List[types_Type], outcome types_Type) declare_DeclaredOfNumber {
+//line plan.flang:49
+func checkPlans_Function(site catalogue_Site, name *syntaxTree_Reference, parameters rt.List[types_Type], outcome types_Type) declare_DeclaredOfNumber {
 	subject := linked_FindFunction(site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
 		space := catalogue_NameSpace_Functions
@@ -18,7 +18,7 @@ func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters
 	}
 	value := subject.value
 	value_2 := site.catalogue.signatures
-	rt.NeedPosition(rt.Len(value_2), value, 1.0, "hosted.flang:59:28 item")
+	rt.NeedPosition(rt.Len(value_2), value, 1.0, "plan.flang:58:28 item")
 	signature := rt.At(value_2, rt.Offset(value, 1.0))
 	items := signature.parameters
 	mapped := rt.Room[types_Type](float64(rt.Len(items)))
@@ -56,10 +56,10 @@ func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters
 	return declare_DeclaredOfNumber{value, diagnostics_2}
 }
 
-// hosted_Plans is «Plans».
+// checkPlans_Plans is «Plans».
 //
-//line hosted.flang:20
-func hosted_Plans(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfListPlan {
+//line plan.flang:19
+func checkPlans_Plans(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfListPlan {
 	earlier := declare_DeclaredOfListPlan{rt.List[*program_Plan]{}, rt.List[*span_Diagnostic]{}}
 	for _, unit := range rt.Items(program.modules) {
 		site := rt.List[rt.Text]{}
@@ -76,8 +76,8 @@ func hosted_Plans(program *linked_Linked, catalogue *catalogue_Catalogue) declar
 			continuation := before + 5.0
 			continuation_2 := rt.List[types_Type]{}
 			continuation_3 := types_Type(&types_Type_Declared{continuation, continuation_2})
-			start := hosted_Function(site_2, source.start, rt.List[types_Type]{}, reading.type_)
-			handler := hosted_Function(site_2, source.handler, rt.ListOf(reading.type_, response_3), continuation_3)
+			start := checkPlans_Function(site_2, source.start, rt.List[types_Type]{}, reading.type_)
+			handler := checkPlans_Function(site_2, source.handler, rt.ListOf(reading.type_, response_3), continuation_3)
 			faults := sequence_FlattenDiagnostic(rt.ListOf(reading.diagnostics, start.diagnostics, handler.diagnostics))
 			whole := source.name
 			name := whole.text
