@@ -106,7 +106,7 @@ func elixirAPI_API(program *core_Program, home *elixirAPI_Home) rt.List[layout_D
 		chosen_2 = rt.ASCII("")
 	}
 	about := rt.Concat(rt.Counted("The flang module «", 18), chosen_2, rt.Counted("».", 2))
-	text := rt.Concat(rt.ASCII("@moduledoc "), rt.Join(rt.Split(rt.Concat(rt.ASCII("\""), escape_Escape(about), rt.ASCII("\"")), rt.ASCII("#{")), rt.ASCII("\\#{")))
+	text := rt.Concat(rt.ASCII("@moduledoc "), elixirNames_Quote(about))
 	opening := layout_Document(&layout_Document_OneLine{text})
 	mapped_11 := rt.Room[layout_Document](float64(rt.Len(reached)))
 	mapped_12 := rt.Open(mapped_11)
@@ -167,10 +167,10 @@ func elixirAPI_Caller(home *elixirAPI_Home, entry *core_Function, pattern rt.Tex
 	callee := rt.Concat(home.runtime, rt.ASCII(".Compiled."), elixirNames_FunctionName(home.names, entry.key))
 	parts := sequence_ConcatString(arguments, limits)
 	var chosen_2 rt.List[rt.Text]
-	if float64(rt.Len(parts)) <= 250.0 {
-		chosen_2 = parts
-	} else {
+	if float64(rt.Len(parts)) > 250.0 {
 		chosen_2 = rt.ListOf(rt.Concat(rt.ASCII("{"), rt.Join(parts, rt.ASCII(", ")), rt.ASCII("}")))
+	} else {
+		chosen_2 = parts
 	}
 	passed := rt.Join(chosen_2, rt.ASCII(", "))
 	var chosen_3 rt.Text
@@ -235,7 +235,7 @@ func elixirAPI_Declare(public elixirAPI_Public, declaration *coreTypes_Declarati
 		choices = written
 	}
 	about := rt.Concat(rt.Counted("The type «", 10), coreTypes_Title(coreTypes_Type(&coreTypes_Type_Data{declaration.key, declaration.origin})), rt.Counted("».", 2))
-	value_2 := rt.ListOf(rt.Concat(rt.ASCII("@moduledoc "), rt.Join(rt.Split(rt.Concat(rt.ASCII("\""), escape_Escape(about), rt.ASCII("\"")), rt.ASCII("#{")), rt.ASCII("\\#{"))))
+	value_2 := rt.ListOf(rt.Concat(rt.ASCII("@moduledoc "), elixirNames_Quote(about)))
 	var chosen_2 rt.List[rt.Text]
 	if form.String() == "record" {
 		mapped_5 := rt.Room[rt.List[rt.Text]](float64(rt.Len(shapes)))
@@ -322,8 +322,7 @@ func elixirAPI_Function(public elixirAPI_Public, offered *core_Export, name rt.T
 	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, pair := range rt.Items(items_2) {
-		text := pair.left.name
-		value_2 := rt.Join(rt.Split(rt.Concat(rt.ASCII("\""), escape_Escape(text), rt.ASCII("\"")), rt.ASCII("#{")), rt.ASCII("\\#{"))
+		value_2 := elixirNames_Quote(pair.left.name)
 		value_3 := rt.Concat(rt.ASCII("{"), value_2, rt.ASCII(", "), elixirAPI_Descriptor(public, pair.left.type_), rt.ASCII(", "), pair.right, rt.ASCII("}"))
 		mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
 	}
@@ -336,18 +335,18 @@ func elixirAPI_Function(public elixirAPI_Public, offered *core_Export, name rt.T
 	}
 	parts := rt.Close(mapped_6, mapped_5)
 	var typed rt.List[rt.Text]
-	if float64(rt.Len(parts)) <= 250.0 {
-		typed = parts
-	} else {
+	if float64(rt.Len(parts)) > 250.0 {
 		typed = rt.ListOf(rt.Concat(rt.ASCII("{"), rt.Join(parts, rt.ASCII(", ")), rt.ASCII("}")))
+	} else {
+		typed = parts
 	}
 	accepted := rt.Join(rt.Add(typed, rt.Concat(runtime, rt.ASCII(".Native.limits()"))), rt.ASCII(", "))
 	returned := elixirAPI_Type(public, entry.body.type_, false)
 	var packed rt.List[rt.Text]
-	if float64(rt.Len(variables)) <= 250.0 {
-		packed = variables
-	} else {
+	if float64(rt.Len(variables)) > 250.0 {
 		packed = rt.ListOf(rt.Concat(rt.ASCII("{"), rt.Join(variables, rt.ASCII(", ")), rt.ASCII("}")))
+	} else {
+		packed = variables
 	}
 	parameters := rt.Join(rt.Add(packed, rt.ASCII("limits \\\\ []")), rt.ASCII(", "))
 	value_5 := rt.Concat(rt.Counted("Calls «", 7), offered.name, rt.Counted("», after checking its arguments.", 32))
@@ -355,18 +354,17 @@ func elixirAPI_Function(public elixirAPI_Public, offered *core_Export, name rt.T
 	remarks := rt.Prepend(value_6, value_5)
 	value_7 := rt.Concat(elixirAPI_Descriptor(public, entry.body.type_), rt.ASCII(","))
 	call := rt.ListOf(rt.ASCII("flang__types(),"), rt.Concat(rt.ASCII("["), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII("],")), value_7, rt.Concat(rt.ASCII("Keyword.validate!(limits, steps: "), rt.NumberToText(steps), rt.ASCII(", depth: "), rt.NumberToText(depth), rt.ASCII("),")), elixirAPI_Caller(public.home, entry, rt.Concat(rt.ASCII("["), rt.Join(variables, rt.ASCII(", ")), rt.ASCII("]")), variables))
-	text_2 := rt.Join(remarks, rt.ASCII("\n"))
-	value_8 := layout_Lines(rt.ListOf(rt.ASCII(""), rt.Concat(rt.ASCII("@doc "), rt.Join(rt.Split(rt.Concat(rt.ASCII("\""), escape_Escape(text_2), rt.ASCII("\"")), rt.ASCII("#{")), rt.ASCII("\\#{")))))
-	text_3 := rt.Concat(rt.ASCII("@spec "), name, rt.ASCII("("), accepted, rt.ASCII(") :: "), runtime, rt.ASCII(".Native.result("), returned, rt.ASCII(")"))
+	value_8 := layout_Lines(rt.ListOf(rt.ASCII(""), rt.Concat(rt.ASCII("@doc "), elixirNames_Quote(rt.Join(remarks, rt.ASCII("\n"))))))
+	text := rt.Concat(rt.ASCII("@spec "), name, rt.ASCII("("), accepted, rt.ASCII(") :: "), runtime, rt.ASCII(".Native.result("), returned, rt.ASCII(")"))
 	opening := rt.Concat(rt.ASCII("def "), name, rt.ASCII("("), parameters, rt.ASCII(") do"))
 	opening_2 := rt.Concat(runtime, rt.ASCII(".Native.call("))
 	parts_2 := rt.ListOf(layout_Lines(call))
 	parts_3 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII(")")}))}))
 	value_9 := layout_Lines(rt.ListOf(rt.ASCII(""), rt.ASCII("@doc \"The same, but raises the failure.\""), rt.Concat(rt.ASCII("@spec "), name, rt.ASCII("!("), accepted, rt.ASCII(") :: "), returned)))
 	opening_3 := rt.Concat(rt.ASCII("def "), name, rt.ASCII("!("), parameters, rt.ASCII(") do"))
-	text_4 := rt.Concat(runtime, rt.ASCII(".Native.unwrap("), root, rt.ASCII("."), name, rt.ASCII("("), rt.Join(rt.Add(packed, rt.ASCII("limits")), rt.ASCII(", ")), rt.ASCII("))"))
-	parts_4 := rt.ListOf(layout_Document(&layout_Document_OneLine{text_4}))
-	return layout_Document(&layout_Document_Sequence{rt.ListOf(value_8, layout_Document(&layout_Document_OneLine{text_3}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("end")}))}), value_9, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_4}), layout_Document(&layout_Document_OneLine{rt.ASCII("end")}))}))})
+	text_2 := rt.Concat(runtime, rt.ASCII(".Native.unwrap("), root, rt.ASCII("."), name, rt.ASCII("("), rt.Join(rt.Add(packed, rt.ASCII("limits")), rt.ASCII(", ")), rt.ASCII("))"))
+	parts_4 := rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}))
+	return layout_Document(&layout_Document_Sequence{rt.ListOf(value_8, layout_Document(&layout_Document_OneLine{text}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("end")}))}), value_9, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_4}), layout_Document(&layout_Document_OneLine{rt.ASCII("end")}))}))})
 }
 
 var kept_elixirAPI_Keywords rt.Constant[rt.List[rt.Text]]
@@ -585,8 +583,7 @@ func elixirAPI_Table(home *elixirAPI_Home, title rt.Text, ways rt.List[*core_Exp
 		table := catalogue.functions
 		entry := nameCatalogue_KnownPairOfFunctionAndString(map_FindStringPairOfFunctionAndString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)).left
 		caller := elixirAPI_Caller(home, entry, rt.ASCII("wires"), rt.ListOf(rt.ASCII("wires")))
-		text := one.name
-		value := rt.Concat(rt.ASCII("def "), title, rt.ASCII("("), rt.Join(rt.Split(rt.Concat(rt.ASCII("\""), escape_Escape(text), rt.ASCII("\"")), rt.ASCII("#{")), rt.ASCII("\\#{")), rt.ASCII("), do: "), caller)
+		value := rt.Concat(rt.ASCII("def "), title, rt.ASCII("("), elixirNames_Quote(one.name), rt.ASCII("), do: "), caller)
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(ways)))
 	}
 	rows := rt.Close(mapped_2, mapped)

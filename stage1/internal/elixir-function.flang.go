@@ -9,14 +9,16 @@ var _ rt.Null
 type elixirFunction_Scope struct {
 	names     nameCatalogue_Catalogue
 	variables *map_MapOfNumberAndString
+	spilled   *map_MapOfNumberAndNumber
+	spill     rt.Text
 	count     float64
 	break_    rt.Text
 }
 
 // elixirFunction_Bind is «Bind».
 //
-//line function.flang:45
-func elixirFunction_Bind(scope elixirFunction_Scope, local core_Local, reader *core_Term) elixirFunction_Scope {
+//line function.flang:59
+func elixirFunction_Bind(scope *elixirFunction_Scope, local core_Local, reader *core_Term) *elixirFunction_Scope {
 	count := scope.count + 1.0
 	var mark rt.Text
 	if elixirFunction_Reads(reader, local.id) {
@@ -34,120 +36,172 @@ func elixirFunction_Bind(scope elixirFunction_Scope, local core_Local, reader *c
 		chosen = rt.Concat(name.Substring(1.0, 70.0, 1.0), rt.ASCII("x"), rt.NumberToText(value), rt.ASCII("x"), rt.NumberToText(value_2))
 	}
 	name_2 := rt.Concat(mark, chosen, rt.ASCII("_"), rt.NumberToText(count))
-	table := scope.variables
+	table := scope.spilled
 	key := local.id
-	value_3 := map_InsertNumberString(table, key, name_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	return elixirFunction_Scope{scope.names, value_3, count, scope.break_}
+	spilled := map_RemoveNumberNumber(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	table_2 := scope.variables
+	key_2 := local.id
+	value_3 := map_InsertNumberString(table_2, key_2, name_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return &elixirFunction_Scope{scope.names, value_3, spilled, scope.spill, count, scope.break_}
 }
 
 // elixirFunction_Block is «Block».
 //
-//line function.flang:85
-func elixirFunction_Block(text rt.Text, scope elixirFunction_Scope, term *core_Term) rt.Text {
+//line function.flang:106
+func elixirFunction_Block(text rt.Text, scope *elixirFunction_Scope, term *core_Term) rt.Text {
 	for {
 		subject := term.form
-		if rt.Is[*core_Form_Let](subject) {
+		holds := rt.Is[*core_Form_Let](subject)
+		if holds {
 			local := subject.(*core_Form_Let).local
-			value := subject.(*core_Form_Let).value
 			body := subject.(*core_Form_Let).body
-			inner := elixirFunction_Bind(scope, local, body)
-			id := local.id
-			table := inner.variables
-			value_2 := sequence_PresentString(rt.ListOf(map_FindNumberString(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "function.flang:54:3 head")
-			line := rt.Concat(text, rt.Head(value_2), rt.ASCII(" = "), elixirFunction_Expression(scope, value), scope.break_)
-			text, scope, term = line, inner, body
+			holds = (scope.count >= 200.0) && elixirFunction_Reads(body, local.id)
+		}
+		if holds {
+			local_2 := subject.(*core_Form_Let).local
+			value_2 := subject.(*core_Form_Let).value
+			body_2 := subject.(*core_Form_Let).body
+			count := scope.count + 1.0
+			value_3 := rt.Concat(rt.ASCII("spill__"), rt.NumberToText(count))
+			table := scope.spilled
+			key := local_2.id
+			value_4 := map_InsertNumberNumber(table, key, count, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			inner := scope.names
+			inner_2 := scope.variables
+			inner_3 := scope.break_
+			inner_4 := &elixirFunction_Scope{inner, inner_2, value_4, value_3, count, inner_3}
+			stored := rt.Concat(rt.ASCII("Map.put("), scope.spill, rt.ASCII(", "), rt.NumberToText(count), rt.ASCII(", "), elixirFunction_Expression(scope, value_2), rt.ASCII(")"))
+			text, scope, term = rt.Concat(text, value_3, rt.ASCII(" = "), stored, scope.break_), inner_4, body_2
+			continue
+		}
+		if rt.Is[*core_Form_Let](subject) {
+			local_3 := subject.(*core_Form_Let).local
+			value_5 := subject.(*core_Form_Let).value
+			body_3 := subject.(*core_Form_Let).body
+			inner_5 := elixirFunction_Bind(scope, local_3, body_3)
+			value_6 := elixirFunction_Variable(inner_5, local_3.id)
+			line := rt.Concat(text, value_6, rt.ASCII(" = "), elixirFunction_Expression(scope, value_5), scope.break_)
+			text, scope, term = line, inner_5, body_3
 			continue
 		}
 		if rt.Is[*core_Form_Do](subject) {
 			effect := subject.(*core_Form_Do).effect
-			body_2 := subject.(*core_Form_Do).body
-			text, term = rt.Concat(text, rt.ASCII("_ = "), elixirFunction_Expression(scope, effect), scope.break_), body_2
+			body_4 := subject.(*core_Form_Do).body
+			text, term = rt.Concat(text, rt.ASCII("_ = "), elixirFunction_Expression(scope, effect), scope.break_), body_4
 			continue
 		}
-		holds := rt.Is[*core_Form_If](subject)
-		if holds {
+		holds_2 := rt.Is[*core_Form_If](subject)
+		if holds_2 {
 			alternative := subject.(*core_Form_If).alternative
 			subject_2 := alternative.form
-			holds = rt.Is[*core_Form_If](subject_2)
+			holds_2 = rt.Is[*core_Form_If](subject_2)
 		}
-		if holds {
+		if holds_2 {
 			condition_2 := subject.(*core_Form_If).condition
 			consequent_2 := subject.(*core_Form_If).consequent
 			alternative_2 := subject.(*core_Form_If).alternative
-			value_3 := rt.Concat(scope.break_, rt.ASCII("  "))
-			inner_2 := scope.names
-			inner_3 := scope.variables
-			inner_4 := scope.count
-			inner_5 := elixirFunction_Scope{inner_2, inner_3, inner_4, value_3}
-			first := rt.Concat(text, rt.ASCII("cond do"), elixirFunction_Rung(inner_5, condition_2, consequent_2))
-			return rt.Concat(elixirFunction_Rungs(first, inner_5, alternative_2), scope.break_, rt.ASCII("end"))
+			value_7 := rt.Concat(scope.break_, rt.ASCII("  "))
+			inner_6 := scope.names
+			inner_7 := scope.variables
+			inner_8 := scope.spilled
+			inner_9 := scope.spill
+			inner_10 := scope.count
+			inner_11 := &elixirFunction_Scope{inner_6, inner_7, inner_8, inner_9, inner_10, value_7}
+			first := rt.Concat(text, rt.ASCII("cond do"), elixirFunction_Rung(inner_11, condition_2, consequent_2))
+			return rt.Concat(elixirFunction_Rungs(first, inner_11, alternative_2), scope.break_, rt.ASCII("end"))
 		}
 		switch subject.(type) {
 		case *core_Form_If:
 			condition_3 := subject.(*core_Form_If).condition
 			consequent_3 := subject.(*core_Form_If).consequent
 			alternative_3 := subject.(*core_Form_If).alternative
-			value_4 := elixirFunction_Expression(scope, condition_3)
-			taken := rt.Concat(text, rt.ASCII("if "), value_4, rt.ASCII(" do"), elixirFunction_Nested(scope, consequent_3))
+			value_8 := elixirFunction_Expression(scope, condition_3)
+			taken := rt.Concat(text, rt.ASCII("if "), value_8, rt.ASCII(" do"), elixirFunction_Nested(scope, consequent_3))
 			return rt.Concat(taken, scope.break_, rt.ASCII("else"), elixirFunction_Nested(scope, alternative_3), scope.break_, rt.ASCII("end"))
 		case *core_Form_Literal:
-			value_5 := subject.(*core_Form_Literal).value
-			return rt.Concat(text, elixirNames_Literal(value_5))
+			value_9 := subject.(*core_Form_Literal).value
+			var chosen rt.Text
+			switch value_9.(type) {
+			case *core_Literal_NumberLiteral:
+				value_10 := value_9.(*core_Literal_NumberLiteral).value
+				subject_3 := rt.NumberToText(value_10)
+				if (subject_3.String() == "0") && !rt.NumberSame(value_10, 0.0) {
+					chosen = rt.ASCII(":neg_zero")
+				} else if subject_3.String() == "Infinity" {
+					chosen = rt.ASCII(":infinity")
+				} else if subject_3.String() == "-Infinity" {
+					chosen = rt.ASCII(":neg_infinity")
+				} else if subject_3.String() == "NaN" {
+					chosen = rt.ASCII(":nan")
+				} else if rt.Contains(subject_3, rt.ASCII(".")) {
+					chosen = subject_3
+				} else if rt.Contains(subject_3, rt.ASCII("e")) {
+					chosen = rt.Join(rt.Split(subject_3, rt.ASCII("e")), rt.ASCII(".0e"))
+				} else if (value_10 >= -9007199254740991.0) && (value_10 <= 9007199254740991.0) {
+					chosen = subject_3
+				} else {
+					chosen = rt.Concat(subject_3, rt.ASCII(".0"))
+				}
+			case *core_Literal_TextLiteral:
+				value_11 := value_9.(*core_Literal_TextLiteral).value
+				if value_11.IsEmpty() {
+					chosen = rt.ASCII("\"\"")
+				} else {
+					chosen = rt.Concat(rt.ASCII("<<"), elixirNames_Quote(value_11), rt.ASCII("::utf32>>"))
+				}
+			case *core_Literal_BooleanLiteral:
+				value_12 := value_9.(*core_Literal_BooleanLiteral).value
+				if value_12 {
+					chosen = rt.ASCII("true")
+				} else {
+					chosen = rt.ASCII("false")
+				}
+			case *core_Literal_WordLiteral:
+				digits := value_9.(*core_Literal_WordLiteral).digits
+				chosen = digits
+			case *core_Literal_LabelLiteral:
+				value_13 := value_9.(*core_Literal_LabelLiteral).value
+				chosen = elixirNames_Quote(value_13)
+			default:
+				chosen = rt.ASCII("nil")
+			}
+			return rt.Concat(text, chosen)
 		case *core_Form_Read:
-			id_2 := subject.(*core_Form_Read).id
-			table_2 := scope.variables
-			value_6 := sequence_PresentString(rt.ListOf(map_FindNumberString(table_2, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "function.flang:54:3 head")
-			return rt.Concat(text, rt.Head(value_6))
+			id := subject.(*core_Form_Read).id
+			return rt.Concat(text, elixirFunction_Variable(scope, id))
 		case *core_Form_Call:
 			callee := subject.(*core_Form_Call).callee
 			arguments := subject.(*core_Form_Call).arguments
-			parts := elixirFunction_Expressions(scope, arguments)
-			var codes rt.List[rt.Text]
-			if float64(rt.Len(parts)) <= 250.0 {
-				codes = parts
+			codes := elixirFunction_Expressions(scope, arguments)
+			var passed rt.Text
+			if float64(rt.Len(codes)) > 250.0 {
+				passed = elixirNames_Tuple(codes)
 			} else {
-				codes = rt.ListOf(rt.Concat(rt.ASCII("{"), rt.Join(parts, rt.ASCII(", ")), rt.ASCII("}")))
+				passed = rt.Join(codes, rt.ASCII(", "))
 			}
-			value_7 := elixirNames_FunctionName(scope.names, callee.key)
-			return rt.Concat(text, value_7, rt.ASCII("("), rt.Join(codes, rt.ASCII(", ")), rt.ASCII(")"))
+			return rt.Concat(text, elixirNames_FunctionName(scope.names, callee.key), rt.ASCII("("), passed, rt.ASCII(")"))
 		case *core_Form_Primitive:
 			primitive := subject.(*core_Form_Primitive).primitive
 			operands := subject.(*core_Form_Primitive).operands
 			codes_2 := elixirFunction_Expressions(scope, operands)
 			position := rt.Choose(primitive.tag == primitives_Primitive_NeedConversion, 2.0, 1.0)
-			var subject_3 maybe_MaybeOfTerm
+			var subject_4 maybe_MaybeOfTerm
 			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(operands))) {
-				subject_3 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(operands, rt.Offset(position, 1.0))}
+				subject_4 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(operands, rt.Offset(position, 1.0))}
 			} else {
-				subject_3 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+				subject_4 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 			}
-			var subject_4 coreTypes_Type
-			if subject_3.tag == maybe_MaybeOfTerm_Some {
-				value_8 := subject_3.value
-				subject_4 = value_8.type_
+			var subject_5 coreTypes_Type
+			if subject_4.tag == maybe_MaybeOfTerm_Some {
+				value_14 := subject_4.value
+				subject_5 = value_14.type_
 			} else {
-				subject_4 = coreTypes_Type(&coreTypes_Type_Null{})
+				subject_5 = coreTypes_Type(&coreTypes_Type_Null{})
 			}
-			return rt.Concat(text, elixirPrimitives_Primitive(primitive, subject_4, term.type_, codes_2))
+			return rt.Concat(text, elixirPrimitives_Primitive(primitive, subject_5, term.type_, codes_2))
 		case *core_Form_List:
 			items := subject.(*core_Form_List).items
-			codes_3 := elixirFunction_Expressions(scope, items)
-			value_9 := sequence_NumberString(codes_3)
-			soFar := rt.ASCII("")
-			for _, one := range rt.Items(value_9) {
-				var gap rt.Text
-				if rt.NumberSame(one.position, 1.0) {
-					gap = rt.ASCII("")
-				} else if rt.NumberSame(rt.Modulo(one.position, 100.0), 1.0) {
-					gap = rt.ASCII("]) |> Items.append([")
-				} else {
-					gap = rt.ASCII(", ")
-				}
-				soFar = rt.Concat(soFar, gap, one.value)
-			}
-			return rt.Concat(text, rt.Concat(rt.ASCII("Items.new(["), soFar, rt.ASCII("])")))
+			return rt.Concat(text, elixirNames_List(elixirFunction_Expressions(scope, items)))
 		case *core_Form_Construct:
 			shape := subject.(*core_Form_Construct).shape
 			fields := subject.(*core_Form_Construct).fields
@@ -157,18 +211,18 @@ func elixirFunction_Block(text rt.Text, scope elixirFunction_Scope, term *core_T
 			captures := subject.(*core_Form_Closure).captures
 			return rt.Concat(text, elixirFunction_Tuple(scope, term.type_, target.key, captures))
 		case *core_Form_Field:
-			subject_5 := subject.(*core_Form_Field).subject
+			subject_6 := subject.(*core_Form_Field).subject
 			position_2 := subject.(*core_Form_Field).position
-			value_10 := elixirFunction_Expression(scope, subject_5)
-			return rt.Concat(text, rt.ASCII("elem("), value_10, rt.ASCII(", "), rt.NumberToText(position_2), rt.ASCII(")"))
+			value_15 := elixirFunction_Expression(scope, subject_6)
+			return rt.Concat(text, rt.ASCII("elem("), value_15, rt.ASCII(", "), rt.NumberToText(position_2), rt.ASCII(")"))
 		case *core_Form_Is:
-			subject_6 := subject.(*core_Form_Is).subject
+			subject_7 := subject.(*core_Form_Is).subject
 			shapes := subject.(*core_Form_Is).shapes
 			mapped := rt.Room[rt.Text](float64(rt.Len(shapes)))
 			mapped_2 := rt.Open(mapped)
 			for _, shape_2 := range rt.Items(shapes) {
-				value_11 := elixirNames_Tag(scope.names, subject_6.type_, shape_2)
-				mapped_2 = rt.Push(mapped_2, value_11, float64(rt.Len(shapes)))
+				value_16 := elixirNames_Tag(scope.names, subject_7.type_, shape_2)
+				mapped_2 = rt.Push(mapped_2, value_16, float64(rt.Len(shapes)))
 			}
 			tags := rt.Close(mapped_2, mapped)
 			var test rt.Text
@@ -177,35 +231,28 @@ func elixirFunction_Block(text rt.Text, scope elixirFunction_Scope, term *core_T
 			} else {
 				test = rt.Concat(rt.ASCII("in ["), rt.Join(tags, rt.ASCII(", ")), rt.ASCII("]"))
 			}
-			return rt.Concat(text, rt.ASCII("(elem("), elixirFunction_Expression(scope, subject_6), rt.ASCII(", 0) "), test, rt.ASCII(")"))
+			return rt.Concat(text, rt.ASCII("(elem("), elixirFunction_Expression(scope, subject_7), rt.ASCII(", 0) "), test, rt.ASCII(")"))
 		default:
 			source := subject.(*core_Form_Fold).source
 			start := subject.(*core_Form_Fold).start
 			sum := subject.(*core_Form_Fold).sum
 			binder := subject.(*core_Form_Fold).binder
-			body_3 := subject.(*core_Form_Fold).body
-			summing := elixirFunction_Bind(scope, sum, body_3)
-			inner_6 := elixirFunction_Bind(summing, binder, body_3)
-			value_12 := elixirFunction_Expression(scope, source)
-			opening := rt.Concat(rt.ASCII("Items.fold("), value_12, rt.ASCII(", "), elixirFunction_Expression(scope, start), rt.ASCII(", "))
-			id_3 := binder.id
-			table_3 := inner_6.variables
-			value_13 := sequence_PresentString(rt.ListOf(map_FindNumberString(table_3, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value_13), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "function.flang:54:3 head")
-			id_4 := sum.id
-			table_4 := summing.variables
-			value_14 := sequence_PresentString(rt.ListOf(map_FindNumberString(table_4, id_4, flang_FunctionFromNumberAndNumberToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value_14), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "function.flang:54:3 head")
-			variables := rt.Concat(rt.Head(value_13), rt.ASCII(", "), rt.Head(value_14))
-			return rt.Concat(text, opening, rt.ASCII("fn "), variables, rt.ASCII(" ->"), elixirFunction_Nested(inner_6, body_3), scope.break_, rt.ASCII("end)"))
+			body_5 := subject.(*core_Form_Fold).body
+			summing := elixirFunction_Bind(scope, sum, body_5)
+			inner_12 := elixirFunction_Bind(summing, binder, body_5)
+			value_17 := elixirFunction_Expression(scope, source)
+			opening := rt.Concat(rt.ASCII("Items.fold("), value_17, rt.ASCII(", "), elixirFunction_Expression(scope, start), rt.ASCII(", "))
+			value_18 := elixirFunction_Variable(inner_12, binder.id)
+			variables := rt.Concat(value_18, rt.ASCII(", "), elixirFunction_Variable(summing, sum.id))
+			return rt.Concat(text, opening, rt.ASCII("fn "), variables, rt.ASCII(" ->"), elixirFunction_Nested(inner_12, body_5), scope.break_, rt.ASCII("end)"))
 		}
 	}
 }
 
 // elixirFunction_Expression is «Expression».
 //
-//line function.flang:139
-func elixirFunction_Expression(scope elixirFunction_Scope, term *core_Term) rt.Text {
+//line function.flang:165
+func elixirFunction_Expression(scope *elixirFunction_Scope, term *core_Term) rt.Text {
 	subject := term.form
 	if (rt.Is[*core_Form_Let](subject)) || (rt.Is[*core_Form_Do](subject)) || (rt.Is[*core_Form_If](subject)) {
 		return rt.Concat(rt.ASCII("("), elixirFunction_Nested(scope, term), scope.break_, rt.ASCII(")"))
@@ -215,8 +262,8 @@ func elixirFunction_Expression(scope elixirFunction_Scope, term *core_Term) rt.T
 
 // elixirFunction_Expressions is «Expressions».
 //
-//line function.flang:146
-func elixirFunction_Expressions(scope elixirFunction_Scope, terms rt.List[*core_Term]) rt.List[rt.Text] {
+//line function.flang:172
+func elixirFunction_Expressions(scope *elixirFunction_Scope, terms rt.List[*core_Term]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(terms)))
 	mapped_2 := rt.Open(mapped)
 	for _, term := range rt.Items(terms) {
@@ -228,30 +275,49 @@ func elixirFunction_Expressions(scope elixirFunction_Scope, terms rt.List[*core_
 
 // elixirFunction_Function is «Function».
 //
-//line function.flang:26
+//line function.flang:32
 func elixirFunction_Function(names nameCatalogue_Catalogue, source *core_Function) rt.Text {
 	outer := (*map_MapOfNumberAndString)(nil)
-	outer_2 := elixirFunction_Scope{names, outer, 0.0, rt.ASCII("\n    ")}
-	soFar := outer_2
-	for _, one := range rt.Items(source.parameters) {
-		soFar = elixirFunction_Bind(soFar, one, source.body)
+	outer_2 := (*map_MapOfNumberAndNumber)(nil)
+	outer_3 := &elixirFunction_Scope{names, outer, outer_2, rt.ASCII("%{}"), 0.0, rt.ASCII("\n    ")}
+	parts := source.parameters
+	isPacked := float64(rt.Len(parts)) > 250.0
+	value := sequence_NumberLocal(source.parameters)
+	soFar := outer_3
+	for _, one := range rt.Items(value) {
+		if !isPacked {
+			soFar = elixirFunction_Bind(soFar, one.value, source.body)
+		} else {
+			value_2 := one.position - 1.0
+			part := rt.Concat(rt.ASCII("elem(packed, "), rt.NumberToText(value_2), rt.ASCII(")"))
+			table := soFar.variables
+			key := one.value.id
+			value_3 := map_InsertNumberString(table, key, part, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			soFar = &elixirFunction_Scope{soFar.names, value_3, soFar.spilled, soFar.spill, soFar.count, soFar.break_}
+		}
 	}
-	items := source.parameters
-	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, one_2 := range rt.Items(items) {
-		id := one_2.id
-		table := soFar.variables
-		value := sequence_PresentString(rt.ListOf(map_FindNumberString(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)))
-		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "function.flang:54:3 head")
-		mapped_2 = rt.Push(mapped_2, rt.Head(value), float64(rt.Len(items)))
-	}
-	parts := rt.Close(mapped_2, mapped)
 	var parameters rt.List[rt.Text]
-	if float64(rt.Len(parts)) <= 250.0 {
-		parameters = parts
+	if !isPacked {
+		items := source.parameters
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one_2 := range rt.Items(items) {
+			value_4 := elixirFunction_Variable(soFar, one_2.id)
+			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items)))
+		}
+		parameters = rt.Close(mapped_2, mapped)
 	} else {
-		parameters = rt.ListOf(rt.Concat(rt.ASCII("{"), rt.Join(parts, rt.ASCII(", ")), rt.ASCII("}")))
+		tally := true
+		for _, one_3 := range rt.Items(source.parameters) {
+			if elixirFunction_Reads(source.body, one_3.id) {
+				tally = false
+			}
+		}
+		if tally {
+			parameters = rt.ListOf(rt.ASCII("_"))
+		} else {
+			parameters = rt.ListOf(rt.ASCII("packed"))
+		}
 	}
 	subject := source.body.form
 	var chosen bool
@@ -298,26 +364,28 @@ func elixirFunction_Function(names nameCatalogue_Catalogue, source *core_Functio
 	} else {
 		place = rt.Concat(rt.ASCII(", "), escape_Escape(source.source))
 	}
-	value_2 := elixirNames_FunctionName(names, source.key)
-	opening := rt.Concat(rt.ASCII("def "), value_2, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") do"))
+	value_5 := elixirNames_FunctionName(names, source.key)
+	opening := rt.Concat(rt.ASCII("def "), value_5, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") do"))
 	return rt.Concat(rt.Counted("  # «", 5), escape_Escape(source.title), rt.Counted("»", 1), place, rt.ASCII("\n  "), opening, rt.ASCII("\n    "), body, rt.ASCII("\n  end"))
 }
 
 // elixirFunction_Nested is «Nested».
 //
-//line function.flang:80
-func elixirFunction_Nested(scope elixirFunction_Scope, term *core_Term) rt.Text {
+//line function.flang:101
+func elixirFunction_Nested(scope *elixirFunction_Scope, term *core_Term) rt.Text {
 	value := rt.Concat(scope.break_, rt.ASCII("  "))
 	inner := scope.names
 	inner_2 := scope.variables
-	inner_3 := scope.count
-	inner_4 := elixirFunction_Scope{inner, inner_2, inner_3, value}
-	return elixirFunction_Block(value, inner_4, term)
+	inner_3 := scope.spilled
+	inner_4 := scope.spill
+	inner_5 := scope.count
+	inner_6 := &elixirFunction_Scope{inner, inner_2, inner_3, inner_4, inner_5, value}
+	return elixirFunction_Block(value, inner_6, term)
 }
 
 // elixirFunction_Reads is «Reads».
 //
-//line function.flang:56
+//line function.flang:77
 func elixirFunction_Reads(term *core_Term, wanted float64) bool {
 	for {
 		subject := term.form
@@ -420,16 +488,16 @@ func elixirFunction_Reads(term *core_Term, wanted float64) bool {
 
 // elixirFunction_Rung is «Rung».
 //
-//line function.flang:127
-func elixirFunction_Rung(scope elixirFunction_Scope, condition *core_Term, outcome *core_Term) rt.Text {
+//line function.flang:153
+func elixirFunction_Rung(scope *elixirFunction_Scope, condition *core_Term, outcome *core_Term) rt.Text {
 	value := elixirFunction_Expression(scope, condition)
 	return rt.Concat(scope.break_, value, rt.ASCII(" ->"), elixirFunction_Nested(scope, outcome))
 }
 
 // elixirFunction_Rungs is «Rungs».
 //
-//line function.flang:130
-func elixirFunction_Rungs(text rt.Text, scope elixirFunction_Scope, term *core_Term) rt.Text {
+//line function.flang:156
+func elixirFunction_Rungs(text rt.Text, scope *elixirFunction_Scope, term *core_Term) rt.Text {
 	for {
 		subject := term.form
 		if rt.Is[*core_Form_If](subject) {
@@ -445,9 +513,25 @@ func elixirFunction_Rungs(text rt.Text, scope elixirFunction_Scope, term *core_T
 
 // elixirFunction_Tuple is «Tuple».
 //
-//line function.flang:149
-func elixirFunction_Tuple(scope elixirFunction_Scope, sort coreTypes_Type, shape rt.Text, fields rt.List[*core_Term]) rt.Text {
+//line function.flang:175
+func elixirFunction_Tuple(scope *elixirFunction_Scope, sort coreTypes_Type, shape rt.Text, fields rt.List[*core_Term]) rt.Text {
 	value := elixirNames_Tag(scope.names, sort, shape)
 	value_2 := elixirFunction_Expressions(scope, fields)
-	return rt.Concat(rt.ASCII("{"), rt.Join(rt.Prepend(value_2, value), rt.ASCII(", ")), rt.ASCII("}"))
+	return elixirNames_Tuple(rt.Prepend(value_2, value))
+}
+
+// elixirFunction_Variable is «Variable».
+//
+//line function.flang:72
+func elixirFunction_Variable(scope *elixirFunction_Scope, id float64) rt.Text {
+	table := scope.spilled
+	subject := map_FindNumberNumber(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if subject.tag == maybe_MaybeOfNumber_Some {
+		value := subject.value
+		return rt.Concat(rt.ASCII("Map.fetch!("), scope.spill, rt.ASCII(", "), rt.NumberToText(value), rt.ASCII(")"))
+	}
+	table_2 := scope.variables
+	value_2 := sequence_PresentString(rt.ListOf(map_FindNumberString(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)))
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "function.flang:75:22 head")
+	return rt.Head(value_2)
 }

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // elixirNames_Checksum is «Checksum».
 //
-//line names.flang:31
+//line names.flang:34
 func elixirNames_Checksum(name rt.Text, factor float64) float64 {
 	sum := 0.0
 	for _, one := range rt.Items(rt.Decompose(name)) {
@@ -19,7 +19,7 @@ func elixirNames_Checksum(name rt.Text, factor float64) float64 {
 
 // elixirNames_FunctionName is «Function name».
 //
-//line names.flang:39
+//line names.flang:42
 func elixirNames_FunctionName(names nameCatalogue_Catalogue, key rt.Text) rt.Text {
 	table := names.functions
 	name := nameCatalogue_KnownPairOfFunctionAndString(map_FindStringPairOfFunctionAndString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)).right
@@ -31,62 +31,47 @@ func elixirNames_FunctionName(names nameCatalogue_Catalogue, key rt.Text) rt.Tex
 	return rt.Concat(name.Substring(1.0, 70.0, 1.0), rt.ASCII("x"), rt.NumberToText(value), rt.ASCII("x"), rt.NumberToText(value_2))
 }
 
-// elixirNames_Literal is «Literal».
+// elixirNames_List is «List».
 //
-//line names.flang:54
-func elixirNames_Literal(literal core_Literal) rt.Text {
-	switch literal.(type) {
-	case *core_Literal_NumberLiteral:
-		value := literal.(*core_Literal_NumberLiteral).value
-		subject := rt.NumberToText(value)
-		if (subject.String() == "0") && !rt.NumberSame(value, 0.0) {
-			return rt.ASCII(":neg_zero")
+//line names.flang:53
+func elixirNames_List(codes rt.List[rt.Text]) rt.Text {
+	value := sequence_NumberString(codes)
+	soFar := rt.ASCII("")
+	for _, one := range rt.Items(value) {
+		var gap rt.Text
+		if rt.NumberSame(one.position, 1.0) {
+			gap = rt.ASCII("")
+		} else if rt.NumberSame(rt.Modulo(one.position, 100.0), 1.0) {
+			gap = rt.ASCII("]) |> Items.append([")
+		} else {
+			gap = rt.ASCII(", ")
 		}
-		if subject.String() == "Infinity" {
-			return rt.ASCII(":infinity")
-		}
-		if subject.String() == "-Infinity" {
-			return rt.ASCII(":neg_infinity")
-		}
-		if subject.String() == "NaN" {
-			return rt.ASCII(":nan")
-		}
-		if rt.Contains(subject, rt.ASCII(".")) {
-			return subject
-		}
-		if rt.Contains(subject, rt.ASCII("e")) {
-			return rt.Join(rt.Split(subject, rt.ASCII("e")), rt.ASCII(".0e"))
-		}
-		if (value >= -9007199254740991.0) && (value <= 9007199254740991.0) {
-			return subject
-		}
-		return rt.Concat(subject, rt.ASCII(".0"))
-	case *core_Literal_TextLiteral:
-		value_2 := literal.(*core_Literal_TextLiteral).value
-		if value_2.IsEmpty() {
-			return rt.ASCII("\"\"")
-		}
-		return rt.Concat(rt.ASCII("<<"), rt.Join(rt.Split(rt.Concat(rt.ASCII("\""), escape_Escape(value_2), rt.ASCII("\"")), rt.ASCII("#{")), rt.ASCII("\\#{")), rt.ASCII("::utf32>>"))
-	case *core_Literal_BooleanLiteral:
-		value_3 := literal.(*core_Literal_BooleanLiteral).value
-		if value_3 {
-			return rt.ASCII("true")
-		}
-		return rt.ASCII("false")
-	case *core_Literal_WordLiteral:
-		digits := literal.(*core_Literal_WordLiteral).digits
-		return digits
-	case *core_Literal_LabelLiteral:
-		value_4 := literal.(*core_Literal_LabelLiteral).value
-		return rt.Join(rt.Split(rt.Concat(rt.ASCII("\""), escape_Escape(value_4), rt.ASCII("\"")), rt.ASCII("#{")), rt.ASCII("\\#{"))
-	default:
-		return rt.ASCII("nil")
+		soFar = rt.Concat(soFar, gap, one.value)
 	}
+	return rt.Concat(rt.ASCII("Items.new(["), soFar, rt.ASCII("])"))
+}
+
+// elixirNames_Quote is «Quote».
+//
+//line names.flang:68
+func elixirNames_Quote(text rt.Text) rt.Text {
+	quoted := rt.Join(rt.Split(rt.Concat(rt.ASCII("\""), escape_Escape(text), rt.ASCII("\"")), rt.ASCII("#{")), rt.ASCII("\\#{"))
+	if escape_IsASCII(text) {
+		return quoted
+	}
+	items := rt.Decompose(quoted)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, c := range rt.Items(items) {
+		value := elixirNames_StandingAlone(c)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+	}
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
 // elixirNames_Snake is «Snake».
 //
-//line names.flang:12
+//line names.flang:15
 func elixirNames_Snake(name rt.Text) rt.Text {
 	value := rt.Split(naming_Lower(name, rt.ASCII("_")), rt.ASCII("_"))
 	soFar := rt.ASCII("")
@@ -105,9 +90,35 @@ func elixirNames_Snake(name rt.Text) rt.Text {
 	return soFar
 }
 
+// elixirNames_StandingAlone is «Standing alone».
+//
+//line names.flang:83
+func elixirNames_StandingAlone(c rt.Text) rt.Text {
+	var code float64
+	if c.IsEmpty() {
+		code = 0.0
+	} else {
+		code = rt.Code(c)
+	}
+	isInRange := ((code >= 1536.0) && (code <= 1541.0)) || ((code >= 69632.0) && (code <= 73727.0))
+	if isInRange || rt.NumberSame(code, 1757.0) || rt.NumberSame(code, 1807.0) || rt.NumberSame(code, 2192.0) || rt.NumberSame(code, 2193.0) || rt.NumberSame(code, 2274.0) || rt.NumberSame(code, 3406.0) {
+		items := rt.ListOf(65536.0, 4096.0, 256.0, 16.0, 1.0)
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, unit := range rt.Items(items) {
+			value := rt.Modulo(rt.RawDivide(code-rt.Modulo(code, unit), unit), 16.0) + 1.0
+			value_2 := rt.ASCII("0123456789abcdef")
+			rt.NeedPosition(value_2.Len(), value, 1.0, "escape.flang:56:3 char")
+			mapped_2 = rt.Push(mapped_2, value_2.At(rt.Offset(value, 1.0)), float64(rt.Len(items)))
+		}
+		return rt.Concat(rt.ASCII("\\u{"), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII("")), rt.ASCII("}"))
+	}
+	return c
+}
+
 // elixirNames_Tag is «Tag».
 //
-//line names.flang:36
+//line names.flang:39
 func elixirNames_Tag(names nameCatalogue_Catalogue, sort coreTypes_Type, shape rt.Text) rt.Text {
 	name := nameCatalogue_ShapeOf(nameCatalogue_DataOf(names, sort), shape).name
 	var chosen rt.Text
@@ -119,4 +130,20 @@ func elixirNames_Tag(names nameCatalogue_Catalogue, sort coreTypes_Type, shape r
 		chosen = rt.Concat(name.Substring(1.0, 70.0, 1.0), rt.ASCII("x"), rt.NumberToText(value), rt.ASCII("x"), rt.NumberToText(value_2))
 	}
 	return rt.Concat(rt.ASCII(":"), chosen)
+}
+
+// elixirNames_Tuple is «Tuple».
+//
+//line names.flang:65
+func elixirNames_Tuple(codes rt.List[rt.Text]) rt.Text {
+	if float64(rt.Len(codes)) > 250.0 {
+		var chosen rt.Text
+		if float64(rt.Len(codes)) > 250.0 {
+			chosen = rt.Concat(rt.ASCII("Items.to_list("), elixirNames_List(codes), rt.ASCII(")"))
+		} else {
+			chosen = rt.Concat(rt.ASCII("["), rt.Join(codes, rt.ASCII(", ")), rt.ASCII("]"))
+		}
+		return rt.Concat(rt.ASCII("List.to_tuple("), chosen, rt.ASCII(")"))
+	}
+	return rt.Concat(rt.ASCII("{"), rt.Join(codes, rt.ASCII(", ")), rt.ASCII("}"))
 }

@@ -6,9 +6,58 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// elixirPrimitives_Arguments is «Arguments».
+//
+//line primitive.flang:22
+func elixirPrimitives_Arguments(primitive primitives_Primitive, subject coreTypes_Type, sort coreTypes_Type, codes rt.List[rt.Text]) rt.List[rt.Text] {
+	if (primitive.tag == primitives_Primitive_Arithmetic) && (rt.Is[*coreTypes_Type_Number](subject)) {
+		return codes
+	}
+	switch primitive.tag {
+	case primitives_Primitive_Arithmetic, primitives_Primitive_HighProduct, primitives_Primitive_Bitwise, primitives_Primitive_BitNot:
+		var chosen rt.Text
+		if rt.Is[*coreTypes_Type_List](subject) {
+			chosen = rt.ASCII(":list")
+		} else {
+			chosen = rt.Concat(rt.ASCII(":"), coreTypes_Key(subject))
+		}
+		return rt.Add(codes, chosen)
+	case primitives_Primitive_Shift, primitives_Primitive_NeedWord, primitives_Primitive_NeedConversion, primitives_Primitive_ToWire:
+		var chosen_2 rt.Text
+		if rt.Is[*coreTypes_Type_List](subject) {
+			chosen_2 = rt.ASCII(":list")
+		} else {
+			chosen_2 = rt.Concat(rt.ASCII(":"), coreTypes_Key(subject))
+		}
+		return rt.Add(codes, chosen_2)
+	case primitives_Primitive_Convert, primitives_Primitive_FromWire:
+		var chosen_3 rt.Text
+		if rt.Is[*coreTypes_Type_List](sort) {
+			chosen_3 = rt.ASCII(":list")
+		} else {
+			chosen_3 = rt.Concat(rt.ASCII(":"), coreTypes_Key(sort))
+		}
+		return rt.Add(codes, chosen_3)
+	case primitives_Primitive_Concat:
+		var chosen_4 rt.Text
+		if float64(rt.Len(codes)) > 250.0 {
+			chosen_4 = rt.Concat(rt.ASCII("Items.to_list("), elixirNames_List(codes), rt.ASCII(")"))
+		} else {
+			chosen_4 = rt.Concat(rt.ASCII("["), rt.Join(codes, rt.ASCII(", ")), rt.ASCII("]"))
+		}
+		return rt.ListOf(chosen_4)
+	case primitives_Primitive_NeedRecord, primitives_Primitive_NeedFields:
+		value := rt.Concat(rt.ASCII("["), rt.Join(sequence_DropString(codes, 2.0), rt.ASCII(", ")), rt.ASCII("]"))
+		value_2 := sequence_TakeOntoString(codes, 2.0, rt.List[rt.Text]{})
+		return rt.Add(value_2, value)
+	default:
+		return codes
+	}
+}
+
 // elixirPrimitives_Primitive is «Primitive».
 //
-//line primitive.flang:11
+//line primitive.flang:12
 func elixirPrimitives_Primitive(primitive primitives_Primitive, subject coreTypes_Type, sort coreTypes_Type, codes rt.List[rt.Text]) rt.Text {
 	if (primitive.tag == primitives_Primitive_Same) && !(rt.Is[*coreTypes_Type_Wire](subject)) {
 		return rt.Concat(rt.ASCII("("), rt.Join(codes, rt.ASCII(" === ")), rt.ASCII(")"))
@@ -16,96 +65,58 @@ func elixirPrimitives_Primitive(primitive primitives_Primitive, subject coreType
 	if primitive.tag == primitives_Primitive_Not {
 		return rt.Concat(rt.ASCII("not("), rt.Join(codes, rt.ASCII("")), rt.ASCII(")"))
 	}
-	var arguments rt.List[rt.Text]
-	if (primitive.tag == primitives_Primitive_Arithmetic) && (rt.Is[*coreTypes_Type_Number](subject)) {
-		arguments = codes
-	} else {
-		switch primitive.tag {
-		case primitives_Primitive_Arithmetic, primitives_Primitive_HighProduct, primitives_Primitive_Bitwise, primitives_Primitive_BitNot:
-			var chosen rt.Text
-			if rt.Is[*coreTypes_Type_List](subject) {
-				chosen = rt.ASCII(":list")
-			} else {
-				chosen = rt.Concat(rt.ASCII(":"), coreTypes_Key(subject))
-			}
-			arguments = rt.Add(codes, chosen)
-		case primitives_Primitive_Shift, primitives_Primitive_NeedWord, primitives_Primitive_NeedConversion, primitives_Primitive_ToWire:
-			var chosen_2 rt.Text
-			if rt.Is[*coreTypes_Type_List](subject) {
-				chosen_2 = rt.ASCII(":list")
-			} else {
-				chosen_2 = rt.Concat(rt.ASCII(":"), coreTypes_Key(subject))
-			}
-			arguments = rt.Add(codes, chosen_2)
-		case primitives_Primitive_Convert, primitives_Primitive_FromWire:
-			var chosen_3 rt.Text
-			if rt.Is[*coreTypes_Type_List](sort) {
-				chosen_3 = rt.ASCII(":list")
-			} else {
-				chosen_3 = rt.Concat(rt.ASCII(":"), coreTypes_Key(sort))
-			}
-			arguments = rt.Add(codes, chosen_3)
-		case primitives_Primitive_Concat:
-			arguments = rt.ListOf(rt.Concat(rt.ASCII("["), rt.Join(codes, rt.ASCII(", ")), rt.ASCII("]")))
-		case primitives_Primitive_NeedRecord, primitives_Primitive_NeedFields:
-			value := rt.Concat(rt.ASCII("["), rt.Join(sequence_DropString(codes, 2.0), rt.ASCII(", ")), rt.ASCII("]"))
-			value_2 := sequence_TakeOntoString(codes, 2.0, rt.List[rt.Text]{})
-			arguments = rt.Add(value_2, value)
-		default:
-			arguments = codes
-		}
-	}
-	var chosen_4 rt.Text
+	arguments := elixirPrimitives_Arguments(primitive, subject, sort, codes)
+	var chosen rt.Text
 	switch primitive.tag {
 	case primitives_Primitive_Need:
-		chosen_4 = rt.ASCII("Failure")
+		chosen = rt.ASCII("Failure")
 	case primitives_Primitive_SameReference, primitives_Primitive_Deeper, primitives_Primitive_Step, primitives_Primitive_FreshMeter:
-		chosen_4 = rt.ASCII("Evaluation")
+		chosen = rt.ASCII("Evaluation")
 	case primitives_Primitive_FullDepth, primitives_Primitive_TurnMeter, primitives_Primitive_IsSpent:
-		chosen_4 = rt.ASCII("Evaluation")
+		chosen = rt.ASCII("Evaluation")
 	case primitives_Primitive_ToWire, primitives_Primitive_ToHandle, primitives_Primitive_NewWireRecord:
-		chosen_4 = rt.ASCII("Wire")
+		chosen = rt.ASCII("Wire")
 	case primitives_Primitive_NewWireVariant:
-		chosen_4 = rt.ASCII("Wire")
+		chosen = rt.ASCII("Wire")
 	case primitives_Primitive_Convert, primitives_Primitive_NeedConversion, primitives_Primitive_NeedCount:
-		chosen_4 = rt.ASCII("Word")
+		chosen = rt.ASCII("Word")
 	case primitives_Primitive_Order:
-		chosen_4 = rt.ASCII("Number")
+		chosen = rt.ASCII("Number")
 	case primitives_Primitive_Room:
-		chosen_4 = rt.ASCII("Items")
+		chosen = rt.ASCII("Items")
 	default:
 		if rt.Is[*coreTypes_Type_Wire](subject) {
-			chosen_4 = rt.ASCII("Wire")
+			chosen = rt.ASCII("Wire")
 		} else if (primitive.tag == primitives_Primitive_ToText) || (primitive.tag == primitives_Primitive_FromCode) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_Join) {
-			chosen_4 = rt.ASCII("Text")
+			chosen = rt.ASCII("Text")
 		} else {
 			switch subject.(type) {
 			case *coreTypes_Type_Text:
-				chosen_4 = rt.ASCII("Text")
+				chosen = rt.ASCII("Text")
 			case *coreTypes_Type_List:
-				chosen_4 = rt.ASCII("Items")
+				chosen = rt.ASCII("Items")
 			case *coreTypes_Type_Word:
-				chosen_4 = rt.ASCII("Word")
+				chosen = rt.ASCII("Word")
 			default:
-				chosen_4 = rt.ASCII("Number")
+				chosen = rt.ASCII("Number")
 			}
 		}
 	}
-	value_3 := rt.Decompose(primitives_Routine(primitive))
+	value := rt.Decompose(primitives_Routine(primitive))
 	soFar := rt.ASCII("")
-	for _, one := range rt.Items(value_3) {
+	for _, one := range rt.Items(value) {
 		code := rt.Code(one)
 		if (code >= 65.0) && (code <= 90.0) {
-			var chosen_5 rt.Text
+			var chosen_2 rt.Text
 			if soFar.IsEmpty() {
-				chosen_5 = rt.ASCII("")
+				chosen_2 = rt.ASCII("")
 			} else {
-				chosen_5 = rt.ASCII("_")
+				chosen_2 = rt.ASCII("_")
 			}
-			soFar = rt.Concat(soFar, chosen_5, rt.FromCode(code+32.0))
+			soFar = rt.Concat(soFar, chosen_2, rt.FromCode(code+32.0))
 		} else {
 			soFar = rt.Concat(soFar, one)
 		}
 	}
-	return rt.Concat(chosen_4, rt.ASCII("."), soFar, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")"))
+	return rt.Concat(chosen, rt.ASCII("."), soFar, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")"))
 }

@@ -699,14 +699,6 @@ type map_MapOfStringAndLookup struct {
 	height float64
 }
 
-type map_MapOfStringAndMapOfStringAndBoolean struct {
-	left   *map_MapOfStringAndMapOfStringAndBoolean
-	key    rt.Text
-	value  *map_MapOfStringAndBoolean
-	right  *map_MapOfStringAndMapOfStringAndBoolean
-	height float64
-}
-
 type map_MapOfStringAndMapOfStringAndNumber struct {
 	left   *map_MapOfStringAndMapOfStringAndNumber
 	key    rt.Text
@@ -3735,49 +3727,6 @@ func map_BalanceStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value 
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
 	return &map_MapOfStringAndLookup{left, key, value, right, height_5}
-}
-
-// map_BalanceStringMapOfStringAndBoolean is «Balance string Map of string and boolean».
-//
-//line map.flang:95
-func map_BalanceStringMapOfStringAndBoolean(left *map_MapOfStringAndMapOfStringAndBoolean, key rt.Text, value *map_MapOfStringAndBoolean, right *map_MapOfStringAndMapOfStringAndBoolean) *map_MapOfStringAndMapOfStringAndBoolean {
-	var chosen float64
-	if left == nil {
-		chosen = 0.0
-	} else {
-		height := left.height
-		chosen = height
-	}
-	var chosen_2 float64
-	if right == nil {
-		chosen_2 = 0.0
-	} else {
-		height_2 := right.height
-		chosen_2 = height_2
-	}
-	lean := chosen - chosen_2
-	if lean > 1.0 {
-		return map_RotateRightStringMapOfStringAndBoolean(left, key, value, right)
-	}
-	if lean < -1.0 {
-		return map_RotateLeftStringMapOfStringAndBoolean(left, key, value, right)
-	}
-	var onLeft float64
-	if left == nil {
-		onLeft = 0.0
-	} else {
-		height_3 := left.height
-		onLeft = height_3
-	}
-	var onRight float64
-	if right == nil {
-		onRight = 0.0
-	} else {
-		height_4 := right.height
-		onRight = height_4
-	}
-	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-	return &map_MapOfStringAndMapOfStringAndBoolean{left, key, value, right, height_5}
 }
 
 // map_BalanceStringMapOfStringAndNumber is «Balance string Map of string and number».
@@ -7444,31 +7393,6 @@ func map_FindStringLookup(table *map_MapOfStringAndLookup, wanted rt.Text, order
 	}
 }
 
-// map_FindStringMapOfStringAndBoolean is «Find string Map of string and boolean».
-//
-//line map.flang:20
-func map_FindStringMapOfStringAndBoolean(table *map_MapOfStringAndMapOfStringAndBoolean, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfMapOfStringAndBoolean {
-	for {
-		if table == nil {
-			return maybe_MaybeOfMapOfStringAndBoolean{tag: maybe_MaybeOfMapOfStringAndBoolean_None}
-		}
-		left := table.left
-		key := table.key
-		value := table.value
-		right := table.right
-		side := rt.Compare(wanted, key)
-		if side < 0.0 {
-			table = left
-			continue
-		}
-		if side > 0.0 {
-			table = right
-			continue
-		}
-		return maybe_MaybeOfMapOfStringAndBoolean{tag: maybe_MaybeOfMapOfStringAndBoolean_Some, value: value}
-	}
-}
-
 // map_FindStringMapOfStringAndNumber is «Find string Map of string and number».
 //
 //line map.flang:20
@@ -10884,43 +10808,6 @@ func map_InsertStringLookup(table *map_MapOfStringAndLookup, newKey rt.Text, new
 	return &map_MapOfStringAndLookup{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringMapOfStringAndBoolean is «Insert string Map of string and boolean».
-//
-//line map.flang:32
-func map_InsertStringMapOfStringAndBoolean(table *map_MapOfStringAndMapOfStringAndBoolean, newKey rt.Text, newValue *map_MapOfStringAndBoolean, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMapOfStringAndBoolean {
-	if table == nil {
-		var onLeft float64
-		if table == nil {
-			onLeft = 0.0
-		} else {
-			height := table.height
-			onLeft = height
-		}
-		var onRight float64
-		if table == nil {
-			onRight = 0.0
-		} else {
-			height_2 := table.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndMapOfStringAndBoolean{table, newKey, newValue, table, height_3}
-	}
-	left := table.left
-	key := table.key
-	value := table.value
-	right := table.right
-	height_4 := table.height
-	side := rt.Compare(newKey, key)
-	if side < 0.0 {
-		return map_BalanceStringMapOfStringAndBoolean(map_InsertStringMapOfStringAndBoolean(left, newKey, newValue, order), key, value, right)
-	}
-	if side > 0.0 {
-		return map_BalanceStringMapOfStringAndBoolean(left, key, value, map_InsertStringMapOfStringAndBoolean(right, newKey, newValue, order))
-	}
-	return &map_MapOfStringAndMapOfStringAndBoolean{left, key, newValue, right, height_4}
-}
-
 // map_InsertStringMapOfStringAndNumber is «Insert string Map of string and number».
 //
 //line map.flang:32
@@ -11880,6 +11767,25 @@ func map_LeastNumberBoolean(table *map_MapOfNumberAndBoolean) maybe_MaybeOfEntry
 	}
 }
 
+// map_LeastNumberNumber is «Least number number».
+//
+//line map.flang:86
+func map_LeastNumberNumber(table *map_MapOfNumberAndNumber) maybe_MaybeOfEntryOfNumberAndNumber {
+	for {
+		if table == nil {
+			return maybe_MaybeOfEntryOfNumberAndNumber{tag: maybe_MaybeOfEntryOfNumberAndNumber_None}
+		}
+		if (table != nil) && (table.left == nil) {
+			key := table.key
+			value := table.value
+			return maybe_MaybeOfEntryOfNumberAndNumber{tag: maybe_MaybeOfEntryOfNumberAndNumber_Some, value: map_EntryOfNumberAndNumber{key, value}}
+		}
+		left := table.left
+		table = left
+		continue
+	}
+}
+
 // map_LeastNumberOwner is «Least number Owner».
 //
 //line map.flang:86
@@ -11932,6 +11838,41 @@ func map_RemoveNumberBoolean(table *map_MapOfNumberAndBoolean, unwanted float64,
 	}
 	least := subject.value
 	return map_BalanceNumberBoolean(left, least.key, least.value, map_RemoveNumberBoolean(right, least.key, order))
+}
+
+// map_RemoveNumberNumber is «Remove number number».
+//
+//line map.flang:45
+func map_RemoveNumberNumber(table *map_MapOfNumberAndNumber, unwanted float64, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndNumber {
+	if table == nil {
+		return table
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	var side float64
+	if unwanted < key {
+		side = -1.0
+	} else if unwanted > key {
+		side = 1.0
+	} else if (unwanted <= key) || rt.NumberSame(unwanted, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(unwanted <= unwanted, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberNumber(map_RemoveNumberNumber(left, unwanted, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberNumber(left, key, value, map_RemoveNumberNumber(right, unwanted, order))
+	}
+	subject := map_LeastNumberNumber(right)
+	if subject.tag == maybe_MaybeOfEntryOfNumberAndNumber_None {
+		return left
+	}
+	least := subject.value
+	return map_BalanceNumberNumber(left, least.key, least.value, map_RemoveNumberNumber(right, least.key, order))
 }
 
 // map_RemoveNumberOwner is «Remove number Owner».
@@ -18897,111 +18838,6 @@ func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, va
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfStringAndLookup{left_3, k, v, outer, height_18}
-}
-
-// map_RotateLeftStringMapOfStringAndBoolean is «Rotate left string Map of string and boolean».
-//
-//line map.flang:116
-func map_RotateLeftStringMapOfStringAndBoolean(short *map_MapOfStringAndMapOfStringAndBoolean, key rt.Text, value *map_MapOfStringAndBoolean, tall *map_MapOfStringAndMapOfStringAndBoolean) *map_MapOfStringAndMapOfStringAndBoolean {
-	if tall == nil {
-		var onLeft float64
-		if short == nil {
-			onLeft = 0.0
-		} else {
-			height := short.height
-			onLeft = height
-		}
-		var onRight float64
-		if tall == nil {
-			onRight = 0.0
-		} else {
-			height_2 := tall.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndMapOfStringAndBoolean{short, key, value, tall, height_3}
-	}
-	inner := tall.left
-	k := tall.key
-	v := tall.value
-	outer := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if short == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := short.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfStringAndMapOfStringAndBoolean{short, key, value, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if outer == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := outer.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfStringAndMapOfStringAndBoolean{right_2, k, v, outer, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfStringAndMapOfStringAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if short == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := short.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if inner == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := inner.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	left_3 := &map_MapOfStringAndMapOfStringAndBoolean{short, key, value, inner, height_16}
-	var onRight_5 float64
-	if outer == nil {
-		onRight_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onRight_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
-	return &map_MapOfStringAndMapOfStringAndBoolean{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringMapOfStringAndNumber is «Rotate left string Map of string and number».
@@ -28452,111 +28288,6 @@ func map_RotateRightStringLookup(tall *map_MapOfStringAndLookup, key rt.Text, va
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndLookup{outer, k, v, right_4, height_18}
-}
-
-// map_RotateRightStringMapOfStringAndBoolean is «Rotate right string Map of string and boolean».
-//
-//line map.flang:103
-func map_RotateRightStringMapOfStringAndBoolean(tall *map_MapOfStringAndMapOfStringAndBoolean, key rt.Text, value *map_MapOfStringAndBoolean, short *map_MapOfStringAndMapOfStringAndBoolean) *map_MapOfStringAndMapOfStringAndBoolean {
-	if tall == nil {
-		var onLeft float64
-		if tall == nil {
-			onLeft = 0.0
-		} else {
-			height := tall.height
-			onLeft = height
-		}
-		var onRight float64
-		if short == nil {
-			onRight = 0.0
-		} else {
-			height_2 := short.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndMapOfStringAndBoolean{tall, key, value, short, height_3}
-	}
-	outer := tall.left
-	k := tall.key
-	v := tall.value
-	inner := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if outer == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := outer.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfStringAndMapOfStringAndBoolean{outer, k, v, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if short == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := short.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfStringAndMapOfStringAndBoolean{right_2, key, value, short, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfStringAndMapOfStringAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if inner == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := inner.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if short == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := short.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	right_4 := &map_MapOfStringAndMapOfStringAndBoolean{inner, key, value, short, height_16}
-	var onLeft_5 float64
-	if outer == nil {
-		onLeft_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onLeft_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
-	return &map_MapOfStringAndMapOfStringAndBoolean{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringMapOfStringAndNumber is «Rotate right string Map of string and number».

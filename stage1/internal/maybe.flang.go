@@ -198,6 +198,16 @@ const (
 	maybe_MaybeOfEntryOfNumberAndBoolean_None
 )
 
+type maybe_MaybeOfEntryOfNumberAndNumber struct {
+	tag   int32
+	value map_EntryOfNumberAndNumber
+}
+
+const (
+	maybe_MaybeOfEntryOfNumberAndNumber_Some = iota
+	maybe_MaybeOfEntryOfNumberAndNumber_None
+)
+
 type maybe_MaybeOfEntryOfNumberAndOwner struct {
 	value map_EntryOfNumberAndOwner
 }
@@ -722,16 +732,6 @@ type maybe_MaybeOfMapOfNumberAndSource struct {
 const (
 	maybe_MaybeOfMapOfNumberAndSource_Some = iota
 	maybe_MaybeOfMapOfNumberAndSource_None
-)
-
-type maybe_MaybeOfMapOfStringAndBoolean struct {
-	tag   int32
-	value *map_MapOfStringAndBoolean
-}
-
-const (
-	maybe_MaybeOfMapOfStringAndBoolean_Some = iota
-	maybe_MaybeOfMapOfStringAndBoolean_None
 )
 
 type maybe_MaybeOfMapOfStringAndNumber struct {

@@ -119,7 +119,11 @@ func pythonAPI_Declare(api *scriptAPI_API, public scriptAPI_Public) layout_Docum
 			var default_ rt.Text
 			subject := pair.right.type_
 			if !((rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin))) {
-				default_ = rt.ASCII("")
+				if pair.left.String() == "mro" {
+					default_ = rt.ASCII(" = _dataclasses.field()")
+				} else {
+					default_ = rt.ASCII("")
+				}
 			} else {
 				default_ = rt.ASCII(" = _dataclasses.field(default=ABSENT, kw_only=True)")
 			}
@@ -178,7 +182,7 @@ func pythonAPI_Docstring(lines rt.List[rt.Text]) layout_Document {
 
 // pythonAPI_Function is «Function».
 //
-//line api.flang:74
+//line api.flang:76
 func pythonAPI_Function(api *scriptAPI_API, way scriptAPI_Way, settings *project_Settings) layout_Document {
 	items := way.parameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -216,7 +220,7 @@ func pythonAPI_Imports() layout_Document {
 
 // pythonAPI_Type is «Type».
 //
-//line api.flang:90
+//line api.flang:92
 func pythonAPI_Type(api *scriptAPI_API, sort coreTypes_Type, isGiven bool) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:

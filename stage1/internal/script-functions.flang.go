@@ -9,14 +9,16 @@ var _ rt.Null
 type scriptFunctions_Context struct {
 	language    scriptLanguage_Language
 	catalogue   nameCatalogue_Catalogue
-	recursion   *map_MapOfStringAndBoolean
+	recursions  *map_MapOfStringAndNumber
+	key         rt.Text
+	weight      float64
 	isGenerator bool
 }
 
 // scriptFunctions_Body is «Body».
 //
-//line function.flang:83
-func scriptFunctions_Body(context scriptFunctions_Context, source *core_Function, procedure statements_Procedure) rt.List[layout_Document] {
+//line function.flang:76
+func scriptFunctions_Body(context *scriptFunctions_Context, source *core_Function, procedure statements_Procedure) rt.List[layout_Document] {
 	language := context.language
 	once := scriptFunctions_Statements(context, procedure.body)
 	python := rt.ASCII("while True")
@@ -61,11 +63,10 @@ func scriptFunctions_Body(context scriptFunctions_Context, source *core_Function
 
 // scriptFunctions_Function is «Function».
 //
-//line function.flang:55
-func scriptFunctions_Function(context scriptFunctions_Context, source *core_Function) layout_Document {
+//line function.flang:44
+func scriptFunctions_Function(context *scriptFunctions_Context, source *core_Function, procedure statements_Procedure) layout_Document {
 	language := context.language
 	catalogue := context.catalogue
-	procedure := flatten_Flatten_3(source, flang_FunctionFromStringToString{tag: flang_FunctionFromStringToString_LocalName_3, language: language})
 	key := source.key
 	table := catalogue.functions
 	name := nameCatalogue_KnownPairOfFunctionAndString(map_FindStringPairOfFunctionAndString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)).right
@@ -84,10 +85,10 @@ func scriptFunctions_Function(context scriptFunctions_Context, source *core_Func
 		keyword = rt.ASCII("def")
 	}
 	var declarations rt.List[layout_Document]
-	table_2 := context.recursion
+	table_2 := context.recursions
 	key_2 := source.key
-	maybe := map_FindStringBoolean(table_2, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
-	if maybe.tag == maybe_MaybeOfBoolean_Some {
+	maybe := map_FindStringNumber(table_2, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfNumber_Some {
 		deep := rt.Concat(name, rt.ASCII("_deep("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(")"))
 		text := rt.Concat(rt.ASCII("return rt.unwind("), deep, rt.ASCII(")"))
 		var text_2 rt.Text
@@ -97,14 +98,15 @@ func scriptFunctions_Function(context scriptFunctions_Context, source *core_Func
 			text_2 = text
 		}
 		leave := layout_Document(&layout_Document_OneLine{text_2})
-		condition := rt.ASCII("_nested > rt.SHALLOW")
-		var chosen rt.Text
+		value := rt.Choose(language == scriptLanguage_Language_JavaScript, 400.0, 50.0)
+		condition := rt.Concat(rt.ASCII("_nested > "), rt.NumberToText(value))
+		var isDeep rt.Text
 		if language == scriptLanguage_Language_JavaScript {
-			chosen = rt.Concat(rt.ASCII("if ("), condition, rt.ASCII(")"))
+			isDeep = rt.Concat(rt.ASCII("if ("), condition, rt.ASCII(")"))
 		} else {
-			chosen = rt.Concat(rt.ASCII("if "), condition)
+			isDeep = rt.Concat(rt.ASCII("if "), condition)
 		}
-		check := scriptLanguage_Block(language, chosen, rt.ListOf(leave))
+		check := scriptLanguage_Block(language, isDeep, rt.ListOf(leave))
 		js := rt.ASCII("_nested = 0")
 		python := rt.ASCII("_nested=0")
 		var count rt.Text
@@ -115,28 +117,47 @@ func scriptFunctions_Function(context scriptFunctions_Context, source *core_Func
 		}
 		parts := rt.Add(parameters, count)
 		counted := rt.Join(parts, rt.ASCII(", "))
-		generator := scriptFunctions_Body(scriptFunctions_Context{context.language, context.catalogue, context.recursion, true}, source, procedure)
-		value := scriptLanguage_Block(language, rt.Concat(keyword, rt.ASCII(" "), name, rt.ASCII("("), counted, rt.ASCII(")")), rt.Prepend(body, check))
-		js_2 := rt.ASCII("function*")
-		var chosen_2 rt.Text
-		if language == scriptLanguage_Language_JavaScript {
-			chosen_2 = js_2
-		} else {
-			chosen_2 = rt.ASCII("def")
+		yielding := scriptFunctions_Body(&scriptFunctions_Context{context.language, context.catalogue, context.recursions, context.key, context.weight, true}, source, procedure)
+		holds := language == scriptLanguage_Language_JavaScript
+		if !holds {
+			recursions := context.recursions
+			value_2 := core_Calls(source.body, rt.List[recipes_Callee]{})
+			tally := true
+			for _, callee := range rt.Items(value_2) {
+				if !rt.TextSame(callee.key, source.key) && scriptRecursions_SharesCount(recursions, source.key, callee.key) {
+					tally = false
+				}
+			}
+			holds = !tally || scriptRecursions_Nests(source)
 		}
-		declarations = rt.ListOf(value, scriptLanguage_Block(language, rt.Concat(chosen_2, rt.ASCII(" "), deep), generator))
+		var generator rt.List[layout_Document]
+		if holds {
+			generator = yielding
+		} else {
+			text_3 := rt.ASCII("yield from ()")
+			generator = rt.Prepend(yielding, layout_Document(&layout_Document_OneLine{text_3}))
+		}
+		value_3 := scriptLanguage_Block(language, rt.Concat(keyword, rt.ASCII(" "), name, rt.ASCII("("), counted, rt.ASCII(")")), rt.Prepend(body, check))
+		js_2 := rt.ASCII("function*")
+		var chosen rt.Text
+		if language == scriptLanguage_Language_JavaScript {
+			chosen = js_2
+		} else {
+			chosen = rt.ASCII("def")
+		}
+		declarations = rt.ListOf(value_3, scriptLanguage_Block(language, rt.Concat(chosen, rt.ASCII(" "), deep), generator))
 	} else {
 		subject := source.body.form
-		var chosen_3 bool
-		holds := !rt.IsEmpty(source.parameters)
-		if !holds {
+		var chosen_2 bool
+		holds_2 := !rt.IsEmpty(source.parameters)
+		if !holds_2 {
 			subject_2 := source.role
-			holds = subject_2.tag == core_Role_Helper
+			holds_2 = subject_2.tag == core_Role_Helper
 		}
-		if holds {
-			chosen_3 = false
+		if holds_2 {
+			chosen_2 = false
 		} else if rt.Is[*core_Form_Literal](subject) {
-			chosen_3 = false
+			chosen_2 = false
 		} else if (rt.Is[*core_Form_Construct](subject)) || (rt.Is[*core_Form_List](subject)) {
 			var parts_2 rt.List[*core_Term]
 			if rt.Is[*core_Form_Construct](subject) {
@@ -144,11 +165,11 @@ func scriptFunctions_Function(context scriptFunctions_Context, source *core_Func
 			} else {
 				parts_2 = subject.(*core_Form_List).items
 			}
-			chosen_3 = !rt.IsEmpty(parts_2)
+			chosen_2 = !rt.IsEmpty(parts_2)
 		} else {
-			chosen_3 = true
+			chosen_2 = true
 		}
-		if !chosen_3 {
+		if !chosen_2 {
 			declarations = rt.ListOf(scriptLanguage_Block(language, rt.Concat(keyword, rt.ASCII(" "), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(")")), body))
 		} else if language == scriptLanguage_Language_JavaScript {
 			opening := rt.Concat(rt.ASCII("const "), name, rt.ASCII(" = rt.kept(() => {"))
@@ -157,13 +178,13 @@ func scriptFunctions_Function(context scriptFunctions_Context, source *core_Func
 			declarations = rt.ListOf(layout_Document(&layout_Document_OneLine{rt.ASCII("@rt.kept")}), scriptLanguage_Block(language, rt.Concat(rt.ASCII("def "), name, rt.ASCII("()")), body))
 		}
 	}
-	var chosen_4 rt.Text
+	var chosen_3 rt.Text
 	if language == scriptLanguage_Language_JavaScript {
-		chosen_4 = rt.ASCII("//")
+		chosen_3 = rt.ASCII("//")
 	} else {
-		chosen_4 = rt.ASCII("#")
+		chosen_3 = rt.ASCII("#")
 	}
-	about := rt.Concat(chosen_4, rt.Counted(" «", 2), escape_Escape(source.title), rt.Counted("»", 1))
+	about := rt.Concat(chosen_3, rt.Counted(" «", 2), escape_Escape(source.title), rt.Counted("»", 1))
 	parts_3 := rt.Prepend(declarations, layout_Lines(rt.ListOf(rt.ASCII(""), about)))
 	return layout_Document(&layout_Document_Sequence{parts_3})
 }
@@ -172,60 +193,48 @@ func scriptFunctions_Function(context scriptFunctions_Context, source *core_Func
 //
 //line function.flang:31
 func scriptFunctions_Functions(language scriptLanguage_Language, catalogue nameCatalogue_Catalogue, functions rt.List[*core_Function]) rt.List[layout_Document] {
-	graph := callGraph_Calls(functions, callGraph_Positions(functions))
-	value := graph_Components(graph)
-	table := (*map_MapOfStringAndMapOfStringAndBoolean)(nil)
-	for _, component := range rt.Items(value) {
-		mapped := rt.Room[*core_Function](float64(rt.Len(component)))
-		mapped_2 := rt.Open(mapped)
-		for _, position := range rt.Items(component) {
-			rt.NeedPosition(rt.Len(functions), position, 1.0, "function.flang:36:52 item")
-			mapped_2 = rt.Push(mapped_2, rt.At(functions, rt.Offset(position, 1.0)), float64(rt.Len(component)))
-		}
-		members := rt.Close(mapped_2, mapped)
-		kept := rt.List[*core_Function]{}
-		kept_2 := rt.Open(kept)
-		for _, one := range rt.Items(members) {
-			if (float64(rt.Len(members)) > 1.0) || scriptFunctions_NestsInItself(one) {
-				kept_2 = rt.Push(kept_2, one, float64(rt.Len(members)))
-			}
-		}
-		nesting := rt.Close(kept_2, kept)
-		all := (*map_MapOfStringAndBoolean)(nil)
-		for _, one_2 := range rt.Items(nesting) {
-			key := one_2.key
-			all = map_InsertStringBoolean(all, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
-		}
-		more := table
-		for _, one_3 := range rt.Items(nesting) {
-			key_2 := one_3.key
-			more = map_InsertStringMapOfStringAndBoolean(more, key_2, all, flang_FunctionFromStringAndStringToNumber_Compare)
-		}
-		table = more
+	spell := flang_FunctionFromStringToString{tag: flang_FunctionFromStringToString_LocalName_3, language: language}
+	mapped := rt.Room[statements_Procedure](float64(rt.Len(functions)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(functions) {
+		value := flatten_Flatten_3(one, spell)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(functions)))
 	}
-	mapped_3 := rt.Room[layout_Document](float64(rt.Len(functions)))
+	procedures := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[float64](float64(rt.Len(procedures)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, one_4 := range rt.Items(functions) {
-		key_3 := one_4.key
-		maybe := map_FindStringMapOfStringAndBoolean(table, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
-		fallback := (*map_MapOfStringAndBoolean)(nil)
-		var recursion *map_MapOfStringAndBoolean
-		if maybe.tag == maybe_MaybeOfMapOfStringAndBoolean_Some {
-			value_2 := maybe.value
-			recursion = value_2
+	for _, procedure := range rt.Items(procedures) {
+		var chosen float64
+		if language == scriptLanguage_Language_Python {
+			chosen = 1.0
 		} else {
-			recursion = fallback
+			slots := rt.Times(2.0, float64(rt.Len(procedure.parameters))) + scriptRecursions_Slots(procedure.body)
+			chosen = rt.Number(1.0) + rt.Divide(slots-rt.Modulo(slots, 32.0), 32.0)
 		}
-		value_3 := scriptFunctions_Function(scriptFunctions_Context{language, catalogue, recursion, false}, one_4)
-		mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(functions)))
+		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(procedures)))
 	}
-	return rt.Close(mapped_4, mapped_3)
+	weights := rt.Close(mapped_4, mapped_3)
+	recursions := scriptRecursions_Recursions(language, functions, weights)
+	rights := sequence_ZipOntoProcedureNumber(procedures, weights, rt.List[sequence_PairOfProcedureAndNumber]{})
+	items := sequence_ZipOntoFunctionPairOfProcedureAndNumber(functions, rights, rt.List[sequence_PairOfFunctionAndPairOfProcedureAndNumber]{})
+	mapped_5 := rt.Room[layout_Document](float64(rt.Len(items)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, pair := range rt.Items(items) {
+		whole := pair.right
+		procedure_2 := whole.left
+		weight := whole.right
+		key := pair.left.key
+		context := &scriptFunctions_Context{language, catalogue, recursions, key, weight, false}
+		value_2 := scriptFunctions_Function(context, pair.left, procedure_2)
+		mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_6, mapped_5)
 }
 
 // scriptFunctions_Is is «Is».
 //
-//line function.flang:202
-func scriptFunctions_Is(context scriptFunctions_Context, subject *statements_Value, operand rt.Text, shapes rt.List[rt.Text]) rt.Text {
+//line function.flang:195
+func scriptFunctions_Is(context *scriptFunctions_Context, subject *statements_Value, operand rt.Text, shapes rt.List[rt.Text]) rt.Text {
 	data := nameCatalogue_DataOf(context.catalogue, subject.type_)
 	language := context.language
 	var tag rt.Text
@@ -271,8 +280,8 @@ func scriptFunctions_Is(context scriptFunctions_Context, subject *statements_Val
 
 // scriptFunctions_Ladder is «Ladder».
 //
-//line function.flang:179
-func scriptFunctions_Ladder(context scriptFunctions_Context, subject *statements_Value, cases rt.List[sequence_PairOfArmAndListDocument], otherwise rt.List[layout_Document], leaves bool) layout_Document {
+//line function.flang:172
+func scriptFunctions_Ladder(context *scriptFunctions_Context, subject *statements_Value, cases rt.List[sequence_PairOfArmAndListDocument], otherwise rt.List[layout_Document], leaves bool) layout_Document {
 	tested := scriptFunctions_Operand(context, subject)
 	numbered := rt.List[sequence_NumberedOfPairOfArmAndListDocument]{}
 	numbered_2 := rt.Open(numbered)
@@ -306,7 +315,7 @@ func scriptFunctions_Ladder(context scriptFunctions_Context, subject *statements
 
 // scriptFunctions_Leaves is «Leaves».
 //
-//line function.flang:193
+//line function.flang:186
 func scriptFunctions_Leaves(statements rt.List[statements_Statement]) bool {
 	leaves := false
 	for _, statement := range rt.Items(statements) {
@@ -320,39 +329,10 @@ func scriptFunctions_Leaves(statements rt.List[statements_Statement]) bool {
 	return leaves
 }
 
-// scriptFunctions_NestsInItself is «Nests in itself».
-//
-//line function.flang:45
-func scriptFunctions_NestsInItself(source *core_Function) bool {
-	items := callGraph_Outcomes(source.body, rt.List[*core_Term]{})
-	kept := rt.List[*core_Term]{}
-	kept_2 := rt.Open(kept)
-	for _, term := range rt.Items(items) {
-		subject := term.form
-		holds := rt.Is[*core_Form_Call](subject)
-		if holds {
-			callee := subject.(*core_Form_Call).callee
-			holds = rt.TextSame(callee.key, source.key)
-		}
-		if holds {
-			kept_2 = rt.Push(kept_2, term, float64(rt.Len(items)))
-		}
-	}
-	turns := rt.Close(kept_2, kept)
-	value := core_Calls(source.body, rt.List[recipes_Callee]{})
-	tally := 0.0
-	for _, callee_2 := range rt.Items(value) {
-		if rt.TextSame(callee_2.key, source.key) {
-			tally = tally + 1.0
-		}
-	}
-	return tally > float64(rt.Len(turns))
-}
-
 // scriptFunctions_Operand is «Operand».
 //
-//line function.flang:214
-func scriptFunctions_Operand(context scriptFunctions_Context, value *statements_Value) rt.Text {
+//line function.flang:207
+func scriptFunctions_Operand(context *scriptFunctions_Context, value *statements_Value) rt.Text {
 	code := scriptFunctions_Value(context, value)
 	if code.isTight {
 		return code.text
@@ -362,8 +342,8 @@ func scriptFunctions_Operand(context scriptFunctions_Context, value *statements_
 
 // scriptFunctions_Simple is «Simple».
 //
-//line function.flang:150
-func scriptFunctions_Simple(context scriptFunctions_Context, statement statements_Statement) layout_Document {
+//line function.flang:143
+func scriptFunctions_Simple(context *scriptFunctions_Context, statement statements_Statement) layout_Document {
 	language := context.language
 	var declaring rt.Text
 	if language == scriptLanguage_Language_JavaScript {
@@ -410,8 +390,8 @@ func scriptFunctions_Simple(context scriptFunctions_Context, statement statement
 
 // scriptFunctions_Statement is «Statement».
 //
-//line function.flang:112
-func scriptFunctions_Statement(context scriptFunctions_Context, statement statements_Statement, lead rt.Text) layout_Document {
+//line function.flang:105
+func scriptFunctions_Statement(context *scriptFunctions_Context, statement statements_Statement, lead rt.Text) layout_Document {
 	language := context.language
 	isJs := language == scriptLanguage_Language_JavaScript
 	if (rt.Is[*statements_Statement_Define](statement)) || (rt.Is[*statements_Statement_Declare](statement)) || (rt.Is[*statements_Statement_Assign](statement)) || (rt.Is[*statements_Statement_Perform](statement)) || (rt.Is[*statements_Statement_Discard](statement)) || (rt.Is[*statements_Statement_Return](statement)) {
@@ -557,8 +537,8 @@ func scriptFunctions_Statement(context scriptFunctions_Context, statement statem
 
 // scriptFunctions_Statements is «Statements».
 //
-//line function.flang:102
-func scriptFunctions_Statements(context scriptFunctions_Context, statements rt.List[statements_Statement]) rt.List[layout_Document] {
+//line function.flang:95
+func scriptFunctions_Statements(context *scriptFunctions_Context, statements rt.List[statements_Statement]) rt.List[layout_Document] {
 	all := rt.List[layout_Document]{}
 	all_2 := rt.Open(all)
 	for _, statement := range rt.Items(statements) {
@@ -586,8 +566,8 @@ func scriptFunctions_Statements(context scriptFunctions_Context, statements rt.L
 
 // scriptFunctions_Switch is «Switch».
 //
-//line function.flang:165
-func scriptFunctions_Switch(context scriptFunctions_Context, subject *statements_Value, cases rt.List[sequence_PairOfArmAndListDocument], otherwise rt.List[layout_Document]) layout_Document {
+//line function.flang:158
+func scriptFunctions_Switch(context *scriptFunctions_Context, subject *statements_Value, cases rt.List[sequence_PairOfArmAndListDocument], otherwise rt.List[layout_Document]) layout_Document {
 	language := context.language
 	catalogue := context.catalogue
 	data := nameCatalogue_DataOf(catalogue, subject.type_)
@@ -635,15 +615,15 @@ func scriptFunctions_Switch(context scriptFunctions_Context, subject *statements
 
 // scriptFunctions_Text is «Text».
 //
-//line function.flang:211
-func scriptFunctions_Text(context scriptFunctions_Context, value *statements_Value) rt.Text {
+//line function.flang:204
+func scriptFunctions_Text(context *scriptFunctions_Context, value *statements_Value) rt.Text {
 	return scriptFunctions_Value(context, value).text
 }
 
 // scriptFunctions_Texts is «Texts».
 //
-//line function.flang:217
-func scriptFunctions_Texts(context scriptFunctions_Context, values rt.List[*statements_Value]) rt.List[rt.Text] {
+//line function.flang:210
+func scriptFunctions_Texts(context *scriptFunctions_Context, values rt.List[*statements_Value]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
 	for _, value := range rt.Items(values) {
@@ -655,8 +635,8 @@ func scriptFunctions_Texts(context scriptFunctions_Context, values rt.List[*stat
 
 // scriptFunctions_Value is «Value».
 //
-//line function.flang:220
-func scriptFunctions_Value(context scriptFunctions_Context, value *statements_Value) scriptPrimitives_Code {
+//line function.flang:213
+func scriptFunctions_Value(context *scriptFunctions_Context, value *statements_Value) scriptPrimitives_Code {
 	language := context.language
 	catalogue := context.catalogue
 	isJs := language == scriptLanguage_Language_JavaScript
@@ -675,9 +655,7 @@ func scriptFunctions_Value(context scriptFunctions_Context, value *statements_Va
 		table := catalogue.functions
 		name_2 := nameCatalogue_KnownPairOfFunctionAndString(map_FindStringPairOfFunctionAndString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)).right
 		texts := scriptFunctions_Texts(context, arguments)
-		table_2 := context.recursion
-		maybe := map_FindStringBoolean(table_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
-		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+		if !scriptRecursions_SharesCount(context.recursions, context.key, key) {
 			text_2 := rt.Concat(name_2, rt.ASCII("("), rt.Join(texts, rt.ASCII(", ")), rt.ASCII(")"))
 			return scriptPrimitives_Code{text_2, true}
 		}
@@ -685,8 +663,9 @@ func scriptFunctions_Value(context scriptFunctions_Context, value *statements_Va
 			text_3 := rt.Concat(rt.ASCII("(yield "), name_2, rt.ASCII("_deep("), rt.Join(texts, rt.ASCII(", ")), rt.ASCII("))"))
 			return scriptPrimitives_Code{text_3, true}
 		}
-		parts := rt.Add(texts, rt.ASCII("_nested + 1"))
-		text_4 := rt.Concat(name_2, rt.ASCII("("), rt.Join(parts, rt.ASCII(", ")), rt.ASCII(")"))
+		value_2 := context.weight
+		counted := rt.Add(texts, rt.Concat(rt.ASCII("_nested + "), rt.NumberToText(value_2)))
+		text_4 := rt.Concat(name_2, rt.ASCII("("), rt.Join(counted, rt.ASCII(", ")), rt.ASCII(")"))
 		return scriptPrimitives_Code{text_4, true}
 	case *statements_Form_Primitive:
 		primitive := subject.(*statements_Form_Primitive).primitive
@@ -694,8 +673,8 @@ func scriptFunctions_Value(context scriptFunctions_Context, value *statements_Va
 		mapped := rt.Room[scriptPrimitives_Code](float64(rt.Len(operands)))
 		mapped_2 := rt.Open(mapped)
 		for _, operand := range rt.Items(operands) {
-			value_2 := scriptFunctions_Value(context, operand)
-			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(operands)))
+			value_3 := scriptFunctions_Value(context, operand)
+			mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(operands)))
 		}
 		codes := rt.Close(mapped_2, mapped)
 		return scriptPrimitives_Primitive(language, primitive, operands, codes, value.type_)
@@ -711,10 +690,10 @@ func scriptFunctions_Value(context scriptFunctions_Context, value *statements_Va
 		switch subject.(type) {
 		case *statements_Form_List:
 			items_3 := subject.(*statements_Form_List).items
-			parts_2 := scriptFunctions_Texts(context, items_3)
-			arguments_2 := rt.ListOf(rt.Concat(rt.ASCII("["), rt.Join(parts_2, rt.ASCII(", ")), rt.ASCII("]")))
-			value_3 := scriptLanguage_Spell(language, rt.ASCII("listOf"))
-			text_5 := rt.Concat(rt.ASCII("rt."), value_3, rt.ASCII("("), rt.Join(arguments_2, rt.ASCII(", ")), rt.ASCII(")"))
+			parts := scriptFunctions_Texts(context, items_3)
+			arguments_2 := rt.ListOf(rt.Concat(rt.ASCII("["), rt.Join(parts, rt.ASCII(", ")), rt.ASCII("]")))
+			value_4 := scriptLanguage_Spell(language, rt.ASCII("listOf"))
+			text_5 := rt.Concat(rt.ASCII("rt."), value_4, rt.ASCII("("), rt.Join(arguments_2, rt.ASCII(", ")), rt.ASCII(")"))
 			return scriptPrimitives_Code{text_5, true}
 		case *statements_Form_Construct:
 			shape := subject.(*statements_Form_Construct).shape
@@ -730,17 +709,17 @@ func scriptFunctions_Value(context scriptFunctions_Context, value *statements_Va
 			whole := scriptFunctions_Operand(context, subject_2)
 			var text_7 rt.Text
 			if language == scriptLanguage_Language_JavaScript {
-				value_4 := nameCatalogue_ShapeOf(data_2, shape_2).fields
-				rt.NeedPosition(rt.Len(value_4), position, 1.0, "language.flang:123:17 item")
-				text_7 = rt.Concat(whole, rt.ASCII("."), rt.At(value_4, rt.Offset(position, 1.0)))
+				value_5 := nameCatalogue_ShapeOf(data_2, shape_2).fields
+				rt.NeedPosition(rt.Len(value_5), position, 1.0, "language.flang:123:17 item")
+				text_7 = rt.Concat(whole, rt.ASCII("."), rt.At(value_5, rt.Offset(position, 1.0)))
 			} else {
-				var value_5 float64
+				var value_6 float64
 				if float64(rt.Len(data_2.declaration.shapes)) > 1.0 {
-					value_5 = position
+					value_6 = position
 				} else {
-					value_5 = position - 1.0
+					value_6 = position - 1.0
 				}
-				text_7 = rt.Concat(whole, rt.ASCII("["), rt.NumberToText(value_5), rt.ASCII("]"))
+				text_7 = rt.Concat(whole, rt.ASCII("["), rt.NumberToText(value_6), rt.ASCII("]"))
 			}
 			return scriptPrimitives_Code{text_7, true}
 		case *statements_Form_Is:
@@ -757,20 +736,20 @@ func scriptFunctions_Value(context scriptFunctions_Context, value *statements_Va
 			} else {
 				sign = rt.ASCII("and")
 			}
-			value_6 := scriptFunctions_Operand(context, left)
-			text_9 := rt.Concat(value_6, rt.ASCII(" "), sign, rt.ASCII(" "), scriptFunctions_Operand(context, right))
+			value_7 := scriptFunctions_Operand(context, left)
+			text_9 := rt.Concat(value_7, rt.ASCII(" "), sign, rt.ASCII(" "), scriptFunctions_Operand(context, right))
 			return scriptPrimitives_Code{text_9, false}
 		default:
 			left_2 := subject.(*statements_Form_Either).left
 			right_2 := subject.(*statements_Form_Either).right
-			value_7 := scriptFunctions_Operand(context, left_2)
+			value_8 := scriptFunctions_Operand(context, left_2)
 			var chosen rt.Text
 			if isJs {
 				chosen = rt.ASCII("||")
 			} else {
 				chosen = rt.ASCII("or")
 			}
-			text_10 := rt.Concat(value_7, rt.ASCII(" "), chosen, rt.ASCII(" "), scriptFunctions_Operand(context, right_2))
+			text_10 := rt.Concat(value_8, rt.ASCII(" "), chosen, rt.ASCII(" "), scriptFunctions_Operand(context, right_2))
 			return scriptPrimitives_Code{text_10, false}
 		}
 	}

@@ -516,6 +516,11 @@ type sequence_PairOfFunctionAndPairOfListExpressionAndListExpression struct {
 	right sequence_PairOfListExpressionAndListExpression
 }
 
+type sequence_PairOfFunctionAndPairOfProcedureAndNumber struct {
+	left  *core_Function
+	right sequence_PairOfProcedureAndNumber
+}
+
 type sequence_PairOfFunctionAndString struct {
 	left  *core_Function
 	right rt.Text
@@ -719,6 +724,11 @@ type sequence_PairOfPieceAndNumber struct {
 type sequence_PairOfPieceAndPiece struct {
 	left  formatLine_Piece
 	right formatLine_Piece
+}
+
+type sequence_PairOfProcedureAndNumber struct {
+	left  statements_Procedure
+	right float64
 }
 
 type sequence_PairOfProcessAndListDiagnostic struct {
@@ -5280,6 +5290,30 @@ func sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing(lefts 
 	}
 }
 
+// sequence_ZipOntoFunctionPairOfProcedureAndNumber is «Zip onto Function Pair of Procedure and number».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFunctionPairOfProcedureAndNumber(lefts rt.List[*core_Function], rights rt.List[sequence_PairOfProcedureAndNumber], pairs rt.List[sequence_PairOfFunctionAndPairOfProcedureAndNumber]) rt.List[sequence_PairOfFunctionAndPairOfProcedureAndNumber] {
+	return sequence_ZipOntoFunctionPairOfProcedureAndNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFunctionPairOfProcedureAndNumberGrowing is «Zip onto Function Pair of Procedure and number growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFunctionPairOfProcedureAndNumberGrowing(lefts rt.List[*core_Function], rights rt.List[sequence_PairOfProcedureAndNumber], pairs rt.Builder[sequence_PairOfFunctionAndPairOfProcedureAndNumber], origin rt.List[sequence_PairOfFunctionAndPairOfProcedureAndNumber]) rt.List[sequence_PairOfFunctionAndPairOfProcedureAndNumber] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfFunctionAndPairOfProcedureAndNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoFunctionString is «Zip onto Function string».
 //
 //line sequence.flang:127
@@ -5995,6 +6029,30 @@ func sequence_ZipOntoPiecePieceGrowing(lefts rt.List[formatLine_Piece], rights r
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := &sequence_PairOfPieceAndPiece{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoProcedureNumber is «Zip onto Procedure number».
+//
+//line sequence.flang:127
+func sequence_ZipOntoProcedureNumber(lefts rt.List[statements_Procedure], rights rt.List[float64], pairs rt.List[sequence_PairOfProcedureAndNumber]) rt.List[sequence_PairOfProcedureAndNumber] {
+	return sequence_ZipOntoProcedureNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoProcedureNumberGrowing is «Zip onto Procedure number growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoProcedureNumberGrowing(lefts rt.List[statements_Procedure], rights rt.List[float64], pairs rt.Builder[sequence_PairOfProcedureAndNumber], origin rt.List[sequence_PairOfProcedureAndNumber]) rt.List[sequence_PairOfProcedureAndNumber] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfProcedureAndNumber{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
