@@ -24,6 +24,7 @@ import (
 const (
 	ledgerProgram   = "tests/testdata/work/ledger.flang"
 	troublesProgram = "tests/testdata/work/troubles.flang"
+	extremesProgram = "tests/testdata/work/extremes.flang"
 )
 
 // served is a node in an OS process of its own.
@@ -52,20 +53,28 @@ func (s *sharedText) String() string {
 
 func startServing(t *testing.T, args ...string) *served {
 	t.Helper()
+	s := prepareServing(t, args...)
+	must(t, s.Start())
+	return s
+}
+
+func prepareServing(t *testing.T, args ...string) *served {
+	t.Helper()
 	self, err := os.Executable()
 	must(t, err)
 	s := &served{Cmd: &exec.Cmd{Path: self, Args: append([]string{"flang", "serve"}, args...)}}
 	s.Stdout, s.Stderr = &s.out, &s.events
 	s.input, err = s.StdinPipe()
 	must(t, err)
-	must(t, s.Start())
 	t.Cleanup(s.kill)
 	return s
 }
 
 func (s *served) kill() {
-	s.Process.Kill()
-	s.Wait()
+	if s.Process != nil {
+		s.Process.Kill()
+		s.Wait()
+	}
 }
 
 func line(to, variant, fields string) string {
@@ -142,6 +151,34 @@ func TestABudgetEndsARunawayTurn(t *testing.T) {
 		`"alarm off","alarm":"deep mailbox"`)
 }
 
+// «Busy» never lets its worker rest, and only that worker is left to take «Alarm».
+func outlastALongTurn(t *testing.T, args ...string) {
+	s := startServing(t, append(args, extremesProgram, "--workers", "2", "--drain", "0")...)
+	io.WriteString(s.input, `{"to":"Busy","message":1}`+"\n"+`{"to":"Endless","message":1}`+"\n")
+	for i := 1; i <= 3; i++ {
+		io.WriteString(s.input, `{"to":"Alarm","message":1}`+"\n")
+		waitFor(t, "another process's turn", func() bool { return strings.Count(s.events.String(), `"failure"`) == i })
+	}
+	must(t, s.Process.Signal(syscall.SIGTERM))
+	must(t, s.Wait())
+	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"Endless":0`)
+}
+
+func TestALongTurnHoldsUpNeitherOthersNorTheEnd(t *testing.T) {
+	t.Parallel()
+	outlastALongTurn(t)
+}
+
+func TestADeepStateIsReportedOrRefusedByName(t *testing.T) {
+	t.Parallel()
+	journal := filepath.Join(t.TempDir(), "journal")
+	report, events := serve(t, 1, `{"to":"Deep","message":6000}`, extremesProgram, "--journal", journal)
+	if links := strings.Count(report, `"Link"`); links != 6000 {
+		t.Errorf("the report has %d links", links)
+	}
+	expectAll(t, events, "FLANG_JOURNAL", "too deep")
+}
+
 func TestAStormIsFlaggedBeforeItEscalates(t *testing.T) {
 	t.Parallel()
 	report, events := serve(t, 1, strings.Repeat(line("Narrow", "Fail", ""), 3), troublesProgram)
@@ -186,11 +223,59 @@ func TestShutdownLeavesNoChildOrGrandchild(t *testing.T) {
 		t.Error("children do not stop before parents:", s.events.String())
 	}
 	for _, pid := range all {
-		waitFor(t, "the end of "+pid, func() bool {
-			state, _ := exec.Command("ps", "-o", "stat=", "-p", pid).Output()
-			return len(state) == 0 || state[0] == 'Z'
-		})
+		awaitEnd(t, pid)
 	}
+}
+
+func hasEnded(pid string) bool {
+	state, _ := exec.Command("ps", "-o", "stat=", "-p", pid).Output()
+	return len(state) == 0 || state[0] == 'Z'
+}
+
+func awaitEnd(t *testing.T, pid string) {
+	t.Helper()
+	waitFor(t, "the end of "+pid, func() bool { return hasEnded(pid) })
+}
+
+// startChild gives the id of a grandchild that would live for ten minutes.
+func (s *served) startChild(t *testing.T) (pid string) {
+	file := filepath.Join(t.TempDir(), "pid")
+	io.WriteString(s.input, line("Worker", "Shell", `"script":`+strconv.Quote(fmt.Sprintf(`sleep 600 & echo $! > '%s'; wait`, file))))
+	waitFor(t, "a child", func() bool {
+		text, _ := os.ReadFile(file)
+		pid = strings.TrimSpace(string(text))
+		return pid != ""
+	})
+	return pid
+}
+
+func TestASecondSignalLeavesNoChild(t *testing.T) {
+	t.Parallel()
+	s := startServing(t, troublesProgram, "--drain", "600000", "--timeout", "0")
+	pid := s.startChild(t)
+	waitFor(t, "the node's end", func() bool {
+		s.Process.Signal(syscall.SIGTERM)
+		return hasEnded(strconv.Itoa(s.Process.Pid))
+	})
+	expectAll(t, fmt.Sprint(s.Wait()), "signal: terminated")
+	awaitEnd(t, pid)
+}
+
+func TestANodeThatNobodyReadsStopsInOrder(t *testing.T) {
+	t.Parallel()
+	s := prepareServing(t, troublesProgram, "--drain", "0", "--timeout", "0")
+	s.Stderr = nil
+	events, err := s.StderrPipe()
+	must(t, err)
+	must(t, s.Start())
+	pid := s.startChild(t)
+	must(t, events.Close())
+	io.WriteString(s.input, "not json\n")
+	if s.Wait() == nil {
+		t.Error("the node ends as if all were well")
+	}
+	expectAll(t, s.out.String(), `"outcome":"stopped"`)
+	awaitEnd(t, pid)
 }
 
 func TestMetricsAndSamples(t *testing.T) {

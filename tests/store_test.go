@@ -166,6 +166,56 @@ total function «Carry over» accepts old: «Old books» returns «Books»
 	expectAll(t, report, `"Back":{"last":3,"slips":7}`)
 }
 
+func TestTheMailOfARemovedKindWaitsForItsReturn(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	serve(t, 0, "", ledgerProgram, "--store", d.url)
+	d.ask(`UPDATE flang.processes SET size = 1, last = 1 WHERE name = 'Back';
+		INSERT INTO flang.mail VALUES ('Back', 1, '{"n":"1"}', 0)`)
+	renamed := saveProgram(t, strings.ReplaceAll(read(t, ledgerProgram), "Back", "Rear"))
+	_, events := serve(t, 0, line("Front", "Note", `"text":"Side","word":1`), renamed, "--store", d.url)
+	expectAll(t, events, `"kind removed","kind":"Back","processes":1,"mail":1`)
+	report, _ := serve(t, 0, "", ledgerProgram, "--store", d.url)
+	expectAll(t, report, `"Back":{"last":1,"faults":0}`)
+	_, events = serve(t, 1, "", saveProgram(t, strings.ReplaceAll(read(t, ledgerProgram), "Back", "Side")), "--store", d.url)
+	expectAll(t, events, "FLANG_STORE", "«Side», and the store has a spawned process")
+}
+
+func TestAStoreTakesDeepStatesAndLongTurns(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	serve(t, 0, `{"to":"Deep","message":6000}`, extremesProgram, "--store", d.url)
+	report, _ := serve(t, 0, `{"to":"Deep","message":1}`, extremesProgram, "--store", d.url)
+	if links := strings.Count(report, `"Link"`); links != 6001 {
+		t.Errorf("the report has %d links", links)
+	}
+	outlastALongTurn(t, "--store", d.url)
+	expectAll(t, d.ask(`SELECT count(*) FROM flang.mail WHERE process = 'Endless'`), "1")
+}
+
+// With no bound, a backlog of a gigabyte could never be fetched.
+func TestAnAgendaIsBoundedInBytes(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	store, err := postgres.Open(d.url, time.Minute, map[string]string{"Kind": "a"})
+	must(t, err)
+	defer store.Close()
+	lease, err := store.Acquire(t.Context(), "a", "one", time.Hour)
+	must(t, err)
+	_, err = d.pool.Exec(t.Context(), fmt.Sprintf(`
+		INSERT INTO flang.processes SELECT n, 'Kind', 'null', true, false, 2, 0, 2, 0, 0, n FROM generate_series(1, 3) n;
+		INSERT INTO flang.mail SELECT name, 1, repeat('x', %[1]d), 0 FROM flang.processes;
+		INSERT INTO flang.mail SELECT name, 2, 'null', 0 FROM flang.processes;
+		INSERT INTO flang.waits (node, addressee, type, holds_slot, owner, owner_kind, due, body)
+		SELECT 'a', process, '', false, '', '', 0, body FROM flang.mail WHERE position = 1`, durable.MostBytes/2))
+	must(t, err)
+	agenda, err := store.Fetch(t.Context(), lease, []string{"Kind"})
+	must(t, err)
+	if len(agenda.Ready) != 2 || len(agenda.Mail) != 2 || len(agenda.Waits) != 2 {
+		t.Errorf("%d processes, %d messages and %d timers, and not two of each", len(agenda.Ready), len(agenda.Mail), len(agenda.Waits))
+	}
+}
+
 func TestAPendingTimerSurvivesAKillAndANewPlacement(t *testing.T) {
 	t.Parallel()
 	d := startDatabase(t)
@@ -197,7 +247,11 @@ func TestANodeFencesItselfWithoutItsDatabase(t *testing.T) {
 	expectAll(t, s.events.String(), "FLANG_FENCED")
 	_, unreachable := serve(t, 1, "", ledgerProgram, "--store", d.url, "--lease", "300")
 	_, malformed := serve(t, 2, "", ledgerProgram, "--store", "postgres://flang:"+password+"@127.0.0.1:port/x")
-	expectAll(t, s.events.String()+unreachable, `"msg":"store"`)
+	for _, start := range []string{"x@", "x@127.0.0.1/"} {
+		_, misread := serve(t, 2, "", ledgerProgram, "--store", strings.Replace(d.url, password, start+password, 1))
+		malformed += misread
+	}
+	expectAll(t, s.events.String()+unreachable, `"msg":"store"`, "has not been reached for 300ms")
 	if all := s.events.String() + unreachable + malformed; strings.Contains(all, password) {
 		t.Error("the password is logged:", all)
 	}

@@ -37,6 +37,7 @@ var homes = map[string]string{
 var rareStates = []string{
 	"node killed", "commit of unknown result", "stale lease refused", "fenced itself", "lease held",
 	"order performed again", "hung order", "pushed back", "set aside", "FLANG_LINK_DOWN", "FLANG_STOPPED", "back-off",
+	"long turn",
 }
 
 var gateCode = sync.OnceValue(func() rt.Program {
@@ -96,6 +97,14 @@ func (s *simulation) boot(name string) *machine {
 	// A machine's clock runs a tenth slower than the store's.
 	m.now = func() time.Time { return time.UnixMilli(s.store.clock.UnixMilli() * 9 / 10) }
 	m.chance = s.Float64
+	m.hasEnded = func(j *job) bool {
+		<-j.ended
+		if s.oneIn(5) {
+			s.note("long turn")
+			return false
+		}
+		return true
+	}
 	m.start = func(o *order) {
 		if s.performed[o.ID] {
 			s.note("order performed again")

@@ -14,16 +14,20 @@ import (
 // store that does not answer within a lease's term.
 func (n *Node) join(ctx context.Context) error {
 	for isFirst := true; ; isFirst = false {
-		var last error
+		var last, cause error
 		attempts, cancel := context.WithTimeout(ctx, n.options.Term)
 		err := n.retry(attempts, func() error {
 			if last = n.acquire(attempts); errors.Is(last, ErrHeld) {
 				return nil
+			} else if attempts.Err() == nil || cause == nil {
+				cause = last
 			}
 			return last
 		})
 		cancel()
-		if err != nil || last == nil {
+		if err != nil && !isLasting(err) {
+			return fmt.Errorf("the store has not been reached for %v: %w", n.options.Term, cause)
+		} else if err != nil || last == nil {
 			return last
 		}
 		if isFirst {

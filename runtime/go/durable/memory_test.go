@@ -79,6 +79,8 @@ func (s *memoryStore) Release(context.Context, Lease) error { return errors.ErrU
 
 func (s *memoryStore) Listen(context.Context, string, func()) error { return errors.ErrUnsupported }
 
+func (s *memoryStore) Strays(context.Context, []string) ([]Stray, error) { return nil, nil }
+
 func (s *memoryStore) rows(keep func(Row) bool) (rows []Row) {
 	for _, name := range slices.Sorted(maps.Keys(s.processes)) {
 		if keep(s.processes[name]) {

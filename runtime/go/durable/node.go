@@ -40,8 +40,9 @@ type Node struct {
 	store     Store
 	options   Options
 	// kinds are the names of those that it carries.
-	kinds   []string
-	turners []*work.Turner
+	kinds []string
+	// turners are those of the workers that are free.
+	turners chan *work.Turner
 	tally   work.Tally
 
 	// The simulation gate replaces these.
@@ -49,6 +50,7 @@ type Node struct {
 	chance     func() float64
 	start      func(*order)
 	mayRun     func(*process) bool
+	hasEnded   func(*job) bool
 	renewal    time.Duration
 	fenceAfter time.Duration
 
@@ -62,6 +64,8 @@ type Node struct {
 	woken  chan struct{}
 	// The rest belongs to the rounds.
 	waiting []*input
+	// unfinished has the jobs that the last round went on without, by process.
+	unfinished map[string]*job
 	// unsure is the last round, if its commit failed and may have been made.
 	unsure  *round
 	orders  map[int64]*order
@@ -82,7 +86,9 @@ func New(program *work.Program, store Store, options Options) *Node {
 	n := &Node{
 		program: program, telemetry: program.Telemetry, store: store, options: options,
 		tally: program.Telemetry.NewTally(), now: time.Now, chance: rand.Float64,
-		mayRun: func(p *process) bool { return p.Alive && !p.hasDied },
+		mayRun:   func(p *process) bool { return p.Alive && !p.hasDied },
+		hasEnded: func(j *job) bool { return isClosed(j.ended) },
+		turners:  make(chan *work.Turner, options.Workers), unfinished: map[string]*job{},
 		inputs: make(chan *input, mostInputs), woken: make(chan struct{}, 1),
 		orders: map[int64]*order{}, proxies: map[*work.Kind]proxy{}, alarms: map[alarm]bool{},
 	}
@@ -94,7 +100,7 @@ func New(program *work.Program, store Store, options Options) *Node {
 		}
 	}
 	for range options.Workers {
-		n.turners = append(n.turners, program.NewTurner())
+		n.turners <- program.NewTurner()
 	}
 	return n
 }
@@ -189,7 +195,7 @@ func (n *Node) work(ctx, stop context.Context, idle <-chan struct{}) (string, er
 			return "", err
 		case n.escaped:
 			return work.Escalated, nil
-		case isDraining && !r.hasChanged && len(n.orders) == 0 || isOverdue():
+		case isDraining && !r.hasChanged && len(n.orders)+len(n.unfinished) == 0 || isOverdue():
 			return work.Stopped, nil
 		case r.hasChanged:
 			continue

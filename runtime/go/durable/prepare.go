@@ -4,23 +4,11 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
-	"sync"
 	"sync/atomic"
-	"time"
 
 	"flang/runtime/go/rt"
 	"flang/runtime/go/work"
 )
-
-// turn is a handler's answer that is not yet committed. With a fault, its message cannot be read.
-type turn struct {
-	mail           Mail
-	state, message work.Value
-	deeds          []work.Deed
-	took           time.Duration
-	fault          error
-}
 
 // prepare fetches the agenda and runs the handlers.
 func (n *Node) prepare(ctx context.Context) (*round, error) {
@@ -53,55 +41,6 @@ func (n *Node) newRound(agenda Agenda) *round {
 		node: n, agenda: agenda, changes: Changes{Memory: agenda.Memory},
 		processes: map[string]*process{}, proxies: maps.Clone(n.proxies), settled: map[*input]error{},
 	}
-}
-
-// runHandlers shares the processes among the workers.
-func (r *round) runHandlers() error {
-	mail := map[string][]Mail{}
-	for _, m := range r.agenda.Mail {
-		mail[m.Process] = append(mail[m.Process], m)
-	}
-	ready := r.agenda.Ready
-	r.turns = make([][]turn, len(ready))
-	errs := make([]error, len(ready))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for _, turner := range r.node.turners[:min(len(r.node.turners), len(ready))] {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(ready)); i = next.Add(1) - 1 {
-				r.turns[i], errs[i] = r.node.runProcess(turner, ready[i], mail[ready[i].Name])
-			}
-		})
-	}
-	workers.Wait()
-	return errors.Join(errs...)
-}
-
-// runProcess goes on while each turn leaves the process alive, and the next message first in its box.
-func (n *Node) runProcess(turner *work.Turner, row Row, mail []Mail) (turns []turn, err error) {
-	defer rt.Recover(&err)
-	kind := n.program.KindNamed(row.Kind)
-	state, err := n.restore(kind, row)
-	if err != nil {
-		return nil, err
-	}
-	for _, m := range mail {
-		t := turn{mail: m, state: state}
-		if t.message, t.fault = n.read(kind, m.Body); t.fault == nil {
-			began := n.now()
-			t.deeds = slices.Clone(turner.Turn(kind, state, t.message))
-			state, t.took = t.deeds[0].Value, n.now().Sub(began)
-		}
-		turns = append(turns, t)
-		if slices.ContainsFunc(t.deeds, endsBatch) {
-			break
-		}
-	}
-	return turns, nil
-}
-
-func endsBatch(deed work.Deed) bool {
-	return deed.Act == work.Failed || deed.Act == work.Quit || deed.Act == work.Abort || deed.Act == work.Continue
 }
 
 func (n *Node) read(kind *work.Kind, body []byte) (work.Value, error) {

@@ -16,6 +16,8 @@ type round struct {
 	agenda Agenda
 	// turns go with the agenda's ready processes.
 	turns [][]turn
+	// isCrowded is set if the agenda may have left out ready processes.
+	isCrowded bool
 
 	view View
 	// processes has nil for a name that is free. After err, nothing of the round is kept.
@@ -23,9 +25,11 @@ type round struct {
 	orphans   []string
 	err       error
 	born      int
-	changes   Changes
-	proxies   map[*work.Kind]proxy
-	escaped   bool
+	// written counts the bytes of its new mail and waits.
+	written int
+	changes Changes
+	proxies map[*work.Kind]proxy
+	escaped bool
 	// hasChanged is set if it wrote anything.
 	hasChanged bool
 	// settled has the inputs that it accepts or refuses, and news is what to tell once it is committed.
@@ -88,14 +92,15 @@ func (r *round) decide() {
 		r.endWait(wait)
 	}
 	r.takeInputs()
+	most := r.written + MostBytes
 	for i, row := range r.agenda.Ready {
 		actor := r.Find(row.Name)
 		for _, t := range r.turns[i] {
 			// An earlier turn of the round may have restarted or stopped the process.
-			if actor == nil || r.escaped || !r.node.mayRun(actor) {
+			if actor == nil || r.escaped || !r.node.mayRun(actor) || r.written >= most {
 				break
 			} else if r.isPushedBack(t.deeds) {
-				if len(r.agenda.Ready) == MostProcesses {
+				if r.isCrowded {
 					// A row that is given a state counts as served, and makes way for those left out.
 					actor.State = t.state
 				}
@@ -157,8 +162,9 @@ func (r *round) endWait(wait Wait) {
 	}
 }
 
-// takeInputs stops at a full mailbox, which keeps them in order.
+// takeInputs stops at a full mailbox or a full round, which keeps them in order.
 func (r *round) takeInputs() {
+	most := r.written + MostBytes
 	for _, in := range r.node.waiting {
 		p := r.Find(in.to)
 		if p == nil || !p.Alive {
@@ -166,7 +172,7 @@ func (r *round) takeInputs() {
 			continue
 		}
 		message, err := r.node.program.Admit(p.Kind, in.data)
-		if err == nil && p.IsFull(1) {
+		if err == nil && (p.IsFull(1) || r.written >= most) {
 			return
 		}
 		if r.settled[in] = err; err == nil {

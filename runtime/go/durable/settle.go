@@ -25,6 +25,9 @@ func (n *Node) settle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := n.reportStrays(ctx); err != nil {
+		return err
+	}
 	agenda, err := n.store.Fetch(ctx, n.lease, nil)
 	if err != nil {
 		return err
@@ -34,7 +37,10 @@ func (n *Node) settle(ctx context.Context) error {
 		r.view = view
 		r.lock(slices.Sorted(maps.Keys(converted)))
 		for _, kind := range n.program.Kinds {
-			if r.Find(kind.Name) == nil {
+			if p := r.Find(kind.Name); slices.Contains(r.orphans, kind.Name) || p != nil && p.Kind != kind {
+				const taken = "the program declares «%s», and the store has a spawned process of that name"
+				return Changes{}, &rt.Failure{Code: "FLANG_STORE", Message: fmt.Sprintf(taken, kind.Name)}
+			} else if p == nil {
 				r.Bear(kind.Name, kind, false)
 			}
 		}
@@ -53,6 +59,18 @@ func (n *Node) settle(ctx context.Context) error {
 		}
 		return r.conclude()
 	})
+}
+
+func (n *Node) reportStrays(ctx context.Context) error {
+	var declared []string
+	for _, kind := range n.program.Kinds {
+		declared = append(declared, kind.Name)
+	}
+	strays, err := n.store.Strays(ctx, declared)
+	for _, stray := range strays {
+		n.telemetry.Log.Warn("kind removed", "kind", stray.Kind, "processes", stray.Processes, "mail", stray.Mail)
+	}
+	return err
 }
 
 func (n *Node) migrate(kind *work.Kind, row Row) (state work.Value, err error) {

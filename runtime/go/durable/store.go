@@ -24,6 +24,8 @@ type Store interface {
 	Commit(ctx context.Context, lease Lease, round int64, decide func(View) (Changes, error)) error
 	// Processes gives every process of these kinds.
 	Processes(ctx context.Context, kinds []string, each func(Row) error) error
+	// Strays counts the processes of every kind but these, and their mail, in the order of the kinds' names.
+	Strays(ctx context.Context, kinds []string) ([]Stray, error)
 	// Listen calls wake when another node may have left work, until the context ends or it fails.
 	Listen(ctx context.Context, node string, wake func()) error
 }
@@ -54,6 +56,12 @@ type Row struct {
 	Last        int64
 	Streak      int32
 	PausedUntil float64
+}
+
+// Stray is what a store still has of a kind that the program has no longer.
+type Stray struct {
+	Kind            string
+	Processes, Mail int64
 }
 
 // Mail is a message in a mailbox, whose order is that of the positions.
@@ -97,7 +105,7 @@ type Agenda struct {
 	Waits []Wait
 	// Next is the time until its next timer or the end of a back-off; an hour at most.
 	Next time.Duration
-	// Busy is set while any node has a wait, or mail for a living process.
+	// Busy is set while any node has a wait, or mail for a living process of a kind that the program has.
 	Busy bool
 }
 
@@ -106,7 +114,21 @@ const (
 	MostProcesses = 256
 	MostMail      = 64
 	MostTimers    = 1024
+	// MostBytes bounds the states with the first message of each, and apart from them the timers; only the
+	// last one may pass it. A process's further mail has an equal share of as much again.
+	MostBytes = 16 << 20
 )
+
+func (a *Agenda) isFull() bool {
+	size := 0
+	for _, row := range a.Ready {
+		size += len(row.State)
+	}
+	for _, m := range a.Mail {
+		size += len(m.Body)
+	}
+	return len(a.Ready) == MostProcesses || size >= MostBytes
+}
 
 // View reads inside a commit, and keeps other nodes from changing what it has read.
 type View interface {

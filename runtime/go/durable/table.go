@@ -104,8 +104,9 @@ func (r *round) PutFirst(p *process, message work.Value) {
 }
 
 func (r *round) place(p *process, position int64, message work.Value) {
-	p.Size++
-	r.changes.Posted = append(r.changes.Posted, Mail{p.Name, position, r.node.program.Tagged(message), r.view.Now()})
+	body := r.node.program.Tagged(message)
+	p.Size, r.written = p.Size+1, r.written+len(body)
+	r.changes.Posted = append(r.changes.Posted, Mail{p.Name, position, body, r.view.Now()})
 }
 
 func (r *round) Drop(to string, addressee *process, message work.Value) {
@@ -127,7 +128,7 @@ func (r *round) Promise(actor *process, letter work.Letter, deed *work.Deed) {
 	} else {
 		wait.Due += work.Milliseconds(deed.Delay).Seconds() * 1000
 	}
-	r.changes.Waits = append(r.changes.Waits, wait)
+	r.changes.Waits, r.written = append(r.changes.Waits, wait), r.written+len(wait.Body)
 }
 
 // setAside keeps a row that cannot be used where a person can find it, so it is never tried again.

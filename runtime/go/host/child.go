@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os/exec"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +20,9 @@ const (
 	// greatestLimit is over 30 years or 900 TiB, and still fits a Duration.
 	greatestLimit = 1_000_000_000_000
 )
+
+// leaders has as its keys the processes of the children that are running, of every host.
+var leaders sync.Map
 
 // child is a process that leads a group of its own, so that killing it kills what it started.
 type child struct {
@@ -64,6 +68,8 @@ func (h *Host) spawn(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
 	if err := c.command.Start(); err != nil {
 		return nil, err
 	}
+	leaders.Store(c.command.Process, nil)
+	defer leaders.Delete(c.command.Process)
 	return c.response(c.await(ctx, h.world.Timeout, h.world.Grace))
 }
 

@@ -48,7 +48,8 @@ func Command(program rt.Program, options Options) int {
 	return Run(ctx, program, options)
 }
 
-// UntilSignal gives a context that ends at SIGTERM, SIGINT or SIGHUP.
+// UntilSignal gives a context that ends at SIGTERM, SIGINT or SIGHUP. A second signal ends the process
+// at once.
 func UntilSignal(parent context.Context) (context.Context, context.CancelFunc) {
 	signals := []os.Signal{syscall.SIGTERM}
 	for _, one := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
@@ -57,9 +58,30 @@ func UntilSignal(parent context.Context) (context.Context, context.CancelFunc) {
 		}
 	}
 	ctx, stop := signal.NotifyContext(parent, signals...)
-	// A second signal ends the process at once.
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	ended, end := context.WithCancel(context.Background())
+	context.AfterFunc(ctx, func() {
+		again := make(chan os.Signal, 1)
+		signal.Notify(again, signals...)
+		defer signal.Stop(again)
+		stop()
+		select {
+		case <-ended.Done():
+		case second := <-again:
+			abort(second)
+		}
+	})
+	return ctx, func() { end(); stop() }
+}
+
+// abort kills every child, and ends the process as the signal does where nothing catches it.
+func abort(cause os.Signal) {
+	for leader := range leaders.Range {
+		killGroup(leader.(*os.Process))
+	}
+	signal.Reset(cause)
+	if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(cause) != nil {
+		os.Exit(1)
+	}
 }
 
 // milliseconds checks the value of --timeout.

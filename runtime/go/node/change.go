@@ -99,6 +99,13 @@ func (c *change) unlock() {
 	c.held = c.held[:0]
 }
 
+// release gives up the locks that a panic has left it with.
+func (c *change) release() {
+	if c.unlock(); c.hasNode {
+		c.node.lock.Unlock()
+	}
+}
+
 // end hands out the processes that have become ready. The node's lock is kept until then, so that
 // the node never looks idle in between.
 func (c *change) end() {

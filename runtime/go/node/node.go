@@ -112,7 +112,7 @@ func (n *Node) Run(ctx context.Context, idle <-chan struct{}) (work.Report, erro
 	}
 	outcome := n.await(ctx, idle)
 	n.halt(nil)
-	workers.Wait()
+	n.dismiss(&workers)
 	report := work.Report{
 		Outcome: outcome, Turns: n.telemetry.Turns(), States: map[*work.Kind]work.Value{}, Alive: map[*work.Kind]bool{},
 	}
@@ -129,6 +129,28 @@ func (n *Node) Run(ctx context.Context, idle <-chan struct{}) (work.Report, erro
 		return report, *fault
 	}
 	return report, nil
+}
+
+// lastTurn is how long a node that has halted waits for the turns that are under way.
+const lastTurn = time.Second
+
+// dismiss waits for the workers to end. A turn cannot be interrupted, so one that takes too long is voided.
+func (n *Node) dismiss(workers *sync.WaitGroup) {
+	ended := make(chan struct{})
+	go func() {
+		workers.Wait()
+		close(ended)
+	}()
+	select {
+	case <-ended:
+	case <-time.After(lastTurn):
+		n.change(func(c *change) {
+			for p := range n.names.all {
+				c.hold(p).epoch++
+				p.paused = true
+			}
+		})
+	}
 }
 
 // await gives the outcome, unless a failure has escaped.

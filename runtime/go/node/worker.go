@@ -14,6 +14,8 @@ const (
 	batch = 64
 	// One message in sampleEvery is timed. It is a prime, so that no cycle of a program hides from it.
 	sampleEvery = 251
+	// Once in helpEvery a worker takes from another's queue first, since that one may be in a long turn.
+	helpEvery = 61
 )
 
 // pool has the workers, and knows which are asleep.
@@ -38,6 +40,7 @@ type worker struct {
 	spare      *mail
 	spareCount int
 	sent       int
+	finds      uint
 	// running is the process that it has. Only the watch reads it, and the other three are the watch's own.
 	running      atomic.Pointer[process]
 	watched      *process
@@ -139,7 +142,11 @@ func (w *worker) find() *process {
 	var room [batch]*process
 	n, pool := w.node, &w.node.pool
 	for !n.halted.Load() {
-		found := w.dequeue(room[:0], 1)
+		source := w
+		if w.finds++; w.finds%helpEvery == 0 {
+			source = pool.workers[w.finds/helpEvery%uint(len(pool.workers))]
+		}
+		found := source.dequeue(room[:0], 1)
 		for i := 0; len(found) == 0 && i < len(pool.workers); i++ {
 			found = pool.workers[i].dequeue(found, batch)
 		}
@@ -165,7 +172,10 @@ func (w *worker) find() *process {
 
 func (w *worker) run() {
 	var fault error
-	defer func() { w.node.halt(fault) }()
+	defer func() {
+		w.change.release()
+		w.node.halt(fault)
+	}()
 	defer rt.Recover(&fault)
 	for p := w.find(); p != nil; p = w.find() {
 		for turns := 1; p != nil && !w.node.halted.Load(); turns++ {

@@ -39,9 +39,10 @@ const (
 // a node that is stopped in one would block its successor.
 func Open(url string, patience time.Duration, homes map[string]string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
+	if err != nil || isMisread(config.ConnConfig) {
 		// The error quotes the URL, and cannot always find the password in one that it cannot parse.
-		return nil, errors.New("it is not a usable PostgreSQL URL, such as postgres://user@host/database")
+		return nil, errors.New("it is not a usable PostgreSQL URL, such as postgres://user@host/database; " +
+			"in a password, write @ as %40 and / as %2F")
 	}
 	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = strconv.FormatInt(patience.Milliseconds(), 10)
 	config.ConnConfig.RuntimeParams["default_transaction_isolation"] = "read committed"
@@ -50,6 +51,13 @@ func Open(url string, patience time.Duration, homes map[string]string) (*Store, 
 	config.ConnConfig.Tracer = sent
 	pool, err := pgxpool.NewWithConfig(context.Background(), config)
 	return &Store{pool, sent, homes}, err
+}
+
+// isMisread tells whether the end of a password has been taken for the host or the database, which every
+// failure to connect would name.
+func isMisread(c *pgx.ConnConfig) bool {
+	_, afterAt, _ := strings.Cut(c.Database, "@")
+	return strings.LastIndex(c.Host, "@") > 0 && !strings.HasPrefix(c.Host, "/") || strings.Contains(afterAt, "/")
 }
 
 // Close ends every connection, but does not wait long for a server that has stalled.
@@ -152,17 +160,24 @@ func (s *Store) Fetch(ctx context.Context, lease durable.Lease, kinds []string) 
 				(SELECT min(due) FROM flang.waits WHERE node = $1 AND owner = '') - `+now+`,
 				(SELECT min(paused_until) FROM flang.processes
 				 WHERE alive AND size > 0 AND kind = ANY($2) AND paused_until > `+now+`) - `+now+`),
-			EXISTS (SELECT FROM flang.waits) OR EXISTS (SELECT FROM flang.processes WHERE alive AND size > 0),
+			EXISTS (SELECT FROM flang.waits) OR EXISTS (SELECT FROM flang.processes WHERE alive AND size > 0 AND kind = ANY($6)),
 			(SELECT json_agg(p) FROM (
 				SELECT name, kind, state, (SELECT json_agg(m ORDER BY position) FROM (
-					SELECT position, body, sent FROM flang.mail WHERE process = name ORDER BY position LIMIT $4) m) AS mail
-				FROM flang.processes WHERE alive AND size > 0 AND kind = ANY($2) AND paused_until <= `+now+`
-				ORDER BY served LIMIT $3) p),
+					SELECT position, body, sent, `+before("octet_length(body)", "position")+`
+					FROM flang.mail WHERE process = name ORDER BY position LIMIT $4) m WHERE before < $7::bigint / $3) AS mail
+				FROM (SELECT *, `+before("octet_length(state) + first", "served")+` FROM (
+					SELECT name, kind, state, served, coalesce(
+						(SELECT octet_length(body) FROM flang.mail WHERE process = name ORDER BY position LIMIT 1), 0) AS first
+					FROM flang.processes WHERE alive AND size > 0 AND kind = ANY($2) AND paused_until <= `+now+`
+					ORDER BY served LIMIT $3) ready) ready
+				WHERE before < $7) p),
 			(SELECT json_agg(w ORDER BY due, id) FROM (
-				(SELECT * FROM flang.waits WHERE node = $1 AND owner = '' AND due <= `+now+` ORDER BY due, id LIMIT $5)
-				UNION ALL SELECT * FROM flang.waits WHERE node = $1 AND owner <> '') w)
+				(SELECT *, `+before("octet_length(body)", "due, id")+`
+				 FROM flang.waits WHERE node = $1 AND owner = '' AND due <= `+now+` ORDER BY due, id LIMIT $5)
+				UNION ALL SELECT *, 0 FROM flang.waits WHERE node = $1 AND owner <> '') w WHERE before < $7)
 		FROM flang.nodes WHERE name = $1`,
 		lease.Node, kinds, durable.MostProcesses, durable.MostMail, durable.MostTimers,
+		slices.Sorted(maps.Keys(s.homes)), durable.MostBytes,
 	).Scan(&agenda.Round, &memory, &next, &agenda.Busy, &ready, &waits)
 	if err != nil {
 		return agenda, judge(err)
@@ -184,6 +199,11 @@ func (s *Store) Fetch(ctx context.Context, lease durable.Lease, kinds []string) 
 		})
 	}
 	return agenda, nil
+}
+
+// before is a column with the size of the rows before this one. PostgreSQL makes no value of over 1 GB.
+func before(size, order string) string {
+	return `sum(` + size + `) OVER (ORDER BY ` + order + ` ROWS UNBOUNDED PRECEDING) - (` + size + `) AS before`
 }
 
 type fetchedProcess struct {
@@ -216,6 +236,13 @@ func (s *Store) Processes(ctx context.Context, kinds []string, each func(durable
 		}
 	}
 	return judge(rows.Err())
+}
+
+func (s *Store) Strays(ctx context.Context, kinds []string) ([]durable.Stray, error) {
+	rows, _ := s.pool.Query(ctx, `SELECT kind, count(*), sum(size) FROM flang.processes WHERE kind <> ALL($1)
+		GROUP BY kind ORDER BY kind`, kinds) // CollectRows has the error.
+	strays, err := pgx.CollectRows(rows, pgx.RowToStructByPos[durable.Stray])
+	return strays, judge(err)
 }
 
 func (s *Store) Listen(ctx context.Context, node string, wake func()) error {

@@ -39,6 +39,9 @@ func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.L
 			refusal = usage("the line is longer than %d MiB", longestLine>>20)
 		}
 		done := func(refusal error) {
+			if errors.Is(refusal, context.Canceled) {
+				refusal = &rt.Failure{Code: "FLANG_STOPPED", Message: "the node is stopping"}
+			}
 			if refusal != nil {
 				log.Error("input refused", "line", number, "code", work.Code(refusal), "reason", refusal.Error())
 			} else if acknowledges {

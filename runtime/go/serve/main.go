@@ -2,9 +2,12 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -49,9 +52,34 @@ func Main(program Program) {
 	os.Exit(1)
 }
 
-// Command is [Run] until a signal asks the process to end.
+// Command is [Run] until a signal asks the process to end, or nobody reads its output any more.
 func Command(program Program, flags Flags, world host.World) error {
 	ctx, stop := host.UntilSignal(context.Background())
 	defer stop()
-	return Run(ctx, program, flags, world)
+	// SIGPIPE would end the node at once, and leave its children running and its lease held.
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, syscall.SIGPIPE)
+	defer signal.Stop(caught)
+	ctx, hangUp := context.WithCancelCause(ctx)
+	defer hangUp(nil)
+	world.Stdout, world.Stderr = outlet{world.Stdout, hangUp}, outlet{world.Stderr, hangUp}
+	err := Run(ctx, program, flags, world)
+	if cause := context.Cause(ctx); err == nil && errors.Is(cause, syscall.EPIPE) {
+		return cause
+	}
+	return err
+}
+
+// outlet is a stream that tells when its reader has gone.
+type outlet struct {
+	stream io.Writer
+	hangUp context.CancelCauseFunc
+}
+
+func (o outlet) Write(data []byte) (int, error) {
+	count, err := o.stream.Write(data)
+	if errors.Is(err, syscall.EPIPE) {
+		o.hangUp(err)
+	}
+	return count, err
 }

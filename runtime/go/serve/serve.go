@@ -5,7 +5,6 @@ package serve
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -137,24 +136,20 @@ func serveMetrics(address string, telemetry *work.Telemetry) (*http.Server, erro
 	return server, nil
 }
 
-func conclude(program *work.Program, report work.Report, out io.Writer) error {
-	states, alive := rt.NewWireRecord(), []string{}
+func conclude(program *work.Program, report work.Report, out io.Writer) (err error) {
+	defer rt.Recover(&err)
+	states, alive := rt.NewWireRecord(), []*rt.Wire{}
 	for _, kind := range program.Kinds {
 		if state, isHere := report.States[kind]; isHere {
 			rt.WireWith(states, kind.Name, program.Show(state))
 		}
 		if report.Alive[kind] {
-			alive = append(alive, kind.Name)
+			alive = append(alive, rt.TextToWire(rt.NewText(kind.Name)))
 		}
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(struct {
-		Outcome string          `json:"outcome"`
-		Turns   int64           `json:"turns"`
-		States  json.RawMessage `json:"states"`
-		Alive   []string        `json:"alive"`
-	}{report.Outcome, report.Turns, states.AppendPlain(nil), alive})
+	// Package json would refuse a state that nests deep.
+	_, err = fmt.Fprintf(out, `{"outcome":%q,"turns":%d,"states":%s,"alive":%s}`+"\n",
+		report.Outcome, report.Turns, states.AppendPlain(nil), rt.ListToWire(rt.ListOf(alive...)).AppendPlain(nil))
 	if err == nil && report.Outcome == work.Escalated {
 		return &rt.Failure{Code: "FLANG_PROCESS", Message: "a failure passed the top supervisor"}
 	}

@@ -103,8 +103,8 @@ func (j *Journal) write(value any) {
 	line, err := json.Marshal(value)
 	j.lock.Lock()
 	defer j.lock.Unlock()
-	if j.err == nil {
-		j.err = err
+	if j.err == nil && err != nil {
+		j.err = &rt.Failure{Code: "FLANG_JOURNAL", Message: "a value nests too deep for the journal, which is incomplete"}
 	}
 	line = append(line, '\n')
 	j.sum.Write(line)
