@@ -99,7 +99,8 @@ func (s *simulation) boot(name string) *machine {
 	m.chance = s.Float64
 	m.hasEnded = func(j *job) bool {
 		<-j.ended
-		if s.oneIn(5) {
+		// «Sibling» is to find itself stopped, so it must not get ahead of «Fragile».
+		if j.row.Name != "Fragile" && s.oneIn(5) {
 			s.note("long turn")
 			return false
 		}

@@ -90,14 +90,16 @@ func TestParallelOutcomesAreSeededOnes(t *testing.T) {
 
 // Working mode has its own copies of a handler, which must spend the same steps and frames.
 func TestAWorkingTurnEndsAsASeededOne(t *testing.T) {
-	code := load(t, "testdata/replies.flang")
-	program, err := work.Load(code, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for title := range program.Runs {
-		if end, ends := parallel(t, program, title), seeded(t, code, program, title, 1); !ends[end] {
-			t.Errorf("«%s» ends in %s, and on a seed in %v", title, end, ends)
+	for _, file := range []string{"replies.flang", "states.flang"} {
+		code := load(t, "testdata/"+file)
+		program, err := work.Load(code, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for title := range program.Runs {
+			if end, ends := parallel(t, program, title), seeded(t, code, program, title, 1); !ends[end] {
+				t.Errorf("«%s» ends in %s, and on a seed in %v", title, end, ends)
+			}
 		}
 	}
 }
