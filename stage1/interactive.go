@@ -8,14 +8,36 @@ import (
 
 // Progress says whether more lines may follow a text that was typed into a session.
 type Progress struct {
-	IsDeclaration, IsUnfinished bool
+	IsDeclaration bool
+	Lack          Lack
 }
+
+// Lack is what a text waits for.
+type Lack int
+
+// The lacks, the least pressing first.
+const (
+	LacksNothing Lack = iota
+	LacksCode
+	LacksBracket
+	// LacksEndOfText is true of an open comment or text block.
+	LacksEndOfText
+)
 
 // ProgressOf reads a text without checking it.
 func ProgressOf(disk *source.Disk, text string) (Progress, error) {
 	task := compiler.ProgressTask{Typed: compiler.File{Path: "<input>", Text: text}}
 	product, _, err := perform[compiler.ProgressProduct](Input{Disk: disk}, task)
-	return Progress(product), err
+	progress := Progress{IsDeclaration: product.IsDeclaration}
+	switch product.Lack.(type) {
+	case compiler.MoreCode:
+		progress.Lack = LacksCode
+	case compiler.ClosingBracket:
+		progress.Lack = LacksBracket
+	case compiler.EndOfText:
+		progress.Lack = LacksEndOfText
+	}
+	return progress, err
 }
 
 // Prepared is an input that is ready for the VM.

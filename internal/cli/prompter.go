@@ -58,7 +58,6 @@ func (p *prompter) line(continues bool) (string, error) {
 // all yields each input as soon as it is known to have ended.
 func (p *prompter) all(yield func(string, error) bool) {
 	var pending string
-	var progress stage1.Progress
 	flush := func() bool {
 		text := pending
 		pending = ""
@@ -75,37 +74,50 @@ func (p *prompter) all(yield func(string, error) bool) {
 		}
 		ends := false
 		if err == nil && pending != "" {
-			ends, err = p.endsBefore(line, progress)
+			ends, err = p.endsBefore(line, pending)
 		}
 		if ends && !flush() {
 			return
 		}
-		isFirst := pending == ""
-		if err == nil && !(isFirst && strings.TrimSpace(line) == "") {
+		isWhole := false
+		if err == nil && pending != "" {
 			pending += line + "\n"
-			progress, err = stage1.ProgressOf(p.disk, strings.ToValidUTF8(pending, " "))
+		} else if err == nil && strings.TrimSpace(line) != "" {
+			pending = line + "\n"
+			var first stage1.Progress
+			first, err = p.progress(pending)
+			isWhole = !first.IsDeclaration && first.Lack == stage1.LacksNothing
 		}
 		if err != nil {
 			yield("", err)
 			return
 		}
-		if isFirst && !progress.IsDeclaration && !progress.IsUnfinished && !flush() {
+		if isWhole && !flush() {
 			return
 		}
 	}
 }
 
+func (p *prompter) progress(text string) (stage1.Progress, error) {
+	return stage1.ProgressOf(p.disk, strings.ToValidUTF8(text, " "))
+}
+
 // endsBefore tells whether a line is no part of the input before it.
-func (p *prompter) endsBefore(line string, before stage1.Progress) (bool, error) {
-	switch {
-	case strings.TrimSpace(line) == "":
-		// A piped function may have blank lines between its parts.
-		return p.terminal != nil || before.IsUnfinished, nil
-	case line[0] == ' ' || line[0] == '\t':
+func (p *prompter) endsBefore(line, pending string) (bool, error) {
+	isBlank := strings.TrimSpace(line) == ""
+	if !isBlank && (line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line, "//")) {
 		return false, nil
-	case !before.IsUnfinished:
+	}
+	before, err := p.progress(pending)
+	switch {
+	case err != nil || before.Lack == stage1.LacksEndOfText:
+		return false, err
+	case isBlank:
+		// A pipe may have blank lines wherever a file does.
+		return p.terminal != nil || before.Lack == stage1.LacksCode && !before.IsDeclaration, nil
+	case before.Lack == stage1.LacksNothing || before.Lack == stage1.LacksCode && before.IsDeclaration:
 		return true, nil
 	}
-	own, err := stage1.ProgressOf(p.disk, strings.ToValidUTF8(line, " "))
+	own, err := p.progress(line)
 	return own.IsDeclaration, err
 }

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
 	"unicode/utf8"
 
@@ -34,12 +37,21 @@ func (c *replCommand) Run(h *host) error {
 		return err
 	}
 	defer inputs.close()
+	if inputs.terminal != nil {
+		// While a line is being typed, Ctrl-C is a key and no signal.
+		s.interrupts = make(chan os.Signal, 1)
+		signal.Notify(s.interrupts, os.Interrupt)
+		defer signal.Stop(s.interrupts)
+	}
 	failed := false
 	for text, err := range inputs.all {
 		if err != nil {
 			return err
 		}
 		failed = h.conclude(s.take(text)) != 0 || failed
+		if len(s.interrupts) > 0 {
+			<-s.interrupts
+		}
 	}
 	if failed && inputs.terminal == nil {
 		return exitRejected
@@ -54,6 +66,28 @@ type session struct {
 	limits   runner.Limits
 	count    int
 	accepted []source.File
+	// interrupts is nil unless the input is a terminal.
+	interrupts chan os.Signal
+}
+
+// unlessInterrupted stops waiting at Ctrl-C. The VM cannot be stopped, so it runs on to its limits unheard.
+func unlessInterrupted[T any](interrupts <-chan os.Signal, work func() ([]T, error)) ([]T, error) {
+	if interrupts == nil {
+		return work()
+	}
+	var results []T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		results, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return results, err
+	case <-interrupts:
+		return nil, errors.New("interrupted")
+	}
 }
 
 // take evaluates or declares. After an error the session is as it was.
@@ -80,7 +114,9 @@ func (s *session) take(text string) error {
 		suite.Examples = slices.DeleteFunc(suite.Examples, func(example stage1.Example) bool {
 			return !slices.ContainsFunc(extended, func(typed source.File) bool { return typed.Path == example.File })
 		})
-		trials, err := examiner{target: "vm", limits: s.limits}.try(suite)
+		trials, err := unlessInterrupted(s.interrupts, func() ([]trial, error) {
+			return examiner{target: "vm", limits: s.limits}.try(suite)
+		})
 		if err := s.judge(failures(trials), err); err != nil {
 			return err
 		}
@@ -92,7 +128,9 @@ func (s *session) take(text string) error {
 func (s *session) evaluate(call stage1.Call) error {
 	call.Request.Limits = s.limits
 	call.Request.Arguments = []json.RawMessage{}
-	replies, err := runner.Ask(target("vm"), call.Program, []runner.Request{call.Request})
+	replies, err := unlessInterrupted(s.interrupts, func() ([]runner.Reply, error) {
+		return runner.Ask(target("vm"), call.Program, []runner.Request{call.Request})
+	})
 	if err != nil {
 		return err
 	}
