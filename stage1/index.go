@@ -7,7 +7,8 @@ import (
 
 // Index says what the names of one file mean, and what the ledger has for it.
 type Index struct {
-	// Definitions are those of every module, and the locals of the file.
+	// Definitions are those of every module, and the locals of the file. Of two at one place, the first
+	// is what is written there.
 	Definitions []Definition
 	Mentions    []Mention
 	// Verdicts has a note for each site, and Guards one for each function. An error leaves both empty.

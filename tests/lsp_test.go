@@ -84,7 +84,10 @@ func (e *editor) notify(method string, params any) {
 }
 
 func (e *editor) uri(name string) string {
-	absolute, err := filepath.Abs(editorFolder + name)
+	if !filepath.IsAbs(name) {
+		name = editorFolder + name
+	}
+	absolute, err := filepath.Abs(name)
 	if err != nil {
 		e.Fatal(err)
 	}
@@ -245,6 +248,61 @@ func TestEditorCompletion(t *testing.T) {
 	e.expect([]string{found["lists::«Reverse»"], found["«Box»"]}, "16:20-31", "")
 }
 
+// The names that loops and classes stand for are not shown.
+func TestEditorOnLoopsAndClasses(t *testing.T) {
+	e := startEditor(t)
+	e.open("sugar.flang", read(t, editorFolder+"sugar.flang"))
+	var symbols []protocol.DocumentSymbol
+	var outline func([]protocol.DocumentSymbol) []string
+	outline = func(symbols []protocol.DocumentSymbol) (names []string) {
+		for _, one := range symbols {
+			names = append(names, fmt.Sprint(one.Name, " ", one.Range.End.Line, outline(one.Children)))
+		}
+		return names
+	}
+	e.call("textDocument/documentSymbol", e.at("sugar.flang", ""), &symbols)
+	e.expect(outline(symbols), "Row 13 [cells 2 [] Row: Size 8 [] Row: First 13 [Find 13 []]]",
+		"Sized 18 [Sized: Size 16 [] Sized: Is empty 18 []]", "Blank 21 []")
+	for text, want := range map[string]string{
+		"«Row» returns": "«Row» {cells: list number}", "«Sized»": "«Sized»: «Row»", "this": "this: «Sized»",
+		"«Find»": "«Find»(", "size: ": "size: number",
+	} {
+		var hover struct{ Contents protocol.MarkupContent }
+		if e.call("textDocument/hover", e.at("sugar.flang", text), &hover); !strings.HasPrefix(hover.Contents.Value, want) {
+			t.Errorf("on %s: got %q, want %q", text, hover.Contents.Value, want)
+		}
+	}
+	e.expect(e.locations("definition", "sugar.flang", "«Find»"), "sugar.flang 10:9-15")
+	e.expect(e.locations("definition", "sugar.flang", "«Row: Is empty»"), "sugar.flang 17:9-19")
+	e.expect(e.locations("references", "sugar.flang", "cells:"), "sugar.flang 5:25-30", "sugar.flang 11:33-38")
+	var items []struct{ Label string }
+	e.call("textDocument/completion", e.at("sugar.flang", "continue"), &items)
+	if all := fmt.Sprint(items); strings.Contains(all, "—") || !strings.Contains(all, "{keeping}") {
+		t.Errorf("it offers %s", all)
+	}
+}
+
+func TestEditorFindsImportsThatWereNeverSaved(t *testing.T) {
+	e := startEditor(t)
+	folder := filepath.Join(t.TempDir(), "a 100% link")
+	must(t, os.Symlink(t.TempDir(), folder))
+	main, text := filepath.Join(folder, "main.flang"), "module «Main»\n  uses «One»\n  uses «Two» from \"two.flang\"\n"
+	must(t, os.WriteFile(main, []byte(text), 0o644))
+	e.open(filepath.Join(folder, "one.flang"), "module «One»\n")
+	e.open(filepath.Join(folder, "two.flang"), "module «Two»\n")
+	e.open(main, text)
+	e.expect(e.diagnostics(main, 3))
+	e.open("\xff.flang", "module «Odd»\n")
+	e.expect(e.diagnostics("\xff.flang", 4))
+}
+
+func TestEditorIsInitializedOnce(t *testing.T) {
+	err := startEditor(t).connection.Call(context.Background(), "initialize", fields{"capabilities": fields{}}, nil)
+	if refusal, ok := err.(*jsonrpc2.Error); !ok || refusal.Code != jsonrpc2.CodeInvalidRequest {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestEditorFormatting(t *testing.T) {
 	e := startEditor(t)
 	tidy := read(t, editorFolder+"shapes.flang")
@@ -267,7 +325,7 @@ func TestEditorFormatting(t *testing.T) {
 // Whatever has been typed so far, every request has an answer.
 func TestEditorOnUnfinishedText(t *testing.T) {
 	e := startEditor(t)
-	for _, file := range []string{editorFolder + "shapes.flang", "tests/conformance/sugar/monad-block.flang"} {
+	for _, file := range []string{editorFolder + "shapes.flang", editorFolder + "sugar.flang", "tests/conformance/sugar/monad-block.flang"} {
 		text := []rune(read(t, file))
 		for end := 0; end < len(text); end += len(text) / 6 {
 			e.open("new.flang", string(text[:end])+"§")

@@ -32,8 +32,9 @@ func (s *server) completion(_ *glsp.Context, params *protocol.CompletionParams) 
 		}
 	}
 	isQuoted := strings.HasPrefix(name, "«")
-	replaced := protocol.Range{Start: params.Position, End: params.Position}
-	replaced.Start.Character = units(before) - units(prefix+name)
+	cursor := protocol.Position{Line: params.Position.Line, Character: units(before)}
+	replaced := protocol.Range{Start: cursor, End: cursor}
+	replaced.Start.Character -= units(prefix + name)
 	if isQuoted && strings.HasPrefix(after, "»") {
 		replaced.End.Character++
 	}

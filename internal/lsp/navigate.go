@@ -46,6 +46,7 @@ func (s *server) hover(_ *glsp.Context, params *protocol.HoverParams) (*protocol
 			if definition.Place == found[0].Target {
 				place = found[0].Place
 				lines = append([]string{cmp.Or(found[0].Signature, definition.Signature)}, definition.Facts...)
+				break
 			}
 		}
 	}
@@ -69,7 +70,9 @@ func (s *server) definition(_ *glsp.Context, params *protocol.DefinitionParams) 
 	}
 	var targets []stage1.Place
 	for _, mention := range mentionsAt(d, index, params.Position) {
-		targets = append(targets, mention.Target)
+		if !slices.Contains(targets, mention.Target) {
+			targets = append(targets, mention.Target)
+		}
 	}
 	return s.locations(targets)
 }

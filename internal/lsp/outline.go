@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -43,6 +44,10 @@ func outline(t text, definitions []stage1.Definition) []protocol.DocumentSymbol 
 			end++
 		}
 		name := t.rangeOf(first.Place.Span)
+		if strings.TrimSpace(first.Name) == "" {
+			// The protocol allows no blank name.
+			first.Name = "«" + first.Name + "»"
+		}
 		symbols = append(symbols, protocol.DocumentSymbol{
 			Name: first.Name, Detail: &first.Signature, Kind: kinds[first.Kind].symbol,
 			Range:          protocol.Range{Start: name.Start, End: t.endOfLine(max(first.LastLine, first.Place.Line))},
@@ -54,9 +59,15 @@ func outline(t text, definitions []stage1.Definition) []protocol.DocumentSymbol 
 	return symbols
 }
 
+// members are what a definition may hold. The functions are a class's methods and a function's loops.
+var members = map[stage1.Kind][]stage1.Kind{
+	stage1.KindType:     {stage1.KindVariant, stage1.KindField, stage1.KindFunction},
+	stage1.KindVariant:  {stage1.KindField},
+	stage1.KindFunction: {stage1.KindFunction},
+}
+
 func isPartOf(part, whole stage1.Definition) bool {
-	isMember := part.Kind == stage1.KindField || part.Kind == stage1.KindVariant
-	return isMember && part.Kind != whole.Kind && whole.Kind != stage1.KindField && part.Place.Line <= whole.LastLine
+	return slices.Contains(members[whole.Kind], part.Kind) && part.Place.Line <= whole.LastLine
 }
 
 func (s *server) codeLens(_ *glsp.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {

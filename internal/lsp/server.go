@@ -76,10 +76,14 @@ func (s *server) handle(_ context.Context, connection *jsonrpc2.Conn, request *j
 	switch {
 	case request.Method == protocol.MethodExit:
 		return nil, connection.Close()
+	case request.Notif && (s.isShutDown || !s.handler.IsInitialized()):
+		return nil, nil
 	case s.isShutDown:
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server is shut down"}
 	case !s.handler.IsInitialized() && request.Method != protocol.MethodInitialize:
 		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "the server is not initialized"}
+	case s.handler.IsInitialized() && request.Method == protocol.MethodInitialize:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server is already initialized"}
 	}
 	call := glsp.Context{Method: request.Method}
 	if request.Params != nil {

@@ -6,14 +6,16 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"flang/internal/source"
 )
 
-// pathOf puts a document that is no file, such as one never saved, in the working directory.
+// pathOf puts a document that is no file, such as one never saved, in the working directory. So it
+// does with a file whose name the compiler cannot hold.
 func pathOf(uri string) string {
 	parsed, err := url.Parse(uri)
-	if err != nil || parsed.Scheme != "file" {
+	if err != nil || parsed.Scheme != "file" || !utf8.ValidString(parsed.Path) {
 		return url.PathEscape(uri)
 	}
 	if path := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(path) != "" {

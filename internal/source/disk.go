@@ -41,7 +41,9 @@ type Disk struct {
 	moduleRoot string
 	moduleDirs []string
 	lookups    map[string]Lookup
-	reading    sync.Mutex
+	// overlaid are the real paths of an editor's texts, which need not be on the disk.
+	overlaid []string
+	reading  sync.Mutex
 }
 
 // NewDisk takes the working directory, FLANG_MODULE_ROOT and FLANG_MODULE_DIR from the process.
@@ -83,9 +85,12 @@ func (d *Disk) Hold(file File) {
 
 // Overlay puts an editor's text in the place of what is at a path, and gives its name.
 func (d *Disk) Overlay(path, text string) string {
-	name := d.Name(path)
+	// A file that is not saved yet may still lie in a folder that is a link.
+	real := d.Real(filepath.Join(d.Real(filepath.Dir(path)), filepath.Base(path)))
+	name := d.Name(real)
 	d.reading.Lock()
 	defer d.reading.Unlock()
+	d.overlaid = append(d.overlaid, real)
 	d.lookups[name] = decode(name, []byte(text))
 	return name
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -23,7 +24,9 @@ func (d *Disk) Entries(paths []string) ([]string, error) {
 			return nil, err
 		}
 		for _, file := range found {
-			if name := d.Name(file); !seen[name] {
+			if name := d.Name(file); !utf8.ValidString(name) {
+				return nil, fmt.Errorf("the name of the file %q is not UTF-8", name)
+			} else if !seen[name] {
 				seen[name] = true
 				names = append(names, name)
 			}
@@ -79,7 +82,7 @@ func (d *Disk) Places(folder string) [][]File {
 	folder = d.Real(folder)
 	places := [][]File{d.place(folder)}
 	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
-		holdsFlang := slices.ContainsFunc(sourcesIn(parent), func(path string) bool { return filepath.Ext(path) == ".flang" })
+		holdsFlang := slices.ContainsFunc(d.sourcesIn(parent), func(path string) bool { return filepath.Ext(path) == ".flang" })
 		if !holdsFlang || d.isAboveRoot(parent) {
 			break
 		}
@@ -105,7 +108,7 @@ func (d *Disk) isAboveRoot(folder string) bool {
 func (d *Disk) place(folder string) []File {
 	files := []File{}
 	seen := map[string]bool{}
-	for _, path := range sourcesIn(folder) {
+	for _, path := range d.sourcesIn(folder) {
 		if file := d.Read(path).File; file != nil && !seen[file.Path] {
 			seen[file.Path] = true
 			files = append(files, *file)
@@ -115,19 +118,27 @@ func (d *Disk) place(folder string) []File {
 }
 
 // sourcesIn finds nothing in a folder that is missing or closed, as a search of PATH does.
-func sourcesIn(folder string) []string {
+func (d *Disk) sourcesIn(folder string) []string {
 	entries, _ := os.ReadDir(folder)
 	var paths []string
 	for _, entry := range entries {
-		if !isSource(entry.Name()) {
+		path := filepath.Join(folder, entry.Name())
+		if !isSource(entry.Name()) || !utf8.ValidString(entry.Name()) {
 			continue
 		}
-		path := filepath.Join(folder, entry.Name())
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			paths = append(paths, path)
 		}
 	}
-	return paths
+	d.reading.Lock()
+	defer d.reading.Unlock()
+	for _, path := range d.overlaid {
+		if filepath.Dir(path) == folder && isSource(filepath.Base(path)) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 func isSource(name string) bool {

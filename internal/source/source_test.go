@@ -103,3 +103,13 @@ func TestDescribe(t *testing.T) {
 		}
 	}
 }
+
+func TestFileNamesThatAreNotUTF8(t *testing.T) {
+	disk := diskWith(t, "", "", "src/a.flang", "src/\xff.flang")
+	if near := disk.Places("src")[0]; len(near) != 1 || near[0].Path != "src/a.flang" {
+		t.Errorf("an import may find %q", near)
+	}
+	if _, err := disk.Entries([]string{"src"}); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}
