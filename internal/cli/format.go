@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -48,10 +50,34 @@ func (c *formatCommand) format(h *host, path string) error {
 		fmt.Fprintln(h.stdout, file.Path)
 		return exitRejected
 	}
-	// The path is the real one, so a link to the file stays a link.
-	if err := atomic.WriteFile(file.Path, strings.NewReader(text)); err != nil {
+	// The path is the real one, so a symbolic link to the file stays a link.
+	if err := rewrite(file.Path, text); err != nil {
 		return fmt.Errorf("cannot write %s: %w", file.Path, err)
 	}
 	_, err = fmt.Fprintln(h.stdout, file.Path)
 	return err
+}
+
+// rewrite puts a new file in the place of the old. That needs only the folder's permission, so it
+// asks for the file's itself.
+func rewrite(path, text string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("it is not a regular file")
+	case info.Mode().Perm()&0o222 == 0:
+		return errors.New("it is read-only")
+	}
+	old, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	old.Close()
+	if err := atomic.WriteFile(path, strings.NewReader(text)); err != nil {
+		return err
+	}
+	restoreOwner(path, info)
+	return nil
 }
