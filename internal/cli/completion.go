@@ -57,6 +57,10 @@ func completableCommand(node *kong.Node) completable {
 	return command
 }
 
+// choices are those that kong checks, or else those that the help lists.
 func choices(value *kong.Value) string {
+	if value.Enum == "" && strings.Contains(value.Tag.PlaceHolder, "|") {
+		return strings.ReplaceAll(value.Tag.PlaceHolder, "|", " ")
+	}
 	return strings.TrimSpace(strings.Join(value.EnumSlice(), " "))
 }
