@@ -86,11 +86,11 @@ func (d *Disk) Hold(file File) {
 // Overlay puts an editor's text in the place of what is at a path, and gives its name.
 func (d *Disk) Overlay(path, text string) string {
 	// A file that is not saved yet may still lie in a folder that is a link.
-	real := d.Real(filepath.Join(d.Real(filepath.Dir(path)), filepath.Base(path)))
-	name := d.Name(real)
+	resolved := d.Real(filepath.Join(d.Real(filepath.Dir(path)), filepath.Base(path)))
+	name := d.Name(resolved)
 	d.reading.Lock()
 	defer d.reading.Unlock()
-	d.overlaid = append(d.overlaid, real)
+	d.overlaid = append(d.overlaid, resolved)
 	d.lookups[name] = decode(name, []byte(text))
 	return name
 }
