@@ -1720,6 +1720,64 @@ func out_comparisons_FactClaim(value *comparisons_FactClaim, depth int) FactClai
 	return FactClaim{value.text.String(), out_comparisons_ClaimRelation(value.relation, depth+1), rt.SliceFrom(value.sides, func(value comparisons_ClaimSide) ClaimSide { return out_comparisons_ClaimSide(value, depth+1) })}
 }
 
+// Lack is one of NoLack, MoreCode, ClosingBracket, EndOfText.
+type Lack interface{ isLack() }
+
+// NoLack is the variant «No lack» of Lack.
+type NoLack struct {
+}
+
+func (NoLack) isLack() {}
+
+// MoreCode is the variant «More code» of Lack.
+type MoreCode struct {
+}
+
+func (MoreCode) isLack() {}
+
+// ClosingBracket is the variant «Closing bracket» of Lack.
+type ClosingBracket struct {
+}
+
+func (ClosingBracket) isLack() {}
+
+// EndOfText is the variant «End of text» of Lack.
+type EndOfText struct {
+}
+
+func (EndOfText) isLack() {}
+
+func in_phrases_Lack(value Lack, depth int) phrases_Lack {
+	rt.Nest(depth)
+	if rt.Is[NoLack](value) {
+		return phrases_Lack_NoLack
+	}
+	if rt.Is[MoreCode](value) {
+		return phrases_Lack_MoreCode
+	}
+	if rt.Is[ClosingBracket](value) {
+		return phrases_Lack_ClosingBracket
+	}
+	if rt.Is[EndOfText](value) {
+		return phrases_Lack_EndOfText
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a Lack is nil, or a pointer to a variant"})
+}
+
+func out_phrases_Lack(value phrases_Lack, depth int) Lack {
+	rt.Nest(depth)
+	if value == phrases_Lack_NoLack {
+		return NoLack{}
+	}
+	if value == phrases_Lack_MoreCode {
+		return MoreCode{}
+	}
+	if value == phrases_Lack_ClosingBracket {
+		return ClosingBracket{}
+	}
+	return EndOfText{}
+}
+
 // Product is one of NoProduct, LedgerProduct, EmitProduct, TestProduct, RunProduct, SimProduct, IndexProduct, TextProduct, FactsProduct, ProgressProduct, Refusal.
 type Product interface{ isProduct() }
 
@@ -1796,7 +1854,7 @@ func (FactsProduct) isProduct() {}
 // ProgressProduct is the variant «Progress product» of Product.
 type ProgressProduct struct {
 	IsDeclaration bool
-	IsUnfinished  bool
+	Lack          Lack
 }
 
 func (ProgressProduct) isProduct() {}
@@ -1839,7 +1897,7 @@ func in_request_Product(value Product, depth int) request_Product {
 		return request_Product(&request_Product_FactsProduct{rt.ListFrom(value.(FactsProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(FactsProduct).Claims, func(value FactClaim) *comparisons_FactClaim { return in_comparisons_FactClaim(value, depth+1) })})
 	}
 	if rt.Is[ProgressProduct](value) {
-		return request_Product(&request_Product_ProgressProduct{value.(ProgressProduct).IsDeclaration, value.(ProgressProduct).IsUnfinished})
+		return request_Product(&request_Product_ProgressProduct{value.(ProgressProduct).IsDeclaration, in_phrases_Lack(value.(ProgressProduct).Lack, depth+1)})
 	}
 	if rt.Is[Refusal](value) {
 		return request_Product(&request_Product_Refusal{rt.CheckedText(value.(Refusal).Code), rt.CheckedText(value.(Refusal).Message)})
@@ -1877,7 +1935,7 @@ func out_request_Product(value request_Product, depth int) Product {
 		return FactsProduct{rt.SliceFrom(value.(*request_Product_FactsProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_FactsProduct).claims, func(value *comparisons_FactClaim) FactClaim { return out_comparisons_FactClaim(value, depth+1) })}
 	}
 	if rt.Is[*request_Product_ProgressProduct](value) {
-		return ProgressProduct{value.(*request_Product_ProgressProduct).isDeclaration, value.(*request_Product_ProgressProduct).isUnfinished}
+		return ProgressProduct{value.(*request_Product_ProgressProduct).isDeclaration, out_phrases_Lack(value.(*request_Product_ProgressProduct).lack, depth+1)}
 	}
 	return Refusal{value.(*request_Product_Refusal).code.String(), value.(*request_Product_Refusal).message.String()}
 }

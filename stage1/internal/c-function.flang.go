@@ -8,7 +8,7 @@ var _ rt.Null
 
 // cFunction_Body is «Body».
 //
-//line function.flang:70
+//line function.flang:69
 func cFunction_Body(setting cValues_Setting) rt.List[layout_Document] {
 	whole := setting.own
 	procedure := whole.procedure
@@ -49,7 +49,7 @@ func cFunction_Body(setting cValues_Setting) rt.List[layout_Document] {
 
 // cFunction_Declare is «Declare».
 //
-//line function.flang:81
+//line function.flang:80
 func cFunction_Declare(setting cValues_Setting, work cValues_Work, variable statements_Variable) cValues_Work {
 	table := setting.own.owned
 	key := variable.name
@@ -74,7 +74,7 @@ func cFunction_Declare(setting cValues_Setting, work cValues_Work, variable stat
 
 // cFunction_Define is «Define».
 //
-//line function.flang:153
+//line function.flang:152
 func cFunction_Define(setting cValues_Setting, before cValues_Work, variable statements_Variable, value *statements_Value) cValues_Work {
 	name := variable.name
 	declared := rt.Concat(cNames_TypeName(setting.names, variable.type_), rt.ASCII(" "), name)
@@ -118,7 +118,7 @@ func cFunction_Define(setting cValues_Setting, before cValues_Work, variable sta
 
 // cFunction_Function is «Function».
 //
-//line function.flang:34
+//line function.flang:33
 func cFunction_Function(names *cNames_Names, plans *map_MapOfStringAndPlan, source *core_Function) rt.List[layout_Document] {
 	own := cOwners_PlanOf(plans, source.key)
 	body := cFunction_Body(cValues_Setting{names, plans, own, source.body.type_})
@@ -143,7 +143,7 @@ func cFunction_Function(names *cNames_Names, plans *map_MapOfStringAndPlan, sour
 
 // cFunction_Repeat is «Repeat».
 //
-//line function.flang:176
+//line function.flang:175
 func cFunction_Repeat(setting cValues_Setting, before cValues_Work, updates rt.List[statements_Update]) cValues_Work {
 	soFar := cValues_MadeOfListString{rt.List[rt.Text]{}, before}
 	for _, update := range rt.Items(updates) {
@@ -216,7 +216,7 @@ func cFunction_Repeat(setting cValues_Setting, before cValues_Work, updates rt.L
 
 // cFunction_Signature is «Signature».
 //
-//line function.flang:22
+//line function.flang:21
 func cFunction_Signature(names *cNames_Names, plan *cOwners_Plan, source *core_Function, ending rt.Text) rt.Text {
 	items := plan.procedure.parameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -242,7 +242,7 @@ func cFunction_Signature(names *cNames_Names, plan *cOwners_Plan, source *core_F
 
 // cFunction_Statement is «Statement».
 //
-//line function.flang:98
+//line function.flang:97
 func cFunction_Statement(setting cValues_Setting, before cValues_Work, statement statements_Statement) cValues_Work {
 	names := setting.names
 	switch statement.(type) {
@@ -422,7 +422,7 @@ func cFunction_Statement(setting cValues_Setting, before cValues_Work, statement
 
 // cFunction_Statements is «Statements».
 //
-//line function.flang:92
+//line function.flang:91
 func cFunction_Statements(setting cValues_Setting, before cValues_Work, statements rt.List[statements_Statement]) cValues_Work {
 	value := rt.List[cCounts_Step]{}
 	work := cValues_Work{value, before.count, before.owners}
@@ -434,7 +434,7 @@ func cFunction_Statements(setting cValues_Setting, before cValues_Work, statemen
 
 // cFunction_Wrapper is «Wrapper».
 //
-//line function.flang:49
+//line function.flang:48
 func cFunction_Wrapper(names *cNames_Names, own *cOwners_Plan, source *core_Function) rt.List[rt.Text] {
 	sort := source.body.type_
 	held := cNames_TypeName(names, sort)

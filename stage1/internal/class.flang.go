@@ -6,26 +6,10 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type class_Class struct {
-	name        *syntaxTree_Name
-	isInterface bool
-	receiver    *syntaxTree_Name
-	implemented maybe_MaybeOfName
-	fields      rt.List[syntaxTree_Field]
-	invariants  rt.List[syntaxTree_Clause]
-	methods     rt.List[class_Method]
-}
-
-type class_Method struct {
-	name    *syntaxTree_Name
-	code    *syntaxTree_Function
-	hasBody bool
-}
-
 // class_Function is «Function».
 //
-//line class.flang:41
-func class_Function(class *class_Class, code *syntaxTree_Function) *syntaxTree_Function {
+//line class.flang:24
+func class_Function(class *syntaxTree_Class, code *syntaxTree_Function) *syntaxTree_Function {
 	receiver := class.receiver
 	items := code.parameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -35,10 +19,12 @@ func class_Function(class *class_Class, code *syntaxTree_Function) *syntaxTree_F
 	}
 	taken := rt.Close(mapped_2, mapped)
 	items_2 := class.fields
-	mapped_3 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_2)))
+	mapped_3 := rt.List[*syntaxTree_Name]{}
 	mapped_4 := rt.Open(mapped_3)
 	for _, one := range rt.Items(items_2) {
-		mapped_4 = rt.Push(mapped_4, one.name, float64(rt.Len(items_2)))
+		if !one.optional {
+			mapped_4 = rt.Push(mapped_4, one.name, float64(rt.Len(items_2)))
+		}
 	}
 	all := rt.Close(mapped_4, mapped_3)
 	kept := rt.List[*syntaxTree_Name]{}

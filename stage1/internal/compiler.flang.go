@@ -112,9 +112,9 @@ func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer
 			whole_2 := phrases_Input(typed, known_2)
 			content := whole_2.content
 			questions := whole_2.questions
-			isUnfinished := whole_2.isUnfinished
+			lack := whole_2.lack
 			isDeclaration := content.tag == phrases_Content_Declarations
-			product := request_Product(&request_Product_ProgressProduct{isDeclaration, isUnfinished})
+			product := request_Product(&request_Product_ProgressProduct{isDeclaration, lack})
 			if !rt.IsEmpty(questions) {
 				step = inputTask_Ask(questions)
 			} else {

@@ -150,7 +150,8 @@ func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar *fl
 	braced_6 := scope.inPremise
 	braced_7 := scope.depth
 	braced_8 := scope.host
-	braced_9 := &scope_Scope{braced, braced_2, braced_3, braced_4, braced_5, braced_6, value_2, braced_7, braced_8}
+	braced_9 := scope.optional
+	braced_10 := &scope_Scope{braced, braced_2, braced_3, braced_4, braced_5, braced_6, value_2, braced_7, braced_8, braced_9}
 	var whole_2 parser_ParsedOfListEntry
 	if isBraced && !(kind == tokenKind_Kind_Function) {
 		stream_2 := parser_2.stream
@@ -183,7 +184,7 @@ func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar *fl
 		} else {
 			chosen = parser_4
 		}
-		whole_2 = construct_Entries(chosen, braced_9, grammar, rt.List[syntaxTree_Entry]{})
+		whole_2 = construct_Entries(chosen, braced_10, grammar, rt.List[syntaxTree_Entry]{})
 	} else {
 		whole_2 = construct_Fields(parser_2, scope, grammar)
 	}
@@ -273,10 +274,9 @@ func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar *flang_
 		var whole_3 parser_ParsedOfExpression
 		name_2 := name.text
 		if flang_MemberListString(scope_Resolve(scope, name_2), name_2) {
-			form := name.text
-			form_2 := syntaxTree_Form(&syntaxTree_Form_Local{form})
+			form := scope_Read(scope, name)
 			span := name.span
-			value_4 := &syntaxTree_Expression{form_2, span}
+			value_4 := &syntaxTree_Expression{form, span}
 			whole_3 = parser_ParsedOfExpression{value_4, parser_5}
 		} else {
 			code := rt.ASCII("FLANG_UNKNOWN_NAME")
@@ -303,11 +303,11 @@ func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar *flang_
 			}
 			parser_6 := (*token_Stream)(nil)
 			parser_7 := parser_Parser{parser_6, remarks}
-			form_3 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
-			form_4 := syntaxTree_Form(&syntaxTree_Form_Literal{form_3})
+			form_2 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+			form_3 := syntaxTree_Form(&syntaxTree_Form_Literal{form_2})
 			file := scope.file
 			value_5 := span_Span{file, 1.0, 1.0, 0.0}
-			value_6 := &syntaxTree_Expression{form_4, value_5}
+			value_6 := &syntaxTree_Expression{form_3, value_5}
 			whole_3 = parser_ParsedOfExpression{value_6, parser_7}
 		}
 		value_7 := whole_3.value
@@ -509,7 +509,8 @@ func construct_List(parser parser_Parser, scope *scope_Scope, grammar *flang_Fun
 	inner_6 := scope.inPremise
 	inner_7 := scope.depth
 	inner_8 := scope.host
-	inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8}
+	inner_9 := scope.optional
+	inner_10 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8, inner_9}
 	stream_2 := parser.stream
 	var value_2 *token_Stream
 	if stream_2 != nil {
@@ -518,7 +519,7 @@ func construct_List(parser parser_Parser, scope *scope_Scope, grammar *flang_Fun
 	} else {
 		value_2 = stream_2
 	}
-	whole := construct_Items(parser_Parser{value_2, parser.remarks}, inner_9, grammar, rt.List[*syntaxTree_Expression]{})
+	whole := construct_Items(parser_Parser{value_2, parser.remarks}, inner_10, grammar, rt.List[*syntaxTree_Expression]{})
 	items := whole.value
 	parser_2 := whole.parser
 	form := syntaxTree_Form(&syntaxTree_Form_List{items})
@@ -547,7 +548,7 @@ func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	subject := scope.enclosure
 	if subject == scope_Enclosure_Free {
 		value := scope_Enclosure_InList
-		inner = &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth, scope.host}
+		inner = &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth, scope.host, scope.optional}
 	} else {
 		inner = scope
 	}
@@ -730,7 +731,8 @@ func construct_Template(parser parser_Parser, scope *scope_Scope, grammar *flang
 	inner_6 := scope.inPremise
 	inner_7 := scope.depth
 	inner_8 := scope.host
-	inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8}
+	inner_9 := scope.optional
+	inner_10 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8, inner_9}
 	stream_2 := parser.stream
 	var value_2 *token_Stream
 	if stream_2 != nil {
@@ -739,7 +741,7 @@ func construct_Template(parser parser_Parser, scope *scope_Scope, grammar *flang
 	} else {
 		value_2 = stream_2
 	}
-	whole := construct_Pieces(parser_Parser{value_2, parser.remarks}, inner_9, grammar, rt.List[*syntaxTree_Expression]{})
+	whole := construct_Pieces(parser_Parser{value_2, parser.remarks}, inner_10, grammar, rt.List[*syntaxTree_Expression]{})
 	pieces := whole.value
 	parser_2 := whole.parser
 	form := syntaxTree_Form(&syntaxTree_Form_Template{pieces})
@@ -773,7 +775,8 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	scope_7 := scope.inPremise
 	scope_8 := scope.depth
 	scope_9 := scope.host
-	scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, value, scope_8, scope_9}
+	scope_10 := scope.optional
+	scope_11 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, value, scope_8, scope_9, scope_10}
 	stream_2 := parser.stream
 	var value_2 *token_Stream
 	if stream_2 != nil {
@@ -804,7 +807,7 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	} else {
 		chosen = parser_3
 	}
-	whole := grammar_Expression(chosen, scope_10, grammar)
+	whole := grammar_Expression(chosen, scope_11, grammar)
 	subject_2 := whole.value
 	parser_4 := whole.parser
 	var parser_5 parser_Parser
@@ -856,7 +859,7 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 		} else {
 			chosen_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 		}
-		value_6 := expect_Blame(chosen_2, scope_10, rt.ASCII("`|`"))
+		value_6 := expect_Blame(chosen_2, scope_11, rt.ASCII("`|`"))
 		diagnostic := value_6.code
 		diagnostic_2 := value_6.severity
 		diagnostic_3 := value_6.span
@@ -895,11 +898,11 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 		holds = subject_10 == nil
 	}
 	if holds {
-		parser_8 = expect_Unexpected(parser_5, scope_10, rt.ASCII("a field to replace"))
+		parser_8 = expect_Unexpected(parser_5, scope_11, rt.ASCII("a field to replace"))
 	} else {
 		parser_8 = parser_5
 	}
-	whole_2 := construct_Entries(parser_8, scope_10, grammar, rt.List[syntaxTree_Entry]{})
+	whole_2 := construct_Entries(parser_8, scope_11, grammar, rt.List[syntaxTree_Entry]{})
 	entries := whole_2.value
 	parser_9 := whole_2.parser
 	form := syntaxTree_Form(&syntaxTree_Form_Update{subject_2, entries})

@@ -9,7 +9,10 @@ var _ rt.Null
 type contextualWord_Word int32
 
 const (
-	contextualWord_Word_ForEach contextualWord_Word = iota
+	contextualWord_Word_Loop contextualWord_Word = iota
+	contextualWord_Word_Class
+	contextualWord_Word_Interface
+	contextualWord_Word_ForEach
 	contextualWord_Word_While
 	contextualWord_Word_StepsAtMost
 	contextualWord_Word_Keeping
@@ -21,35 +24,24 @@ const (
 	contextualWord_Word_Always
 )
 
+var kept_contextualWord_All rt.Constant[rt.List[contextualWord_Word]]
+
+// contextualWord_All is «All».
+//
+//line contextual.flang:25
+func contextualWord_All() rt.List[contextualWord_Word] {
+	return kept_contextualWord_All.Get(func() rt.List[contextualWord_Word] {
+		return rt.ListOf(contextualWord_Word_Loop, contextualWord_Word_Class, contextualWord_Word_Interface, contextualWord_Word_ForEach, contextualWord_Word_While, contextualWord_Word_StepsAtMost, contextualWord_Word_Keeping, contextualWord_Word_AtTheEnd, contextualWord_Word_Continue, contextualWord_Word_Becomes, contextualWord_Word_Implements, contextualWord_Word_Method, contextualWord_Word_Always)
+	})
+}
+
 // contextualWord_Past is «Past».
 //
-//line contextual.flang:43
+//line contextual.flang:57
 func contextualWord_Past(parser parser_Parser, word contextualWord_Word) parser_Parser {
-	var chosen rt.List[rt.Text]
-	switch word {
-	case contextualWord_Word_ForEach:
-		chosen = rt.ListOf(rt.Counted("для каждого", 11), rt.ASCII("for each"))
-	case contextualWord_Word_While:
-		chosen = rt.ListOf(rt.Counted("пока", 4), rt.ASCII("while"))
-	case contextualWord_Word_StepsAtMost:
-		chosen = rt.ListOf(rt.Counted("шагов не больше", 15), rt.ASCII("steps at most"))
-	case contextualWord_Word_Keeping:
-		chosen = rt.ListOf(rt.Counted("храним", 6), rt.ASCII("keeping"))
-	case contextualWord_Word_AtTheEnd:
-		chosen = rt.ListOf(rt.Counted("в конце", 7), rt.ASCII("at the end"))
-	case contextualWord_Word_Continue:
-		chosen = rt.ListOf(rt.Counted("дальше", 6), rt.ASCII("continue"))
-	case contextualWord_Word_Becomes:
-		chosen = rt.ListOf(rt.Counted("станет", 6), rt.ASCII("becomes"))
-	case contextualWord_Word_Implements:
-		chosen = rt.ListOf(rt.Counted("есть", 4), rt.ASCII("implements"))
-	case contextualWord_Word_Method:
-		chosen = rt.ListOf(rt.Counted("метод", 5), rt.ASCII("method"))
-	default:
-		chosen = rt.ListOf(rt.Counted("всегда", 6), rt.ASCII("always"))
-	}
+	value := contextualWord_Spellings(word)
 	found := (*token_Stream)(nil)
-	for _, spelling := range rt.Items(chosen) {
+	for _, spelling := range rt.Items(value) {
 		if found == nil {
 			found = contextualWord_PastPhrase(parser.stream, spelling)
 		}
@@ -59,7 +51,7 @@ func contextualWord_Past(parser parser_Parser, word contextualWord_Word) parser_
 
 // contextualWord_PastPhrase is «Past phrase».
 //
-//line contextual.flang:50
+//line contextual.flang:64
 func contextualWord_PastPhrase(stream *token_Stream, phrase rt.Text) *token_Stream {
 	for {
 		holds_2 := stream != nil
@@ -86,5 +78,39 @@ func contextualWord_PastPhrase(stream *token_Stream, phrase rt.Text) *token_Stre
 			return (*token_Stream)(nil)
 		}
 		return (*token_Stream)(nil)
+	}
+}
+
+// contextualWord_Spellings is «Spellings».
+//
+//line contextual.flang:33
+func contextualWord_Spellings(word contextualWord_Word) rt.List[rt.Text] {
+	switch word {
+	case contextualWord_Word_Loop:
+		return rt.ListOf(rt.Counted("цикл", 4), rt.ASCII("loop"))
+	case contextualWord_Word_Class:
+		return rt.ListOf(rt.Counted("класс", 5), rt.ASCII("class"))
+	case contextualWord_Word_Interface:
+		return rt.ListOf(rt.Counted("интерфейс", 9), rt.ASCII("interface"))
+	case contextualWord_Word_ForEach:
+		return rt.ListOf(rt.Counted("для каждого", 11), rt.ASCII("for each"))
+	case contextualWord_Word_While:
+		return rt.ListOf(rt.Counted("пока", 4), rt.ASCII("while"))
+	case contextualWord_Word_StepsAtMost:
+		return rt.ListOf(rt.Counted("шагов не больше", 15), rt.ASCII("steps at most"))
+	case contextualWord_Word_Keeping:
+		return rt.ListOf(rt.Counted("храним", 6), rt.ASCII("keeping"))
+	case contextualWord_Word_AtTheEnd:
+		return rt.ListOf(rt.Counted("в конце", 7), rt.ASCII("at the end"))
+	case contextualWord_Word_Continue:
+		return rt.ListOf(rt.Counted("дальше", 6), rt.ASCII("continue"))
+	case contextualWord_Word_Becomes:
+		return rt.ListOf(rt.Counted("станет", 6), rt.ASCII("becomes"))
+	case contextualWord_Word_Implements:
+		return rt.ListOf(rt.Counted("есть", 4), rt.ASCII("implements"))
+	case contextualWord_Word_Method:
+		return rt.ListOf(rt.Counted("метод", 5), rt.ASCII("method"))
+	default:
+		return rt.ListOf(rt.Counted("всегда", 6), rt.ASCII("always"))
 	}
 }

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // continue_All is «All».
 //
-//line continue.flang:26
+//line continue.flang:25
 func continue_All(whole *syntaxTree_Expression) rt.List[*syntaxTree_Expression] {
 	items := syntaxTree_Subexpressions(whole, rt.List[*syntaxTree_Expression]{})
 	kept := rt.List[*syntaxTree_Expression]{}
@@ -36,7 +36,7 @@ func continue_All(whole *syntaxTree_Expression) rt.List[*syntaxTree_Expression] 
 
 // continue_IsLast is «Is last».
 //
-//line continue.flang:32
+//line continue.flang:31
 func continue_IsLast(whole *syntaxTree_Expression) bool {
 	for {
 		subject := whole.form
@@ -79,7 +79,7 @@ func continue_IsLast(whole *syntaxTree_Expression) bool {
 
 // continue_Replace is «Replace».
 //
-//line continue.flang:41
+//line continue.flang:40
 func continue_Replace(whole *syntaxTree_Expression, again *syntaxTree_Expression, names rt.List[rt.Text]) *syntaxTree_Expression {
 	subject := whole.form
 	var form syntaxTree_Form
@@ -141,7 +141,7 @@ func continue_Replace(whole *syntaxTree_Expression, again *syntaxTree_Expression
 
 // continue_Updated is «Updated».
 //
-//line continue.flang:60
+//line continue.flang:59
 func continue_Updated(again *syntaxTree_Expression, names rt.List[rt.Text], updates rt.List[syntaxTree_Entry], span span_Span) syntaxTree_Form {
 	subject := again.form
 	if rt.Is[*syntaxTree_Form_Call](subject) {
@@ -174,7 +174,7 @@ func continue_Updated(again *syntaxTree_Expression, names rt.List[rt.Text], upda
 
 // continue_Value is «Value».
 //
-//line continue.flang:73
+//line continue.flang:72
 func continue_Value(name rt.Text, current *syntaxTree_Expression, updates rt.List[syntaxTree_Entry]) *syntaxTree_Expression {
 	value := current
 	for _, entry := range rt.Items(updates) {

@@ -10,7 +10,6 @@ type declaration_Draft struct {
 	unit         *syntaxTree_Module
 	hasHeader    bool
 	category     maybe_MaybeOfName
-	classes      rt.List[*class_Class]
 	hasLostClass bool
 }
 
@@ -24,8 +23,8 @@ const (
 
 // declaration_Block is «Block».
 //
-//line declaration.flang:175
-func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) *parser_ParsedOfDraft_2 {
+//line declaration.flang:167
+func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	var parser_2 parser_Parser
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -66,13 +65,14 @@ func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_
 		inner_6 := scope.inPremise
 		inner_7 := scope.enclosure
 		inner_8 := scope.host
-		inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, inner_7, value_2, inner_8}
+		inner_9 := scope.optional
+		inner_10 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, inner_7, value_2, inner_8, inner_9}
 		parser_3 := expect_OpenBlock(parser, scope, rt.ASCII("declarations"))
 		var inside parser_Parser
 		if value_2 <= 1000.0 {
 			inside = parser_3
 		} else {
-			inside = expect_TooDeep(parser_3, inner_9)
+			inside = expect_TooDeep(parser_3, inner_10)
 		}
 		stream_2 := parser.stream
 		var chosen float64
@@ -90,20 +90,20 @@ func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+2.0, "«Block» calls «Declarations», but the measure", "declaration.flang:183:32 descent")
-		whole := declaration_Declarations(inside, inner_9, grammar, place, draft)
+		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+2.0, "«Block» calls «Declarations», but the measure", "declaration.flang:175:32 descent")
+		whole := declaration_Declarations(inside, inner_10, grammar, place, draft)
 		value_3 := whole.value
 		parser_4 := whole.parser
 		parser_5 := expect_CloseBlock(parser_4, scope)
-		return &parser_ParsedOfDraft_2{value_3, parser_5}
+		return parser_ParsedOfDraft_2{value_3, parser_5}
 	}
-	return &parser_ParsedOfDraft_2{draft, parser}
+	return parser_ParsedOfDraft_2{draft, parser}
 }
 
 // declaration_Category is «Category».
 //
-//line declaration.flang:273
-func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) *parser_ParsedOfDraft_2 {
+//line declaration.flang:265
+func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
 	if stream != nil {
@@ -156,13 +156,13 @@ func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *fla
 		draft_2 = draft
 	} else {
 		value_5 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_4}
-		draft_2 = declaration_Draft{draft.unit, draft.hasHeader, value_5, draft.classes, draft.hasLostClass}
+		draft_2 = declaration_Draft{draft.unit, draft.hasHeader, value_5, draft.hasLostClass}
 	}
 	if isBraced {
 		value_6 := recover_PastBraces(parser_6.stream, 0.0)
 		parser_7 := parser_6.remarks
 		parser_8 := parser_Parser{value_6, parser_7}
-		return &parser_ParsedOfDraft_2{draft_2, parser_8}
+		return parser_ParsedOfDraft_2{draft_2, parser_8}
 	}
 	value_7 := declaration_Place_InCategory
 	stream_3 := parser.stream
@@ -181,14 +181,14 @@ func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *fla
 	} else {
 		chosen_2 = 0.0
 	}
-	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Category» calls «Block», but the measure", "declaration.flang:284:8 descent")
+	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Category» calls «Block», but the measure", "declaration.flang:276:8 descent")
 	return declaration_Block(parser_6, scope, grammar, value_7, draft_2)
 }
 
 // declaration_Declaration is «Declaration».
 //
-//line declaration.flang:94
-func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) *parser_ParsedOfDraft_2 {
+//line declaration.flang:86
+func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var token token_Token
 	if stream != nil {
@@ -235,7 +235,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			remarks = &stack_StackOfRemark{top, below}
 		}
 		value := parser.stream
-		return declaration_HeaderLine(parser_Parser{value, remarks}, scope, declaration_Draft{draft.unit, true, draft.category, draft.classes, draft.hasLostClass})
+		return declaration_HeaderLine(parser_Parser{value, remarks}, scope, declaration_Draft{draft.unit, true, draft.category, draft.hasLostClass})
 	}
 	if (subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses) {
 		return declaration_HeaderLine(parser, scope, draft)
@@ -244,7 +244,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		one := expect_Spell(scope, tokenKind_Kind_Exports)
 		two := expect_Spell(scope, tokenKind_Kind_Uses)
 		parser_2 := expect_Unexpected(parser, scope, rt.Concat(one, rt.ASCII(" or "), two))
-		return &parser_ParsedOfDraft_2{draft, parser_2}
+		return parser_ParsedOfDraft_2{draft, parser_2}
 	}
 	if (subject == tokenKind_Kind_Total) || (subject == tokenKind_Kind_Function) {
 		whole := function_Function(parser, scope, grammar)
@@ -272,39 +272,40 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			unit_11 := value_3.supervisors
 			unit_12 := value_3.runs
 			unit_13 := value_3.notes
-			unit_14 := value_3.broken
-			unit_15 := &syntaxTree_Module{unit, unit_2, unit_3, unit_4, unit_5, unit_6, unit_7, value_4, unit_8, unit_9, unit_10, unit_11, unit_12, unit_13, unit_14}
+			unit_14 := value_3.classes
+			unit_15 := value_3.loops
+			unit_16 := value_3.broken
+			unit_17 := &syntaxTree_Module{unit, unit_2, unit_3, unit_4, unit_5, unit_6, unit_7, value_4, unit_8, unit_9, unit_10, unit_11, unit_12, unit_13, unit_14, unit_15, unit_16}
 			value_5 := draft.hasHeader
 			value_6 := draft.category
-			value_7 := draft.classes
-			value_8 := draft.hasLostClass
-			value_9 := declaration_Draft{unit_15, value_5, value_6, value_7, value_8}
-			return &parser_ParsedOfDraft_2{value_9, parser_3}
+			value_7 := draft.hasLostClass
+			value_8 := declaration_Draft{unit_17, value_5, value_6, value_7}
+			return parser_ParsedOfDraft_2{value_8, parser_3}
 		}
-		return &parser_ParsedOfDraft_2{draft, parser_3}
+		return parser_ParsedOfDraft_2{draft, parser_3}
 	}
 	holds_3 := subject == tokenKind_Kind_Object
 	if holds_3 {
 		holds_2 := inCategory
 		if holds_2 {
 			stream_3 := parser.stream
-			var value_10 *token_Stream
+			var value_9 *token_Stream
 			if stream_3 != nil {
 				rest := stream_3.rest
-				value_10 = rest
+				value_9 = rest
 			} else {
-				value_10 = stream_3
+				value_9 = stream_3
 			}
-			var value_11 *token_Stream
-			if value_10 != nil {
-				rest_2 := value_10.rest
-				value_11 = rest_2
+			var value_10 *token_Stream
+			if value_9 != nil {
+				rest_2 := value_9.rest
+				value_10 = rest_2
 			} else {
-				value_11 = value_10
+				value_10 = value_9
 			}
 			var subject_5 tokenKind_Kind
-			if value_11 != nil {
-				token_6 := value_11.token
+			if value_10 != nil {
+				token_6 := value_10.token
 				subject_5 = token_6.kind
 			} else {
 				subject_5 = tokenKind_Kind_Invalid
@@ -315,22 +316,22 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 	}
 	if holds_3 {
 		stream_4 := parser.stream
-		value_12 := recover_PastLines(stream_4, 0.0, false)
+		value_11 := recover_PastLines(stream_4, 0.0, false)
 		parser_7 := parser.remarks
-		parser_8 := parser_Parser{value_12, parser_7}
-		return &parser_ParsedOfDraft_2{draft, parser_8}
+		parser_8 := parser_Parser{value_11, parser_7}
+		return parser_ParsedOfDraft_2{draft, parser_8}
 	}
 	switch subject {
 	case tokenKind_Kind_Object, tokenKind_Kind_Record:
 		stream_5 := parser.stream
-		var value_13 *token_Stream
+		var value_12 *token_Stream
 		if stream_5 != nil {
 			rest_3 := stream_5.rest
-			value_13 = rest_3
+			value_12 = rest_3
 		} else {
-			value_13 = stream_5
+			value_12 = stream_5
 		}
-		whole_2 := name_Name(parser_Parser{value_13, parser.remarks}, scope)
+		whole_2 := name_Name(parser_Parser{value_12, parser.remarks}, scope)
 		name := whole_2.value
 		parser_9 := whole_2.parser
 		var whole_3 parser_ParsedOfListName
@@ -344,21 +345,21 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		}
 		if subject_7 == tokenKind_Kind_Of {
 			stream_6 := parser_9.stream
-			var value_14 *token_Stream
+			var value_13 *token_Stream
 			if stream_6 != nil {
 				rest_4 := stream_6.rest
-				value_14 = rest_4
+				value_13 = rest_4
 			} else {
-				value_14 = stream_6
+				value_13 = stream_6
 			}
 			parser_10 := parser_9.remarks
-			parser_11 := parser_Parser{value_14, parser_10}
+			parser_11 := parser_Parser{value_13, parser_10}
 			separator := tokenKind_Kind_And
 			earlier := rt.List[*syntaxTree_Name]{}
-			whole_3 = name_NamesIn(value_14, parser_11, scope, separator, earlier)
+			whole_3 = name_NamesIn(value_13, parser_11, scope, separator, earlier)
 		} else {
-			value_15 := rt.List[*syntaxTree_Name]{}
-			whole_3 = parser_ParsedOfListName{value_15, parser_9}
+			value_14 := rt.List[*syntaxTree_Name]{}
+			whole_3 = parser_ParsedOfListName{value_14, parser_9}
 		}
 		parameters := whole_3.value
 		parser_12 := whole_3.parser
@@ -374,14 +375,14 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		}
 		if subject_9 == tokenKind_Kind_Newline {
 			stream_7 := parser_12.stream
-			var value_16 *token_Stream
+			var value_15 *token_Stream
 			if stream_7 != nil {
 				rest_5 := stream_7.rest
-				value_16 = rest_5
+				value_15 = rest_5
 			} else {
-				value_16 = stream_7
+				value_15 = stream_7
 			}
-			parser_13 = parser_Parser{value_16, parser_12.remarks}
+			parser_13 = parser_Parser{value_15, parser_12.remarks}
 		} else {
 			parser_13 = parser_12
 		}
@@ -394,43 +395,44 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			subject_11 = tokenKind_Kind_Invalid
 		}
 		if subject_11 == tokenKind_Kind_Indent {
-			value_17 := expect_OpenBlock(parser_12, scope, rt.ASCII("the fields"))
-			whole_4 = data_Fields(value_17, scope, rt.List[syntaxTree_Field]{})
+			value_16 := expect_OpenBlock(parser_12, scope, rt.ASCII("the fields"))
+			whole_4 = data_Fields(value_16, scope, rt.List[syntaxTree_Field]{})
 		} else {
-			value_18 := rt.List[syntaxTree_Field]{}
-			whole_4 = parser_ParsedOfListField{value_18, parser_12}
+			value_17 := rt.List[syntaxTree_Field]{}
+			whole_4 = parser_ParsedOfListField{value_17, parser_12}
 		}
 		fields := whole_4.value
 		parser_14 := whole_4.parser
 		body := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_RecordBody, fields: fields}
-		value_19 := &syntaxTree_TypeDeclaration{name, parameters, body}
+		value_18 := &syntaxTree_TypeDeclaration{name, parameters, body}
 		subject_12 := parser_14.stream
 		if subject_12 == nil {
-			return &parser_ParsedOfDraft_2{draft, parser_14}
+			return parser_ParsedOfDraft_2{draft, parser_14}
 		}
-		value_20 := draft.unit
-		value_21 := rt.Add(draft.unit.types, value_19)
-		value_22 := value_20.file
-		value_23 := value_20.name
-		value_24 := value_20.surface
-		value_25 := value_20.offered
-		value_26 := value_20.imports
-		value_27 := value_20.base
-		value_28 := value_20.functions
-		value_29 := value_20.monads
-		value_30 := value_20.plans
-		value_31 := value_20.processes
-		value_32 := value_20.supervisors
-		value_33 := value_20.runs
-		value_34 := value_20.notes
-		value_35 := value_20.broken
-		value_36 := &syntaxTree_Module{value_22, value_23, value_24, value_25, value_26, value_27, value_21, value_28, value_29, value_30, value_31, value_32, value_33, value_34, value_35}
-		value_37 := draft.hasHeader
-		value_38 := draft.category
-		value_39 := draft.classes
+		value_19 := draft.unit
+		value_20 := rt.Add(draft.unit.types, value_18)
+		value_21 := value_19.file
+		value_22 := value_19.name
+		value_23 := value_19.surface
+		value_24 := value_19.offered
+		value_25 := value_19.imports
+		value_26 := value_19.base
+		value_27 := value_19.functions
+		value_28 := value_19.monads
+		value_29 := value_19.plans
+		value_30 := value_19.processes
+		value_31 := value_19.supervisors
+		value_32 := value_19.runs
+		value_33 := value_19.notes
+		value_34 := value_19.classes
+		value_35 := value_19.loops
+		value_36 := value_19.broken
+		value_37 := &syntaxTree_Module{value_21, value_22, value_23, value_24, value_25, value_26, value_20, value_27, value_28, value_29, value_30, value_31, value_32, value_33, value_34, value_35, value_36}
+		value_38 := draft.hasHeader
+		value_39 := draft.category
 		value_40 := draft.hasLostClass
-		value_41 := declaration_Draft{value_36, value_37, value_38, value_39, value_40}
-		return &parser_ParsedOfDraft_2{value_41, parser_14}
+		value_41 := declaration_Draft{value_37, value_38, value_39, value_40}
+		return parser_ParsedOfDraft_2{value_41, parser_14}
 	case tokenKind_Kind_Type:
 		stream_8 := parser.stream
 		var value_42 *token_Stream
@@ -508,7 +510,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		value_48 := &syntaxTree_TypeDeclaration{name_2, parameters_2, body_2}
 		subject_17 := parser_22.stream
 		if subject_17 == nil {
-			return &parser_ParsedOfDraft_2{draft, parser_22}
+			return parser_ParsedOfDraft_2{draft, parser_22}
 		}
 		value_49 := draft.unit
 		value_50 := rt.Add(draft.unit.types, value_48)
@@ -525,24 +527,25 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		value_61 := value_49.supervisors
 		value_62 := value_49.runs
 		value_63 := value_49.notes
-		value_64 := value_49.broken
-		value_65 := &syntaxTree_Module{value_51, value_52, value_53, value_54, value_55, value_56, value_50, value_57, value_58, value_59, value_60, value_61, value_62, value_63, value_64}
-		value_66 := draft.hasHeader
-		value_67 := draft.category
-		value_68 := draft.classes
-		value_69 := draft.hasLostClass
-		value_70 := declaration_Draft{value_65, value_66, value_67, value_68, value_69}
-		return &parser_ParsedOfDraft_2{value_70, parser_22}
+		value_64 := value_49.classes
+		value_65 := value_49.loops
+		value_66 := value_49.broken
+		value_67 := &syntaxTree_Module{value_51, value_52, value_53, value_54, value_55, value_56, value_50, value_57, value_58, value_59, value_60, value_61, value_62, value_63, value_64, value_65, value_66}
+		value_68 := draft.hasHeader
+		value_69 := draft.category
+		value_70 := draft.hasLostClass
+		value_71 := declaration_Draft{value_67, value_68, value_69, value_70}
+		return parser_ParsedOfDraft_2{value_71, parser_22}
 	case tokenKind_Kind_Monad:
 		stream_11 := parser.stream
-		var value_71 *token_Stream
+		var value_72 *token_Stream
 		if stream_11 != nil {
 			rest_9 := stream_11.rest
-			value_71 = rest_9
+			value_72 = rest_9
 		} else {
-			value_71 = stream_11
+			value_72 = stream_11
 		}
-		whole_10 := name_Reference(parser_Parser{value_71, parser.remarks}, scope)
+		whole_10 := name_Reference(parser_Parser{value_72, parser.remarks}, scope)
 		carrier := whole_10.value
 		parser_23 := whole_10.parser
 		parser_24 := expect_Expect(parser_23, scope, tokenKind_Kind_Of)
@@ -579,14 +582,14 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		}
 		if subject_21 == tokenKind_Kind_Newline {
 			stream_12 := parser_27.stream
-			var value_72 *token_Stream
+			var value_73 *token_Stream
 			if stream_12 != nil {
 				rest_10 := stream_12.rest
-				value_72 = rest_10
+				value_73 = rest_10
 			} else {
-				value_72 = stream_12
+				value_73 = stream_12
 			}
-			parser_28 = parser_Parser{value_72, parser_27.remarks}
+			parser_28 = parser_Parser{value_73, parser_27.remarks}
 		} else {
 			parser_28 = parser_27
 		}
@@ -609,41 +612,42 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		parser_30 := expect_CloseBlock(parser_29, scope)
 		subject_22 := parser_30.stream
 		if subject_22 == nil {
-			return &parser_ParsedOfDraft_2{draft, parser_30}
+			return parser_ParsedOfDraft_2{draft, parser_30}
 		}
-		value_73 := draft.unit
-		value_74 := rt.Add(draft.unit.monads, monad)
-		value_75 := value_73.file
-		value_76 := value_73.name
-		value_77 := value_73.surface
-		value_78 := value_73.offered
-		value_79 := value_73.imports
-		value_80 := value_73.base
-		value_81 := value_73.types
-		value_82 := value_73.functions
-		value_83 := value_73.plans
-		value_84 := value_73.processes
-		value_85 := value_73.supervisors
-		value_86 := value_73.runs
-		value_87 := value_73.notes
-		value_88 := value_73.broken
-		value_89 := &syntaxTree_Module{value_75, value_76, value_77, value_78, value_79, value_80, value_81, value_82, value_74, value_83, value_84, value_85, value_86, value_87, value_88}
-		value_90 := draft.hasHeader
-		value_91 := draft.category
-		value_92 := draft.classes
-		value_93 := draft.hasLostClass
-		value_94 := declaration_Draft{value_89, value_90, value_91, value_92, value_93}
-		return &parser_ParsedOfDraft_2{value_94, parser_30}
+		value_74 := draft.unit
+		value_75 := rt.Add(draft.unit.monads, monad)
+		value_76 := value_74.file
+		value_77 := value_74.name
+		value_78 := value_74.surface
+		value_79 := value_74.offered
+		value_80 := value_74.imports
+		value_81 := value_74.base
+		value_82 := value_74.types
+		value_83 := value_74.functions
+		value_84 := value_74.plans
+		value_85 := value_74.processes
+		value_86 := value_74.supervisors
+		value_87 := value_74.runs
+		value_88 := value_74.notes
+		value_89 := value_74.classes
+		value_90 := value_74.loops
+		value_91 := value_74.broken
+		value_92 := &syntaxTree_Module{value_76, value_77, value_78, value_79, value_80, value_81, value_82, value_83, value_75, value_84, value_85, value_86, value_87, value_88, value_89, value_90, value_91}
+		value_93 := draft.hasHeader
+		value_94 := draft.category
+		value_95 := draft.hasLostClass
+		value_96 := declaration_Draft{value_92, value_93, value_94, value_95}
+		return parser_ParsedOfDraft_2{value_96, parser_30}
 	case tokenKind_Kind_Plan:
 		stream_13 := parser.stream
-		var value_95 *token_Stream
+		var value_97 *token_Stream
 		if stream_13 != nil {
 			rest_11 := stream_13.rest
-			value_95 = rest_11
+			value_97 = rest_11
 		} else {
-			value_95 = stream_13
+			value_97 = stream_13
 		}
-		whole_15 := name_Name(parser_Parser{value_95, parser.remarks}, scope)
+		whole_15 := name_Name(parser_Parser{value_97, parser.remarks}, scope)
 		name_3 := whole_15.value
 		parser_31 := whole_15.parser
 		unset := name_3.span
@@ -651,45 +655,46 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		draft_2 := syntaxTree_Plan{name_3, unset_2, unset_2, unset_2}
 		parser_32 := expect_OpenBlock(parser_31, scope, rt.ASCII("the plan's three lines"))
 		whole_16 := parsePlans_Lines(parser_32, scope, rt.ListOf(tokenKind_Kind_State, tokenKind_Kind_StartsWith, tokenKind_Kind_Handles), draft_2)
-		value_96 := whole_16.value
+		value_98 := whole_16.value
 		parser_33 := whole_16.parser
 		subject_23 := parser_33.stream
 		if subject_23 == nil {
-			return &parser_ParsedOfDraft_2{draft, parser_33}
+			return parser_ParsedOfDraft_2{draft, parser_33}
 		}
-		value_97 := draft.unit
-		value_98 := rt.Add(draft.unit.plans, value_96)
-		value_99 := value_97.file
-		value_100 := value_97.name
-		value_101 := value_97.surface
-		value_102 := value_97.offered
-		value_103 := value_97.imports
-		value_104 := value_97.base
-		value_105 := value_97.types
-		value_106 := value_97.functions
-		value_107 := value_97.monads
-		value_108 := value_97.processes
-		value_109 := value_97.supervisors
-		value_110 := value_97.runs
-		value_111 := value_97.notes
-		value_112 := value_97.broken
-		value_113 := &syntaxTree_Module{value_99, value_100, value_101, value_102, value_103, value_104, value_105, value_106, value_107, value_98, value_108, value_109, value_110, value_111, value_112}
-		value_114 := draft.hasHeader
-		value_115 := draft.category
-		value_116 := draft.classes
-		value_117 := draft.hasLostClass
-		value_118 := declaration_Draft{value_113, value_114, value_115, value_116, value_117}
-		return &parser_ParsedOfDraft_2{value_118, parser_33}
+		value_99 := draft.unit
+		value_100 := rt.Add(draft.unit.plans, value_98)
+		value_101 := value_99.file
+		value_102 := value_99.name
+		value_103 := value_99.surface
+		value_104 := value_99.offered
+		value_105 := value_99.imports
+		value_106 := value_99.base
+		value_107 := value_99.types
+		value_108 := value_99.functions
+		value_109 := value_99.monads
+		value_110 := value_99.processes
+		value_111 := value_99.supervisors
+		value_112 := value_99.runs
+		value_113 := value_99.notes
+		value_114 := value_99.classes
+		value_115 := value_99.loops
+		value_116 := value_99.broken
+		value_117 := &syntaxTree_Module{value_101, value_102, value_103, value_104, value_105, value_106, value_107, value_108, value_109, value_100, value_110, value_111, value_112, value_113, value_114, value_115, value_116}
+		value_118 := draft.hasHeader
+		value_119 := draft.category
+		value_120 := draft.hasLostClass
+		value_121 := declaration_Draft{value_117, value_118, value_119, value_120}
+		return parser_ParsedOfDraft_2{value_121, parser_33}
 	case tokenKind_Kind_Process:
 		stream_14 := parser.stream
-		var value_119 *token_Stream
+		var value_122 *token_Stream
 		if stream_14 != nil {
 			rest_12 := stream_14.rest
-			value_119 = rest_12
+			value_122 = rest_12
 		} else {
-			value_119 = stream_14
+			value_122 = stream_14
 		}
-		whole_17 := name_Name(parser_Parser{value_119, parser.remarks}, scope)
+		whole_17 := name_Name(parser_Parser{value_122, parser.remarks}, scope)
 		name_4 := whole_17.value
 		parser_34 := whole_17.parser
 		unset_3 := name_4.span
@@ -699,43 +704,45 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		draft_5 := syntaxTree_Process{name_4, unset_4, unset_4, unset_4, unset_4, draft_3, draft_4}
 		parser_35 := expect_OpenBlock(parser_34, scope, rt.ASCII("the four lines of the process"))
 		whole_18 := parseProcesses_ProcessLines(parser_35, scope, parseProcesses_ProcessKeywords(), draft_5)
-		value_120 := whole_18.value
+		value_123 := whole_18.value
 		parser_36 := whole_18.parser
-		value_121 := draft.unit
-		value_122 := rt.Add(draft.unit.processes, value_120)
-		unit_16 := value_121.file
-		unit_17 := value_121.name
-		unit_18 := value_121.surface
-		unit_19 := value_121.offered
-		unit_20 := value_121.imports
-		unit_21 := value_121.base
-		unit_22 := value_121.types
-		unit_23 := value_121.functions
-		unit_24 := value_121.monads
-		unit_25 := value_121.plans
-		unit_26 := value_121.supervisors
-		unit_27 := value_121.runs
-		unit_28 := value_121.notes
-		unit_29 := value_121.broken
-		unit_30 := &syntaxTree_Module{unit_16, unit_17, unit_18, unit_19, unit_20, unit_21, unit_22, unit_23, unit_24, unit_25, value_122, unit_26, unit_27, unit_28, unit_29}
-		var value_123 declaration_Draft
+		value_124 := draft.unit
+		value_125 := rt.Add(draft.unit.processes, value_123)
+		unit_18 := value_124.file
+		unit_19 := value_124.name
+		unit_20 := value_124.surface
+		unit_21 := value_124.offered
+		unit_22 := value_124.imports
+		unit_23 := value_124.base
+		unit_24 := value_124.types
+		unit_25 := value_124.functions
+		unit_26 := value_124.monads
+		unit_27 := value_124.plans
+		unit_28 := value_124.supervisors
+		unit_29 := value_124.runs
+		unit_30 := value_124.notes
+		unit_31 := value_124.classes
+		unit_32 := value_124.loops
+		unit_33 := value_124.broken
+		unit_34 := &syntaxTree_Module{unit_18, unit_19, unit_20, unit_21, unit_22, unit_23, unit_24, unit_25, unit_26, unit_27, value_125, unit_28, unit_29, unit_30, unit_31, unit_32, unit_33}
+		var value_126 declaration_Draft
 		subject_24 := parser_36.stream
 		if subject_24 == nil {
-			value_123 = draft
+			value_126 = draft
 		} else {
-			value_123 = declaration_Draft{unit_30, draft.hasHeader, draft.category, draft.classes, draft.hasLostClass}
+			value_126 = declaration_Draft{unit_34, draft.hasHeader, draft.category, draft.hasLostClass}
 		}
-		return &parser_ParsedOfDraft_2{value_123, parser_36}
+		return parser_ParsedOfDraft_2{value_126, parser_36}
 	case tokenKind_Kind_Supervision:
 		stream_15 := parser.stream
-		var value_124 *token_Stream
+		var value_127 *token_Stream
 		if stream_15 != nil {
 			rest_13 := stream_15.rest
-			value_124 = rest_13
+			value_127 = rest_13
 		} else {
-			value_124 = stream_15
+			value_127 = stream_15
 		}
-		whole_19 := name_Name(parser_Parser{value_124, parser.remarks}, scope)
+		whole_19 := name_Name(parser_Parser{value_127, parser.remarks}, scope)
 		name_5 := whole_19.value
 		parser_37 := whole_19.parser
 		parser_38 := expect_OpenBlock(parser_37, scope, rt.ASCII("what it supervises"))
@@ -743,43 +750,45 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		draft_7 := maybe_MaybeOfThreshold_2{tag: maybe_MaybeOfThreshold_2_None}
 		draft_8 := syntaxTree_Supervisor{name_5, draft_6, draft_7}
 		whole_20 := parseProcesses_SupervisorLines(parser_38, scope, draft_8)
-		value_125 := whole_20.value
+		value_128 := whole_20.value
 		parser_39 := whole_20.parser
-		value_126 := draft.unit
-		value_127 := rt.Add(draft.unit.supervisors, value_125)
-		unit_31 := value_126.file
-		unit_32 := value_126.name
-		unit_33 := value_126.surface
-		unit_34 := value_126.offered
-		unit_35 := value_126.imports
-		unit_36 := value_126.base
-		unit_37 := value_126.types
-		unit_38 := value_126.functions
-		unit_39 := value_126.monads
-		unit_40 := value_126.plans
-		unit_41 := value_126.processes
-		unit_42 := value_126.runs
-		unit_43 := value_126.notes
-		unit_44 := value_126.broken
-		unit_45 := &syntaxTree_Module{unit_31, unit_32, unit_33, unit_34, unit_35, unit_36, unit_37, unit_38, unit_39, unit_40, unit_41, value_127, unit_42, unit_43, unit_44}
-		var value_128 declaration_Draft
+		value_129 := draft.unit
+		value_130 := rt.Add(draft.unit.supervisors, value_128)
+		unit_35 := value_129.file
+		unit_36 := value_129.name
+		unit_37 := value_129.surface
+		unit_38 := value_129.offered
+		unit_39 := value_129.imports
+		unit_40 := value_129.base
+		unit_41 := value_129.types
+		unit_42 := value_129.functions
+		unit_43 := value_129.monads
+		unit_44 := value_129.plans
+		unit_45 := value_129.processes
+		unit_46 := value_129.runs
+		unit_47 := value_129.notes
+		unit_48 := value_129.classes
+		unit_49 := value_129.loops
+		unit_50 := value_129.broken
+		unit_51 := &syntaxTree_Module{unit_35, unit_36, unit_37, unit_38, unit_39, unit_40, unit_41, unit_42, unit_43, unit_44, unit_45, value_130, unit_46, unit_47, unit_48, unit_49, unit_50}
+		var value_131 declaration_Draft
 		subject_25 := parser_39.stream
 		if subject_25 == nil {
-			value_128 = draft
+			value_131 = draft
 		} else {
-			value_128 = declaration_Draft{unit_45, draft.hasHeader, draft.category, draft.classes, draft.hasLostClass}
+			value_131 = declaration_Draft{unit_51, draft.hasHeader, draft.category, draft.hasLostClass}
 		}
-		return &parser_ParsedOfDraft_2{value_128, parser_39}
+		return parser_ParsedOfDraft_2{value_131, parser_39}
 	case tokenKind_Kind_Run:
 		stream_16 := parser.stream
-		var value_129 *token_Stream
+		var value_132 *token_Stream
 		if stream_16 != nil {
 			rest_14 := stream_16.rest
-			value_129 = rest_14
+			value_132 = rest_14
 		} else {
-			value_129 = stream_16
+			value_132 = stream_16
 		}
-		whole_21 := name_Name(parser_Parser{value_129, parser.remarks}, scope)
+		whole_21 := name_Name(parser_Parser{value_132, parser.remarks}, scope)
 		title := whole_21.value
 		parser_40 := whole_21.parser
 		unset_5 := title.span
@@ -789,33 +798,35 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		draft_11 := &syntaxTree_Run{title, unset_6, unset_6, draft_9, draft_10}
 		inside := expect_OpenBlock(parser_40, scope, rt.ASCII("the seed and what is expected"))
 		whole_22 := parseRuns_Lines(inside, scope, grammar, false, draft_11)
-		value_130 := whole_22.value
+		value_133 := whole_22.value
 		parser_41 := whole_22.parser
-		value_131 := draft.unit
-		value_132 := rt.Add(draft.unit.runs, value_130)
-		unit_46 := value_131.file
-		unit_47 := value_131.name
-		unit_48 := value_131.surface
-		unit_49 := value_131.offered
-		unit_50 := value_131.imports
-		unit_51 := value_131.base
-		unit_52 := value_131.types
-		unit_53 := value_131.functions
-		unit_54 := value_131.monads
-		unit_55 := value_131.plans
-		unit_56 := value_131.processes
-		unit_57 := value_131.supervisors
-		unit_58 := value_131.notes
-		unit_59 := value_131.broken
-		unit_60 := &syntaxTree_Module{unit_46, unit_47, unit_48, unit_49, unit_50, unit_51, unit_52, unit_53, unit_54, unit_55, unit_56, unit_57, value_132, unit_58, unit_59}
-		var value_133 declaration_Draft
+		value_134 := draft.unit
+		value_135 := rt.Add(draft.unit.runs, value_133)
+		unit_52 := value_134.file
+		unit_53 := value_134.name
+		unit_54 := value_134.surface
+		unit_55 := value_134.offered
+		unit_56 := value_134.imports
+		unit_57 := value_134.base
+		unit_58 := value_134.types
+		unit_59 := value_134.functions
+		unit_60 := value_134.monads
+		unit_61 := value_134.plans
+		unit_62 := value_134.processes
+		unit_63 := value_134.supervisors
+		unit_64 := value_134.notes
+		unit_65 := value_134.classes
+		unit_66 := value_134.loops
+		unit_67 := value_134.broken
+		unit_68 := &syntaxTree_Module{unit_52, unit_53, unit_54, unit_55, unit_56, unit_57, unit_58, unit_59, unit_60, unit_61, unit_62, unit_63, value_135, unit_64, unit_65, unit_66, unit_67}
+		var value_136 declaration_Draft
 		subject_26 := parser_41.stream
 		if subject_26 == nil {
-			value_133 = draft
+			value_136 = draft
 		} else {
-			value_133 = declaration_Draft{unit_60, draft.hasHeader, draft.category, draft.classes, draft.hasLostClass}
+			value_136 = declaration_Draft{unit_68, draft.hasHeader, draft.category, draft.hasLostClass}
 		}
-		return &parser_ParsedOfDraft_2{value_133, parser_41}
+		return parser_ParsedOfDraft_2{value_136, parser_41}
 	case tokenKind_Kind_Module:
 		stream_17 := parser.stream
 		var chosen float64
@@ -833,64 +844,65 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+1.0, rt.Times(chosen_2, 4.0), "«Declaration» calls «Header», but the measure", "declaration.flang:143:31 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+1.0, rt.Times(chosen_2, 4.0), "«Declaration» calls «Header», but the measure", "declaration.flang:135:31 descent")
 		return declaration_Header(parser, scope, grammar, draft)
 	case tokenKind_Kind_Note:
 		stream_19 := parser.stream
-		var value_134 *token_Stream
+		var value_137 *token_Stream
 		if stream_19 != nil {
 			rest_15 := stream_19.rest
-			value_134 = rest_15
+			value_137 = rest_15
 		} else {
-			value_134 = stream_19
+			value_137 = stream_19
 		}
 		parser_42 := parser.remarks
-		parser_43 := parser_Parser{value_134, parser_42}
+		parser_43 := parser_Parser{value_137, parser_42}
 		var token_14 token_Token
-		if value_134 != nil {
-			token_15 := value_134.token
+		if value_137 != nil {
+			token_15 := value_137.token
 			token_14 = token_15
 		} else {
 			token_14 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 		}
 		subject_27 := token_14.kind
 		if subject_27 == tokenKind_Kind_Text {
-			value_135 := draft.unit
-			value_136 := token_14.text
-			value_137 := draft.unit.notes
-			value_138 := rt.Add(value_137, value_136)
-			unit_61 := value_135.file
-			unit_62 := value_135.name
-			unit_63 := value_135.surface
-			unit_64 := value_135.offered
-			unit_65 := value_135.imports
-			unit_66 := value_135.base
-			unit_67 := value_135.types
-			unit_68 := value_135.functions
-			unit_69 := value_135.monads
-			unit_70 := value_135.plans
-			unit_71 := value_135.processes
-			unit_72 := value_135.supervisors
-			unit_73 := value_135.runs
-			unit_74 := value_135.broken
-			unit_75 := &syntaxTree_Module{unit_61, unit_62, unit_63, unit_64, unit_65, unit_66, unit_67, unit_68, unit_69, unit_70, unit_71, unit_72, unit_73, value_138, unit_74}
-			value_139 := draft.hasHeader
-			value_140 := draft.category
-			value_141 := draft.classes
-			value_142 := draft.hasLostClass
-			value_143 := declaration_Draft{unit_75, value_139, value_140, value_141, value_142}
-			var value_144 *token_Stream
-			if value_134 != nil {
-				rest_16 := value_134.rest
-				value_144 = rest_16
+			value_138 := draft.unit
+			value_139 := token_14.text
+			value_140 := draft.unit.notes
+			value_141 := rt.Add(value_140, value_139)
+			unit_69 := value_138.file
+			unit_70 := value_138.name
+			unit_71 := value_138.surface
+			unit_72 := value_138.offered
+			unit_73 := value_138.imports
+			unit_74 := value_138.base
+			unit_75 := value_138.types
+			unit_76 := value_138.functions
+			unit_77 := value_138.monads
+			unit_78 := value_138.plans
+			unit_79 := value_138.processes
+			unit_80 := value_138.supervisors
+			unit_81 := value_138.runs
+			unit_82 := value_138.classes
+			unit_83 := value_138.loops
+			unit_84 := value_138.broken
+			unit_85 := &syntaxTree_Module{unit_69, unit_70, unit_71, unit_72, unit_73, unit_74, unit_75, unit_76, unit_77, unit_78, unit_79, unit_80, unit_81, value_141, unit_82, unit_83, unit_84}
+			value_142 := draft.hasHeader
+			value_143 := draft.category
+			value_144 := draft.hasLostClass
+			value_145 := declaration_Draft{unit_85, value_142, value_143, value_144}
+			var value_146 *token_Stream
+			if value_137 != nil {
+				rest_16 := value_137.rest
+				value_146 = rest_16
 			} else {
-				value_144 = value_134
+				value_146 = value_137
 			}
-			parser_44 := parser_Parser{value_144, parser_42}
-			return &parser_ParsedOfDraft_2{value_143, parser_44}
+			parser_44 := parser_Parser{value_146, parser_42}
+			return parser_ParsedOfDraft_2{value_145, parser_44}
 		}
 		parser_45 := expect_Unexpected(parser_43, scope, rt.ASCII("a string"))
-		return &parser_ParsedOfDraft_2{draft, parser_45}
+		return parser_ParsedOfDraft_2{draft, parser_45}
 	case tokenKind_Kind_Item:
 		stream_20 := parser.stream
 		var token_16 token_Token
@@ -906,14 +918,14 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		span_7 := token_16.width
 		span_8 := span_Span{file_2, span_5, span_6, span_7}
 		stream_21 := parser.stream
-		var value_145 *token_Stream
+		var value_147 *token_Stream
 		if stream_21 != nil {
 			rest_17 := stream_21.rest
-			value_145 = rest_17
+			value_147 = rest_17
 		} else {
-			value_145 = stream_21
+			value_147 = stream_21
 		}
-		parser_46 := expect_Expect(parser_Parser{value_145, parser.remarks}, scope, tokenKind_Kind_StartingWith)
+		parser_46 := expect_Expect(parser_Parser{value_147, parser.remarks}, scope, tokenKind_Kind_StartingWith)
 		stream_22 := parser_46.stream
 		var chosen_3 token_Token
 		if stream_22 != nil {
@@ -947,51 +959,52 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			}
 			parser_47 := (*token_Stream)(nil)
 			parser_48 := parser_Parser{parser_47, remarks_2}
-			return &parser_ParsedOfDraft_2{draft, parser_48}
+			return parser_ParsedOfDraft_2{draft, parser_48}
 		}
 		holds_4 := (subject_28.tag == maybe_MaybeOfLiteral_Some) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject_28.value))
 		if holds_4 {
-			value_146 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
-			holds_4 = rt.NumberSame(value_146, 0.0) || rt.NumberSame(value_146, 1.0)
+			value_148 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
+			holds_4 = rt.NumberSame(value_148, 0.0) || rt.NumberSame(value_148, 1.0)
 		}
 		if holds_4 {
-			value_147 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
-			value_148 := draft.unit
-			value_149 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_147}
-			unit_76 := value_148.file
-			unit_77 := value_148.name
-			unit_78 := value_148.surface
-			unit_79 := value_148.offered
-			unit_80 := value_148.imports
-			unit_81 := value_148.types
-			unit_82 := value_148.functions
-			unit_83 := value_148.monads
-			unit_84 := value_148.plans
-			unit_85 := value_148.processes
-			unit_86 := value_148.supervisors
-			unit_87 := value_148.runs
-			unit_88 := value_148.notes
-			unit_89 := value_148.broken
-			unit_90 := &syntaxTree_Module{unit_76, unit_77, unit_78, unit_79, unit_80, value_149, unit_81, unit_82, unit_83, unit_84, unit_85, unit_86, unit_87, unit_88, unit_89}
-			value_150 := draft.hasHeader
-			value_151 := draft.category
-			value_152 := draft.classes
-			value_153 := draft.hasLostClass
-			value_154 := declaration_Draft{unit_90, value_150, value_151, value_152, value_153}
+			value_149 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
+			value_150 := draft.unit
+			value_151 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_149}
+			unit_86 := value_150.file
+			unit_87 := value_150.name
+			unit_88 := value_150.surface
+			unit_89 := value_150.offered
+			unit_90 := value_150.imports
+			unit_91 := value_150.types
+			unit_92 := value_150.functions
+			unit_93 := value_150.monads
+			unit_94 := value_150.plans
+			unit_95 := value_150.processes
+			unit_96 := value_150.supervisors
+			unit_97 := value_150.runs
+			unit_98 := value_150.notes
+			unit_99 := value_150.classes
+			unit_100 := value_150.loops
+			unit_101 := value_150.broken
+			unit_102 := &syntaxTree_Module{unit_86, unit_87, unit_88, unit_89, unit_90, value_151, unit_91, unit_92, unit_93, unit_94, unit_95, unit_96, unit_97, unit_98, unit_99, unit_100, unit_101}
+			value_152 := draft.hasHeader
+			value_153 := draft.category
+			value_154 := draft.hasLostClass
+			value_155 := declaration_Draft{unit_102, value_152, value_153, value_154}
 			stream_23 := parser_46.stream
-			var value_155 *token_Stream
+			var value_156 *token_Stream
 			if stream_23 != nil {
 				rest_18 := stream_23.rest
-				value_155 = rest_18
+				value_156 = rest_18
 			} else {
-				value_155 = stream_23
+				value_156 = stream_23
 			}
 			parser_49 := parser_46.remarks
-			parser_50 := parser_Parser{value_155, parser_49}
-			return &parser_ParsedOfDraft_2{value_154, parser_50}
+			parser_50 := parser_Parser{value_156, parser_49}
+			return parser_ParsedOfDraft_2{value_155, parser_50}
 		}
 		parser_51 := expect_Unexpected(parser_46, scope, rt.ASCII("0 or 1"))
-		return &parser_ParsedOfDraft_2{draft, parser_51}
+		return parser_ParsedOfDraft_2{draft, parser_51}
 	case tokenKind_Kind_Category:
 		stream_24 := parser.stream
 		var chosen_4 float64
@@ -1009,15 +1022,15 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		} else {
 			chosen_5 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_4, 4.0)+1.0, rt.Times(chosen_5, 4.0), "«Declaration» calls «Category», but the measure", "declaration.flang:146:33 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_4, 4.0)+1.0, rt.Times(chosen_5, 4.0), "«Declaration» calls «Category», but the measure", "declaration.flang:138:33 descent")
 		return declaration_Category(parser, scope, grammar, draft)
 	case tokenKind_Kind_Unjudged:
 		parser_52 := declaration_NotJudged(parser, scope, rt.ASCII(""))
 		stream_26 := parser_52.stream
-		value_156 := recover_PastLines(stream_26, 0.0, false)
+		value_157 := recover_PastLines(stream_26, 0.0, false)
 		parser_53 := parser_52.remarks
-		parser_54 := parser_Parser{value_156, parser_53}
-		return &parser_ParsedOfDraft_2{draft, parser_54}
+		parser_54 := parser_Parser{value_157, parser_53}
+		return parser_ParsedOfDraft_2{draft, parser_54}
 	default:
 		subject_31 := token.kind
 		holds_5 := subject_31 == tokenKind_Kind_Word
@@ -1027,24 +1040,40 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		}
 		if holds_5 {
 			whole_23 := parseClasses_Class(parser, scope, grammar)
-			value_157 := whole_23.value
+			value_158 := whole_23.value
 			parser_55 := whole_23.parser
 			subject_32 := parser_55.stream
 			if subject_32 == nil {
-				value_158 := draft.unit
-				value_159 := draft.hasHeader
-				value_160 := draft.category
-				value_161 := draft.classes
-				value_162 := declaration_Draft{value_158, value_159, value_160, value_161, true}
-				return &parser_ParsedOfDraft_2{value_162, parser_55}
+				value_159 := draft.unit
+				value_160 := draft.hasHeader
+				value_161 := draft.category
+				value_162 := declaration_Draft{value_159, value_160, value_161, true}
+				return parser_ParsedOfDraft_2{value_162, parser_55}
 			}
-			value_163 := rt.Add(draft.classes, value_157)
-			value_164 := draft.unit
-			value_165 := draft.hasHeader
-			value_166 := draft.category
-			value_167 := draft.hasLostClass
-			value_168 := declaration_Draft{value_164, value_165, value_166, value_163, value_167}
-			return &parser_ParsedOfDraft_2{value_168, parser_55}
+			value_163 := draft.unit
+			value_164 := rt.Add(draft.unit.classes, value_158)
+			value_165 := value_163.file
+			value_166 := value_163.name
+			value_167 := value_163.surface
+			value_168 := value_163.offered
+			value_169 := value_163.imports
+			value_170 := value_163.base
+			value_171 := value_163.types
+			value_172 := value_163.functions
+			value_173 := value_163.monads
+			value_174 := value_163.plans
+			value_175 := value_163.processes
+			value_176 := value_163.supervisors
+			value_177 := value_163.runs
+			value_178 := value_163.notes
+			value_179 := value_163.loops
+			value_180 := value_163.broken
+			value_181 := &syntaxTree_Module{value_165, value_166, value_167, value_168, value_169, value_170, value_171, value_172, value_173, value_174, value_175, value_176, value_177, value_178, value_164, value_179, value_180}
+			value_182 := draft.hasHeader
+			value_183 := draft.category
+			value_184 := draft.hasLostClass
+			value_185 := declaration_Draft{value_181, value_182, value_183, value_184}
+			return parser_ParsedOfDraft_2{value_185, parser_55}
 		}
 		if subject == tokenKind_Kind_Unsupported {
 			title_2 := recover_Title(parser.stream)
@@ -1098,17 +1127,17 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 			}
 			parser_56 := (*token_Stream)(nil)
 			parser_57 := parser_Parser{parser_56, remarks_3}
-			return &parser_ParsedOfDraft_2{draft, parser_57}
+			return parser_ParsedOfDraft_2{draft, parser_57}
 		}
 		parser_58 := expect_Unexpected(parser, scope, rt.ASCII("a declaration"))
-		return &parser_ParsedOfDraft_2{draft, parser_58}
+		return parser_ParsedOfDraft_2{draft, parser_58}
 	}
 }
 
 // declaration_Declarations is «Declarations».
 //
-//line declaration.flang:77
-func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) *parser_ParsedOfDraft_2 {
+//line declaration.flang:69
+func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	for {
 		var start parser_Parser
 		subject := parser.stream
@@ -1141,11 +1170,11 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 			subject_4 = tokenKind_Kind_Invalid
 		}
 		if (subject_4 == tokenKind_Kind_Dedent) || (subject_4 == tokenKind_Kind_End) {
-			return &parser_ParsedOfDraft_2{draft, start}
+			return parser_ParsedOfDraft_2{draft, start}
 		}
 		subject_5 := start.stream
 		if subject_5 == nil {
-			return &parser_ParsedOfDraft_2{draft, start}
+			return parser_ParsedOfDraft_2{draft, start}
 		}
 		stream_2 := parser.stream
 		var chosen float64
@@ -1163,7 +1192,7 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+2.0, rt.RawTimes(chosen_2, 4.0)+1.0, "«Declarations» calls «Declaration», but the measure", "declaration.flang:87:42 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+2.0, rt.RawTimes(chosen_2, 4.0)+1.0, "«Declarations» calls «Declaration», but the measure", "declaration.flang:79:42 descent")
 		whole := declaration_Declaration(start, scope, grammar, place, draft)
 		draft_2 := whole.value
 		parser_2 := whole.parser
@@ -1190,7 +1219,7 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 		} else {
 			chosen_4 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+2.0, rt.RawTimes(chosen_4, 4.0)+2.0, "«Declarations» calls «Declarations», but the measure", "declaration.flang:91:7 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+2.0, rt.RawTimes(chosen_4, 4.0)+2.0, "«Declarations» calls «Declarations», but the measure", "declaration.flang:83:7 descent")
 		parser, draft = parser_3, draft_2
 		continue
 	}
@@ -1198,8 +1227,8 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 
 // declaration_Header is «Header».
 //
-//line declaration.flang:166
-func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) *parser_ParsedOfDraft_2 {
+//line declaration.flang:158
+func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
 	if stream != nil {
@@ -1223,13 +1252,12 @@ func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang
 	} else {
 		value_3 := draft.unit
 		value_4 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_2}
-		unit = &syntaxTree_Module{value_3.file, value_4, value_3.surface, value_3.offered, value_3.imports, value_3.base, value_3.types, value_3.functions, value_3.monads, value_3.plans, value_3.processes, value_3.supervisors, value_3.runs, value_3.notes, value_3.broken}
+		unit = &syntaxTree_Module{value_3.file, value_4, value_3.surface, value_3.offered, value_3.imports, value_3.base, value_3.types, value_3.functions, value_3.monads, value_3.plans, value_3.processes, value_3.supervisors, value_3.runs, value_3.notes, value_3.classes, value_3.loops, value_3.broken}
 	}
 	value_5 := declaration_Place_InHeader
 	value_6 := draft.category
-	value_7 := draft.classes
-	value_8 := draft.hasLostClass
-	value_9 := declaration_Draft{unit, true, value_6, value_7, value_8}
+	value_7 := draft.hasLostClass
+	value_8 := declaration_Draft{unit, true, value_6, value_7}
 	stream_2 := parser.stream
 	var chosen float64
 	if stream_2 != nil {
@@ -1246,14 +1274,14 @@ func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang
 	} else {
 		chosen_2 = 0.0
 	}
-	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Header» calls «Block», but the measure", "declaration.flang:173:3 descent")
-	return declaration_Block(parser_2, scope, grammar, value_5, value_9)
+	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Header» calls «Block», but the measure", "declaration.flang:165:3 descent")
+	return declaration_Block(parser_2, scope, grammar, value_5, value_8)
 }
 
 // declaration_HeaderLine is «Header line».
 //
-//line declaration.flang:188
-func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) *parser_ParsedOfDraft_2 {
+//line declaration.flang:180
+func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
 	if subject != nil {
@@ -1315,22 +1343,23 @@ func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft decl
 		value_16 := value_4.supervisors
 		value_17 := value_4.runs
 		value_18 := value_4.notes
-		value_19 := value_4.broken
-		value_20 := &syntaxTree_Module{value_6, value_7, value_8, value_5, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19}
-		value_21 := draft.hasHeader
-		value_22 := draft.category
-		value_23 := draft.classes
-		value_24 := draft.hasLostClass
-		value_25 := declaration_Draft{value_20, value_21, value_22, value_23, value_24}
-		return &parser_ParsedOfDraft_2{value_25, parser_2}
+		value_19 := value_4.classes
+		value_20 := value_4.loops
+		value_21 := value_4.broken
+		value_22 := &syntaxTree_Module{value_6, value_7, value_8, value_5, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_21}
+		value_23 := draft.hasHeader
+		value_24 := draft.category
+		value_25 := draft.hasLostClass
+		value_26 := declaration_Draft{value_22, value_23, value_24, value_25}
+		return parser_ParsedOfDraft_2{value_26, parser_2}
 	}
 	return declaration_Import(parser, scope, draft)
 }
 
 // declaration_Import is «Import».
 //
-//line declaration.flang:209
-func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) *parser_ParsedOfDraft_2 {
+//line declaration.flang:201
+func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
 	if stream != nil {
@@ -1473,7 +1502,7 @@ func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declarat
 	parser_9 := whole_6.parser
 	subject_5 := parser_9.stream
 	if subject_5 == nil {
-		return &parser_ParsedOfDraft_2{draft, parser_9}
+		return parser_ParsedOfDraft_2{draft, parser_9}
 	}
 	subject_6 := parser_9.stream
 	var chosen_2 tokenKind_Kind
@@ -1522,7 +1551,7 @@ func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declarat
 		}
 		parser_10 := (*token_Stream)(nil)
 		parser_11 := parser_Parser{parser_10, remarks}
-		return &parser_ParsedOfDraft_2{draft, parser_11}
+		return parser_ParsedOfDraft_2{draft, parser_11}
 	}
 	value_16 := draft.unit
 	value_17 := rt.Add(draft.unit.imports, import_)
@@ -1539,19 +1568,93 @@ func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declarat
 	value_28 := value_16.supervisors
 	value_29 := value_16.runs
 	value_30 := value_16.notes
-	value_31 := value_16.broken
-	value_32 := &syntaxTree_Module{value_18, value_19, value_20, value_21, value_17, value_22, value_23, value_24, value_25, value_26, value_27, value_28, value_29, value_30, value_31}
-	value_33 := draft.hasHeader
-	value_34 := draft.category
-	value_35 := draft.classes
-	value_36 := draft.hasLostClass
-	value_37 := declaration_Draft{value_32, value_33, value_34, value_35, value_36}
-	return &parser_ParsedOfDraft_2{value_37, parser_9}
+	value_31 := value_16.classes
+	value_32 := value_16.loops
+	value_33 := value_16.broken
+	value_34 := &syntaxTree_Module{value_18, value_19, value_20, value_21, value_17, value_22, value_23, value_24, value_25, value_26, value_27, value_28, value_29, value_30, value_31, value_32, value_33}
+	value_35 := draft.hasHeader
+	value_36 := draft.category
+	value_37 := draft.hasLostClass
+	value_38 := declaration_Draft{value_34, value_35, value_36, value_37}
+	return parser_ParsedOfDraft_2{value_38, parser_9}
+}
+
+// declaration_Module is «Module».
+//
+//line declaration.flang:42
+func declaration_Module(parser parser_Parser, scope *scope_Scope, isPart bool) parser_ParsedOfModule {
+	value := scope.file
+	value_2 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+	value_3 := scope.surface
+	value_4 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
+	value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+	value_6 := rt.List[syntaxTree_Import]{}
+	value_7 := rt.List[*syntaxTree_TypeDeclaration]{}
+	value_8 := rt.List[*syntaxTree_Function]{}
+	value_9 := rt.List[syntaxTree_Monad]{}
+	value_10 := rt.List[syntaxTree_Plan]{}
+	value_11 := rt.List[rt.Text]{}
+	value_12 := rt.List[rt.Text]{}
+	value_13 := rt.List[syntaxTree_Process]{}
+	value_14 := rt.List[syntaxTree_Supervisor]{}
+	value_15 := rt.List[*syntaxTree_Run]{}
+	value_16 := rt.List[*syntaxTree_Class]{}
+	value_17 := rt.List[syntaxTree_LoopOrigin]{}
+	unit := &syntaxTree_Module{value, value_2, value_3, value_4, value_6, value_5, value_7, value_8, value_9, value_10, value_13, value_14, value_15, value_11, value_16, value_17, value_12}
+	draft := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+	draft_2 := declaration_Draft{unit, isPart, draft, false}
+	grammar := expression_Grammar(1000.0)
+	whole := declaration_Declarations(parser, scope, grammar, declaration_Place_AtTop, draft_2)
+	draft_3 := whole.value
+	parser_2 := whole.parser
+	var unit_2 *syntaxTree_Module
+	maybe := draft_3.unit.name
+	if maybe.tag == maybe_MaybeOfName_Some {
+		unit_2 = draft_3.unit
+	} else {
+		value_18 := draft_3.unit
+		value_19 := draft_3.category
+		unit_2 = &syntaxTree_Module{value_18.file, value_19, value_18.surface, value_18.offered, value_18.imports, value_18.base, value_18.types, value_18.functions, value_18.monads, value_18.plans, value_18.processes, value_18.supervisors, value_18.runs, value_18.notes, value_18.classes, value_18.loops, value_18.broken}
+	}
+	whole_2 := interface_Expand(unit_2, !isPart && !draft_3.hasLostClass)
+	unit_3 := whole_2.unit
+	diagnostics := whole_2.diagnostics
+	stack := parser_2.remarks
+	value_20 := stack_PrependAllRemark(stack, rt.List[parser_Remark]{})
+	whole_3 := unit_3
+	for _, remark := range rt.Items(value_20) {
+		if rt.Is[*parser_Remark_LoopRecord](remark) {
+			carrier := remark.(*parser_Remark_LoopRecord).carrier
+			host := remark.(*parser_Remark_LoopRecord).host
+			value_21 := carrier.name
+			value_22 := syntaxTree_LoopOrigin{value_21, host}
+			value_23 := whole_3.loops
+			loops := rt.Add(value_23, value_22)
+			value_24 := rt.Add(whole_3.types, carrier)
+			whole_3 = &syntaxTree_Module{whole_3.file, whole_3.name, whole_3.surface, whole_3.offered, whole_3.imports, whole_3.base, value_24, whole_3.functions, whole_3.monads, whole_3.plans, whole_3.processes, whole_3.supervisors, whole_3.runs, whole_3.notes, whole_3.classes, loops, whole_3.broken}
+		} else if rt.Is[*parser_Remark_LoopFunction](remark) {
+			callee := remark.(*parser_Remark_LoopFunction).callee
+			host_2 := remark.(*parser_Remark_LoopFunction).host
+			whole_3 = loop_Declare(whole_3, callee, host_2)
+		}
+	}
+	told := parser_2
+	for _, diagnostic := range rt.Items(diagnostics) {
+		remark_2 := parser_Remark(&parser_Remark_Complaint{diagnostic})
+		subject := told.stream
+		if subject == nil {
+		} else {
+			below := told.remarks
+			value_25 := &stack_StackOfRemark{remark_2, below}
+			told = parser_Parser{told.stream, value_25}
+		}
+	}
+	return parser_ParsedOfModule{whole_3, told}
 }
 
 // declaration_NotJudged is «Not judged».
 //
-//line declaration.flang:286
+//line declaration.flang:278
 func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Text) parser_Parser {
 	stream := parser.stream
 	var value *token_Stream
@@ -1620,119 +1723,4 @@ func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Tex
 		value_3 = stream_4
 	}
 	return expect_Unexpected(parser_Parser{value_3, parser.remarks}, scope, rt.ASCII("a name"))
-}
-
-// declaration_Part is «Part».
-//
-//line declaration.flang:50
-func declaration_Part(parser parser_Parser, scope *scope_Scope, hasHeader bool) parser_ParsedOfModule {
-	value := scope.file
-	value_2 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
-	value_3 := scope.surface
-	value_4 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
-	value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
-	value_6 := rt.List[syntaxTree_Import]{}
-	value_7 := rt.List[*syntaxTree_TypeDeclaration]{}
-	value_8 := rt.List[*syntaxTree_Function]{}
-	value_9 := rt.List[syntaxTree_Monad]{}
-	value_10 := rt.List[syntaxTree_Plan]{}
-	value_11 := rt.List[rt.Text]{}
-	value_12 := rt.List[rt.Text]{}
-	value_13 := rt.List[syntaxTree_Process]{}
-	value_14 := rt.List[syntaxTree_Supervisor]{}
-	value_15 := rt.List[*syntaxTree_Run]{}
-	unit := &syntaxTree_Module{value, value_2, value_3, value_4, value_6, value_5, value_7, value_8, value_9, value_10, value_13, value_14, value_15, value_11, value_12}
-	draft := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
-	draft_2 := rt.List[*class_Class]{}
-	draft_3 := declaration_Draft{unit, hasHeader, draft, draft_2, false}
-	grammar := expression_Grammar(1000.0)
-	whole := declaration_Declarations(parser, scope, grammar, declaration_Place_AtTop, draft_3)
-	draft_4 := whole.value
-	parser_2 := whole.parser
-	var unit_2 *syntaxTree_Module
-	maybe := draft_4.unit.name
-	if maybe.tag == maybe_MaybeOfName_Some {
-		unit_2 = draft_4.unit
-	} else {
-		value_16 := draft_4.unit
-		value_17 := draft_4.category
-		unit_2 = &syntaxTree_Module{value_16.file, value_17, value_16.surface, value_16.offered, value_16.imports, value_16.base, value_16.types, value_16.functions, value_16.monads, value_16.plans, value_16.processes, value_16.supervisors, value_16.runs, value_16.notes, value_16.broken}
-	}
-	declared := draft_4.classes
-	isComplete := !draft_4.hasLostClass
-	done := interface_Expansion{unit_2, rt.List[*span_Diagnostic]{}}
-	for _, one := range rt.Items(declared) {
-		if one.isInterface {
-			done = interface_Interface(done, one, declared, isComplete)
-		} else {
-			done = interface_Class(done, one, declared, isComplete)
-		}
-	}
-	unit_3 := done.unit
-	diagnostics := done.diagnostics
-	stack := parser_2.remarks
-	value_18 := stack_PrependAllRemark(stack, rt.List[parser_Remark]{})
-	whole_2 := unit_3
-	for _, remark := range rt.Items(value_18) {
-		if rt.Is[*parser_Remark_LoopRecord](remark) {
-			carrier := remark.(*parser_Remark_LoopRecord).carrier
-			value_19 := rt.Add(whole_2.types, carrier)
-			whole_2 = &syntaxTree_Module{whole_2.file, whole_2.name, whole_2.surface, whole_2.offered, whole_2.imports, whole_2.base, value_19, whole_2.functions, whole_2.monads, whole_2.plans, whole_2.processes, whole_2.supervisors, whole_2.runs, whole_2.notes, whole_2.broken}
-		} else if rt.Is[*parser_Remark_LoopFunction](remark) {
-			callee := remark.(*parser_Remark_LoopFunction).callee
-			host := remark.(*parser_Remark_LoopFunction).host
-			items := whole_2.functions
-			kept := rt.List[*syntaxTree_Function]{}
-			kept_2 := rt.Open(kept)
-			for _, one_2 := range rt.Items(items) {
-				if rt.TextSame(one_2.name.text, host) {
-					kept_2 = rt.Push(kept_2, one_2, float64(rt.Len(items)))
-				}
-			}
-			subject := rt.Close(kept_2, kept)
-			if rt.IsEmpty(subject) {
-				value_20 := callee.name.text
-				value_21 := whole_2.broken
-				value_22 := rt.Add(value_21, value_20)
-				whole_2 = &syntaxTree_Module{whole_2.file, whole_2.name, whole_2.surface, whole_2.offered, whole_2.imports, whole_2.base, whole_2.types, whole_2.functions, whole_2.monads, whole_2.plans, whole_2.processes, whole_2.supervisors, whole_2.runs, whole_2.notes, value_22}
-			} else {
-				outer := rt.Head(subject)
-				value_23 := outer.result
-				items_2 := callee.parameters
-				mapped := rt.Room[syntaxTree_Type](float64(rt.Len(items_2)))
-				mapped_2 := rt.Open(mapped)
-				for _, one_3 := range rt.Items(items_2) {
-					mapped_2 = rt.Push(mapped_2, one_3.type_, float64(rt.Len(items_2)))
-				}
-				value_24 := rt.Close(mapped_2, mapped)
-				types := rt.Add(value_24, value_23)
-				typeParameters := mention_TypeParameters(callee.typeParameters, types)
-				value_25 := outer.result
-				value_26 := callee.name
-				value_27 := callee.isTotal
-				value_28 := callee.parameters
-				value_29 := callee.measure
-				value_30 := callee.requirements
-				value_31 := callee.promises
-				value_32 := callee.examples
-				value_33 := callee.body
-				value_34 := &syntaxTree_Function{value_26, value_27, typeParameters, value_28, value_25, value_29, value_30, value_31, value_32, value_33}
-				value_35 := whole_2.functions
-				value_36 := rt.Add(value_35, value_34)
-				whole_2 = &syntaxTree_Module{whole_2.file, whole_2.name, whole_2.surface, whole_2.offered, whole_2.imports, whole_2.base, whole_2.types, value_36, whole_2.monads, whole_2.plans, whole_2.processes, whole_2.supervisors, whole_2.runs, whole_2.notes, whole_2.broken}
-			}
-		}
-	}
-	told := parser_2
-	for _, diagnostic := range rt.Items(diagnostics) {
-		remark_2 := parser_Remark(&parser_Remark_Complaint{diagnostic})
-		subject_2 := told.stream
-		if subject_2 == nil {
-		} else {
-			below := told.remarks
-			value_37 := &stack_StackOfRemark{remark_2, below}
-			told = parser_Parser{told.stream, value_37}
-		}
-	}
-	return parser_ParsedOfModule{whole_2, told}
 }

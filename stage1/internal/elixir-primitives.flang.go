@@ -8,7 +8,7 @@ var _ rt.Null
 
 // elixirPrimitives_Arguments is «Arguments».
 //
-//line primitive.flang:22
+//line primitive.flang:21
 func elixirPrimitives_Arguments(primitive primitives_Primitive, subject coreTypes_Type, sort coreTypes_Type, codes rt.List[rt.Text]) rt.List[rt.Text] {
 	if (primitive.tag == primitives_Primitive_Arithmetic) && (rt.Is[*coreTypes_Type_Number](subject)) {
 		return codes
@@ -57,7 +57,7 @@ func elixirPrimitives_Arguments(primitive primitives_Primitive, subject coreType
 
 // elixirPrimitives_Primitive is «Primitive».
 //
-//line primitive.flang:12
+//line primitive.flang:11
 func elixirPrimitives_Primitive(primitive primitives_Primitive, subject coreTypes_Type, sort coreTypes_Type, codes rt.List[rt.Text]) rt.Text {
 	if (primitive.tag == primitives_Primitive_Same) && !(rt.Is[*coreTypes_Type_Wire](subject)) {
 		return rt.Concat(rt.ASCII("("), rt.Join(codes, rt.ASCII(" === ")), rt.ASCII(")"))

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // expression_Arguments is «Arguments».
 //
-//line expression.flang:188
+//line expression.flang:189
 func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		stream := parser.stream
@@ -48,7 +48,7 @@ func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *fla
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Arguments» calls «Arguments», but the measure", "expression.flang:195:10 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Arguments» calls «Arguments», but the measure", "expression.flang:196:10 descent")
 			parser, earlier = parser_2, value_3
 			continue
 		}
@@ -59,7 +59,7 @@ func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *fla
 
 // expression_Call is «Call».
 //
-//line expression.flang:173
+//line expression.flang:174
 func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isGrouped bool) parser_ParsedOfExpression {
 	target := start.value
 	parser := start.parser
@@ -113,7 +113,7 @@ func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, gramma
 
 // expression_Comparator is «Comparator».
 //
-//line expression.flang:128
+//line expression.flang:129
 func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	switch kind {
 	case tokenKind_Kind_Equals:
@@ -139,7 +139,7 @@ func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 
 // expression_Compared is «Compared».
 //
-//line expression.flang:120
+//line expression.flang:121
 func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
 	parser := start.parser
 	stream := parser.stream
@@ -175,7 +175,7 @@ func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, gr
 
 // expression_Comparison is «Comparison».
 //
-//line expression.flang:99
+//line expression.flang:100
 func expression_Comparison(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	start := expression_Sum(parser, scope, grammar)
 	left := start.value
@@ -291,7 +291,7 @@ func expression_Comparison(parser parser_Parser, scope *scope_Scope, grammar *fl
 
 // expression_Conjuncts is «Conjuncts».
 //
-//line expression.flang:74
+//line expression.flang:75
 func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -351,7 +351,7 @@ func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Conjuncts» calls «Conjuncts», but the measure", "expression.flang:82:5 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Conjuncts» calls «Conjuncts», but the measure", "expression.flang:83:5 descent")
 			start = both
 			continue
 		}
@@ -361,7 +361,7 @@ func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 
 // expression_Disjunction is «Disjunction».
 //
-//line expression.flang:55
+//line expression.flang:56
 func expression_Disjunction(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	opening := expression_Negation(parser, scope, grammar)
 	return expression_Disjuncts(expression_Conjuncts(opening, scope, grammar), scope, grammar)
@@ -369,7 +369,7 @@ func expression_Disjunction(parser parser_Parser, scope *scope_Scope, grammar *f
 
 // expression_Disjuncts is «Disjuncts».
 //
-//line expression.flang:61
+//line expression.flang:62
 func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -430,7 +430,7 @@ func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Disjuncts» calls «Disjuncts», but the measure", "expression.flang:70:5 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Disjuncts» calls «Disjuncts», but the measure", "expression.flang:71:5 descent")
 			start = either
 			continue
 		}
@@ -440,7 +440,7 @@ func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 
 // expression_Expression is «Expression».
 //
-//line expression.flang:47
+//line expression.flang:48
 func expression_Expression(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var kind tokenKind_Kind
@@ -452,14 +452,14 @@ func expression_Expression(parser parser_Parser, scope *scope_Scope, grammar *fl
 	}
 	if (kind == tokenKind_Kind_Let) || (kind == tokenKind_Kind_If) || (kind == tokenKind_Kind_Match) || (kind == tokenKind_Kind_InMonad) || (kind == tokenKind_Kind_Map) || (kind == tokenKind_Kind_Filter) || (kind == tokenKind_Kind_Fold) {
 		value := scope.depth + 1.0
-		return expression_Nested(parser, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value, scope.host}, grammar)
+		return expression_Nested(parser, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value, scope.host, scope.optional}, grammar)
 	}
 	return expression_Disjunction(parser, scope, grammar)
 }
 
 // expression_Grammar is «Grammar».
 //
-//line expression.flang:25
+//line expression.flang:26
 func expression_Grammar(levels float64) *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression {
 	if levels <= 0.0 {
 		return (*flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression)(nil)
@@ -469,7 +469,7 @@ func expression_Grammar(levels float64) *flang_FunctionFromLevelAndParserAndScop
 
 // expression_Named is «Named».
 //
-//line expression.flang:252
+//line expression.flang:253
 func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -624,6 +624,7 @@ func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 		hasBlock := subject_11 == tokenKind_Kind_Indent
 		holds_2 := hasBlock
 		if holds_2 {
+			value_9 := contextualWord_Spellings(contextualWord_Word_Loop)
 			stream_6 := parser.stream
 			var chosen_2 token_Token
 			if stream_6 != nil {
@@ -632,8 +633,7 @@ func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 			} else {
 				chosen_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 			}
-			wanted := chosen_2.text
-			holds_2 = (wanted.String() == "loop") || (wanted.String() == "цикл")
+			holds_2 = flang_MemberListString(value_9, chosen_2.text)
 		}
 		holds_3 = holds_2
 	}
@@ -645,7 +645,7 @@ func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 
 // expression_Negation is «Negation».
 //
-//line expression.flang:86
+//line expression.flang:87
 func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -678,12 +678,13 @@ func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flan
 		scope_7 := scope.inPremise
 		scope_8 := scope.enclosure
 		scope_9 := scope.host
-		scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value, scope_9}
+		scope_10 := scope.optional
+		scope_11 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value, scope_9, scope_10}
 		var parser_2 parser_Parser
 		if value <= 1000.0 {
 			parser_2 = parser
 		} else {
-			parser_2 = expect_TooDeep(parser, scope_10)
+			parser_2 = expect_TooDeep(parser, scope_11)
 		}
 		stream_2 := parser_2.stream
 		var value_2 *token_Stream
@@ -710,8 +711,8 @@ func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flan
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(chosen, chosen_2, "«Negation» calls «Negation», but the measure", "expression.flang:94:32 descent")
-		whole := expression_Negation(value_4, scope_10, grammar)
+		rt.NeedCountdown(chosen, chosen_2, "«Negation» calls «Negation», but the measure", "expression.flang:95:32 descent")
+		whole := expression_Negation(value_4, scope_11, grammar)
 		value_5 := whole.value
 		parser_3 := whole.parser
 		operator := syntaxTree_Operator{tag: syntaxTree_Operator_Not}
@@ -725,7 +726,7 @@ func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flan
 
 // expression_Nested is «Nested».
 //
-//line expression.flang:199
+//line expression.flang:200
 func expression_Nested(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	var chosen parser_Parser
 	if scope.depth <= 1000.0 {
@@ -835,7 +836,7 @@ func expression_Nested(parser parser_Parser, scope *scope_Scope, grammar *flang_
 
 // expression_Operand is «Operand».
 //
-//line expression.flang:151
+//line expression.flang:152
 func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	value := scope.depth + 1.0
 	scope_2 := scope.file
@@ -846,7 +847,8 @@ func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang
 	scope_7 := scope.inPremise
 	scope_8 := scope.enclosure
 	scope_9 := scope.host
-	scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value, scope_9}
+	scope_10 := scope.optional
+	scope_11 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value, scope_9, scope_10}
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
 	if subject != nil {
@@ -856,12 +858,12 @@ func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang
 		subject_2 = tokenKind_Kind_Invalid
 	}
 	isGrouped := subject_2 == tokenKind_Kind_OpenParen
-	return expression_Suffixes(expression_Nested(parser, scope_10, grammar), scope_10, grammar, isGrouped)
+	return expression_Suffixes(expression_Nested(parser, scope_11, grammar), scope_11, grammar, isGrouped)
 }
 
 // expression_Primary is «Primary».
 //
-//line expression.flang:217
+//line expression.flang:218
 func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -887,7 +889,8 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang
 		inner_6 := scope.inPremise
 		inner_7 := scope.depth
 		inner_8 := scope.host
-		inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8}
+		inner_9 := scope.optional
+		inner_10 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7, inner_8, inner_9}
 		stream := parser.stream
 		var value_2 *token_Stream
 		if stream != nil {
@@ -896,7 +899,7 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang
 		} else {
 			value_2 = stream
 		}
-		whole := grammar_Expression(parser_Parser{value_2, parser.remarks}, inner_9, grammar)
+		whole := grammar_Expression(parser_Parser{value_2, parser.remarks}, inner_10, grammar)
 		value_3 := whole.value
 		parser_2 := whole.parser
 		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_CloseParen)
@@ -992,7 +995,7 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang
 
 // expression_Read is «Read».
 //
-//line expression.flang:36
+//line expression.flang:37
 func expression_Read(level grammar_Level, parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	switch level {
 	case grammar_Level_ExpressionLevel:
@@ -1010,7 +1013,7 @@ func expression_Read(level grammar_Level, parser parser_Parser, scope *scope_Sco
 
 // expression_Suffixes is «Suffixes».
 //
-//line expression.flang:158
+//line expression.flang:159
 func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isGrouped bool) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -1057,7 +1060,7 @@ func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, gr
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:167:7 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:168:7 descent")
 			start, isGrouped = value_3, false
 			continue
 		}
@@ -1081,7 +1084,7 @@ func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, gr
 			} else {
 				chosen_4 = 0.0
 			}
-			rt.NeedCountdown(chosen_3, chosen_4, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:169:7 descent")
+			rt.NeedCountdown(chosen_3, chosen_4, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:170:7 descent")
 			start, isGrouped = value_4, false
 			continue
 		}
@@ -1091,7 +1094,7 @@ func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, gr
 
 // expression_Sum is «Sum».
 //
-//line expression.flang:145
+//line expression.flang:146
 func expression_Sum(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	return arithmetic_Sum(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression{tag: flang_FunctionFromParserAndScopeToParsedOfExpression_Operand_2, grammar_4: grammar})
 }

@@ -16,6 +16,15 @@ func faults_FaultsOf(all rt.List[groups_Member], member groups_Member) rt.List[*
 	for _, clash := range rt.Items(items) {
 		later := clash.left
 		earlier := clash.right
+		whole := earlier.name.span
+		file := whole.file
+		line := whole.line
+		var elsewhere rt.Text
+		if rt.TextSame(file, later.name.span.file) {
+			elsewhere = rt.ASCII("")
+		} else {
+			elsewhere = rt.Concat(rt.ASCII(" of "), file)
+		}
 		subject := later.meaning
 		var chosen rt.Text
 		if subject.tag == symbols_Meaning_AType {
@@ -25,8 +34,7 @@ func faults_FaultsOf(all rt.List[groups_Member], member groups_Member) rt.List[*
 		} else {
 			chosen = rt.Concat(rt.Counted("function «", 10), later.name.text, rt.Counted("»", 1))
 		}
-		value := earlier.name.span.line
-		message := rt.Concat(rt.ASCII("the "), chosen, rt.ASCII(" is already declared on line "), rt.NumberToText(value))
+		message := rt.Concat(rt.ASCII("the "), chosen, rt.ASCII(" is already declared on line "), rt.NumberToText(line), elsewhere)
 		code := rt.ASCII("FLANG_TYPE")
 		span := later.name.span
 		error_ := span_Severity_Fatal
@@ -46,20 +54,20 @@ func faults_FaultsOf(all rt.List[groups_Member], member groups_Member) rt.List[*
 	mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, edge := range rt.Items(items_2) {
-		value_2 := edge.target
-		rt.NeedPosition(rt.Len(all), value_2, 1.0, "fault.flang:18:23 item")
-		target := (*rt.AtSlot(all, rt.Offset(value_2, 1.0)))
-		value_3 := faults_Strays(target, target.offered, edge.import_.selected, rt.Concat(rt.Counted("«", 1), edge.import_.name.text, rt.Counted("» offers", 8)))
-		mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
+		value := edge.target
+		rt.NeedPosition(rt.Len(all), value, 1.0, "fault.flang:18:23 item")
+		target := (*rt.AtSlot(all, rt.Offset(value, 1.0)))
+		value_2 := faults_Strays(target, target.offered, edge.import_.selected, rt.Concat(rt.Counted("«", 1), edge.import_.name.text, rt.Counted("» offers", 8)))
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 	}
 	unselected := rt.Close(mapped_4, mapped_3)
-	value_4 := sequence_FlattenDiagnostic(unselected)
-	return sequence_FlattenDiagnostic(rt.ListOf(repeats, unexported, value_4, faults_RepeatedQualifiers(member)))
+	value_3 := sequence_FlattenDiagnostic(unselected)
+	return sequence_FlattenDiagnostic(rt.ListOf(repeats, unexported, value_3, faults_RepeatedQualifiers(member)))
 }
 
 // faults_RepeatedQualifiers is «Repeated qualifiers».
 //
-//line fault.flang:39
+//line fault.flang:41
 func faults_RepeatedQualifiers(member groups_Member) rt.List[*span_Diagnostic] {
 	items := member.unit.edges
 	mapped := rt.Room[maybe_MaybeOfName](float64(rt.Len(items)))
@@ -94,7 +102,7 @@ func faults_RepeatedQualifiers(member groups_Member) rt.List[*span_Diagnostic] {
 
 // faults_Strays is «Strays».
 //
-//line fault.flang:31
+//line fault.flang:33
 func faults_Strays(owner groups_Member, available rt.List[*symbols_Symbol], names maybe_MaybeOfListName, subject rt.Text) rt.List[*span_Diagnostic] {
 	var items rt.List[*syntaxTree_Name]
 	if names.tag == maybe_MaybeOfListName_None {

@@ -20,7 +20,9 @@ func formatTask_FormatFile(file span_File, before workspace_Workspace, answers r
 		known = workspace_Learn(known, answer)
 	}
 	known_2 := known.unicode
-	whole := parse_ParseLexed(file.path, lexer_Lex(file, known_2), known_2)
+	path := file.path
+	lexed := lexer_Lex(file, known_2)
+	whole := parse_ParseTokens(path, lexed, known_2, false)
 	diagnostics := whole.diagnostics
 	questions := whole.questions
 	if !rt.IsEmpty(questions) {

@@ -12,9 +12,14 @@ type formatWrap_Spot struct {
 	within   rt.List[tokenKind_Kind]
 }
 
+type formatWrap_Stretch struct {
+	start  float64
+	ending float64
+}
+
 // formatWrap_BlockWays is «Block ways».
 //
-//line wrap.flang:70
+//line wrap.flang:76
 func formatWrap_BlockWays(line formatLine_Line, outside rt.List[formatWrap_Spot]) rt.List[rt.List[formatLine_Line]] {
 	items := formatWrap_OfKind(outside, tokenKind_Kind_Then)
 	thens := sequence_TakeOntoNumber(items, 1.0, rt.List[float64]{})
@@ -74,10 +79,10 @@ func formatWrap_BlockWays(line formatLine_Line, outside rt.List[formatWrap_Spot]
 
 // formatWrap_BracketWays is «Bracket ways».
 //
-//line wrap.flang:91
+//line wrap.flang:97
 func formatWrap_BracketWays(line formatLine_Line, spots rt.List[formatWrap_Spot]) rt.List[rt.List[formatLine_Line]] {
 	value := line.pieces
-	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wrap.flang:92:23 head")
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wrap.flang:98:23 head")
 	whole := (*rt.HeadSlot(value))
 	within := whole.within
 	kept := rt.List[formatWrap_Spot]{}
@@ -109,14 +114,22 @@ func formatWrap_BracketWays(line formatLine_Line, spots rt.List[formatWrap_Spot]
 
 // formatWrap_DeclarationWays is «Declaration ways».
 //
-//line wrap.flang:48
+//line wrap.flang:50
 func formatWrap_DeclarationWays(line formatLine_Line, outside rt.List[formatWrap_Spot]) rt.List[rt.List[formatLine_Line]] {
 	value := formatWrap_OfKind(outside, tokenKind_Kind_Accepts)
 	clauses := sequence_ConcatNumber(value, formatWrap_OfKind(outside, tokenKind_Kind_Returns))
 	value_2 := line.pieces
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wrap.flang:52:10 head")
-	subject := (*rt.HeadSlot(value_2)).kind
-	if (subject == tokenKind_Kind_Total) || (subject == tokenKind_Kind_Function) {
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wrap.flang:54:20 head")
+	first := (*rt.HeadSlot(value_2))
+	var actsAs tokenKind_Kind
+	if formatWrap_Spells(rt.ListOf(first), contextualWord_Word_Method) {
+		actsAs = tokenKind_Kind_Function
+	} else if formatWrap_Spells(rt.ListOf(first), contextualWord_Word_Keeping) {
+		actsAs = tokenKind_Kind_Accepts
+	} else {
+		actsAs = first.kind
+	}
+	if (actsAs == tokenKind_Kind_Total) || (actsAs == tokenKind_Kind_Function) {
 		parts := formatWrap_Parts(line, clauses)
 		mapped := rt.Room[formatLine_Line](float64(rt.Len(parts)))
 		mapped_2 := rt.Open(mapped)
@@ -126,7 +139,7 @@ func formatWrap_DeclarationWays(line formatLine_Line, outside rt.List[formatWrap
 		}
 		return rt.ListOf(rt.Close(mapped_2, mapped))
 	}
-	if (subject == tokenKind_Kind_Accepts) || (subject == tokenKind_Kind_Exports) {
+	if (actsAs == tokenKind_Kind_Accepts) || (actsAs == tokenKind_Kind_Exports) {
 		items := formatWrap_OfKind(outside, tokenKind_Kind_Comma)
 		mapped_3 := rt.Room[float64](float64(rt.Len(items)))
 		mapped_4 := rt.Open(mapped_3)
@@ -134,7 +147,7 @@ func formatWrap_DeclarationWays(line formatLine_Line, outside rt.List[formatWrap
 			mapped_4 = rt.Push(mapped_4, position+1.0, float64(rt.Len(items)))
 		}
 		commas := rt.Close(mapped_4, mapped_3)
-		value_4 := rt.ListOf((*rt.HeadSlot(line.pieces)))
+		value_4 := rt.ListOf(first)
 		filled := formatWrap_Fill(line, commas, formatLine_Line{value_4, line.margin})
 		items_2 := formatWrap_Parts(line, clauses)
 		mapped_5 := rt.Room[formatLine_Line](float64(rt.Len(items_2)))
@@ -149,8 +162,8 @@ func formatWrap_DeclarationWays(line formatLine_Line, outside rt.List[formatWrap
 			var chosen formatLine_Line
 			holds := count >= 1.0
 			if holds {
-				subject_2 := (*rt.AtSlot(one.pieces, rt.Offset(count, 1.0))).kind
-				holds = subject_2 == tokenKind_Kind_Comma
+				subject := (*rt.AtSlot(one.pieces, rt.Offset(count, 1.0))).kind
+				holds = subject == tokenKind_Kind_Comma
 			}
 			if holds {
 				items_3 := one.pieces
@@ -169,13 +182,16 @@ func formatWrap_DeclarationWays(line formatLine_Line, outside rt.List[formatWrap
 
 // formatWrap_EnclosedWays is «Enclosed ways».
 //
-//line wrap.flang:146
+//line wrap.flang:152
 func formatWrap_EnclosedWays(line formatLine_Line, outside rt.List[formatWrap_Spot]) rt.List[rt.List[formatLine_Line]] {
+	values := formatWrap_SugarValues(line, outside)
 	value := line.pieces
-	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wrap.flang:147:28 head")
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wrap.flang:154:28 head")
 	subject := (*rt.HeadSlot(value)).kind
 	var starts rt.List[float64]
 	switch subject {
+	case tokenKind_Kind_Decreases:
+		starts = rt.ListOf(1.0)
 	case tokenKind_Kind_Let, tokenKind_Kind_Given:
 		items := formatWrap_OfKind(outside, tokenKind_Kind_Equals)
 		starts = sequence_TakeOntoNumber(items, 1.0, rt.List[float64]{})
@@ -184,7 +200,11 @@ func formatWrap_EnclosedWays(line formatLine_Line, outside rt.List[formatWrap_Sp
 	case tokenKind_Kind_Expected, tokenKind_Kind_Then, tokenKind_Kind_Else, tokenKind_Kind_If, tokenKind_Kind_Match:
 		starts = rt.ListOf(1.0)
 	default:
-		starts = rt.ListOf(0.0)
+		if rt.IsEmpty(values) {
+			starts = rt.ListOf(0.0)
+		} else {
+			starts = rt.List[float64]{}
+		}
 	}
 	tally := 0.0
 	for _, piece := range rt.Items(line.pieces) {
@@ -208,40 +228,81 @@ func formatWrap_EnclosedWays(line formatLine_Line, outside rt.List[formatWrap_Sp
 	opener_3 := formatLine_Piece{opener, rt.ASCII("("), 1.0, opener_2}
 	value_2 := tokenKind_Kind_CloseParen
 	closer := formatLine_Piece{value_2, rt.ASCII(")"), 0.0, opener_2}
-	kept := rt.List[float64]{}
-	kept_2 := rt.Open(kept)
-	for _, start := range rt.Items(starts) {
-		kept_3 := rt.List[formatWrap_Spot]{}
-		kept_4 := rt.Open(kept_3)
-		for _, spot := range rt.Items(outside) {
-			if spot.position > start {
-				kept_4 = rt.Push(kept_4, spot, float64(rt.Len(outside)))
+	mapped := rt.Room[formatWrap_Stretch](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, start := range rt.Items(values) {
+		items_2 := formatWrap_OfKind(outside, tokenKind_Kind_Comma)
+		kept := rt.List[float64]{}
+		kept_2 := rt.Open(kept)
+		for _, one := range rt.Items(items_2) {
+			if one > start {
+				kept_2 = rt.Push(kept_2, one, float64(rt.Len(items_2)))
 			}
 		}
-		if !rt.IsEmpty(formatWrap_Joints(rt.Close(kept_4, kept_3))) {
-			kept_2 = rt.Push(kept_2, start, float64(rt.Len(starts)))
+		commas := rt.Close(kept_2, kept)
+		var chosen float64
+		if rt.IsEmpty(commas) {
+			chosen = ending
+		} else {
+			chosen = rt.Head(commas) - 1.0
+		}
+		mapped_2 = rt.Push(mapped_2, formatWrap_Stretch{start, chosen}, float64(rt.Len(values)))
+	}
+	parts := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[formatWrap_Stretch](float64(rt.Len(starts)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, start_2 := range rt.Items(starts) {
+		mapped_4 = rt.Push(mapped_4, formatWrap_Stretch{start_2, ending}, float64(rt.Len(starts)))
+	}
+	front := rt.Close(mapped_4, mapped_3)
+	var stretches rt.List[formatWrap_Stretch]
+	if rt.IsEmpty(front) {
+		stretches = parts
+	} else {
+		whole := rt.Open(front)
+		for _, x := range rt.Items(parts) {
+			whole = rt.Push(whole, x, float64(rt.Len(parts)))
+		}
+		stretches = rt.Close(whole, front)
+	}
+	kept_3 := rt.List[formatWrap_Stretch]{}
+	kept_4 := rt.Open(kept_3)
+	for _, one_2 := range rt.Items(stretches) {
+		kept_5 := rt.List[formatWrap_Spot]{}
+		kept_6 := rt.Open(kept_5)
+		for _, spot := range rt.Items(outside) {
+			if spot.position > one_2.start {
+				if spot.position <= one_2.ending {
+					kept_6 = rt.Push(kept_6, spot, float64(rt.Len(outside)))
+				}
+			}
+		}
+		if !rt.IsEmpty(formatWrap_Joints(rt.Close(kept_6, kept_5))) {
+			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(stretches)))
 		}
 	}
-	useful := rt.Close(kept_2, kept)
-	mapped := rt.Room[rt.List[formatLine_Line]](float64(rt.Len(useful)))
-	mapped_2 := rt.Open(mapped)
-	for _, start_2 := range rt.Items(useful) {
-		items_2 := line.pieces
-		inside := sequence_DropPiece(sequence_TakeOntoPiece(items_2, ending, rt.List[formatLine_Piece]{}), start_2)
+	useful := rt.Close(kept_4, kept_3)
+	mapped_5 := rt.Room[rt.List[formatLine_Line]](float64(rt.Len(useful)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, stretch := range rt.Items(useful) {
+		start_3 := stretch.start
+		ending_2 := stretch.ending
 		items_3 := line.pieces
-		value_3 := rt.Add(sequence_TakeOntoPiece(items_3, start_2, rt.List[formatLine_Piece]{}), opener_3)
+		inside := sequence_DropPiece(sequence_TakeOntoPiece(items_3, ending_2, rt.List[formatLine_Piece]{}), start_3)
+		items_4 := line.pieces
+		value_3 := rt.Add(sequence_TakeOntoPiece(items_4, start_3, rt.List[formatLine_Piece]{}), opener_3)
 		value_4 := line.margin + 1.0
 		value_5 := formatWrap_FillInside(formatLine_Line{inside, value_4}, opener)
-		value_6 := rt.Prepend(sequence_DropPiece(line.pieces, ending), closer)
+		value_6 := rt.Prepend(sequence_DropPiece(line.pieces, ending_2), closer)
 		value_7 := sequence_FlattenLine(rt.ListOf(rt.ListOf(formatLine_Line{value_3, line.margin}), value_5, rt.ListOf(formatLine_Line{value_6, line.margin})))
-		mapped_2 = rt.Push(mapped_2, value_7, float64(rt.Len(useful)))
+		mapped_6 = rt.Push(mapped_6, value_7, float64(rt.Len(useful)))
 	}
-	return rt.Close(mapped_2, mapped)
+	return rt.Close(mapped_6, mapped_5)
 }
 
 // formatWrap_Fill is «Fill».
 //
-//line wrap.flang:168
+//line wrap.flang:217
 func formatWrap_Fill(line formatLine_Line, positions rt.List[float64], fresh formatLine_Line) rt.List[formatLine_Line] {
 	value := formatWrap_Parts(line, positions)
 	way := rt.List[formatLine_Line]{}
@@ -255,7 +316,7 @@ func formatWrap_Fill(line formatLine_Line, positions rt.List[float64], fresh for
 			longer_2 := formatLine_Line{value_2, longer}
 			holds := formatLine_Width(longer_2) <= 120.0
 			if !holds {
-				rt.Need(!rt.IsEmpty(part), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wrap.flang:176:83 head")
+				rt.Need(!rt.IsEmpty(part), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wrap.flang:225:83 head")
 				piece := (*rt.HeadSlot(part))
 				subject := piece.kind
 				holds = subject == tokenKind_Kind_Invalid
@@ -285,7 +346,7 @@ func formatWrap_Fill(line formatLine_Line, positions rt.List[float64], fresh for
 
 // formatWrap_FillInside is «Fill inside».
 //
-//line wrap.flang:100
+//line wrap.flang:106
 func formatWrap_FillInside(line formatLine_Line, bracket tokenKind_Kind) rt.List[formatLine_Line] {
 	items := formatWrap_Spots(line)
 	kept := rt.List[formatWrap_Spot]{}
@@ -314,7 +375,7 @@ func formatWrap_FillInside(line formatLine_Line, bracket tokenKind_Kind) rt.List
 
 // formatWrap_InsideWidth is «Inside width».
 //
-//line wrap.flang:139
+//line wrap.flang:145
 func formatWrap_InsideWidth(way rt.List[formatLine_Line]) float64 {
 	if rt.IsEmpty(way) {
 		return 0.0
@@ -330,7 +391,7 @@ func formatWrap_InsideWidth(way rt.List[formatLine_Line]) float64 {
 
 // formatWrap_Joints is «Joints».
 //
-//line wrap.flang:107
+//line wrap.flang:113
 func formatWrap_Joints(spots rt.List[formatWrap_Spot]) rt.List[float64] {
 	found := 0.0
 	for _, spot := range rt.Items(spots) {
@@ -404,7 +465,7 @@ func formatWrap_Joints(spots rt.List[formatWrap_Spot]) rt.List[float64] {
 
 // formatWrap_OfKind is «Of kind».
 //
-//line wrap.flang:187
+//line wrap.flang:236
 func formatWrap_OfKind(spots rt.List[formatWrap_Spot], kind tokenKind_Kind) rt.List[float64] {
 	mapped := rt.List[float64]{}
 	mapped_2 := rt.Open(mapped)
@@ -419,7 +480,7 @@ func formatWrap_OfKind(spots rt.List[formatWrap_Spot], kind tokenKind_Kind) rt.L
 
 // formatWrap_OpenUp is «Open up».
 //
-//line wrap.flang:125
+//line wrap.flang:131
 func formatWrap_OpenUp(line formatLine_Line, opener formatWrap_Spot, level rt.List[formatWrap_Spot]) rt.List[formatLine_Line] {
 	kept := rt.List[formatWrap_Spot]{}
 	kept_2 := rt.Open(kept)
@@ -466,7 +527,7 @@ func formatWrap_OpenUp(line formatLine_Line, opener formatWrap_Spot, level rt.Li
 
 // formatWrap_Parts is «Parts».
 //
-//line wrap.flang:181
+//line wrap.flang:230
 func formatWrap_Parts(line formatLine_Line, positions rt.List[float64]) rt.List[rt.List[formatLine_Piece]] {
 	lefts := rt.Prepend(positions, 1.0)
 	rights := rt.Add(positions, float64(rt.Len(line.pieces))+1.0)
@@ -484,9 +545,38 @@ func formatWrap_Parts(line formatLine_Line, positions rt.List[float64]) rt.List[
 	return rt.Close(kept_2, kept)
 }
 
+// formatWrap_PastWord is «Past word».
+//
+//line wrap.flang:210
+func formatWrap_PastWord(line formatLine_Line, word contextualWord_Word) rt.List[float64] {
+	items := rt.ListOf(1.0, 2.0, 3.0)
+	kept := rt.List[float64]{}
+	kept_2 := rt.Open(kept)
+	for _, count := range rt.Items(items) {
+		items_2 := line.pieces
+		if formatWrap_Spells(sequence_TakeOntoPiece(items_2, count, rt.List[formatLine_Piece]{}), word) {
+			kept_2 = rt.Push(kept_2, count, float64(rt.Len(items)))
+		}
+	}
+	return rt.Close(kept_2, kept)
+}
+
+// formatWrap_Spells is «Spells».
+//
+//line wrap.flang:213
+func formatWrap_Spells(pieces rt.List[formatLine_Piece], word contextualWord_Word) bool {
+	value := contextualWord_Spellings(word)
+	mapped := rt.Room[rt.Text](float64(rt.Len(pieces)))
+	mapped_2 := rt.Open(mapped)
+	for _, piece := range rt.Items(pieces) {
+		mapped_2 = rt.Push(mapped_2, piece.text, float64(rt.Len(pieces)))
+	}
+	return flang_MemberListString(value, rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" ")))
+}
+
 // formatWrap_Spots is «Spots».
 //
-//line wrap.flang:37
+//line wrap.flang:38
 func formatWrap_Spots(line formatLine_Line) rt.List[formatWrap_Spot] {
 	items := line.pieces
 	soFar := rt.List[formatWrap_Spot]{}
@@ -497,9 +587,72 @@ func formatWrap_Spots(line formatLine_Line) rt.List[formatWrap_Spot] {
 	return rt.Close(soFar_2, soFar)
 }
 
+// formatWrap_SugarValues is «Sugar values».
+//
+//line wrap.flang:188
+func formatWrap_SugarValues(line formatLine_Line, outside rt.List[formatWrap_Spot]) rt.List[float64] {
+	kept := rt.List[formatWrap_Spot]{}
+	kept_2 := rt.Open(kept)
+	for _, spot := range rt.Items(outside) {
+		value := spot.position
+		value_2 := line.pieces
+		rt.NeedPosition(rt.Len(value_2), value, 1.0, "wrap.flang:190:18 item")
+		if formatWrap_Spells(rt.ListOf((*rt.AtSlot(value_2, rt.Offset(value, 1.0)))), contextualWord_Word_Becomes) {
+			kept_2 = rt.Push(kept_2, spot, float64(rt.Len(outside)))
+		}
+	}
+	updates := rt.Close(kept_2, kept)
+	items := rt.ListOf(contextualWord_Word_While, contextualWord_Word_AtTheEnd, contextualWord_Word_StepsAtMost)
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, word := range rt.Items(items) {
+		value_3 := formatWrap_PastWord(line, word)
+		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(items)))
+	}
+	plain := rt.Close(mapped_2, mapped)
+	value_4 := sequence_FlattenNumber(plain)
+	items_2 := formatWrap_PastWord(line, contextualWord_Word_Always)
+	mapped_3 := rt.Room[float64](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, position := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, position+1.0, float64(rt.Len(items_2)))
+	}
+	word_2 := contextualWord_Word_Keeping
+	mark := tokenKind_Kind_Equals
+	var chosen rt.List[float64]
+	if rt.IsEmpty(formatWrap_PastWord(line, word_2)) {
+		chosen = rt.List[float64]{}
+	} else {
+		chosen = formatWrap_OfKind(outside, mark)
+	}
+	word_3 := contextualWord_Word_ForEach
+	mark_2 := tokenKind_Kind_From
+	var chosen_2 rt.List[float64]
+	if rt.IsEmpty(formatWrap_PastWord(line, word_3)) {
+		chosen_2 = rt.List[float64]{}
+	} else {
+		chosen_2 = formatWrap_OfKind(outside, mark_2)
+	}
+	word_4 := contextualWord_Word_StepsAtMost
+	mark_3 := tokenKind_Kind_Else
+	var chosen_3 rt.List[float64]
+	if rt.IsEmpty(formatWrap_PastWord(line, word_4)) {
+		chosen_3 = rt.List[float64]{}
+	} else {
+		chosen_3 = formatWrap_OfKind(outside, mark_3)
+	}
+	mapped_5 := rt.Room[float64](float64(rt.Len(updates)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, spot_2 := range rt.Items(updates) {
+		mapped_6 = rt.Push(mapped_6, spot_2.position, float64(rt.Len(updates)))
+	}
+	after := sequence_FlattenNumber(rt.ListOf(value_4, rt.Close(mapped_4, mapped_3), chosen, chosen_2, chosen_3, rt.Close(mapped_6, mapped_5)))
+	return sequence_ReverseNumber(after)
+}
+
 // formatWrap_Ways is «Ways».
 //
-//line wrap.flang:22
+//line wrap.flang:23
 func formatWrap_Ways(line formatLine_Line) rt.List[rt.List[formatLine_Line]] {
 	width := formatLine_Width(line)
 	holds_2 := width <= 120.0

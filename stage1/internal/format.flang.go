@@ -104,7 +104,8 @@ func format_Read(file span_File, known unicode_Unicode) maybe_MaybeOfReading {
 	placeless_2 := lexed.diagnostics
 	placeless_3 := lexed.questions
 	placeless_4 := lexer_Lexed{value, placeless, value_2, placeless_2, placeless_3}
-	parsed := parse_ParseLexed(file.path, placeless_4, known)
+	path := file.path
+	parsed := parse_ParseTokens(path, placeless_4, known, false)
 	if span_HasErrors(parsed.diagnostics) || !rt.IsEmpty(parsed.questions) {
 		return maybe_MaybeOfReading{tag: maybe_MaybeOfReading_None}
 	}

@@ -99,8 +99,9 @@ func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_
 	scope_7 := scope.inPremise
 	scope_8 := scope.enclosure
 	scope_9 := scope.depth
-	scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, scope_9, host_3}
-	whole_3 := function_Header(parser_7, &function_Draft{scope_10, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)})
+	scope_10 := scope.optional
+	scope_11 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, scope_9, host_3, scope_10}
+	whole_3 := function_Header(parser_7, &function_Draft{scope_11, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)})
 	draft := whole_3.value
 	parser_8 := whole_3.parser
 	parser_9 := expect_OpenBlock(parser_8, scope, rt.Concat(rt.Counted("the body of «", 13), name.text, rt.Counted("»", 1)))
@@ -501,7 +502,8 @@ func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_Func
 			inner_6 := scope.enclosure
 			inner_7 := scope.depth
 			inner_8 := scope.host
-			inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, true, inner_6, inner_7, inner_8}
+			inner_9 := scope.optional
+			inner_10 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, true, inner_6, inner_7, inner_8, inner_9}
 			stream_3 := parser_5.stream
 			var value_33 *token_Stream
 			if stream_3 != nil {
@@ -510,7 +512,7 @@ func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_Func
 			} else {
 				value_33 = stream_3
 			}
-			whole_5 := expression_Expression(parser_Parser{value_33, parser_5.remarks}, inner_9, grammar)
+			whole_5 := expression_Expression(parser_Parser{value_33, parser_5.remarks}, inner_10, grammar)
 			value_34 := whole_5.value
 			parser_6 := whole_5.parser
 			value_35 := &maybe_MaybeOfExpression{value_34}
@@ -736,7 +738,7 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 		host_3 := value_3.updatable
 		host_4 := &scope_Host{host, host_2, value_4, host_3}
 		value_5 := draft.scope
-		scope := scope_Bind(&scope_Scope{value_5.file, value_5.known, value_5.surface, value_5.locals, value_5.hasCapitalLocal, value_5.inPremise, value_5.enclosure, value_5.depth, host_4}, name.text)
+		scope := scope_Bind(&scope_Scope{value_5.file, value_5.known, value_5.surface, value_5.locals, value_5.hasCapitalLocal, value_5.inPremise, value_5.enclosure, value_5.depth, host_4, value_5.optional}, name.text)
 		value_6 := rt.Add(draft.parameters, parameter)
 		draft_2 := draft.outcome
 		draft_3 := draft.measure

@@ -138,7 +138,7 @@ func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign r
 
 // goPrimitives_Literal is «Literal».
 //
-//line primitive.flang:216
+//line primitive.flang:207
 func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
 	if holds {

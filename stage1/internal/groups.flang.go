@@ -81,11 +81,13 @@ func groups_GroupFrom(all rt.List[groups_Member], imports rt.List[rt.List[float6
 	} else {
 		rivals = imported
 	}
+	own := (*rt.AtSlot(all, rt.Offset(root, 1.0))).own
 	items_2 := symbols_Clashes(rivals)
 	kept_7 := rt.List[sequence_PairOfSymbolAndSymbol]{}
 	kept_8 := rt.Open(kept_7)
 	for _, clash := range rt.Items(items_2) {
-		if !rt.TextSame(clash.left.name.span.file, clash.right.name.span.file) {
+		isRepeat := flang_MemberListSymbol(own, clash.left) && flang_MemberListSymbol(own, clash.right)
+		if !rt.TextSame(clash.left.name.span.file, clash.right.name.span.file) && !isRepeat {
 			kept_8 = rt.Push(kept_8, clash, float64(rt.Len(items_2)))
 		}
 	}
@@ -166,7 +168,7 @@ func groups_Groups(members rt.List[groups_Member]) rt.List[*groups_Group] {
 
 // groups_PlainEdges is «Plain edges».
 //
-//line group.flang:74
+//line group.flang:77
 func groups_PlainEdges(member groups_Member) rt.List[*load_Edge] {
 	items := member.unit.edges
 	kept := rt.List[*load_Edge]{}

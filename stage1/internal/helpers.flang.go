@@ -19,6 +19,12 @@ const (
 	flang_FunctionFromFailureAndFailureToNumber_CompareFailures flang_FunctionFromFailureAndFailureToNumber = iota
 )
 
+type flang_FunctionFromImportToString int32
+
+const (
+	flang_FunctionFromImportToString_ImportName flang_FunctionFromImportToString = iota
+)
+
 type flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression struct {
 	grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
 }
@@ -50,6 +56,12 @@ const (
 	flang_FunctionFromListTermAndListTermToListTerm_Product
 )
 
+type flang_FunctionFromMonadToString int32
+
+const (
+	flang_FunctionFromMonadToString_MonadName flang_FunctionFromMonadToString = iota
+)
+
 type flang_FunctionFromNumberAndNumberToNumber int32
 
 const (
@@ -77,9 +89,21 @@ const (
 	flang_FunctionFromPieceAndPieceToNumber_ComparePieces flang_FunctionFromPieceAndPieceToNumber = iota
 )
 
+type flang_FunctionFromPlanToString int32
+
+const (
+	flang_FunctionFromPlanToString_PlanName flang_FunctionFromPlanToString = iota
+)
+
 type flang_FunctionFromPrimitiveToTerm struct {
 	call lowerOperations_Call
 }
+
+type flang_FunctionFromProcessToString int32
+
+const (
+	flang_FunctionFromProcessToString_ProcessName flang_FunctionFromProcessToString = iota
+)
 
 type flang_FunctionFromProgramAndOptionsAndSettingsToListFile int32
 
@@ -93,6 +117,12 @@ const (
 	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_7
 	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files_8
 	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Image
+)
+
+type flang_FunctionFromRunToString int32
+
+const (
+	flang_FunctionFromRunToString_RunName flang_FunctionFromRunToString = iota
 )
 
 type flang_FunctionFromSampleAndSampleToNumber int32
@@ -131,6 +161,12 @@ const (
 	flang_FunctionFromStringToString_LocalName_4
 	flang_FunctionFromStringToString_LocalName_5
 	flang_FunctionFromStringToString_Spell
+)
+
+type flang_FunctionFromSupervisorToString int32
+
+const (
+	flang_FunctionFromSupervisorToString_SupervisorName flang_FunctionFromSupervisorToString = iota
 )
 
 type flang_FunctionFromTermAndTermToNumber int32
@@ -288,6 +324,56 @@ func flang_EqualClaim(value syntaxTree_Claim, other syntaxTree_Claim) bool {
 			return false
 		}
 		return false
+	}
+	return false
+}
+
+// flang_EqualClass is «equal Class».
+func flang_EqualClass(value *syntaxTree_Class, other *syntaxTree_Class) bool {
+	if value == other {
+		return true
+	}
+	value_2 := value.name
+	other_2 := other.name
+	holds_2 := value_2 == other_2
+	if !holds_2 {
+		holds := rt.TextSame(value_2.text, other_2.text)
+		if holds {
+			value_3 := value_2.span
+			other_3 := other_2.span
+			holds = rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))
+		}
+		holds_2 = holds
+	}
+	if !holds_2 {
+		return false
+	}
+	if !rt.Same(value.isInterface, other.isInterface) {
+		return false
+	}
+	value_4 := value.receiver
+	other_4 := other.receiver
+	holds_4 := value_4 == other_4
+	if !holds_4 {
+		holds_3 := rt.TextSame(value_4.text, other_4.text)
+		if holds_3 {
+			value_5 := value_4.span
+			other_5 := other_4.span
+			holds_3 = rt.NeverSame(value_5, other_5) || (rt.TextSame(value_5.file, other_5.file) && rt.NumberSame(value_5.line, other_5.line) && rt.NumberSame(value_5.column, other_5.column) && rt.NumberSame(value_5.width, other_5.width))
+		}
+		holds_4 = holds_3
+	}
+	if !holds_4 {
+		return false
+	}
+	if !flang_EqualMaybeOfName(value.implemented, other.implemented) {
+		return false
+	}
+	if !flang_EqualListField(value.fields, other.fields) {
+		return false
+	}
+	if flang_EqualListClause(value.invariants, other.invariants) {
+		return flang_EqualListMethod(value.methods, other.methods)
 	}
 	return false
 }
@@ -1615,6 +1701,23 @@ func flang_EqualListClaim(value rt.List[state_Claim], other rt.List[state_Claim]
 	}
 }
 
+// flang_EqualListClass is «equal list Class».
+func flang_EqualListClass(value rt.List[*syntaxTree_Class], other rt.List[*syntaxTree_Class]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualClass(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListClause is «equal list Clause».
 func flang_EqualListClause(value rt.List[syntaxTree_Clause], other rt.List[syntaxTree_Clause]) bool {
 	for {
@@ -2062,6 +2165,41 @@ func flang_EqualListListNumber(value rt.List[rt.List[float64]], other rt.List[rt
 	}
 }
 
+// flang_EqualListLoopOrigin is «equal list Loop origin».
+func flang_EqualListLoopOrigin(value rt.List[syntaxTree_LoopOrigin], other rt.List[syntaxTree_LoopOrigin]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && rt.TextSame(value_2.host, other_2.host)
+		}
+		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
 // flang_EqualListMember is «equal list Member».
 func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member]) bool {
 	for {
@@ -2072,6 +2210,41 @@ func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member
 			return true
 		}
 		if flang_EqualMember((*rt.HeadSlot(value)), (*rt.HeadSlot(other))) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListMethod is «equal list Method».
+func flang_EqualListMethod(value rt.List[syntaxTree_Method], other rt.List[syntaxTree_Method]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		holds_3 := rt.NeverSame(value_2, other_2)
+		if !holds_3 {
+			value_3 := value_2.name
+			other_3 := other_2.name
+			holds_2 := value_3 == other_3
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other_3.text)
+				if holds {
+					value_4 := value_3.span
+					other_4 := other_3.span
+					holds = rt.NeverSame(value_4, other_4) || (rt.TextSame(value_4.file, other_4.file) && rt.NumberSame(value_4.line, other_4.line) && rt.NumberSame(value_4.column, other_4.column) && rt.NumberSame(value_4.width, other_4.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualFunction(value_2.code, other_2.code) && rt.Same(value_2.hasBody, other_2.hasBody)
+		}
+		if holds_3 {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -2977,6 +3150,37 @@ func flang_EqualMaybeOfThreshold(value maybe_MaybeOfThreshold_2, other maybe_May
 	return other.tag == maybe_MaybeOfThreshold_2_None
 }
 
+// flang_EqualMeaning is «equal Meaning».
+func flang_EqualMeaning(value symbols_Meaning, other symbols_Meaning) bool {
+	if rt.NeverSame(value, other) {
+		return true
+	}
+	if value.tag == symbols_Meaning_AType {
+		if other.tag == symbols_Meaning_AType {
+			return rt.NumberSame(value.id, other.id)
+		}
+		return false
+	}
+	if value.tag == symbols_Meaning_AVariant {
+		if other.tag == symbols_Meaning_AVariant {
+			value_2 := value.place
+			other_2 := other.place
+			if rt.NeverSame(value_2, other_2) {
+				return true
+			}
+			if rt.NumberSame(value_2.owner, other_2.owner) {
+				return rt.NumberSame(value_2.position, other_2.position)
+			}
+			return false
+		}
+		return false
+	}
+	if other.tag == symbols_Meaning_AFunction {
+		return rt.NumberSame(value.id_2, other.id_2)
+	}
+	return false
+}
+
 // flang_EqualMember is «equal Member».
 func flang_EqualMember(value jSON_Member, other jSON_Member) bool {
 	if rt.NeverSame(value, other) {
@@ -3066,7 +3270,13 @@ func flang_EqualModule(value *syntaxTree_Module, other *syntaxTree_Module) bool 
 	if !flang_EqualListRun(value.runs, other.runs) {
 		return false
 	}
-	if flang_EqualListString(value.notes, other.notes) {
+	if !flang_EqualListString(value.notes, other.notes) {
+		return false
+	}
+	if !flang_EqualListClass(value.classes, other.classes) {
+		return false
+	}
+	if flang_EqualListLoopOrigin(value.loops, other.loops) {
 		return flang_EqualListString(value.broken, other.broken)
 	}
 	return false
@@ -4327,6 +4537,20 @@ func flang_EqualValue(value *statements_Value, other *statements_Value) bool {
 	return false
 }
 
+// flang_MemberListClass is «member list Class».
+func flang_MemberListClass(value rt.List[*syntaxTree_Class], wanted *syntaxTree_Class) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		if flang_EqualClass(rt.Head(value), wanted) {
+			return true
+		}
+		value = rt.Tail(value)
+		continue
+	}
+}
+
 // flang_MemberListDiagnostic is «member list Diagnostic».
 func flang_MemberListDiagnostic(value rt.List[*span_Diagnostic], wanted *span_Diagnostic) bool {
 	for {
@@ -4491,6 +4715,31 @@ func flang_MemberListMaybeOfString(value rt.List[maybe_MaybeOfString], wanted ma
 	}
 }
 
+// flang_MemberListName is «member list Name».
+func flang_MemberListName(value rt.List[*syntaxTree_Name], wanted *syntaxTree_Name) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		value_2 := rt.Head(value)
+		holds_2 := value_2 == wanted
+		if !holds_2 {
+			holds := rt.TextSame(value_2.text, wanted.text)
+			if holds {
+				value_3 := value_2.span
+				other := wanted.span
+				holds = rt.NeverSame(value_3, other) || (rt.TextSame(value_3.file, other.file) && rt.NumberSame(value_3.line, other.line) && rt.NumberSame(value_3.column, other.column) && rt.NumberSame(value_3.width, other.width))
+			}
+			holds_2 = holds
+		}
+		if holds_2 {
+			return true
+		}
+		value = rt.Tail(value)
+		continue
+	}
+}
+
 // flang_MemberListNumber is «member list number».
 func flang_MemberListNumber(value rt.List[float64], wanted float64) bool {
 	for {
@@ -4574,6 +4823,37 @@ func flang_MemberListString(value rt.List[rt.Text], wanted rt.Text) bool {
 			return false
 		}
 		if rt.TextSame(rt.Head(value), wanted) {
+			return true
+		}
+		value = rt.Tail(value)
+		continue
+	}
+}
+
+// flang_MemberListSymbol is «member list Symbol».
+func flang_MemberListSymbol(value rt.List[*symbols_Symbol], wanted *symbols_Symbol) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		value_2 := rt.Head(value)
+		holds_3 := value_2 == wanted
+		if !holds_3 {
+			value_3 := value_2.name
+			other := wanted.name
+			holds_2 := value_3 == other
+			if !holds_2 {
+				holds := rt.TextSame(value_3.text, other.text)
+				if holds {
+					value_4 := value_3.span
+					other_2 := other.span
+					holds = rt.NeverSame(value_4, other_2) || (rt.TextSame(value_4.file, other_2.file) && rt.NumberSame(value_4.line, other_2.line) && rt.NumberSame(value_4.column, other_2.column) && rt.NumberSame(value_4.width, other_2.width))
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2 && flang_EqualMeaning(value_2.meaning, wanted.meaning) && rt.TextSame(value_2.chosenBy, wanted.chosenBy)
+		}
+		if holds_3 {
 			return true
 		}
 		value = rt.Tail(value)

@@ -104,7 +104,7 @@ func indexNames_Function(view indexNames_View, name *syntaxTree_Reference) rt.Li
 
 // indexNames_Listed is «Listed».
 //
-//line name.flang:110
+//line name.flang:117
 func indexNames_Listed(view indexNames_View, names maybe_MaybeOfListName, prefix rt.List[rt.Text]) rt.List[*index_IndexMention] {
 	fallback := rt.List[*syntaxTree_Name]{}
 	var items rt.List[*syntaxTree_Name]
@@ -228,42 +228,75 @@ func indexNames_OutsideFunctions(view indexNames_View, source *syntaxTree_Module
 		mapped_26 = rt.Push(mapped_26, rt.Close(mapped_28, mapped_27), float64(rt.Len(items_13)))
 	}
 	value_6 := indexNames_Among(actors, sequence_FlattenName(rt.Close(mapped_26, mapped_25)))
-	mapped_29 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(functions)))
+	items_15 := source.runs
+	mapped_29 := rt.Room[rt.List[*syntaxTree_Name]](float64(rt.Len(items_15)))
 	mapped_30 := rt.Open(mapped_29)
+	for _, one_11 := range rt.Items(items_15) {
+		items_16 := one_11.posts
+		mapped_31 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_16)))
+		mapped_32 := rt.Open(mapped_31)
+		for _, post := range rt.Items(items_16) {
+			mapped_32 = rt.Push(mapped_32, post.name, float64(rt.Len(items_16)))
+		}
+		items_17 := one_11.expectations
+		mapped_33 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_17)))
+		mapped_34 := rt.Open(mapped_33)
+		for _, each := range rt.Items(items_17) {
+			mapped_34 = rt.Push(mapped_34, each.subject, float64(rt.Len(items_17)))
+		}
+		value_7 := sequence_ConcatName(rt.Close(mapped_32, mapped_31), rt.Close(mapped_34, mapped_33))
+		mapped_30 = rt.Push(mapped_30, value_7, float64(rt.Len(items_15)))
+	}
+	value_8 := indexNames_Among(actors, sequence_FlattenName(rt.Close(mapped_30, mapped_29)))
+	items_18 := source.classes
+	mapped_35 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_18)))
+	mapped_36 := rt.Open(mapped_35)
+	for _, one_12 := range rt.Items(items_18) {
+		mapped_36 = rt.Push(mapped_36, one_12.name, float64(rt.Len(items_18)))
+	}
+	items_19 := source.classes
+	mapped_37 := rt.Room[maybe_MaybeOfName](float64(rt.Len(items_19)))
+	mapped_38 := rt.Open(mapped_37)
+	for _, one_13 := range rt.Items(items_19) {
+		mapped_38 = rt.Push(mapped_38, one_13.implemented, float64(rt.Len(items_19)))
+	}
+	value_9 := indexNames_Among(rt.Close(mapped_36, mapped_35), sequence_PresentName(rt.Close(mapped_38, mapped_37)))
+	mapped_39 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(functions)))
+	mapped_40 := rt.Open(mapped_39)
 	for _, name_2 := range rt.Items(functions) {
-		value_7 := indexNames_Function(view, name_2)
-		mapped_30 = rt.Push(mapped_30, value_7, float64(rt.Len(functions)))
+		value_10 := indexNames_Function(view, name_2)
+		mapped_40 = rt.Push(mapped_40, value_10, float64(rt.Len(functions)))
 	}
-	value_8 := sequence_FlattenIndexMention(rt.Close(mapped_30, mapped_29))
-	mapped_31 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(types)))
-	mapped_32 := rt.Open(mapped_31)
+	value_11 := sequence_FlattenIndexMention(rt.Close(mapped_40, mapped_39))
+	mapped_41 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(types)))
+	mapped_42 := rt.Open(mapped_41)
 	for _, name_3 := range rt.Items(types) {
-		value_9 := indexNames_Type(view, name_3)
-		mapped_32 = rt.Push(mapped_32, value_9, float64(rt.Len(types)))
+		value_12 := indexNames_Type(view, name_3)
+		mapped_42 = rt.Push(mapped_42, value_12, float64(rt.Len(types)))
 	}
-	value_10 := sequence_FlattenIndexMention(rt.Close(mapped_32, mapped_31))
-	items_15 := source.types
-	mapped_33 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(items_15)))
-	mapped_34 := rt.Open(mapped_33)
-	for _, declaration := range rt.Items(items_15) {
+	value_13 := sequence_FlattenIndexMention(rt.Close(mapped_42, mapped_41))
+	items_20 := source.types
+	mapped_43 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(items_20)))
+	mapped_44 := rt.Open(mapped_43)
+	for _, declaration := range rt.Items(items_20) {
 		subject := declaration.body
 		var chosen rt.List[*index_IndexMention]
 		if subject.tag == syntaxTree_TypeBody_AliasBody {
 			target := subject.target
 			chosen = indexNames_WrittenType(view, target)
 		} else {
-			items_16 := indexNames_FieldsIn(declaration)
-			mapped_35 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(items_16)))
-			mapped_36 := rt.Open(mapped_35)
-			for _, one_11 := range rt.Items(items_16) {
-				value_11 := indexNames_WrittenType(view, one_11.type_)
-				mapped_36 = rt.Push(mapped_36, value_11, float64(rt.Len(items_16)))
+			items_21 := indexNames_FieldsIn(declaration)
+			mapped_45 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(items_21)))
+			mapped_46 := rt.Open(mapped_45)
+			for _, one_14 := range rt.Items(items_21) {
+				value_14 := indexNames_WrittenType(view, one_14.type_)
+				mapped_46 = rt.Push(mapped_46, value_14, float64(rt.Len(items_21)))
 			}
-			chosen = sequence_FlattenIndexMention(rt.Close(mapped_36, mapped_35))
+			chosen = sequence_FlattenIndexMention(rt.Close(mapped_46, mapped_45))
 		}
-		mapped_34 = rt.Push(mapped_34, chosen, float64(rt.Len(items_15)))
+		mapped_44 = rt.Push(mapped_44, chosen, float64(rt.Len(items_20)))
 	}
-	return sequence_FlattenIndexMention(rt.ListOf(selected, value_4, value_5, value_6, value_8, value_10, sequence_FlattenIndexMention(rt.Close(mapped_34, mapped_33))))
+	return sequence_FlattenIndexMention(rt.ListOf(selected, value_4, value_5, value_6, value_8, value_9, value_11, value_13, sequence_FlattenIndexMention(rt.Close(mapped_44, mapped_43))))
 }
 
 // indexNames_Type is «Type».

@@ -8,11 +8,11 @@ var _ rt.Null
 
 // indexTask_Index is «Index».
 //
-//line task.flang:45
+//line task.flang:48
 func indexTask_Index(program *linked_Linked, checked *program_Program, sheets rt.List[*rows_Sheet]) *index_SourceIndex {
 	last := float64(rt.Len(program.modules))
 	value := program.modules
-	rt.NeedPosition(rt.Len(value), last, 1.0, "task.flang:49:19 item")
+	rt.NeedPosition(rt.Len(value), last, 1.0, "task.flang:52:19 item")
 	unit := rt.At(value, rt.Offset(last, 1.0))
 	view := unit.scope
 	view_2 := indexNames_View{program, view}
@@ -104,85 +104,115 @@ func indexTask_Index(program *linked_Linked, checked *program_Program, sheets rt
 		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
 	}
 	functions := rt.Close(mapped_4, mapped_3)
+	items_4 := program.modules
+	mapped_7 := rt.Room[*syntaxTree_Module](float64(rt.Len(items_4)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_2 := range rt.Items(items_4) {
+		mapped_8 = rt.Push(mapped_8, one_2.source, float64(rt.Len(items_4)))
+	}
+	sources := rt.Close(mapped_8, mapped_7)
+	mapped_9 := rt.Room[rt.List[*syntaxTree_Name]](float64(rt.Len(sources)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, one_3 := range rt.Items(sources) {
+		items_5 := one_3.loops
+		mapped_11 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_5)))
+		mapped_12 := rt.Open(mapped_11)
+		for _, origin := range rt.Items(items_5) {
+			mapped_12 = rt.Push(mapped_12, origin.name, float64(rt.Len(items_5)))
+		}
+		mapped_10 = rt.Push(mapped_10, rt.Close(mapped_12, mapped_11), float64(rt.Len(sources)))
+	}
+	loops := sequence_FlattenName(rt.Close(mapped_10, mapped_9))
 	lefts_2 := program.types
 	rights_2 := checked.declarations
-	items_4 := sequence_ZipOntoOwnedOfTypeDeclarationDeclaration(lefts_2, rights_2, rt.List[sequence_PairOfOwnedOfTypeDeclarationAndDeclaration]{})
-	mapped_7 := rt.Room[rt.List[*index_IndexEntry]](float64(rt.Len(items_4)))
-	mapped_8 := rt.Open(mapped_7)
-	for _, pair := range rt.Items(items_4) {
-		value_19 := indexDescriptions_Type(site_2, pair.left.declaration, pair.right)
-		mapped_8 = rt.Push(mapped_8, value_19, float64(rt.Len(items_4)))
-	}
-	types := rt.Close(mapped_8, mapped_7)
-	kept := rt.List[*rows_Row]{}
+	items_6 := sequence_ZipOntoOwnedOfTypeDeclarationDeclaration(lefts_2, rights_2, rt.List[sequence_PairOfOwnedOfTypeDeclarationAndDeclaration]{})
+	kept := rt.List[sequence_PairOfOwnedOfTypeDeclarationAndDeclaration]{}
 	kept_2 := rt.Open(kept)
-	for _, row_2 := range rt.Items(allRows) {
-		if rt.TextSame(row_2.span.file, unit.source.file) {
-			kept_2 = rt.Push(kept_2, row_2, float64(rt.Len(allRows)))
+	for _, pair := range rt.Items(items_6) {
+		if !flang_MemberListName(loops, pair.left.declaration.name) {
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items_6)))
 		}
 	}
-	ownRows := rt.Close(kept_2, kept)
-	items_5 := program.modules
-	mapped_9 := rt.Room[rt.List[*index_IndexEntry]](float64(rt.Len(items_5)))
-	mapped_10 := rt.Open(mapped_9)
-	for _, one_2 := range rt.Items(items_5) {
-		value_20 := indexDescriptions_Module(one_2.source)
-		mapped_10 = rt.Push(mapped_10, value_20, float64(rt.Len(items_5)))
-	}
-	value_21 := sequence_FlattenIndexEntry(rt.Close(mapped_10, mapped_9))
-	value_22 := sequence_FlattenIndexEntry(types)
-	mapped_11 := rt.Room[rt.List[*index_IndexEntry]](float64(rt.Len(functions)))
-	mapped_12 := rt.Open(mapped_11)
-	for _, one_3 := range rt.Items(functions) {
-		mapped_12 = rt.Push(mapped_12, one_3.entries, float64(rt.Len(functions)))
-	}
-	value_23 := sequence_FlattenIndexEntry(rt.ListOf(value_21, value_22, sequence_FlattenIndexEntry(rt.Close(mapped_12, mapped_11))))
-	value_24 := indexNames_OutsideFunctions(view_2, unit.source)
-	mapped_13 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(functions)))
+	written := rt.Close(kept_2, kept)
+	mapped_13 := rt.Room[rt.List[*index_IndexEntry]](float64(rt.Len(written)))
 	mapped_14 := rt.Open(mapped_13)
-	for _, one_4 := range rt.Items(functions) {
-		mapped_14 = rt.Push(mapped_14, one_4.mentions, float64(rt.Len(functions)))
+	for _, pair_2 := range rt.Items(written) {
+		value_19 := indexDescriptions_Type(site_2, pair_2.left.declaration, pair_2.right)
+		mapped_14 = rt.Push(mapped_14, value_19, float64(rt.Len(written)))
 	}
-	value_25 := rt.Close(mapped_14, mapped_13)
-	value_26 := sequence_FlattenIndexMention(rt.Prepend(value_25, value_24))
-	whole_2 := rt.List[*index_IndexNote]{}
+	types := rt.Close(mapped_14, mapped_13)
+	kept_3 := rt.List[*rows_Row]{}
+	kept_4 := rt.Open(kept_3)
+	for _, row_2 := range rt.Items(allRows) {
+		if rt.TextSame(row_2.span.file, unit.source.file) {
+			kept_4 = rt.Push(kept_4, row_2, float64(rt.Len(allRows)))
+		}
+	}
+	ownRows := rt.Close(kept_4, kept_3)
+	items_7 := program.modules
+	mapped_15 := rt.Room[rt.List[*index_IndexEntry]](float64(rt.Len(items_7)))
+	mapped_16 := rt.Open(mapped_15)
+	for _, one_4 := range rt.Items(items_7) {
+		value_20 := indexDescriptions_Module(one_4.source)
+		mapped_16 = rt.Push(mapped_16, value_20, float64(rt.Len(items_7)))
+	}
+	value_21 := sequence_FlattenIndexEntry(rt.Close(mapped_16, mapped_15))
+	value_22 := sequence_FlattenIndexEntry(types)
+	mapped_17 := rt.Room[rt.List[*index_IndexEntry]](float64(rt.Len(functions)))
+	mapped_18 := rt.Open(mapped_17)
+	for _, one_5 := range rt.Items(functions) {
+		mapped_18 = rt.Push(mapped_18, one_5.entries, float64(rt.Len(functions)))
+	}
+	whole_2 := sequence_FlattenIndexEntry(rt.ListOf(value_21, value_22, sequence_FlattenIndexEntry(rt.Close(mapped_18, mapped_17))))
+	value_23 := indexNames_OutsideFunctions(view_2, unit.source)
+	mapped_19 := rt.Room[rt.List[*index_IndexMention]](float64(rt.Len(functions)))
+	mapped_20 := rt.Open(mapped_19)
+	for _, one_6 := range rt.Items(functions) {
+		mapped_20 = rt.Push(mapped_20, one_6.mentions, float64(rt.Len(functions)))
+	}
+	value_24 := rt.Close(mapped_20, mapped_19)
+	whole_3 := sequence_FlattenIndexMention(rt.Prepend(value_24, value_23))
+	whole_4 := rt.List[*index_IndexNote]{}
 	for _, row_3 := range rt.Items(ownRows) {
-		items_6 := row_3.sites
-		mapped_15 := rt.Room[*index_IndexNote](float64(rt.Len(items_6)))
-		mapped_16 := rt.Open(mapped_15)
-		for _, one_5 := range rt.Items(items_6) {
+		items_8 := row_3.sites
+		mapped_21 := rt.Room[*index_IndexNote](float64(rt.Len(items_8)))
+		mapped_22 := rt.Open(mapped_21)
+		for _, one_7 := range rt.Items(items_8) {
 			var status rt.Text
-			if one_5.guarded {
+			if one_7.guarded {
 				status = rt.ASCII("guarded")
 			} else {
 				status = rt.ASCII("proved")
 			}
-			text := rt.Concat(sites_KindName(one_5.hazard), rt.ASCII(" "), status, rt.ASCII(" ("), one_5.reason, rt.ASCII("): "), one_5.detail)
-			mapped_16 = rt.Push(mapped_16, &index_IndexNote{one_5.span, text}, float64(rt.Len(items_6)))
+			text := rt.Concat(sites_KindName(one_7.hazard), rt.ASCII(" "), status, rt.ASCII(" ("), one_7.reason, rt.ASCII("): "), one_7.detail)
+			mapped_22 = rt.Push(mapped_22, &index_IndexNote{one_7.span, text}, float64(rt.Len(items_8)))
 		}
-		part := rt.Close(mapped_16, mapped_15)
-		if rt.IsEmpty(whole_2) {
-			whole_2 = part
+		part := rt.Close(mapped_22, mapped_21)
+		if rt.IsEmpty(whole_4) {
+			whole_4 = part
 		} else {
-			whole_3 := rt.Open(whole_2)
+			whole_5 := rt.Open(whole_4)
 			for _, x := range rt.Items(part) {
-				whole_3 = rt.Push(whole_3, x, float64(rt.Len(part)))
+				whole_5 = rt.Push(whole_5, x, float64(rt.Len(part)))
 			}
-			whole_2 = rt.Close(whole_3, whole_2)
+			whole_4 = rt.Close(whole_5, whole_4)
 		}
 	}
-	mapped_17 := rt.Room[*index_IndexNote](float64(rt.Len(ownRows)))
-	mapped_18 := rt.Open(mapped_17)
+	mapped_23 := rt.Room[*index_IndexNote](float64(rt.Len(ownRows)))
+	mapped_24 := rt.Open(mapped_23)
 	for _, row_4 := range rt.Items(ownRows) {
-		value_27 := indexDescriptions_Guards(row_4)
-		mapped_18 = rt.Push(mapped_18, value_27, float64(rt.Len(ownRows)))
+		value_25 := indexDescriptions_Guards(row_4)
+		mapped_24 = rt.Push(mapped_24, value_25, float64(rt.Len(ownRows)))
 	}
-	return &index_SourceIndex{value_23, value_26, whole_2, rt.Close(mapped_18, mapped_17), indexTask_Offers(program, unit)}
+	whole_6 := rt.Close(mapped_24, mapped_23)
+	whole_7 := indexTask_Offers(program, unit)
+	whole_8 := &index_SourceIndex{whole_2, whole_3, whole_4, whole_6, whole_7}
+	return indexSugar_AsWritten(whole_8, unit.source, sources)
 }
 
 // indexTask_Offers is «Offers».
 //
-//line task.flang:81
+//line task.flang:89
 func indexTask_Offers(program *linked_Linked, unit *linked_Module) rt.List[index_IndexOffer] {
 	items := unit.scope.layers
 	mapped := rt.Room[rt.List[index_IndexOffer]](float64(rt.Len(items)))
@@ -202,8 +232,8 @@ func indexTask_Offers(program *linked_Linked, unit *linked_Module) rt.List[index
 	}
 	qualified := rt.Close(mapped_4, mapped_3)
 	items_3 := keyword_Phrases()
-	mapped_5 := rt.List[index_IndexOffer]{}
-	mapped_6 := rt.Open(mapped_5)
+	kept := rt.List[keyword_Phrase]{}
+	kept_2 := rt.Open(kept)
 	for _, phrase := range rt.Items(items_3) {
 		surface := unit.source.surface
 		value_3 := phrase.surface
@@ -213,26 +243,54 @@ func indexTask_Offers(program *linked_Linked, unit *linked_Module) rt.List[index
 			holds = subject == syntaxTree_Surface_Mixed
 		}
 		if holds {
-			mapped_6 = rt.Push(mapped_6, index_IndexOffer(&index_IndexOffer_KeywordOffer{phrase.spelling}), float64(rt.Len(items_3)))
+			kept_2 = rt.Push(kept_2, phrase, float64(rt.Len(items_3)))
 		}
 	}
-	words := rt.Close(mapped_6, mapped_5)
-	var chosen rt.List[rt.List[index_IndexOffer]]
+	phrases := rt.Close(kept_2, kept)
+	subject_2 := unit.source.surface
+	column := rt.Choose(subject_2 == syntaxTree_Surface_Russian, 1.0, 2.0)
+	items_4 := contextualWord_All()
+	mapped_5 := rt.Room[maybe_MaybeOfString](float64(rt.Len(items_4)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, word := range rt.Items(items_4) {
+		items_5 := contextualWord_Spellings(word)
+		var chosen maybe_MaybeOfString
+		if rt.NumberSame(rt.Modulo(column, 1.0), 0.0) && (column >= 1.0) && (column <= float64(rt.Len(items_5))) {
+			chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_5, rt.Offset(column, 1.0))}
+		} else {
+			chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		}
+		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(items_4)))
+	}
+	contextual := rt.Close(mapped_6, mapped_5)
+	mapped_7 := rt.Room[rt.Text](float64(rt.Len(phrases)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, phrase_2 := range rt.Items(phrases) {
+		mapped_8 = rt.Push(mapped_8, phrase_2.spelling, float64(rt.Len(phrases)))
+	}
+	spellings := sequence_ConcatString(rt.Close(mapped_8, mapped_7), sequence_PresentString(contextual))
+	mapped_9 := rt.Room[index_IndexOffer](float64(rt.Len(spellings)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, text := range rt.Items(spellings) {
+		mapped_10 = rt.Push(mapped_10, index_IndexOffer(&index_IndexOffer_KeywordOffer{text}), float64(rt.Len(spellings)))
+	}
+	spelled := rt.Close(mapped_10, mapped_9)
+	var chosen_2 rt.List[rt.List[index_IndexOffer]]
 	if rt.IsEmpty(bare) {
-		chosen = qualified
+		chosen_2 = qualified
 	} else {
 		whole := rt.Open(bare)
 		for _, x := range rt.Items(qualified) {
 			whole = rt.Push(whole, x, float64(rt.Len(qualified)))
 		}
-		chosen = rt.Close(whole, bare)
+		chosen_2 = rt.Close(whole, bare)
 	}
-	return sequence_FlattenIndexOffer(rt.Add(chosen, words))
+	return sequence_FlattenIndexOffer(rt.Add(chosen_2, spelled))
 }
 
 // indexTask_OffersIn is «Offers in».
 //
-//line task.flang:89
+//line task.flang:100
 func indexTask_OffersIn(program *linked_Linked, table linked_Names, prefix rt.Text) rt.List[index_IndexOffer] {
 	table_2 := table.functions
 	items := map_EntriesOntoStringNumber(table_2, rt.List[map_EntryOfStringAndNumber]{})
@@ -242,7 +300,7 @@ func indexTask_OffersIn(program *linked_Linked, table linked_Names, prefix rt.Te
 		name := entry.key
 		value := entry.value
 		value_2 := program.functions
-		rt.NeedPosition(rt.Len(value_2), value, 1.0, "task.flang:93:42 item")
+		rt.NeedPosition(rt.Len(value_2), value, 1.0, "task.flang:104:42 item")
 		target := rt.At(value_2, rt.Offset(value, 1.0)).declaration.name.span
 		mapped_2 = rt.Push(mapped_2, index_IndexOffer(&index_IndexOffer_NameOffer{rt.Concat(prefix, rt.Counted("«", 1), name, rt.Counted("»", 1)), target}), float64(rt.Len(items)))
 	}
@@ -255,7 +313,7 @@ func indexTask_OffersIn(program *linked_Linked, table linked_Names, prefix rt.Te
 		name_2 := entry_2.key
 		value_3 := entry_2.value
 		value_4 := program.types
-		rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "task.flang:95:42 item")
+		rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "task.flang:106:42 item")
 		target_2 := rt.At(value_4, rt.Offset(value_3, 1.0)).declaration.name.span
 		mapped_4 = rt.Push(mapped_4, index_IndexOffer(&index_IndexOffer_NameOffer{rt.Concat(prefix, rt.Counted("«", 1), name_2, rt.Counted("»", 1)), target_2}), float64(rt.Len(items_2)))
 	}

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // inputTask_Ask is «Ask».
 //
-//line input.flang:62
+//line input.flang:67
 func inputTask_Ask(questions rt.List[unicode_Question]) request_TaskStep {
 	mapped := rt.Room[workspace_Need](float64(rt.Len(questions)))
 	mapped_2 := rt.Open(mapped)
@@ -28,7 +28,7 @@ func inputTask_Ask(questions rt.List[unicode_Question]) request_TaskStep {
 
 // inputTask_Evaluate is «Evaluate».
 //
-//line input.flang:137
+//line input.flang:122
 func inputTask_Evaluate(job *jobs_Job, settings *project_Settings) request_Outcome {
 	typed := analyse_Typed(job.entry, job.loaded, job.base)
 	subject := typed.program
@@ -50,7 +50,7 @@ func inputTask_Evaluate(job *jobs_Job, settings *project_Settings) request_Outco
 			if holds {
 				listed_2 := subject_2.(*expressions_Form_Let).value
 				value := expressions_Children(listed_2)
-				rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "input.flang:133:24 head")
+				rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "input.flang:118:24 head")
 				value_2 := rt.Head(value)
 				value_3 := one.result
 				value_4 := value_2.type_
@@ -107,125 +107,9 @@ func inputTask_Evaluate(job *jobs_Job, settings *project_Settings) request_Outco
 	return request_Outcome{sequence_ConcatDiagnostic(analysis.diagnostics, late), product_3}
 }
 
-// inputTask_Extend is «Extend».
-//
-//line input.flang:89
-func inputTask_Extend(unit *syntaxTree_Module, content phrases_Content) *syntaxTree_Module {
-	if content.tag == phrases_Content_NoContent {
-		return unit
-	}
-	if content.tag == phrases_Content_Value {
-		expression := content.expression
-		name := rt.Counted("» the value of the latest input", 31)
-		name_2 := expression.span
-		name_3 := &syntaxTree_Name{name, name_2}
-		value := rt.ListOf(expression)
-		value_2 := syntaxTree_Form(&syntaxTree_Form_List{value})
-		listed := expression.span
-		listed_2 := &syntaxTree_Expression{value_2, listed}
-		value_3 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
-		value_4 := syntaxTree_Form(&syntaxTree_Form_Literal{value_3})
-		nothing := expression.span
-		nothing_2 := &syntaxTree_Expression{value_4, nothing}
-		value_5 := rt.List[*syntaxTree_Name]{}
-		value_6 := rt.List[syntaxTree_Parameter]{}
-		value_7 := syntaxTree_Type(&syntaxTree_Type_NullType{})
-		value_8 := (*maybe_MaybeOfExpression)(nil)
-		value_9 := rt.List[syntaxTree_Clause]{}
-		value_10 := rt.List[syntaxTree_Clause]{}
-		value_11 := rt.List[syntaxTree_Example]{}
-		value_12 := syntaxTree_Form(&syntaxTree_Form_Let{name_3, listed_2, nothing_2})
-		value_13 := &syntaxTree_Expression{value_12, expression.span}
-		value_14 := &syntaxTree_Function{name_3, false, value_5, value_6, value_7, value_8, value_9, value_10, value_11, value_13}
-		value_15 := unit.functions
-		value_16 := rt.Add(value_15, value_14)
-		return &syntaxTree_Module{unit.file, unit.name, unit.surface, unit.offered, unit.imports, unit.base, unit.types, value_16, unit.monads, unit.plans, unit.processes, unit.supervisors, unit.runs, unit.notes, unit.broken}
-	}
-	more := content.unit
-	items := more.imports
-	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, one := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, one.name.text, float64(rt.Len(items)))
-	}
-	modules := rt.Close(mapped_2, mapped)
-	items_2 := more.types
-	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, one_2 := range rt.Items(items_2) {
-		mapped_4 = rt.Push(mapped_4, one_2.name.text, float64(rt.Len(items_2)))
-	}
-	types := rt.Close(mapped_4, mapped_3)
-	items_3 := more.functions
-	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_3)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, one_3 := range rt.Items(items_3) {
-		mapped_6 = rt.Push(mapped_6, one_3.name.text, float64(rt.Len(items_3)))
-	}
-	functions := rt.Close(mapped_6, mapped_5)
-	items_4 := unit.imports
-	kept := rt.List[syntaxTree_Import]{}
-	kept_2 := rt.Open(kept)
-	for _, one_4 := range rt.Items(items_4) {
-		if !flang_MemberListString(modules, one_4.name.text) {
-			kept_2 = rt.Push(kept_2, one_4, float64(rt.Len(items_4)))
-		}
-	}
-	keptImports := rt.Close(kept_2, kept)
-	items_5 := unit.types
-	kept_3 := rt.List[*syntaxTree_TypeDeclaration]{}
-	kept_4 := rt.Open(kept_3)
-	for _, one_5 := range rt.Items(items_5) {
-		if !flang_MemberListString(types, one_5.name.text) {
-			kept_4 = rt.Push(kept_4, one_5, float64(rt.Len(items_5)))
-		}
-	}
-	keptTypes := rt.Close(kept_4, kept_3)
-	items_6 := unit.functions
-	kept_5 := rt.List[*syntaxTree_Function]{}
-	kept_6 := rt.Open(kept_5)
-	for _, one_6 := range rt.Items(items_6) {
-		if !flang_MemberListString(functions, one_6.name.text) {
-			kept_6 = rt.Push(kept_6, one_6, float64(rt.Len(items_6)))
-		}
-	}
-	keptFunctions := rt.Close(kept_6, kept_5)
-	value_17 := sequence_ConcatImport(keptImports, more.imports)
-	value_18 := sequence_ConcatTypeDeclaration(keptTypes, more.types)
-	value_19 := sequence_ConcatFunction_2(keptFunctions, more.functions)
-	value_20 := sequence_ConcatMonad(unit.monads, more.monads)
-	front := unit.plans
-	back := more.plans
-	var value_21 rt.List[syntaxTree_Plan]
-	if rt.IsEmpty(front) {
-		value_21 = back
-	} else {
-		whole := rt.Open(front)
-		for _, x := range rt.Items(back) {
-			whole = rt.Push(whole, x, float64(rt.Len(back)))
-		}
-		value_21 = rt.Close(whole, front)
-	}
-	value_22 := sequence_ConcatProcess(unit.processes, more.processes)
-	value_23 := sequence_ConcatSupervisor(unit.supervisors, more.supervisors)
-	front_2 := unit.runs
-	back_2 := more.runs
-	var value_24 rt.List[*syntaxTree_Run]
-	if rt.IsEmpty(front_2) {
-		value_24 = back_2
-	} else {
-		whole_2 := rt.Open(front_2)
-		for _, x_2 := range rt.Items(back_2) {
-			whole_2 = rt.Push(whole_2, x_2, float64(rt.Len(back_2)))
-		}
-		value_24 = rt.Close(whole_2, front_2)
-	}
-	return &syntaxTree_Module{unit.file, unit.name, unit.surface, unit.offered, value_17, unit.base, value_18, value_19, value_20, value_21, value_22, value_23, value_24, unit.notes, unit.broken}
-}
-
 // inputTask_PrepareInput is «Prepare input».
 //
-//line input.flang:25
+//line input.flang:26
 func inputTask_PrepareInput(request *request_Request, workspace workspace_Workspace, opened maybe_MaybeOfJob, settings *project_Settings, earlier rt.List[span_File], latest span_File) request_TaskStep {
 	last := phrases_Input(latest, workspace.unicode)
 	mapped := rt.Room[phrases_Phrase](float64(rt.Len(earlier)))
@@ -251,7 +135,8 @@ func inputTask_PrepareInput(request *request_Request, workspace workspace_Worksp
 	known := workspace.unicode
 	file_2 := rt.ASCII("<session>")
 	file_3 := span_File{file_2, rt.ASCII("")}
-	blank := parse_ParseLexed(file_2, lexer_Lex(file_3, known), known)
+	lexed := lexer_Lex(file_3, known)
+	blank := parse_ParseTokens(file_2, lexed, known, false)
 	var start parse_ParsedFile
 	if opened.tag == maybe_MaybeOfJob_None {
 		start = blank
@@ -283,34 +168,81 @@ func inputTask_PrepareInput(request *request_Request, workspace workspace_Worksp
 			start = parse_ParsedFile{value_3, own, blank.questions}
 		}
 	}
-	value_4 := start.tree
-	value_5 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
-	soFar := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_5, value_4.imports, value_4.base, value_4.types, value_4.functions, value_4.monads, value_4.plans, value_4.processes, value_4.supervisors, value_4.runs, value_4.notes, value_4.broken}
-	for _, phrase_2 := range rt.Items(all) {
-		soFar = inputTask_Extend(soFar, phrase_2.content)
+	whole := rt.List[*syntaxTree_Module]{}
+	for _, one_2 := range rt.Items(all) {
+		subject_2 := one_2.content
+		var chosen rt.List[*syntaxTree_Module]
+		if subject_2.tag == phrases_Content_Declarations {
+			unit_2 := subject_2.unit
+			chosen = rt.ListOf(unit_2)
+		} else {
+			chosen = rt.List[*syntaxTree_Module]{}
+		}
+		if rt.IsEmpty(whole) {
+			whole = chosen
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(chosen) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(chosen)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
-	value_6 := sequence_ConcatDiagnostic(start.diagnostics, last.diagnostics)
+	joined := sessionModule_Join(start.tree, whole)
+	subject_3 := last.content
+	var unit_3 *syntaxTree_Module
+	if subject_3.tag == phrases_Content_Value {
+		expression := subject_3.expression
+		value_4 := joined.unit
+		name := rt.Counted("» the value of the latest input", 31)
+		name_2 := expression.span
+		name_3 := &syntaxTree_Name{name, name_2}
+		value_5 := rt.ListOf(expression)
+		value_6 := syntaxTree_Form(&syntaxTree_Form_List{value_5})
+		listed := expression.span
+		listed_2 := &syntaxTree_Expression{value_6, listed}
+		value_7 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		value_8 := syntaxTree_Form(&syntaxTree_Form_Literal{value_7})
+		nothing := expression.span
+		nothing_2 := &syntaxTree_Expression{value_8, nothing}
+		value_9 := rt.List[*syntaxTree_Name]{}
+		value_10 := rt.List[syntaxTree_Parameter]{}
+		value_11 := syntaxTree_Type(&syntaxTree_Type_NullType{})
+		value_12 := (*maybe_MaybeOfExpression)(nil)
+		value_13 := rt.List[syntaxTree_Clause]{}
+		value_14 := rt.List[syntaxTree_Clause]{}
+		value_15 := rt.List[syntaxTree_Example]{}
+		value_16 := syntaxTree_Form(&syntaxTree_Form_Let{name_3, listed_2, nothing_2})
+		value_17 := &syntaxTree_Expression{value_16, expression.span}
+		value_18 := &syntaxTree_Function{name_3, false, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_17}
+		value_19 := joined.unit.functions
+		value_20 := rt.Add(value_19, value_18)
+		unit_3 = &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_4.base, value_4.types, value_20, value_4.monads, value_4.plans, value_4.processes, value_4.supervisors, value_4.runs, value_4.notes, value_4.classes, value_4.loops, value_4.broken}
+	} else {
+		unit_3 = joined.unit
+	}
+	diagnostics_2 := sequence_FlattenDiagnostic(rt.ListOf(start.diagnostics, last.diagnostics, joined.diagnostics))
 	parsed := start.questions
-	parsed_2 := parse_ParsedFile{soFar, value_6, parsed}
-	path := soFar.file
+	parsed_2 := parse_ParsedFile{unit_3, diagnostics_2, parsed}
+	path := unit_3.file
 	lookup := span_File{path, rt.ASCII("")}
 	lookup_2 := workspace_Lookup{tag: workspace_Lookup_Found, file: rt.Box(lookup)}
 	table := workspace.files
 	files := map_InsertStringLookup(table, path, lookup_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	table_2 := workspace.parsed
-	value_7 := map_InsertStringParsedFile(table_2, path, parsed_2, flang_FunctionFromStringAndStringToNumber_Compare)
-	loaded := load_Load(workspace_Workspace{files, workspace.places, workspace.library, workspace.unicode, value_7}, soFar.file, rt.ListOf(rt.ASCII("serve")))
+	value_21 := map_InsertStringParsedFile(table_2, path, parsed_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	loaded := load_Load(workspace_Workspace{files, workspace.places, workspace.library, workspace.unicode, value_21}, unit_3.file, rt.ListOf(rt.ASCII("serve")))
 	base := request.base
 	fast := request.fast
 	audits := request.audits
 	policy := request.policy
-	job_2 := soFar.file
+	job_2 := unit_3.file
 	job_3 := &jobs_Job{job_2, loaded, base, fast, audits, policy}
 	if !rt.IsEmpty(loaded.needs) {
 		return request_TaskStep{tag: request_TaskStep_TaskWaits, needs: loaded.needs}
 	}
-	subject_2 := last.content
-	if subject_2.tag == phrases_Content_Value {
+	subject_4 := last.content
+	if subject_4.tag == phrases_Content_Value {
 		return request_TaskStep{tag: request_TaskStep_TaskEnds, outcome: rt.Box(inputTask_Evaluate(job_3, settings))}
 	}
 	return request_TaskStep{tag: request_TaskStep_TaskEnds, outcome: rt.Box(testTask_PrepareTests(rt.ListOf(job_3), settings, false))}

@@ -13,8 +13,8 @@ type interface_Expansion struct {
 
 // interface_AsMember is «As member».
 //
-//line interface.flang:130
-func interface_AsMember(interface_ *class_Class, class *class_Class, part *syntaxTree_Expression) *syntaxTree_Expression {
+//line interface.flang:131
+func interface_AsMember(interface_ *syntaxTree_Class, class *syntaxTree_Class, part *syntaxTree_Expression) *syntaxTree_Expression {
 	if flang_MemberListString(mention_ReadNames(part), interface_.receiver.text) {
 		name := interface_.receiver
 		origin := class.name
@@ -37,8 +37,8 @@ func interface_AsMember(interface_ *class_Class, class *class_Class, part *synta
 
 // interface_Class is «Class».
 //
-//line interface.flang:27
-func interface_Class(done interface_Expansion, class *class_Class, declared rt.List[*class_Class], isComplete bool) interface_Expansion {
+//line interface.flang:28
+func interface_Class(done interface_Expansion, class *syntaxTree_Class, declared rt.List[*syntaxTree_Class], isComplete bool) interface_Expansion {
 	body := class.fields
 	body_2 := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_RecordBody, fields: body}
 	declared_2 := class.name
@@ -59,11 +59,13 @@ func interface_Class(done interface_Expansion, class *class_Class, declared rt.L
 	value_13 := value.supervisors
 	value_14 := value.runs
 	value_15 := value.notes
-	value_16 := value.broken
-	value_17 := &syntaxTree_Module{value_3, value_4, value_5, value_6, value_7, value_8, value_2, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16}
+	value_16 := value.classes
+	value_17 := value.loops
+	value_18 := value.broken
+	value_19 := &syntaxTree_Module{value_3, value_4, value_5, value_6, value_7, value_8, value_2, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18}
 	done_2 := done.diagnostics
-	done_3 := interface_Expansion{value_17, done_2}
-	kept := rt.List[*class_Class]{}
+	done_3 := interface_Expansion{value_19, done_2}
+	kept := rt.List[*syntaxTree_Class]{}
 	kept_2 := rt.Open(kept)
 	for _, one := range rt.Items(declared) {
 		holds_2 := one.isInterface
@@ -71,8 +73,8 @@ func interface_Class(done interface_Expansion, class *class_Class, declared rt.L
 			subject := class.implemented
 			holds := subject.tag == maybe_MaybeOfName_Some
 			if holds {
-				value_18 := subject.value
-				holds = rt.TextSame(value_18.text, one.name.text)
+				value_20 := subject.value
+				holds = rt.TextSame(value_20.text, one.name.text)
 			}
 			holds_2 = holds
 		}
@@ -91,49 +93,53 @@ func interface_Class(done interface_Expansion, class *class_Class, declared rt.L
 			if holds_3 {
 				wanted := rt.Head(subject_3)
 				one_2 := wanted.code
-				value_19 := interface_Header(one_2, one_2.name)
-				holds_3 = flang_EqualListParameter(value_19, interface_Header(code, one_2.name))
+				value_21 := interface_Header(one_2, one_2.name)
+				holds_3 = flang_EqualListParameter(value_21, interface_Header(code, one_2.name))
 			}
 			if holds_3 {
 				wanted_2 := rt.Head(subject_3)
 				code_2 := interface_Inherit(interface_, class, wanted_2.code, code)
-				value_20 := sofar.unit
-				value_21 := rt.Add(sofar.unit.functions, code_2)
-				value_22 := value_20.file
-				value_23 := value_20.name
-				value_24 := value_20.surface
-				value_25 := value_20.offered
-				value_26 := value_20.imports
-				value_27 := value_20.base
-				value_28 := value_20.types
-				value_29 := value_20.monads
-				value_30 := value_20.plans
-				value_31 := value_20.processes
-				value_32 := value_20.supervisors
-				value_33 := value_20.runs
-				value_34 := value_20.notes
-				value_35 := value_20.broken
-				value_36 := &syntaxTree_Module{value_22, value_23, value_24, value_25, value_26, value_27, value_28, value_21, value_29, value_30, value_31, value_32, value_33, value_34, value_35}
-				sofar = interface_Expansion{value_36, sofar.diagnostics}
+				value_22 := sofar.unit
+				value_23 := rt.Add(sofar.unit.functions, code_2)
+				value_24 := value_22.file
+				value_25 := value_22.name
+				value_26 := value_22.surface
+				value_27 := value_22.offered
+				value_28 := value_22.imports
+				value_29 := value_22.base
+				value_30 := value_22.types
+				value_31 := value_22.monads
+				value_32 := value_22.plans
+				value_33 := value_22.processes
+				value_34 := value_22.supervisors
+				value_35 := value_22.runs
+				value_36 := value_22.notes
+				value_37 := value_22.classes
+				value_38 := value_22.loops
+				value_39 := value_22.broken
+				value_40 := &syntaxTree_Module{value_24, value_25, value_26, value_27, value_28, value_29, value_30, value_23, value_31, value_32, value_33, value_34, value_35, value_36, value_37, value_38, value_39}
+				sofar = interface_Expansion{value_40, sofar.diagnostics}
 			} else {
-				value_37 := sofar.unit
-				value_38 := rt.Add(sofar.unit.functions, code)
-				value_39 := value_37.file
-				value_40 := value_37.name
-				value_41 := value_37.surface
-				value_42 := value_37.offered
-				value_43 := value_37.imports
-				value_44 := value_37.base
-				value_45 := value_37.types
-				value_46 := value_37.monads
-				value_47 := value_37.plans
-				value_48 := value_37.processes
-				value_49 := value_37.supervisors
-				value_50 := value_37.runs
-				value_51 := value_37.notes
-				value_52 := value_37.broken
-				value_53 := &syntaxTree_Module{value_39, value_40, value_41, value_42, value_43, value_44, value_45, value_38, value_46, value_47, value_48, value_49, value_50, value_51, value_52}
-				sofar = interface_Expansion{value_53, sofar.diagnostics}
+				value_41 := sofar.unit
+				value_42 := rt.Add(sofar.unit.functions, code)
+				value_43 := value_41.file
+				value_44 := value_41.name
+				value_45 := value_41.surface
+				value_46 := value_41.offered
+				value_47 := value_41.imports
+				value_48 := value_41.base
+				value_49 := value_41.types
+				value_50 := value_41.monads
+				value_51 := value_41.plans
+				value_52 := value_41.processes
+				value_53 := value_41.supervisors
+				value_54 := value_41.runs
+				value_55 := value_41.notes
+				value_56 := value_41.classes
+				value_57 := value_41.loops
+				value_58 := value_41.broken
+				value_59 := &syntaxTree_Module{value_43, value_44, value_45, value_46, value_47, value_48, value_49, value_42, value_50, value_51, value_52, value_53, value_54, value_55, value_56, value_57, value_58}
+				sofar = interface_Expansion{value_59, sofar.diagnostics}
 			}
 		}
 		sofar_2 := sofar
@@ -145,24 +151,26 @@ func interface_Class(done interface_Expansion, class *class_Class, declared rt.L
 	sofar_3 := done_3
 	for _, method_2 := range rt.Items(class.methods) {
 		code_3 := class_Function(class, method_2.code)
-		value_54 := sofar_3.unit
-		value_55 := rt.Add(sofar_3.unit.functions, code_3)
-		value_56 := value_54.file
-		value_57 := value_54.name
-		value_58 := value_54.surface
-		value_59 := value_54.offered
-		value_60 := value_54.imports
-		value_61 := value_54.base
-		value_62 := value_54.types
-		value_63 := value_54.monads
-		value_64 := value_54.plans
-		value_65 := value_54.processes
-		value_66 := value_54.supervisors
-		value_67 := value_54.runs
-		value_68 := value_54.notes
-		value_69 := value_54.broken
-		value_70 := &syntaxTree_Module{value_56, value_57, value_58, value_59, value_60, value_61, value_62, value_55, value_63, value_64, value_65, value_66, value_67, value_68, value_69}
-		sofar_3 = interface_Expansion{value_70, sofar_3.diagnostics}
+		value_60 := sofar_3.unit
+		value_61 := rt.Add(sofar_3.unit.functions, code_3)
+		value_62 := value_60.file
+		value_63 := value_60.name
+		value_64 := value_60.surface
+		value_65 := value_60.offered
+		value_66 := value_60.imports
+		value_67 := value_60.base
+		value_68 := value_60.types
+		value_69 := value_60.monads
+		value_70 := value_60.plans
+		value_71 := value_60.processes
+		value_72 := value_60.supervisors
+		value_73 := value_60.runs
+		value_74 := value_60.notes
+		value_75 := value_60.classes
+		value_76 := value_60.loops
+		value_77 := value_60.broken
+		value_78 := &syntaxTree_Module{value_62, value_63, value_64, value_65, value_66, value_67, value_68, value_61, value_69, value_70, value_71, value_72, value_73, value_74, value_75, value_76, value_77}
+		sofar_3 = interface_Expansion{value_78, sofar_3.diagnostics}
 	}
 	subject_4 := class.implemented
 	holds_4 := subject_4.tag == maybe_MaybeOfName_Some
@@ -170,23 +178,23 @@ func interface_Class(done interface_Expansion, class *class_Class, declared rt.L
 		holds_4 = isComplete
 	}
 	if holds_4 {
-		value_72 := subject_4.value
+		value_80 := subject_4.value
 		hint := rt.ASCII("a class and its interface stand in the same file")
-		span := value_72.span
-		message := rt.Concat(rt.Counted("this file has no interface «", 28), value_72.text, rt.Counted("»", 1))
+		span := value_80.span
+		message := rt.Concat(rt.Counted("this file has no interface «", 28), value_80.text, rt.Counted("»", 1))
 		code_4 := rt.ASCII("FLANG_SUGAR_INTERFACE")
 		diagnostic := span_Severity_Fatal
 		diagnostic_3 := &span_Diagnostic{code_4, diagnostic, span, message, hint}
-		value_73 := rt.Add(sofar_3.diagnostics, diagnostic_3)
-		return interface_Expansion{sofar_3.unit, value_73}
+		value_81 := rt.Add(sofar_3.diagnostics, diagnostic_3)
+		return interface_Expansion{sofar_3.unit, value_81}
 	}
 	return sofar_3
 }
 
 // interface_Conform is «Conform».
 //
-//line interface.flang:51
-func interface_Conform(done interface_Expansion, interface_ *class_Class, class *class_Class, wanted class_Method) interface_Expansion {
+//line interface.flang:52
+func interface_Conform(done interface_Expansion, interface_ *syntaxTree_Class, class *syntaxTree_Class, wanted syntaxTree_Method) interface_Expansion {
 	owner := class.name
 	method := wanted.name
 	text := rt.Concat(owner.text, rt.ASCII(": "), method.text)
@@ -246,8 +254,8 @@ func interface_Conform(done interface_Expansion, interface_ *class_Class, class 
 		}
 		value_5 := rt.Close(mapped_2, mapped)
 		arguments := rt.Prepend(value_5, value_4)
-		origin_2 := wanted.name
-		text_2 := rt.Concat(wanted.code.name.text, rt.Counted(" — по умолчанию", 15))
+		origin_2 := wanted.code.name
+		text_2 := rt.Concat(origin_2.text, rt.Counted(" — по умолчанию", 15))
 		name_8 := origin_2.span
 		var body *syntaxTree_Expression
 		if rt.IsEmpty(arguments) {
@@ -283,9 +291,11 @@ func interface_Conform(done interface_Expansion, interface_ *class_Class, class 
 		value_23 := value_11.supervisors
 		value_24 := value_11.runs
 		value_25 := value_11.notes
-		value_26 := value_11.broken
-		value_27 := &syntaxTree_Module{value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_12, value_20, value_21, value_22, value_23, value_24, value_25, value_26}
-		return interface_Expansion{value_27, done.diagnostics}
+		value_26 := value_11.classes
+		value_27 := value_11.loops
+		value_28 := value_11.broken
+		value_29 := &syntaxTree_Module{value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_12, value_20, value_21, value_22, value_23, value_24, value_25, value_26, value_27, value_28}
+		return interface_Expansion{value_29, done.diagnostics}
 	}
 	message_2 := rt.Concat(rt.Counted("«", 1), class.name.text, rt.Counted("» lacks the method «", 20), wanted.name.text, rt.Counted("» of «", 6), interface_.name.text, rt.Counted("»", 1))
 	hint_2 := rt.ASCII("write it in the class, or give it a body in the interface")
@@ -293,32 +303,34 @@ func interface_Conform(done interface_Expansion, interface_ *class_Class, class 
 	code_4 := rt.ASCII("FLANG_SUGAR_INTERFACE")
 	diagnostic_4 := span_Severity_Fatal
 	diagnostic_6 := &span_Diagnostic{code_4, diagnostic_4, span_5, message_2, hint_2}
-	value_28 := rt.Add(done.diagnostics, diagnostic_6)
+	value_30 := rt.Add(done.diagnostics, diagnostic_6)
 	done_2 := done.unit
-	value_29 := done_2.broken
-	value_30 := rt.Add(value_29, text)
-	value_31 := done_2.file
-	value_32 := done_2.name
-	value_33 := done_2.surface
-	value_34 := done_2.offered
-	value_35 := done_2.imports
-	value_36 := done_2.base
-	value_37 := done_2.types
-	value_38 := done_2.functions
-	value_39 := done_2.monads
-	value_40 := done_2.plans
-	value_41 := done_2.processes
-	value_42 := done_2.supervisors
-	value_43 := done_2.runs
-	value_44 := done_2.notes
-	value_45 := &syntaxTree_Module{value_31, value_32, value_33, value_34, value_35, value_36, value_37, value_38, value_39, value_40, value_41, value_42, value_43, value_44, value_30}
-	return interface_Expansion{value_45, value_28}
+	value_31 := done_2.broken
+	value_32 := rt.Add(value_31, text)
+	value_33 := done_2.file
+	value_34 := done_2.name
+	value_35 := done_2.surface
+	value_36 := done_2.offered
+	value_37 := done_2.imports
+	value_38 := done_2.base
+	value_39 := done_2.types
+	value_40 := done_2.functions
+	value_41 := done_2.monads
+	value_42 := done_2.plans
+	value_43 := done_2.processes
+	value_44 := done_2.supervisors
+	value_45 := done_2.runs
+	value_46 := done_2.notes
+	value_47 := done_2.classes
+	value_48 := done_2.loops
+	value_49 := &syntaxTree_Module{value_33, value_34, value_35, value_36, value_37, value_38, value_39, value_40, value_41, value_42, value_43, value_44, value_45, value_46, value_47, value_48, value_32}
+	return interface_Expansion{value_49, value_30}
 }
 
 // interface_Dispatch is «Dispatch».
 //
-//line interface.flang:97
-func interface_Dispatch(interface_ *class_Class, members rt.List[*class_Class], method class_Method) *syntaxTree_Function {
+//line interface.flang:98
+func interface_Dispatch(interface_ *syntaxTree_Class, members rt.List[*syntaxTree_Class], method syntaxTree_Method) *syntaxTree_Function {
 	span := method.name.span
 	items := method.code.parameters
 	mapped := rt.Room[*syntaxTree_Expression](float64(rt.Len(items)))
@@ -372,9 +384,25 @@ func interface_Dispatch(interface_ *class_Class, members rt.List[*class_Class], 
 	return &syntaxTree_Function{value.name, value.isTotal, value.typeParameters, value.parameters, value.result, value_2, value.requirements, value.promises, value.examples, body_2}
 }
 
+// interface_Expand is «Expand».
+//
+//line interface.flang:20
+func interface_Expand(unit *syntaxTree_Module, isComplete bool) interface_Expansion {
+	declared := unit.classes
+	done := interface_Expansion{unit, rt.List[*span_Diagnostic]{}}
+	for _, one := range rt.Items(declared) {
+		if one.isInterface {
+			done = interface_Interface(done, one, declared, isComplete)
+		} else {
+			done = interface_Class(done, one, declared, isComplete)
+		}
+	}
+	return done
+}
+
 // interface_Header is «Header».
 //
-//line interface.flang:177
+//line interface.flang:178
 func interface_Header(code *syntaxTree_Function, origin *syntaxTree_Name) rt.List[syntaxTree_Parameter] {
 	declared := code.result
 	value := syntaxTree_Parameter{origin, declared}
@@ -394,8 +422,8 @@ func interface_Header(code *syntaxTree_Function, origin *syntaxTree_Name) rt.Lis
 
 // interface_Inherit is «Inherit».
 //
-//line interface.flang:113
-func interface_Inherit(interface_ *class_Class, class *class_Class, wanted *syntaxTree_Function, code *syntaxTree_Function) *syntaxTree_Function {
+//line interface.flang:114
+func interface_Inherit(interface_ *syntaxTree_Class, class *syntaxTree_Class, wanted *syntaxTree_Function, code *syntaxTree_Function) *syntaxTree_Function {
 	items := wanted.requirements
 	mapped := rt.Room[syntaxTree_Clause](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -435,10 +463,10 @@ func interface_Inherit(interface_ *class_Class, class *class_Class, wanted *synt
 
 // interface_Interface is «Interface».
 //
-//line interface.flang:74
-func interface_Interface(done interface_Expansion, interface_ *class_Class, declared rt.List[*class_Class], isComplete bool) interface_Expansion {
+//line interface.flang:75
+func interface_Interface(done interface_Expansion, interface_ *syntaxTree_Class, declared rt.List[*syntaxTree_Class], isComplete bool) interface_Expansion {
 	name := interface_.name
-	kept := rt.List[*class_Class]{}
+	kept := rt.List[*syntaxTree_Class]{}
 	kept_2 := rt.Open(kept)
 	for _, one := range rt.Items(declared) {
 		subject := one.implemented
@@ -486,30 +514,34 @@ func interface_Interface(done interface_Expansion, interface_ *class_Class, decl
 		value_18 := value_3.supervisors
 		value_19 := value_3.runs
 		value_20 := value_3.notes
-		value_21 := &syntaxTree_Module{value_7, value_8, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_6}
-		sofar := interface_Expansion{value_21, done_2.diagnostics}
+		value_21 := value_3.classes
+		value_22 := value_3.loops
+		value_23 := &syntaxTree_Module{value_7, value_8, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_21, value_22, value_6}
+		sofar := interface_Expansion{value_23, done_2.diagnostics}
 		for _, method := range rt.Items(interface_.methods) {
 			name_2 := method.code.name
-			value_22 := sofar.unit
-			value_23 := name_2.text
-			value_24 := sofar.unit.broken
-			value_25 := rt.Add(value_24, value_23)
-			value_26 := value_22.file
-			value_27 := value_22.name
-			value_28 := value_22.surface
-			value_29 := value_22.offered
-			value_30 := value_22.imports
-			value_31 := value_22.base
-			value_32 := value_22.types
-			value_33 := value_22.functions
-			value_34 := value_22.monads
-			value_35 := value_22.plans
-			value_36 := value_22.processes
-			value_37 := value_22.supervisors
-			value_38 := value_22.runs
-			value_39 := value_22.notes
-			value_40 := &syntaxTree_Module{value_26, value_27, value_28, value_29, value_30, value_31, value_32, value_33, value_34, value_35, value_36, value_37, value_38, value_39, value_25}
-			sofar = interface_Expansion{value_40, sofar.diagnostics}
+			value_24 := sofar.unit
+			value_25 := name_2.text
+			value_26 := sofar.unit.broken
+			value_27 := rt.Add(value_26, value_25)
+			value_28 := value_24.file
+			value_29 := value_24.name
+			value_30 := value_24.surface
+			value_31 := value_24.offered
+			value_32 := value_24.imports
+			value_33 := value_24.base
+			value_34 := value_24.types
+			value_35 := value_24.functions
+			value_36 := value_24.monads
+			value_37 := value_24.plans
+			value_38 := value_24.processes
+			value_39 := value_24.supervisors
+			value_40 := value_24.runs
+			value_41 := value_24.notes
+			value_42 := value_24.classes
+			value_43 := value_24.loops
+			value_44 := &syntaxTree_Module{value_28, value_29, value_30, value_31, value_32, value_33, value_34, value_35, value_36, value_37, value_38, value_39, value_40, value_41, value_42, value_43, value_27}
+			sofar = interface_Expansion{value_44, sofar.diagnostics}
 		}
 		return sofar
 	}
@@ -529,60 +561,64 @@ func interface_Interface(done interface_Expansion, interface_ *class_Class, decl
 	sum := rt.List[*syntaxTree_Name]{}
 	sum_2 := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_SumBody, variants: variants}
 	sum_3 := &syntaxTree_TypeDeclaration{name, sum, sum_2}
-	value_41 := done.unit
-	value_42 := rt.Add(done.unit.types, sum_3)
-	value_43 := value_41.file
-	value_44 := value_41.name
-	value_45 := value_41.surface
-	value_46 := value_41.offered
-	value_47 := value_41.imports
-	value_48 := value_41.base
-	value_49 := value_41.functions
-	value_50 := value_41.monads
-	value_51 := value_41.plans
-	value_52 := value_41.processes
-	value_53 := value_41.supervisors
-	value_54 := value_41.runs
-	value_55 := value_41.notes
-	value_56 := value_41.broken
-	value_57 := &syntaxTree_Module{value_43, value_44, value_45, value_46, value_47, value_48, value_42, value_49, value_50, value_51, value_52, value_53, value_54, value_55, value_56}
-	sofar_2 := interface_Expansion{value_57, done.diagnostics}
+	value_45 := done.unit
+	value_46 := rt.Add(done.unit.types, sum_3)
+	value_47 := value_45.file
+	value_48 := value_45.name
+	value_49 := value_45.surface
+	value_50 := value_45.offered
+	value_51 := value_45.imports
+	value_52 := value_45.base
+	value_53 := value_45.functions
+	value_54 := value_45.monads
+	value_55 := value_45.plans
+	value_56 := value_45.processes
+	value_57 := value_45.supervisors
+	value_58 := value_45.runs
+	value_59 := value_45.notes
+	value_60 := value_45.classes
+	value_61 := value_45.loops
+	value_62 := value_45.broken
+	value_63 := &syntaxTree_Module{value_47, value_48, value_49, value_50, value_51, value_52, value_46, value_53, value_54, value_55, value_56, value_57, value_58, value_59, value_60, value_61, value_62}
+	sofar_2 := interface_Expansion{value_63, done.diagnostics}
 	for _, method_2 := range rt.Items(interface_.methods) {
-		value_58 := method_2.code
-		origin_2 := method_2.name
-		text := rt.Concat(method_2.code.name.text, rt.Counted(" — по умолчанию", 15))
-		value_59 := origin_2.span
-		value_60 := &syntaxTree_Name{text, value_59}
-		value_61 := rt.List[syntaxTree_Clause]{}
-		value_62 := rt.List[syntaxTree_Example]{}
-		default_ := value_58.isTotal
-		default__2 := value_58.typeParameters
-		default__3 := value_58.parameters
-		default__4 := value_58.result
-		default__5 := value_58.measure
-		default__6 := value_58.requirements
-		default__7 := value_58.body
-		default__8 := &syntaxTree_Function{value_60, default_, default__2, default__3, default__4, default__5, default__6, value_61, value_62, default__7}
+		value_64 := method_2.code
+		origin_2 := method_2.code.name
+		text := rt.Concat(origin_2.text, rt.Counted(" — по умолчанию", 15))
+		value_65 := origin_2.span
+		value_66 := &syntaxTree_Name{text, value_65}
+		value_67 := rt.List[syntaxTree_Clause]{}
+		value_68 := rt.List[syntaxTree_Example]{}
+		default_ := value_64.isTotal
+		default__2 := value_64.typeParameters
+		default__3 := value_64.parameters
+		default__4 := value_64.result
+		default__5 := value_64.measure
+		default__6 := value_64.requirements
+		default__7 := value_64.body
+		default__8 := &syntaxTree_Function{value_66, default_, default__2, default__3, default__4, default__5, default__6, value_67, value_68, default__7}
 		var sofar_3 interface_Expansion
 		if method_2.hasBody {
-			value_63 := sofar_2.unit
-			value_64 := rt.Add(sofar_2.unit.functions, default__8)
-			value_65 := value_63.file
-			value_66 := value_63.name
-			value_67 := value_63.surface
-			value_68 := value_63.offered
-			value_69 := value_63.imports
-			value_70 := value_63.base
-			value_71 := value_63.types
-			value_72 := value_63.monads
-			value_73 := value_63.plans
-			value_74 := value_63.processes
-			value_75 := value_63.supervisors
-			value_76 := value_63.runs
-			value_77 := value_63.notes
-			value_78 := value_63.broken
-			value_79 := &syntaxTree_Module{value_65, value_66, value_67, value_68, value_69, value_70, value_71, value_64, value_72, value_73, value_74, value_75, value_76, value_77, value_78}
-			sofar_3 = interface_Expansion{value_79, sofar_2.diagnostics}
+			value_69 := sofar_2.unit
+			value_70 := rt.Add(sofar_2.unit.functions, default__8)
+			value_71 := value_69.file
+			value_72 := value_69.name
+			value_73 := value_69.surface
+			value_74 := value_69.offered
+			value_75 := value_69.imports
+			value_76 := value_69.base
+			value_77 := value_69.types
+			value_78 := value_69.monads
+			value_79 := value_69.plans
+			value_80 := value_69.processes
+			value_81 := value_69.supervisors
+			value_82 := value_69.runs
+			value_83 := value_69.notes
+			value_84 := value_69.classes
+			value_85 := value_69.loops
+			value_86 := value_69.broken
+			value_87 := &syntaxTree_Module{value_71, value_72, value_73, value_74, value_75, value_76, value_77, value_70, value_78, value_79, value_80, value_81, value_82, value_83, value_84, value_85, value_86}
+			sofar_3 = interface_Expansion{value_87, sofar_2.diagnostics}
 		} else {
 			sofar_3 = sofar_2
 		}
@@ -593,8 +629,8 @@ func interface_Interface(done interface_Expansion, interface_ *class_Class, decl
 			for _, own := range rt.Items(namesakes) {
 				one_2 := method_2.code
 				two := own.code
-				value_80 := interface_Header(one_2, one_2.name)
-				if !flang_EqualListParameter(value_80, interface_Header(two, one_2.name)) {
+				value_88 := interface_Header(one_2, one_2.name)
+				if !flang_EqualListParameter(value_88, interface_Header(two, one_2.name)) {
 					tally_2 = false
 				}
 			}
@@ -604,46 +640,50 @@ func interface_Interface(done interface_Expansion, interface_ *class_Class, decl
 		}
 		if tally {
 			code_2 := interface_Dispatch(interface_, members, method_2)
-			value_81 := sofar_3.unit
-			value_82 := rt.Add(sofar_3.unit.functions, code_2)
-			value_83 := value_81.file
-			value_84 := value_81.name
-			value_85 := value_81.surface
-			value_86 := value_81.offered
-			value_87 := value_81.imports
-			value_88 := value_81.base
-			value_89 := value_81.types
-			value_90 := value_81.monads
-			value_91 := value_81.plans
-			value_92 := value_81.processes
-			value_93 := value_81.supervisors
-			value_94 := value_81.runs
-			value_95 := value_81.notes
-			value_96 := value_81.broken
-			value_97 := &syntaxTree_Module{value_83, value_84, value_85, value_86, value_87, value_88, value_89, value_82, value_90, value_91, value_92, value_93, value_94, value_95, value_96}
-			sofar_2 = interface_Expansion{value_97, sofar_3.diagnostics}
+			value_89 := sofar_3.unit
+			value_90 := rt.Add(sofar_3.unit.functions, code_2)
+			value_91 := value_89.file
+			value_92 := value_89.name
+			value_93 := value_89.surface
+			value_94 := value_89.offered
+			value_95 := value_89.imports
+			value_96 := value_89.base
+			value_97 := value_89.types
+			value_98 := value_89.monads
+			value_99 := value_89.plans
+			value_100 := value_89.processes
+			value_101 := value_89.supervisors
+			value_102 := value_89.runs
+			value_103 := value_89.notes
+			value_104 := value_89.classes
+			value_105 := value_89.loops
+			value_106 := value_89.broken
+			value_107 := &syntaxTree_Module{value_91, value_92, value_93, value_94, value_95, value_96, value_97, value_90, value_98, value_99, value_100, value_101, value_102, value_103, value_104, value_105, value_106}
+			sofar_2 = interface_Expansion{value_107, sofar_3.diagnostics}
 		} else {
 			name_4 := method_2.code.name
-			value_98 := sofar_3.unit
-			value_99 := name_4.text
-			value_100 := sofar_3.unit.broken
-			value_101 := rt.Add(value_100, value_99)
-			value_102 := value_98.file
-			value_103 := value_98.name
-			value_104 := value_98.surface
-			value_105 := value_98.offered
-			value_106 := value_98.imports
-			value_107 := value_98.base
-			value_108 := value_98.types
-			value_109 := value_98.functions
-			value_110 := value_98.monads
-			value_111 := value_98.plans
-			value_112 := value_98.processes
-			value_113 := value_98.supervisors
-			value_114 := value_98.runs
-			value_115 := value_98.notes
-			value_116 := &syntaxTree_Module{value_102, value_103, value_104, value_105, value_106, value_107, value_108, value_109, value_110, value_111, value_112, value_113, value_114, value_115, value_101}
-			sofar_2 = interface_Expansion{value_116, sofar_3.diagnostics}
+			value_108 := sofar_3.unit
+			value_109 := name_4.text
+			value_110 := sofar_3.unit.broken
+			value_111 := rt.Add(value_110, value_109)
+			value_112 := value_108.file
+			value_113 := value_108.name
+			value_114 := value_108.surface
+			value_115 := value_108.offered
+			value_116 := value_108.imports
+			value_117 := value_108.base
+			value_118 := value_108.types
+			value_119 := value_108.functions
+			value_120 := value_108.monads
+			value_121 := value_108.plans
+			value_122 := value_108.processes
+			value_123 := value_108.supervisors
+			value_124 := value_108.runs
+			value_125 := value_108.notes
+			value_126 := value_108.classes
+			value_127 := value_108.loops
+			value_128 := &syntaxTree_Module{value_112, value_113, value_114, value_115, value_116, value_117, value_118, value_119, value_120, value_121, value_122, value_123, value_124, value_125, value_126, value_127, value_111}
+			sofar_2 = interface_Expansion{value_128, sofar_3.diagnostics}
 		}
 	}
 	return sofar_2
@@ -651,10 +691,10 @@ func interface_Interface(done interface_Expansion, interface_ *class_Class, decl
 
 // interface_MethodsNamed is «Methods named».
 //
-//line interface.flang:160
-func interface_MethodsNamed(owner *class_Class, name *syntaxTree_Name) rt.List[class_Method] {
+//line interface.flang:161
+func interface_MethodsNamed(owner *syntaxTree_Class, name *syntaxTree_Name) rt.List[syntaxTree_Method] {
 	items := owner.methods
-	kept := rt.List[class_Method]{}
+	kept := rt.List[syntaxTree_Method]{}
 	kept_2 := rt.Open(kept)
 	for _, method := range rt.Items(items) {
 		if rt.TextSame(method.name.text, name.text) {

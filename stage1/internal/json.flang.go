@@ -86,6 +86,9 @@ func jSON_Print(json jSON_JSON) rt.Text {
 		return rt.ASCII("false")
 	case *jSON_JSON_JSONNumber:
 		value_2 := json.(*jSON_JSON_JSONNumber).value
+		if rt.NumberSame(value_2, rt.NegativeZero()) {
+			return rt.ASCII("-0")
+		}
 		return rt.NumberToText(value_2)
 	case *jSON_JSON_JSONText:
 		value_3 := json.(*jSON_JSON_JSONText).value

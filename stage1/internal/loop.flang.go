@@ -47,6 +47,68 @@ type loop_Loop struct {
 	ending    *maybe_MaybeOfExpression
 }
 
+// loop_Declare is «Declare».
+//
+//line loop.flang:168
+func loop_Declare(unit *syntaxTree_Module, callee *syntaxTree_Function, host rt.Text) *syntaxTree_Module {
+	items := unit.classes
+	mapped := rt.Room[rt.List[*syntaxTree_Function]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, class := range rt.Items(items) {
+		items_2 := class.methods
+		mapped_3 := rt.Room[*syntaxTree_Function](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, method := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, method.code, float64(rt.Len(items_2)))
+		}
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
+	}
+	methods := sequence_FlattenFunction(rt.Close(mapped_2, mapped))
+	items_3 := sequence_ConcatFunction_2(unit.functions, methods)
+	kept := rt.List[*syntaxTree_Function]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items_3) {
+		if rt.TextSame(one.name.text, host) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items_3)))
+		}
+	}
+	subject := rt.Close(kept_2, kept)
+	if rt.IsEmpty(subject) {
+		value := callee.name.text
+		value_2 := unit.broken
+		value_3 := rt.Add(value_2, value)
+		return &syntaxTree_Module{unit.file, unit.name, unit.surface, unit.offered, unit.imports, unit.base, unit.types, unit.functions, unit.monads, unit.plans, unit.processes, unit.supervisors, unit.runs, unit.notes, unit.classes, unit.loops, value_3}
+	}
+	outer := rt.Head(subject)
+	value_4 := outer.result
+	items_4 := callee.parameters
+	mapped_5 := rt.Room[syntaxTree_Type](float64(rt.Len(items_4)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_2 := range rt.Items(items_4) {
+		mapped_6 = rt.Push(mapped_6, one_2.type_, float64(rt.Len(items_4)))
+	}
+	value_5 := rt.Close(mapped_6, mapped_5)
+	types := rt.Add(value_5, value_4)
+	typeParameters := mention_TypeParameters(callee.typeParameters, types)
+	value_6 := outer.result
+	value_7 := callee.name
+	value_8 := callee.isTotal
+	value_9 := callee.parameters
+	value_10 := callee.measure
+	value_11 := callee.requirements
+	value_12 := callee.promises
+	value_13 := callee.examples
+	value_14 := callee.body
+	value_15 := &syntaxTree_Function{value_7, value_8, typeParameters, value_9, value_6, value_10, value_11, value_12, value_13, value_14}
+	value_16 := unit.functions
+	functions := rt.Add(value_16, value_15)
+	value_17 := callee.name
+	value_18 := syntaxTree_LoopOrigin{value_17, host}
+	value_19 := unit.loops
+	value_20 := rt.Add(value_19, value_18)
+	return &syntaxTree_Module{unit.file, unit.name, unit.surface, unit.offered, unit.imports, unit.base, unit.types, functions, unit.monads, unit.plans, unit.processes, unit.supervisors, unit.runs, unit.notes, unit.classes, value_20, unit.broken}
+}
+
 // loop_Expand is «Expand».
 //
 //line loop.flang:55
@@ -148,7 +210,7 @@ func loop_Expand(loop *loop_Loop, body *syntaxTree_Expression, typed rt.List[syn
 //line loop.flang:92
 func loop_Fold(loop *loop_Loop, each loop_Each, body *syntaxTree_Expression, ending *syntaxTree_Expression, generics rt.List[*syntaxTree_Name]) loop_Expansion {
 	origin := loop.name
-	text := rt.Concat(loop.name.text, rt.Counted(" — состояние", 12))
+	text := rt.Concat(origin.text, rt.Counted(" — состояние", 12))
 	sum := origin.span
 	sum_2 := &syntaxTree_Name{text, sum}
 	name := &syntaxTree_Reference{rt.ASCII(""), text, sum}
@@ -206,10 +268,10 @@ func loop_Fold(loop *loop_Loop, each loop_Each, body *syntaxTree_Expression, end
 
 // loop_Next is «Next».
 //
-//line loop.flang:201
+//line loop.flang:226
 func loop_Next(loop *loop_Loop, name *syntaxTree_Name, binders rt.List[rt.Text]) *syntaxTree_Expression {
 	origin := loop.name
-	text := rt.Concat(loop.name.text, rt.Counted(" — остаток", 10))
+	text := rt.Concat(origin.text, rt.Counted(" — остаток", 10))
 	other := origin.span
 	other_2 := &syntaxTree_Name{text, other}
 	holds_2 := name == other_2
@@ -223,13 +285,13 @@ func loop_Next(loop *loop_Loop, name *syntaxTree_Name, binders rt.List[rt.Text])
 	}
 	if holds_2 {
 		origin_2 := loop.name
-		text_2 := rt.Concat(loop.name.text, rt.Counted(" — хвост", 8))
+		text_2 := rt.Concat(origin_2.text, rt.Counted(" — хвост", 8))
 		name_2 := origin_2.span
 		form := syntaxTree_Form(&syntaxTree_Form_Local{text_2})
 		return &syntaxTree_Expression{form, name_2}
 	}
 	origin_3 := loop.name
-	text_3 := rt.Concat(loop.name.text, rt.Counted(" — шаги", 7))
+	text_3 := rt.Concat(origin_3.text, rt.Counted(" — шаги", 7))
 	other_3 := origin_3.span
 	other_4 := &syntaxTree_Name{text_3, other_3}
 	holds_4 := name == other_4
@@ -293,15 +355,21 @@ func loop_Recursion(loop *loop_Loop, body *syntaxTree_Expression, ending *syntax
 		mapped_2 = rt.Push(mapped_2, kept.parameter.name.text, float64(rt.Len(items_2)))
 	}
 	own := rt.Close(mapped_2, mapped)
-	mapped_3 := rt.List[loop_Kept]{}
-	mapped_4 := rt.Open(mapped_3)
+	kept_2 := rt.List[syntaxTree_Parameter]{}
+	kept_3 := rt.Open(kept_2)
 	for _, one := range rt.Items(typed) {
 		if flang_MemberListString(read, one.name.text) && !flang_MemberListString(own, one.name.text) {
-			value_2 := one.name
-			name := value_2.text
-			form_2 := syntaxTree_Form(&syntaxTree_Form_Local{name})
-			mapped_4 = rt.Push(mapped_4, loop_Kept{one, &syntaxTree_Expression{form_2, span}}, float64(rt.Len(typed)))
+			kept_3 = rt.Push(kept_3, one, float64(rt.Len(typed)))
 		}
+	}
+	outer := rt.Close(kept_3, kept_2)
+	mapped_3 := rt.Room[loop_Kept](float64(rt.Len(outer)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, parameter := range rt.Items(outer) {
+		value_2 := parameter.name
+		name := value_2.text
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Local{name})
+		mapped_4 = rt.Push(mapped_4, loop_Kept{parameter, &syntaxTree_Expression{form_2, span}}, float64(rt.Len(outer)))
 	}
 	passed := rt.Close(mapped_4, mapped_3)
 	subject := loop.each
@@ -312,12 +380,12 @@ func loop_Recursion(loop *loop_Loop, body *syntaxTree_Expression, ending *syntax
 		if subject_2.tag == maybe_MaybeOfType_Some {
 			element := subject_2.value
 			origin := loop.name
-			text := rt.Concat(loop.name.text, rt.Counted(" — остаток", 10))
+			text := rt.Concat(origin.text, rt.Counted(" — остаток", 10))
 			name_3 := origin.span
 			name_4 := &syntaxTree_Name{text, name_3}
 			declared := syntaxTree_Type(&syntaxTree_Type_ListType{element})
-			parameter := syntaxTree_Parameter{name_4, declared}
-			walked = rt.ListOf(loop_Kept{parameter, each.source})
+			parameter_2 := syntaxTree_Parameter{name_4, declared}
+			walked = rt.ListOf(loop_Kept{parameter_2, each.source})
 		} else {
 			walked = rt.List[loop_Kept]{}
 		}
@@ -329,12 +397,12 @@ func loop_Recursion(loop *loop_Loop, body *syntaxTree_Expression, ending *syntax
 	if subject_3.tag == maybe_MaybeOfBound_Some {
 		value_3 := subject_3.value
 		origin_2 := loop.name
-		text_2 := rt.Concat(loop.name.text, rt.Counted(" — шаги", 7))
+		text_2 := rt.Concat(origin_2.text, rt.Counted(" — шаги", 7))
 		name_5 := origin_2.span
 		name_6 := &syntaxTree_Name{text_2, name_5}
 		declared_2 := syntaxTree_Type(&syntaxTree_Type_NumberType{})
-		parameter_2 := syntaxTree_Parameter{name_6, declared_2}
-		chosen = rt.Add(walked, loop_Kept{parameter_2, value_3.count})
+		parameter_3 := syntaxTree_Parameter{name_6, declared_2}
+		chosen = rt.Add(walked, loop_Kept{parameter_3, value_3.count})
 	} else {
 		chosen = walked
 	}
@@ -353,8 +421,8 @@ func loop_Recursion(loop *loop_Loop, body *syntaxTree_Expression, ending *syntax
 	}
 	mapped_5 := rt.Room[syntaxTree_Parameter](float64(rt.Len(whole_2)))
 	mapped_6 := rt.Open(mapped_5)
-	for _, kept_2 := range rt.Items(whole_2) {
-		mapped_6 = rt.Push(mapped_6, kept_2.parameter, float64(rt.Len(whole_2)))
+	for _, kept_4 := range rt.Items(whole_2) {
+		mapped_6 = rt.Push(mapped_6, kept_4.parameter, float64(rt.Len(whole_2)))
 	}
 	parameters := rt.Close(mapped_6, mapped_5)
 	mapped_7 := rt.Room[rt.Text](float64(rt.Len(parameters)))
@@ -365,14 +433,14 @@ func loop_Recursion(loop *loop_Loop, body *syntaxTree_Expression, ending *syntax
 	names := rt.Close(mapped_8, mapped_7)
 	binders := mention_Binders(whole)
 	items_3 := mention_Reads(whole)
-	kept_3 := rt.List[*syntaxTree_Name]{}
-	kept_4 := rt.Open(kept_3)
+	kept_5 := rt.List[*syntaxTree_Name]{}
+	kept_6 := rt.Open(kept_5)
 	for _, one_3 := range rt.Items(items_3) {
 		if !(flang_MemberListString(names, one_3.text) || flang_MemberListString(binders, one_3.text)) {
-			kept_4 = rt.Push(kept_4, one_3, float64(rt.Len(items_3)))
+			kept_6 = rt.Push(kept_6, one_3, float64(rt.Len(items_3)))
 		}
 	}
-	subject_4 := rt.Close(kept_4, kept_3)
+	subject_4 := rt.Close(kept_6, kept_5)
 	if !rt.IsEmpty(subject_4) {
 		unseen := rt.Head(subject_4)
 		message := rt.Concat(rt.Counted("the loop «", 10), loop.name.text, rt.Counted("» cannot see `", 14), unseen.text, rt.ASCII("`, which is bound outside it"))
@@ -403,60 +471,104 @@ func loop_Recursion(loop *loop_Loop, body *syntaxTree_Expression, ending *syntax
 		chosen_2 = &syntaxTree_Expression{form_6, span_4}
 	}
 	going := continue_Replace(body, chosen_2, names)
-	kept_5 := rt.List[syntaxTree_Parameter]{}
-	kept_6 := rt.Open(kept_5)
+	kept_7 := rt.List[syntaxTree_Parameter]{}
+	kept_8 := rt.Open(kept_7)
 	for _, one_5 := range rt.Items(parameters) {
 		if flang_MemberListString(binders, one_5.name.text) {
-			kept_6 = rt.Push(kept_6, one_5, float64(rt.Len(parameters)))
+			kept_8 = rt.Push(kept_8, one_5, float64(rt.Len(parameters)))
 		}
 	}
-	hidden := rt.Close(kept_6, kept_5)
-	inner := loop_Turn(loop, going, ending)
-	for _, one_6 := range rt.Items(hidden) {
+	hidden := rt.Close(kept_8, kept_7)
+	kept_9 := rt.List[syntaxTree_Parameter]{}
+	kept_10 := rt.Open(kept_9)
+	for _, one_6 := range rt.Items(outer) {
 		name_8 := one_6.name
-		text_3 := rt.Concat(name_8.text, rt.Counted(" — прежнее", 10))
-		name_9 := name_8.span
-		name_10 := &syntaxTree_Name{text_3, name_9}
-		name_11 := one_6.name
-		span_5 := name_11.span
-		form_7 := name_11.text
+		subject_5 := loop.each
+		holds := subject_5.tag == maybe_MaybeOfEach_Some
+		if holds {
+			value_5 := subject_5.value
+			holds = rt.TextSame(value_5.name.text, name_8.text)
+		}
+		if holds {
+			kept_10 = rt.Push(kept_10, one_6, float64(rt.Len(outer)))
+		}
+	}
+	covered := rt.Close(kept_10, kept_9)
+	subject_6 := loop.bound
+	var bound maybe_MaybeOfBound
+	if subject_6.tag == maybe_MaybeOfBound_Some {
+		value_6 := subject_6.value
+		value_7 := loop_Restored(covered, value_6.fallback)
+		bound = maybe_MaybeOfBound{tag: maybe_MaybeOfBound_Some, value: loop_Bound{value_6.count, value_7}}
+	} else {
+		bound = loop.bound
+	}
+	once := loop_Turn(&loop_Loop{loop.name, loop.each, loop.condition, loop.measure, bound, loop.kept, loop.ending}, going, loop_Restored(covered, ending))
+	inner := once
+	for _, one_7 := range rt.Items(hidden) {
+		name_9 := one_7.name
+		text_3 := rt.Concat(name_9.text, rt.Counted(" — прежнее", 10))
+		name_10 := name_9.span
+		name_11 := &syntaxTree_Name{text_3, name_10}
+		name_12 := one_7.name
+		span_5 := name_12.span
+		form_7 := name_12.text
 		form_8 := syntaxTree_Form(&syntaxTree_Form_Local{form_7})
-		value_5 := &syntaxTree_Expression{form_8, span_5}
+		value_8 := &syntaxTree_Expression{form_8, span_5}
 		span_6 := inner.span
-		form_9 := syntaxTree_Form(&syntaxTree_Form_Let{name_10, value_5, inner})
+		form_9 := syntaxTree_Form(&syntaxTree_Form_Let{name_11, value_8, inner})
 		inner = &syntaxTree_Expression{form_9, span_6}
 	}
-	name_12 := loop.name
-	outcome := syntaxTree_Type(&syntaxTree_Type_NullType{})
-	value_8 := rt.List[syntaxTree_Clause]{}
-	value_9 := rt.List[syntaxTree_Clause]{}
-	value_10 := rt.List[syntaxTree_Example]{}
 	name_13 := loop.name
+	outcome := syntaxTree_Type(&syntaxTree_Type_NullType{})
+	value_11 := rt.List[syntaxTree_Clause]{}
+	value_12 := rt.List[syntaxTree_Clause]{}
+	value_13 := rt.List[syntaxTree_Example]{}
+	name_14 := loop.name
 	mapped_11 := rt.Room[*syntaxTree_Expression](float64(rt.Len(whole_2)))
 	mapped_12 := rt.Open(mapped_11)
-	for _, kept_7 := range rt.Items(whole_2) {
-		mapped_12 = rt.Push(mapped_12, kept_7.start, float64(rt.Len(whole_2)))
+	for _, kept_11 := range rt.Items(whole_2) {
+		mapped_12 = rt.Push(mapped_12, kept_11.start, float64(rt.Len(whole_2)))
 	}
 	arguments_2 := rt.Close(mapped_12, mapped_11)
 	var chosen_3 *syntaxTree_Expression
 	if rt.IsEmpty(arguments_2) {
-		span_7 := name_13.span
-		form_10 := &syntaxTree_Reference{rt.ASCII(""), name_13.text, name_13.span}
+		span_7 := name_14.span
+		form_10 := &syntaxTree_Reference{rt.ASCII(""), name_14.text, name_14.span}
 		form_11 := syntaxTree_Form(&syntaxTree_Form_Global{form_10})
 		chosen_3 = &syntaxTree_Expression{form_11, span_7}
 	} else {
-		span_8 := name_13.span
-		form_12 := &syntaxTree_Reference{rt.ASCII(""), name_13.text, name_13.span}
+		span_8 := name_14.span
+		form_12 := &syntaxTree_Reference{rt.ASCII(""), name_14.text, name_14.span}
 		form_13 := syntaxTree_Form(&syntaxTree_Form_Call{form_12, arguments_2})
 		chosen_3 = &syntaxTree_Expression{form_13, span_8}
 	}
-	value_11 := loop.measure
-	return loop_Expansion{tag: loop_Expansion_Called, value_2: chosen_3, callee: &syntaxTree_Function{name_12, true, generics, parameters, outcome, value_11, value_8, value_9, value_10, inner}}
+	value_14 := loop.measure
+	return loop_Expansion{tag: loop_Expansion_Called, value_2: chosen_3, callee: &syntaxTree_Function{name_13, true, generics, parameters, outcome, value_14, value_11, value_12, value_13, inner}}
+}
+
+// loop_Restored is «Restored».
+//
+//line loop.flang:161
+func loop_Restored(covered rt.List[syntaxTree_Parameter], answer *syntaxTree_Expression) *syntaxTree_Expression {
+	inner := answer
+	for _, one := range rt.Items(covered) {
+		name := one.name
+		name_2 := one.name
+		text := rt.Concat(name_2.text, rt.Counted(" — прежнее", 10))
+		name_3 := name_2.span
+		form := syntaxTree_Form(&syntaxTree_Form_Local{text})
+		value := &syntaxTree_Expression{form, name_3}
+		span := inner.span
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Let{name, value, inner})
+		inner = &syntaxTree_Expression{form_2, span}
+	}
+	return inner
 }
 
 // loop_Turn is «Turn».
 //
-//line loop.flang:211
+//line loop.flang:236
 func loop_Turn(loop *loop_Loop, body *syntaxTree_Expression, ending *syntaxTree_Expression) *syntaxTree_Expression {
 	span := loop.name.span
 	subject := loop.bound
@@ -466,7 +578,7 @@ func loop_Turn(loop *loop_Loop, body *syntaxTree_Expression, ending *syntaxTree_
 		operator := operator_Order_AtLeast
 		operator_2 := syntaxTree_Operator{tag: syntaxTree_Operator_Order, operator_4: operator}
 		origin := loop.name
-		text := rt.Concat(loop.name.text, rt.Counted(" — шаги", 7))
+		text := rt.Concat(origin.text, rt.Counted(" — шаги", 7))
 		name := origin.span
 		form := syntaxTree_Form(&syntaxTree_Form_Local{text})
 		form_2 := syntaxTree_Literal(&syntaxTree_Literal_NumberLiteral{1.0, rt.NumberToText(1.0)})
@@ -495,7 +607,7 @@ func loop_Turn(loop *loop_Loop, body *syntaxTree_Expression, ending *syntaxTree_
 		each := subject_3.value
 		more := each.name
 		origin_2 := loop.name
-		text_2 := rt.Concat(loop.name.text, rt.Counted(" — хвост", 8))
+		text_2 := rt.Concat(origin_2.text, rt.Counted(" — хвост", 8))
 		more_2 := &syntaxTree_Name{text_2, origin_2.span}
 		more_3 := syntaxTree_Test(&syntaxTree_Test_HeadAndTail{more, more_2})
 		test := syntaxTree_Test(&syntaxTree_Test_Empty{})
@@ -504,7 +616,7 @@ func loop_Turn(loop *loop_Loop, body *syntaxTree_Expression, ending *syntaxTree_
 		over_3 := syntaxTree_Case{over, over_2, ending}
 		cases := rt.ListOf(over_3, syntaxTree_Case{rt.ListOf(&syntaxTree_Pattern{more_3, span}), (*maybe_MaybeOfExpression)(nil), tested})
 		origin_3 := loop.name
-		text_3 := rt.Concat(loop.name.text, rt.Counted(" — остаток", 10))
+		text_3 := rt.Concat(origin_3.text, rt.Counted(" — остаток", 10))
 		name_3 := origin_3.span
 		form_7 := syntaxTree_Form(&syntaxTree_Form_Local{text_3})
 		form_8 := &syntaxTree_Expression{form_7, name_3}

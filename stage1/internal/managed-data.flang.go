@@ -8,7 +8,7 @@ var _ rt.Null
 
 // managedData_Class is «Class».
 //
-//line data.flang:37
+//line data.flang:36
 func managedData_Class(names *managedNames_Names, name rt.Text, parent rt.Text, shape nameCatalogue_Shape) layout_Document {
 	language := names.language
 	lefts := shape.declared.fields
@@ -86,7 +86,7 @@ func managedData_Class(names *managedNames_Names, name rt.Text, parent rt.Text, 
 
 // managedData_Construct is «Construct».
 //
-//line data.flang:62
+//line data.flang:61
 func managedData_Construct(data nameCatalogue_Data, key rt.Text, values rt.List[rt.Text]) rt.Text {
 	var name rt.Text
 	subject := data.declaration.shapes
@@ -109,7 +109,7 @@ func managedData_Construct(data nameCatalogue_Data, key rt.Text, values rt.List[
 
 // managedData_Constructor is «Constructor».
 //
-//line data.flang:55
+//line data.flang:54
 func managedData_Constructor(language managedDialect_Language, signature rt.Text, tag rt.Text, lines rt.List[rt.Text]) layout_Document {
 	if tag.IsEmpty() {
 		var opening rt.Text
@@ -136,7 +136,7 @@ func managedData_Constructor(language managedDialect_Language, signature rt.Text
 
 // managedData_Declare is «Declare».
 //
-//line data.flang:18
+//line data.flang:17
 func managedData_Declare(names *managedNames_Names, data nameCatalogue_Data) layout_Document {
 	language := names.language
 	items := data.declaration.shapes
@@ -206,7 +206,7 @@ func managedData_Declare(names *managedNames_Names, data nameCatalogue_Data) lay
 
 // managedData_Field is «Field».
 //
-//line data.flang:70
+//line data.flang:69
 func managedData_Field(data nameCatalogue_Data, subject rt.Text, isExact bool, key rt.Text, position float64) rt.Text {
 	shape := nameCatalogue_ShapeOf(data, key)
 	var owner rt.Text
@@ -227,6 +227,6 @@ func managedData_Field(data nameCatalogue_Data, subject rt.Text, isExact bool, k
 		owner = rt.Concat(rt.ASCII("(("), data.name, rt.ASCII("."), shape.name, rt.ASCII(") "), subject, rt.ASCII(")"))
 	}
 	value := shape.fields
-	rt.NeedPosition(rt.Len(value), position, 1.0, "data.flang:75:13 item")
+	rt.NeedPosition(rt.Len(value), position, 1.0, "data.flang:74:13 item")
 	return rt.Concat(owner, rt.ASCII("."), rt.At(value, rt.Offset(position, 1.0)))
 }

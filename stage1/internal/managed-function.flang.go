@@ -8,7 +8,7 @@ var _ rt.Null
 
 // managedFunction_Assignment is «Assignment».
 //
-//line function.flang:103
+//line function.flang:102
 func managedFunction_Assignment(names *managedNames_Names, statement statements_Statement) rt.List[rt.Text] {
 	if rt.Is[*statements_Statement_Define](statement) {
 		variable := statement.(*statements_Statement_Define).variable
@@ -26,7 +26,7 @@ func managedFunction_Assignment(names *managedNames_Names, statement statements_
 
 // managedFunction_Case is «Case».
 //
-//line function.flang:116
+//line function.flang:115
 func managedFunction_Case(language managedDialect_Language, labels rt.List[rt.Text], body rt.List[layout_Document], leaves bool) layout_Document {
 	var chosen rt.Text
 	if language == managedDialect_Language_Java {
@@ -59,7 +59,7 @@ func managedFunction_Case(language managedDialect_Language, labels rt.List[rt.Te
 
 // managedFunction_Function is «Function».
 //
-//line function.flang:18
+//line function.flang:17
 func managedFunction_Function(names *managedNames_Names, source *core_Function) layout_Document {
 	language := names.language
 	procedure := flatten_Flatten_4(source, flang_FunctionFromStringToString{tag: flang_FunctionFromStringToString_LocalName_4})
@@ -181,25 +181,9 @@ func managedFunction_Function(names *managedNames_Names, source *core_Function) 
 	return layout_Document(&layout_Document_Sequence{parts_6})
 }
 
-// managedFunction_Leaves is «Leaves».
-//
-//line function.flang:125
-func managedFunction_Leaves(statements rt.List[statements_Statement]) bool {
-	found := false
-	for _, statement := range rt.Items(statements) {
-		if (rt.Is[*statements_Statement_Return](statement)) || (rt.Is[*statements_Statement_Repeat](statement)) {
-			found = true
-		} else if rt.Is[*statements_Statement_Switch](statement) {
-			otherwise := statement.(*statements_Statement_Switch).otherwise
-			found = managedFunction_Leaves(otherwise)
-		}
-	}
-	return found
-}
-
 // managedFunction_Statement is «Statement».
 //
-//line function.flang:63
+//line function.flang:62
 func managedFunction_Statement(names *managedNames_Names, statement statements_Statement, level float64, lead rt.Text) layout_Document {
 	language := names.language
 	switch statement.(type) {
@@ -292,12 +276,12 @@ func managedFunction_Statement(names *managedNames_Names, statement statements_S
 			}
 			tags := rt.Close(mapped_6, mapped_5)
 			value_5 := managedFunction_Statements(names, arm.body, level)
-			value_6 := managedFunction_Case(language, tags, value_5, managedFunction_Leaves(arm.body))
+			value_6 := managedFunction_Case(language, tags, value_5, statements_Leaves(arm.body))
 			mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(arms)))
 		}
 		cases := rt.Close(mapped_4, mapped_3)
 		value_7 := managedFunction_Statements(names, otherwise, level)
-		last := managedFunction_Case(language, rt.List[rt.Text]{}, value_7, managedFunction_Leaves(otherwise))
+		last := managedFunction_Case(language, rt.List[rt.Text]{}, value_7, statements_Leaves(otherwise))
 		subject_2 := managedValues_CodeOf(names, subject).operand
 		subject_3 := rt.Concat(subject_2, rt.ASCII("."), managedDialect_Member(language, rt.ASCII("Tag")))
 		cases_2 := rt.Add(cases, last)
@@ -333,7 +317,7 @@ func managedFunction_Statement(names *managedNames_Names, statement statements_S
 
 // managedFunction_Statements is «Statements».
 //
-//line function.flang:57
+//line function.flang:56
 func managedFunction_Statements(names *managedNames_Names, statements rt.List[statements_Statement], level float64) rt.List[layout_Document] {
 	mapped := rt.Room[layout_Document](float64(rt.Len(statements)))
 	mapped_2 := rt.Open(mapped)

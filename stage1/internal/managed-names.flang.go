@@ -27,11 +27,11 @@ type managedNames_PartOfString struct {
 
 // managedNames_Call is «Call».
 //
-//line names.flang:75
+//line names.flang:74
 func managedNames_Call(names *managedNames_Names, key rt.Text, arguments rt.List[rt.Text]) rt.Text {
 	table := names.homes
 	value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:73:3 head")
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:72:3 head")
 	catalogue := names.catalogue
 	table_2 := catalogue.functions
 	value_2 := nameCatalogue_KnownPairOfFunctionAndString(map_FindStringPairOfFunctionAndString(table_2, key, flang_FunctionFromStringAndStringToNumber_Compare)).right
@@ -40,7 +40,7 @@ func managedNames_Call(names *managedNames_Names, key rt.Text, arguments rt.List
 
 // managedNames_Enter is «Enter».
 //
-//line names.flang:79
+//line names.flang:78
 func managedNames_Enter(names *managedNames_Names, key rt.Text, arguments rt.List[rt.Text]) rt.Text {
 	catalogue := names.catalogue
 	table := catalogue.functions
@@ -65,7 +65,7 @@ func managedNames_Enter(names *managedNames_Names, key rt.Text, arguments rt.Lis
 
 // managedNames_ItemType is «Item type».
 //
-//line names.flang:116
+//line names.flang:115
 func managedNames_ItemType(names *managedNames_Names, sort coreTypes_Type) rt.Text {
 	language := names.language
 	var chosen coreTypes_Type
@@ -89,7 +89,7 @@ func managedNames_ItemType(names *managedNames_Names, sort coreTypes_Type) rt.Te
 
 // managedNames_NameAll is «Name all».
 //
-//line names.flang:28
+//line names.flang:27
 func managedNames_NameAll(language managedDialect_Language, program *core_Program) *managedNames_Names {
 	table := managedDialect_Keywords()
 	named := nameCatalogue_NameAll(program, map_InsertStringNumber(table, rt.ASCII("tag"), 1.0, flang_FunctionFromStringAndStringToNumber_Compare))
@@ -235,7 +235,7 @@ func managedNames_NameAll(language managedDialect_Language, program *core_Progra
 
 // managedNames_TypeName is «Type name».
 //
-//line names.flang:91
+//line names.flang:90
 func managedNames_TypeName(names *managedNames_Names, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:

@@ -180,7 +180,7 @@ func managedValues_CodeOf(names *managedNames_Names, value *statements_Value) *m
 
 // managedValues_Literal is «Literal».
 //
-//line value.flang:188
+//line value.flang:180
 func managedValues_Literal(names *managedNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
 	if holds {
@@ -214,7 +214,7 @@ func managedValues_Literal(names *managedNames_Names, literal core_Literal, sort
 		value_4 := literal.(*core_Literal_TextLiteral).value
 		table := names.constants
 		value_5 := sequence_PresentString(rt.ListOf(map_FindStringString(table, value_4, flang_FunctionFromStringAndStringToNumber_Compare)))
-		rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:73:3 head")
+		rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:72:3 head")
 		return rt.Head(value_5)
 	case *core_Literal_BooleanLiteral:
 		value_6 := literal.(*core_Literal_BooleanLiteral).value
@@ -397,7 +397,7 @@ func managedValues_Primitive(names *managedNames_Names, primitive primitives_Pri
 
 // managedValues_Routine_2 is «Routine».
 //
-//line value.flang:134
+//line value.flang:135
 func managedValues_Routine_2(primitive primitives_Primitive, subject *managedValues_Code, rest rt.List[*managedValues_Code], sort coreTypes_Type) *managedValues_Routine {
 	method := primitives_Routine(primitive)
 	mapped := rt.Room[rt.Text](float64(rt.Len(rest)))

@@ -643,6 +643,14 @@ type map_MapOfStringAndHeld struct {
 	height float64
 }
 
+type map_MapOfStringAndIndexEntry struct {
+	left   *map_MapOfStringAndIndexEntry
+	key    rt.Text
+	value  *index_IndexEntry
+	right  *map_MapOfStringAndIndexEntry
+	height float64
+}
+
 type map_MapOfStringAndLayout struct {
 	left   *map_MapOfStringAndLayout
 	key    rt.Text
@@ -3426,6 +3434,49 @@ func map_BalanceStringHeld(left *map_MapOfStringAndHeld, key rt.Text, value cNam
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
 	return &map_MapOfStringAndHeld{left, key, value, right, height_5}
+}
+
+// map_BalanceStringIndexEntry is «Balance string Index entry».
+//
+//line map.flang:95
+func map_BalanceStringIndexEntry(left *map_MapOfStringAndIndexEntry, key rt.Text, value *index_IndexEntry, right *map_MapOfStringAndIndexEntry) *map_MapOfStringAndIndexEntry {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringIndexEntry(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringIndexEntry(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndIndexEntry{left, key, value, right, height_5}
 }
 
 // map_BalanceStringLayout is «Balance string Layout».
@@ -7218,6 +7269,31 @@ func map_FindStringHeld(table *map_MapOfStringAndHeld, wanted rt.Text, order fla
 	}
 }
 
+// map_FindStringIndexEntry is «Find string Index entry».
+//
+//line map.flang:20
+func map_FindStringIndexEntry(table *map_MapOfStringAndIndexEntry, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfIndexEntry {
+	for {
+		if table == nil {
+			return maybe_MaybeOfIndexEntry{tag: maybe_MaybeOfIndexEntry_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfIndexEntry{tag: maybe_MaybeOfIndexEntry_Some, value: value}
+	}
+}
+
 // map_FindStringLayout is «Find string Layout».
 //
 //line map.flang:20
@@ -10547,6 +10623,43 @@ func map_InsertStringHeld(table *map_MapOfStringAndHeld, newKey rt.Text, newValu
 		return map_BalanceStringHeld(left, key, value, map_InsertStringHeld(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndHeld{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringIndexEntry is «Insert string Index entry».
+//
+//line map.flang:32
+func map_InsertStringIndexEntry(table *map_MapOfStringAndIndexEntry, newKey rt.Text, newValue *index_IndexEntry, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndIndexEntry {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndIndexEntry{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringIndexEntry(map_InsertStringIndexEntry(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringIndexEntry(left, key, value, map_InsertStringIndexEntry(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndIndexEntry{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringLayout is «Insert string Layout».
@@ -18103,6 +18216,111 @@ func map_RotateLeftStringHeld(short *map_MapOfStringAndHeld, key rt.Text, value 
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfStringAndHeld{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringIndexEntry is «Rotate left string Index entry».
+//
+//line map.flang:116
+func map_RotateLeftStringIndexEntry(short *map_MapOfStringAndIndexEntry, key rt.Text, value *index_IndexEntry, tall *map_MapOfStringAndIndexEntry) *map_MapOfStringAndIndexEntry {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndIndexEntry{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndIndexEntry{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndIndexEntry{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndIndexEntry{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndIndexEntry{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndIndexEntry{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringLayout is «Rotate left string Layout».
@@ -27553,6 +27771,111 @@ func map_RotateRightStringHeld(tall *map_MapOfStringAndHeld, key rt.Text, value 
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndHeld{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringIndexEntry is «Rotate right string Index entry».
+//
+//line map.flang:103
+func map_RotateRightStringIndexEntry(tall *map_MapOfStringAndIndexEntry, key rt.Text, value *index_IndexEntry, short *map_MapOfStringAndIndexEntry) *map_MapOfStringAndIndexEntry {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndIndexEntry{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndIndexEntry{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndIndexEntry{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndIndexEntry{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndIndexEntry{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndIndexEntry{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringLayout is «Rotate right string Layout».

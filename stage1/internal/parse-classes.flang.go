@@ -70,8 +70,8 @@ func parseClasses_Class(parser parser_Parser, scope *scope_Scope, grammar *flang
 	start := expect_OpenBlock(parser_5, scope, rt.Concat(rt.Counted("the lines of «", 14), name.text, rt.Counted("»", 1)))
 	blank := rt.List[syntaxTree_Field]{}
 	blank_2 := rt.List[syntaxTree_Clause]{}
-	blank_3 := rt.List[class_Method]{}
-	blank_4 := &class_Class{name, isInterface, receiver_2, implemented, blank, blank_2, blank_3}
+	blank_3 := rt.List[syntaxTree_Method]{}
+	blank_4 := &syntaxTree_Class{name, isInterface, receiver_2, implemented, blank, blank_2, blank_3}
 	whole_4 := parseClasses_Fields(start, scope, blank_4)
 	class := whole_4.value
 	parser_6 := whole_4.parser
@@ -85,7 +85,7 @@ func parseClasses_Class(parser parser_Parser, scope *scope_Scope, grammar *flang
 
 // parseClasses_EndsInUpdate is «Ends in update».
 //
-//line class.flang:142
+//line class.flang:145
 func parseClasses_EndsInUpdate(whole *syntaxTree_Expression, receiver *syntaxTree_Name) bool {
 	for {
 		subject := whole.form
@@ -131,7 +131,7 @@ func parseClasses_EndsInUpdate(whole *syntaxTree_Expression, receiver *syntaxTre
 // parseClasses_Fields is «Fields».
 //
 //line class.flang:65
-func parseClasses_Fields(parser parser_Parser, scope *scope_Scope, class *class_Class) parser_ParsedOfClass {
+func parseClasses_Fields(parser parser_Parser, scope *scope_Scope, class *syntaxTree_Class) parser_ParsedOfClass {
 	for {
 		subject := parser.stream
 		var kind tokenKind_Kind
@@ -330,7 +330,7 @@ func parseClasses_Fields(parser parser_Parser, scope *scope_Scope, class *class_
 			value_10 := class.implemented
 			value_11 := class.invariants
 			value_12 := class.methods
-			value_13 := &class_Class{value_7, value_8, value_9, value_10, value_6, value_11, value_12}
+			value_13 := &syntaxTree_Class{value_7, value_8, value_9, value_10, value_6, value_11, value_12}
 			stream_5 := parser.stream
 			var chosen_2 float64
 			if stream_5 != nil {
@@ -379,16 +379,35 @@ func parseClasses_Fields(parser parser_Parser, scope *scope_Scope, class *class_
 // parseClasses_Member is «Member».
 //
 //line class.flang:92
-func parseClasses_Member(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, class *class_Class) parser_ParsedOfClass {
-	value := class.receiver
+func parseClasses_Member(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, class *syntaxTree_Class) parser_ParsedOfClass {
 	items := class.fields
-	mapped := rt.Room[*syntaxTree_Name](float64(rt.Len(items)))
+	mapped := rt.List[scope_OptionalField]{}
 	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, one.name, float64(rt.Len(items)))
+		if one.optional {
+			mapped_2 = rt.Push(mapped_2, scope_OptionalField{class.receiver, one.name.text}, float64(rt.Len(items)))
+		}
 	}
-	value_2 := rt.Close(mapped_2, mapped)
-	inner := scope_BindAll(scope, rt.Add(value_2, value))
+	optional := rt.Close(mapped_2, mapped)
+	value := class.receiver
+	items_2 := class.fields
+	mapped_3 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, one_2.name, float64(rt.Len(items_2)))
+	}
+	value_2 := rt.Close(mapped_4, mapped_3)
+	bound := scope_BindAll(scope, rt.Add(value_2, value))
+	inner := bound.file
+	inner_2 := bound.known
+	inner_3 := bound.surface
+	inner_4 := bound.locals
+	inner_5 := bound.hasCapitalLocal
+	inner_6 := bound.inPremise
+	inner_7 := bound.enclosure
+	inner_8 := bound.depth
+	inner_9 := bound.host
+	inner_10 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, inner_7, inner_8, inner_9, optional}
 	holds_2 := !class.isInterface
 	if holds_2 {
 		stream := parser.stream
@@ -443,7 +462,7 @@ func parseClasses_Member(parser parser_Parser, scope *scope_Scope, grammar *flan
 		} else {
 			value_5 = stream_3
 		}
-		whole := clause_Clause(parser_Parser{value_5, parser.remarks}, inner, grammar, (*maybe_MaybeOfExpression)(nil))
+		whole := clause_Clause(parser_Parser{value_5, parser.remarks}, inner_10, grammar, (*maybe_MaybeOfExpression)(nil))
 		value_6 := whole.value
 		parser_7 := whole.parser
 		value_7 := rt.Add(class.invariants, value_6)
@@ -453,7 +472,7 @@ func parseClasses_Member(parser parser_Parser, scope *scope_Scope, grammar *flan
 		value_11 := class.implemented
 		value_12 := class.fields
 		value_13 := class.methods
-		value_14 := &class_Class{value_8, value_9, value_10, value_11, value_12, value_7, value_13}
+		value_14 := &syntaxTree_Class{value_8, value_9, value_10, value_11, value_12, value_7, value_13}
 		return parser_ParsedOfClass{value_14, parser_7}
 	}
 	word_2 := contextualWord_Word_Method
@@ -468,7 +487,7 @@ func parseClasses_Member(parser parser_Parser, scope *scope_Scope, grammar *flan
 		} else {
 			value_15 = stream_4
 		}
-		whole_2 := parseClasses_Method(parser_Parser{value_15, parser.remarks}, scope, inner, grammar, class)
+		whole_2 := parseClasses_Method(parser_Parser{value_15, parser.remarks}, scope, inner_10, grammar, class)
 		value_16 := whole_2.value
 		parser_9 := whole_2.parser
 		value_17 := rt.Add(class.methods, value_16)
@@ -478,7 +497,7 @@ func parseClasses_Member(parser parser_Parser, scope *scope_Scope, grammar *flan
 		value_21 := class.implemented
 		value_22 := class.fields
 		value_23 := class.invariants
-		value_24 := &class_Class{value_18, value_19, value_20, value_21, value_22, value_23, value_17}
+		value_24 := &syntaxTree_Class{value_18, value_19, value_20, value_21, value_22, value_23, value_17}
 		return parser_ParsedOfClass{value_24, parser_9}
 	}
 	var wanted rt.Text
@@ -541,7 +560,7 @@ func parseClasses_Member(parser parser_Parser, scope *scope_Scope, grammar *flan
 // parseClasses_Members is «Members».
 //
 //line class.flang:83
-func parseClasses_Members(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, class *class_Class) parser_ParsedOfClass {
+func parseClasses_Members(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, class *syntaxTree_Class) parser_ParsedOfClass {
 	for {
 		subject := parser.stream
 		var kind tokenKind_Kind
@@ -609,8 +628,8 @@ func parseClasses_Members(parser parser_Parser, scope *scope_Scope, grammar *fla
 
 // parseClasses_Method is «Method».
 //
-//line class.flang:110
-func parseClasses_Method(parser parser_Parser, outer *scope_Scope, inner *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, class *class_Class) parser_ParsedOfMethod {
+//line class.flang:113
+func parseClasses_Method(parser parser_Parser, outer *scope_Scope, inner *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, class *syntaxTree_Class) parser_ParsedOfMethod {
 	whole := name_Name(parser, outer)
 	name := whole.value
 	parser_2 := whole.parser
@@ -661,8 +680,9 @@ func parseClasses_Method(parser parser_Parser, outer *scope_Scope, inner *scope_
 	inner_7 := inner.inPremise
 	inner_8 := inner.enclosure
 	inner_9 := inner.depth
-	inner_10 := &scope_Scope{inner_2, inner_3, inner_4, inner_5, inner_6, inner_7, inner_8, inner_9, host_4}
-	whole_2 := function_Header(parser_2, &function_Draft{inner_10, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)})
+	inner_10 := inner.optional
+	inner_11 := &scope_Scope{inner_2, inner_3, inner_4, inner_5, inner_6, inner_7, inner_8, inner_9, host_4, inner_10}
+	whole_2 := function_Header(parser_2, &function_Draft{inner_11, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)})
 	draft := whole_2.value
 	parser_3 := whole_2.parser
 	var whole_3 parser_ParsedOfDraft
@@ -838,6 +858,6 @@ func parseClasses_Method(parser parser_Parser, outer *scope_Scope, inner *scope_
 	promises := draft_2.promises
 	examples := draft_2.examples
 	code_4 := &syntaxTree_Function{title_2, true, value_6, parameters, outcome, measure, requirements, promises, examples, body}
-	value_10 := class_Method{name, code_4, hasBody}
+	value_10 := syntaxTree_Method{name, code_4, hasBody}
 	return parser_ParsedOfMethod{value_10, parser_8}
 }

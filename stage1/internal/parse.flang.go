@@ -21,7 +21,7 @@ type parse_Reading struct {
 
 // parse_HasFailed is «Has failed».
 //
-//line file.flang:65
+//line file.flang:76
 func parse_HasFailed(reading parse_Reading) bool {
 	items := reading.diagnostics
 	kept := rt.List[*span_Diagnostic]{}
@@ -34,10 +34,10 @@ func parse_HasFailed(reading parse_Reading) bool {
 	return span_HasErrors(rt.Close(kept_2, kept))
 }
 
-// parse_ParseLexed is «Parse lexed».
+// parse_ParseTokens is «Parse tokens».
 //
-//line file.flang:37
-func parse_ParseLexed(path rt.Text, lexed lexer_Lexed, known unicode_Unicode) parse_ParsedFile {
+//line file.flang:48
+func parse_ParseTokens(path rt.Text, lexed lexer_Lexed, known unicode_Unicode, isPart bool) parse_ParsedFile {
 	var stream *token_Stream
 	if rt.IsEmpty(lexed.questions) {
 		stream = lexed.stream
@@ -45,7 +45,14 @@ func parse_ParseLexed(path rt.Text, lexed lexer_Lexed, known unicode_Unicode) pa
 		stream = (*token_Stream)(nil)
 	}
 	surface := lexed.surface
-	own := parse_Read(stream, &scope_Scope{path, known, surface, (*map_MapOfStringAndListString)(nil), false, false, scope_Enclosure_Free, 0.0, &scope_Host{rt.ASCII(""), rt.List[*syntaxTree_Name]{}, rt.List[syntaxTree_Parameter]{}, scope_Updatable{tag: scope_Updatable_Nothing}}})
+	value := (*map_MapOfStringAndListString)(nil)
+	value_2 := scope_Enclosure_Free
+	value_3 := rt.List[scope_OptionalField]{}
+	value_4 := rt.List[*syntaxTree_Name]{}
+	value_5 := rt.List[syntaxTree_Parameter]{}
+	value_6 := scope_Updatable{tag: scope_Updatable_Nothing}
+	value_7 := &scope_Host{rt.ASCII(""), value_4, value_5, value_6}
+	own := parse_Read(stream, &scope_Scope{path, known, surface, value, false, false, value_2, 0.0, value_7, value_3}, isPart)
 	isSound := !parse_HasFailed(own) && rt.IsEmpty(own.unresolved)
 	var reading parse_Reading
 	subject := lexed.mixed
@@ -53,11 +60,15 @@ func parse_ParseLexed(path rt.Text, lexed lexer_Lexed, known unicode_Unicode) pa
 		reading = own
 	} else {
 		surface_2 := syntaxTree_Surface_Mixed
-		scope := (*map_MapOfStringAndListString)(nil)
-		scope_2 := scope_Enclosure_Free
-		scope_3 := &scope_Host{rt.ASCII(""), rt.List[*syntaxTree_Name]{}, rt.List[syntaxTree_Parameter]{}, scope_Updatable{tag: scope_Updatable_Nothing}}
-		scope_4 := &scope_Scope{path, known, surface_2, scope, false, false, scope_2, 0.0, scope_3}
-		mixed := parse_Read(lexed.mixed, scope_4)
+		value_8 := (*map_MapOfStringAndListString)(nil)
+		value_9 := scope_Enclosure_Free
+		value_10 := rt.List[scope_OptionalField]{}
+		value_11 := rt.List[*syntaxTree_Name]{}
+		value_12 := rt.List[syntaxTree_Parameter]{}
+		value_13 := scope_Updatable{tag: scope_Updatable_Nothing}
+		value_14 := &scope_Host{rt.ASCII(""), value_11, value_12, value_13}
+		scope := &scope_Scope{path, known, surface_2, value_8, false, false, value_9, 0.0, value_14, value_10}
+		mixed := parse_Read(lexed.mixed, scope, isPart)
 		mends := parse_HasFailed(own) || (float64(rt.Len(mixed.unresolved)) < float64(rt.Len(own.unresolved)))
 		var chosen parse_Reading
 		if mends && !parse_HasFailed(mixed) {
@@ -65,21 +76,21 @@ func parse_ParseLexed(path rt.Text, lexed lexer_Lexed, known unicode_Unicode) pa
 		} else {
 			chosen = own
 		}
-		value := sequence_ConcatQuestion(own.questions, mixed.questions)
-		reading = parse_Reading{chosen.unit, chosen.diagnostics, value, chosen.unresolved}
+		value_15 := sequence_ConcatQuestion(own.questions, mixed.questions)
+		reading = parse_Reading{chosen.unit, chosen.diagnostics, value_15, chosen.unresolved}
 	}
 	diagnostics := sequence_ConcatDiagnostic(lexed.diagnostics, reading.diagnostics)
-	value_2 := sequence_SortDiagnostic(diagnostics, flang_FunctionFromDiagnosticAndDiagnosticToNumber_Compare)
-	return parse_ParsedFile{reading.unit, value_2, lexer_DistinctQuestions(sequence_ConcatQuestion(lexed.questions, reading.questions))}
+	value_16 := sequence_SortDiagnostic(diagnostics, flang_FunctionFromDiagnosticAndDiagnosticToNumber_Compare)
+	return parse_ParsedFile{reading.unit, value_16, lexer_DistinctQuestions(sequence_ConcatQuestion(lexed.questions, reading.questions))}
 }
 
 // parse_Read is «Read».
 //
-//line file.flang:70
-func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
+//line file.flang:81
+func parse_Read(stream *token_Stream, scope *scope_Scope, isPart bool) parse_Reading {
 	start := (*stack_StackOfRemark)(nil)
 	start_2 := parser_Parser{stream, start}
-	whole := declaration_Part(start_2, scope, false)
+	whole := declaration_Module(start_2, scope, isPart)
 	unit := whole.value
 	parser := whole.parser
 	blank := rt.List[*span_Diagnostic]{}
@@ -121,8 +132,10 @@ func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
 			value_18 := value_5.supervisors
 			value_19 := value_5.runs
 			value_20 := value_5.notes
-			value_21 := &syntaxTree_Module{value_7, value_8, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_6}
-			noted = parse_Reading{value_21, noted.diagnostics, noted.questions, noted.unresolved}
+			value_21 := value_5.classes
+			value_22 := value_5.loops
+			value_23 := &syntaxTree_Module{value_7, value_8, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_21, value_22, value_6}
+			noted = parse_Reading{value_23, noted.diagnostics, noted.questions, noted.unresolved}
 		default:
 		}
 	}
@@ -143,6 +156,6 @@ func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
 			kept_2 = rt.Push(kept_2, name_3, float64(rt.Len(items)))
 		}
 	}
-	value_22 := rt.Close(kept_2, kept)
-	return parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_22}
+	value_24 := rt.Close(kept_2, kept)
+	return parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_24}
 }

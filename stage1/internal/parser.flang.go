@@ -17,7 +17,7 @@ type parser_ParsedOfClaim struct {
 }
 
 type parser_ParsedOfClass struct {
-	value  *class_Class
+	value  *syntaxTree_Class
 	parser parser_Parser
 }
 
@@ -152,7 +152,7 @@ type parser_ParsedOfMaybeOfType struct {
 }
 
 type parser_ParsedOfMethod struct {
-	value  class_Method
+	value  syntaxTree_Method
 	parser parser_Parser
 }
 
@@ -254,6 +254,7 @@ func (*parser_Remark_Lost) is_parser_Remark() {}
 
 type parser_Remark_LoopRecord struct {
 	carrier *syntaxTree_TypeDeclaration
+	host    rt.Text
 }
 
 func (*parser_Remark_LoopRecord) is_parser_Remark() {}

@@ -573,7 +573,8 @@ func pattern_Variant(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTe
 		inner_5 := scope.hasCapitalLocal
 		inner_6 := scope.inPremise
 		inner_7 := scope.host
-		inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, value_2, inner_7}
+		inner_8 := scope.optional
+		inner_9 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, value_2, inner_7, inner_8}
 		stream := parser_2.stream
 		var value_3 *token_Stream
 		if stream != nil {
@@ -622,7 +623,7 @@ func pattern_Variant(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTe
 			chosen_2 = 0.0
 		}
 		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Variant» calls «Entries», but the measure", "pattern.flang:115:7 descent")
-		whole_2 = pattern_Entries(value_4, inner_8, value_6)
+		whole_2 = pattern_Entries(value_4, inner_9, value_6)
 	} else if (subject_2 == tokenKind_Kind_With) || (subject_2 == tokenKind_Kind_Contains) {
 		stream_4 := parser_2.stream
 		var value_7 *token_Stream

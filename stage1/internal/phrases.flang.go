@@ -18,25 +18,84 @@ const (
 	phrases_Content_Declarations
 )
 
+type phrases_Lack int32
+
+const (
+	phrases_Lack_NoLack phrases_Lack = iota
+	phrases_Lack_MoreCode
+	phrases_Lack_ClosingBracket
+	phrases_Lack_EndOfText
+)
+
 type phrases_Phrase struct {
-	content      phrases_Content
-	diagnostics  rt.List[*span_Diagnostic]
-	questions    rt.List[unicode_Question]
-	isUnfinished bool
+	content     phrases_Content
+	diagnostics rt.List[*span_Diagnostic]
+	questions   rt.List[unicode_Question]
+	lack        phrases_Lack
+}
+
+// phrases_EndsEarly is «Ends early».
+//
+//line phrase.flang:129
+func phrases_EndsEarly(stream *token_Stream, errors rt.List[*span_Diagnostic]) bool {
+	items := token_ToList(stream, rt.List[token_Token]{})
+	kept := rt.List[token_Token]{}
+	kept_2 := rt.Open(kept)
+	for _, token := range rt.Items(items) {
+		kind := token.kind
+		if !((kind == tokenKind_Kind_Newline) || (kind == tokenKind_Kind_Indent) || (kind == tokenKind_Kind_Dedent) || (kind == tokenKind_Kind_End)) {
+			kept_2 = rt.Push(kept_2, token, float64(rt.Len(items)))
+		}
+	}
+	written := rt.Close(kept_2, kept)
+	if rt.IsEmpty(written) || rt.IsEmpty(errors) {
+		return false
+	}
+	last := (*rt.AtSlot(written, rt.Offset(float64(rt.Len(written)), 1.0)))
+	atFirst := rt.Head(errors).span
+	isPast := rt.NumberSame(atFirst.line, last.line) && (atFirst.column > last.column)
+	tally := 0.0
+	for _, token_2 := range rt.Items(written) {
+		subject := token_2.kind
+		if subject == tokenKind_Kind_If {
+			tally = tally + 1.0
+		}
+	}
+	tally_2 := 0.0
+	for _, token_3 := range rt.Items(written) {
+		subject_2 := token_3.kind
+		if subject_2 == tokenKind_Kind_Else {
+			tally_2 = tally_2 + 1.0
+		}
+	}
+	subject_3 := last.kind
+	holds := (subject_3 == tokenKind_Kind_Quoted) && (float64(rt.Len(written)) >= 2.0)
+	if holds {
+		value := contextualWord_Spellings(contextualWord_Word_Loop)
+		holds = flang_MemberListString(value, (*rt.AtSlot(written, rt.Offset(float64(rt.Len(written))-1.0, 1.0))).text)
+	}
+	if (atFirst.line > last.line) || isPast || (tally > tally_2) {
+		return true
+	}
+	return holds
 }
 
 // phrases_Expression is «Expression».
 //
-//line phrase.flang:54
+//line phrase.flang:62
 func phrases_Expression(file span_File, known unicode_Unicode, locals rt.List[rt.Text]) phrases_Phrase {
 	lexed := lexer_Lex(file, known)
 	file_2 := file.path
 	surface := lexed.surface
-	outermost := (*map_MapOfStringAndListString)(nil)
-	outermost_2 := scope_Enclosure_Free
-	outermost_3 := &scope_Host{rt.ASCII(""), rt.List[*syntaxTree_Name]{}, rt.List[syntaxTree_Parameter]{}, scope_Updatable{tag: scope_Updatable_Nothing}}
-	outermost_4 := &scope_Scope{file_2, known, surface, outermost, false, false, outermost_2, 0.0, outermost_3}
-	outer := outermost_4
+	value := (*map_MapOfStringAndListString)(nil)
+	value_2 := scope_Enclosure_Free
+	value_3 := rt.List[scope_OptionalField]{}
+	value_4 := rt.List[*syntaxTree_Name]{}
+	value_5 := rt.List[syntaxTree_Parameter]{}
+	value_6 := scope_Updatable{tag: scope_Updatable_Nothing}
+	value_7 := &scope_Host{rt.ASCII(""), value_4, value_5, value_6}
+	outermost := &scope_Scope{file_2, known, surface, value, false, false, value_2, 0.0, value_7, value_3}
+	outer := outermost
 	for _, name := range rt.Items(locals) {
 		outer = scope_Bind(outer, name)
 	}
@@ -53,14 +112,14 @@ func phrases_Expression(file span_File, known unicode_Unicode, locals rt.List[rt
 			subject = tokenKind_Kind_Invalid
 		}
 		if subject == tokenKind_Kind_Newline {
-			var value *token_Stream
+			var value_8 *token_Stream
 			if stream != nil {
 				rest := stream.rest
-				value = rest
+				value_8 = rest
 			} else {
-				value = stream
+				value_8 = stream
 			}
-			chosen = parser_Parser{value, parser}
+			chosen = parser_Parser{value_8, parser}
 		} else {
 			chosen = parser_2
 		}
@@ -72,9 +131,9 @@ func phrases_Expression(file span_File, known unicode_Unicode, locals rt.List[rt
 	if (subject_2 == nil) || !hasFailed {
 		return own
 	}
-	value_2 := lexed.mixed
-	value_3 := syntaxTree_Surface_Mixed
-	mixed := phrases_Read(lexer_Lexed{value_2, lexed.surface, lexed.mixed, lexed.diagnostics, lexed.questions}, &scope_Scope{outer.file, outer.known, value_3, outer.locals, outer.hasCapitalLocal, outer.inPremise, outer.enclosure, outer.depth, outer.host})
+	value_9 := lexed.mixed
+	value_10 := syntaxTree_Surface_Mixed
+	mixed := phrases_Read(lexer_Lexed{value_9, lexed.surface, lexed.mixed, lexed.diagnostics, lexed.questions}, &scope_Scope{outer.file, outer.known, value_10, outer.locals, outer.hasCapitalLocal, outer.inPremise, outer.enclosure, outer.depth, outer.host, outer.optional})
 	if rt.IsEmpty(mixed.questions) && span_HasErrors(mixed.diagnostics) {
 		return own
 	}
@@ -83,32 +142,33 @@ func phrases_Expression(file span_File, known unicode_Unicode, locals rt.List[rt
 
 // phrases_Gather is «Gather».
 //
-//line phrase.flang:96
+//line phrase.flang:107
 func phrases_Gather(lexed lexer_Lexed, content phrases_Content, parser parser_Parser) phrases_Phrase {
 	diagnostics := lexed.diagnostics
 	questions := lexed.questions
-	start := phrases_Phrase{content, diagnostics, questions, false}
+	start := phrases_Lack_NoLack
+	start_2 := phrases_Phrase{content, diagnostics, questions, start}
 	stack := parser.remarks
 	value := stack_PrependAllRemark(stack, rt.List[parser_Remark]{})
-	phrase := start
+	phrase := start_2
 	for _, remark := range rt.Items(value) {
 		if rt.Is[*parser_Remark_Complaint](remark) {
 			diagnostic := remark.(*parser_Remark_Complaint).diagnostic
 			value_2 := rt.Add(phrase.diagnostics, diagnostic)
-			phrase = phrases_Phrase{phrase.content, value_2, phrase.questions, phrase.isUnfinished}
+			phrase = phrases_Phrase{phrase.content, value_2, phrase.questions, phrase.lack}
 		} else if rt.Is[*parser_Remark_Inquiry](remark) {
 			question := remark.(*parser_Remark_Inquiry).question
 			value_3 := rt.Add(phrase.questions, question)
-			phrase = phrases_Phrase{phrase.content, phrase.diagnostics, value_3, phrase.isUnfinished}
+			phrase = phrases_Phrase{phrase.content, phrase.diagnostics, value_3, phrase.lack}
 		}
 	}
-	value_4 := phrases_IsUnfinished(lexed.stream, phrase.diagnostics)
+	value_4 := phrases_LackOf(lexed.stream, phrase.diagnostics)
 	return phrases_Phrase{phrase.content, phrase.diagnostics, phrase.questions, value_4}
 }
 
 // phrases_Input is «Input».
 //
-//line phrase.flang:35
+//line phrase.flang:43
 func phrases_Input(file span_File, known unicode_Unicode) phrases_Phrase {
 	lexed := lexer_Lex(file, known)
 	stream := lexed.stream
@@ -148,171 +208,182 @@ func phrases_Input(file span_File, known unicode_Unicode) phrases_Phrase {
 	if first == tokenKind_Kind_Uses {
 		file_2 := file.path
 		surface := lexed.surface
-		scope := (*map_MapOfStringAndListString)(nil)
-		scope_2 := scope_Enclosure_Free
-		scope_3 := &scope_Host{rt.ASCII(""), rt.List[*syntaxTree_Name]{}, rt.List[syntaxTree_Parameter]{}, scope_Updatable{tag: scope_Updatable_Nothing}}
-		scope_4 := &scope_Scope{file_2, known, surface, scope, false, false, scope_2, 0.0, scope_3}
-		whole := declaration_Part(start, scope_4, true)
-		value_2 := whole.value
+		value_2 := (*map_MapOfStringAndListString)(nil)
+		value_3 := scope_Enclosure_Free
+		value_4 := rt.List[scope_OptionalField]{}
+		value_5 := rt.List[*syntaxTree_Name]{}
+		value_6 := rt.List[syntaxTree_Parameter]{}
+		value_7 := scope_Updatable{tag: scope_Updatable_Nothing}
+		value_8 := &scope_Host{rt.ASCII(""), value_5, value_6, value_7}
+		scope := &scope_Scope{file_2, known, surface, value_2, false, false, value_3, 0.0, value_8, value_4}
+		whole := declaration_Module(start, scope, true)
+		value_9 := whole.value
 		parser_3 := whole.parser
-		return phrases_Gather(lexed, phrases_Content{tag: phrases_Content_Declarations, unit: value_2}, parser_3)
+		return phrases_Gather(lexed, phrases_Content{tag: phrases_Content_Declarations, unit: value_9}, parser_3)
 	}
-	subject_3 := start.stream
-	var subject_4 tokenKind_Kind
-	if subject_3 != nil {
-		token_3 := subject_3.token
-		subject_4 = token_3.kind
-	} else {
-		subject_4 = tokenKind_Kind_Invalid
-	}
-	var chosen bool
-	switch subject_4 {
-	case tokenKind_Kind_Function, tokenKind_Kind_Record:
-		stream_2 := start.stream
-		var value_3 *token_Stream
-		if stream_2 != nil {
-			rest_2 := stream_2.rest
-			value_3 = rest_2
-		} else {
-			value_3 = stream_2
-		}
-		var value_4 *token_Stream
-		if value_3 != nil {
-			rest_3 := value_3.rest
-			value_4 = rest_3
-		} else {
-			value_4 = value_3
-		}
-		var subject_5 tokenKind_Kind
-		if value_4 != nil {
-			token_4 := value_4.token
-			subject_5 = token_4.kind
-		} else {
-			subject_5 = tokenKind_Kind_Invalid
-		}
-		chosen = !((subject_5 == tokenKind_Kind_With) || (subject_5 == tokenKind_Kind_OpenBrace) || (subject_5 == tokenKind_Kind_DoubleColon))
-	case tokenKind_Kind_Total, tokenKind_Kind_Object, tokenKind_Kind_Type, tokenKind_Kind_Module, tokenKind_Kind_Note:
-		chosen = true
-	case tokenKind_Kind_Monad, tokenKind_Kind_Plan, tokenKind_Kind_Process, tokenKind_Kind_Supervision, tokenKind_Kind_Run:
-		chosen = true
-	default:
-		stream_3 := start.stream
-		var token_5 token_Token
-		if stream_3 != nil {
-			token_6 := stream_3.token
-			token_5 = token_6
-		} else {
-			token_5 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
-		}
-		subject_6 := token_5.kind
-		holds := subject_6 == tokenKind_Kind_Word
-		if holds {
-			wanted := token_5.text
-			holds = (wanted.String() == "class") || (wanted.String() == "класс") || (wanted.String() == "interface") || (wanted.String() == "интерфейс")
-		}
-		if holds {
-			stream_4 := start.stream
-			var value_5 *token_Stream
-			if stream_4 != nil {
-				rest_4 := stream_4.rest
-				value_5 = rest_4
-			} else {
-				value_5 = stream_4
-			}
-			var kind tokenKind_Kind
-			if value_5 != nil {
-				token_7 := value_5.token
-				kind = token_7.kind
-			} else {
-				kind = tokenKind_Kind_Invalid
-			}
-			if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) {
-				chosen = true
-			} else {
-				chosen = tokenKind_Label(kind).String() == "keyword"
-			}
-		} else {
-			chosen = false
-		}
-	}
-	if chosen {
-		whole_2 := parse_ParseLexed(file.path, lexer_Lex(file, known), known)
+	if phrases_OpensDeclaration(start) {
+		path := file.path
+		whole_2 := parse_ParseTokens(path, lexed, known, true)
 		unit := whole_2.tree
 		diagnostics := whole_2.diagnostics
 		questions := whole_2.questions
-		isUnfinished := phrases_IsUnfinished(lexed.stream, diagnostics)
-		return phrases_Phrase{phrases_Content{tag: phrases_Content_Declarations, unit: unit}, diagnostics, questions, isUnfinished}
+		lack := phrases_LackOf(lexed.stream, diagnostics)
+		return phrases_Phrase{phrases_Content{tag: phrases_Content_Declarations, unit: unit}, diagnostics, questions, lack}
 	}
 	return phrases_Expression(file, known, rt.List[rt.Text]{})
 }
 
-// phrases_IsUnfinished is «Is unfinished».
+// phrases_LackOf is «Lack of».
 //
-//line phrase.flang:108
-func phrases_IsUnfinished(stream *token_Stream, diagnostics rt.List[*span_Diagnostic]) bool {
-	items := token_ToList(stream, rt.List[token_Token]{})
-	kept := rt.List[token_Token]{}
+//line phrase.flang:120
+func phrases_LackOf(stream *token_Stream, diagnostics rt.List[*span_Diagnostic]) phrases_Lack {
+	kept := rt.List[*span_Diagnostic]{}
 	kept_2 := rt.Open(kept)
-	for _, token := range rt.Items(items) {
-		kind := token.kind
-		if !((kind == tokenKind_Kind_Newline) || (kind == tokenKind_Kind_Indent) || (kind == tokenKind_Kind_Dedent) || (kind == tokenKind_Kind_End)) {
-			kept_2 = rt.Push(kept_2, token, float64(rt.Len(items)))
-		}
-	}
-	written := rt.Close(kept_2, kept)
-	kept_3 := rt.List[*span_Diagnostic]{}
-	kept_4 := rt.Open(kept_3)
 	for _, one := range rt.Items(diagnostics) {
 		subject := one.severity
 		if subject == span_Severity_Fatal {
-			kept_4 = rt.Push(kept_4, one, float64(rt.Len(diagnostics)))
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(diagnostics)))
 		}
 	}
-	errors := rt.Close(kept_4, kept_3)
+	errors := rt.Close(kept_2, kept)
+	if phrases_LeavesOpen(errors, rt.ListOf(rt.ASCII("comment"), rt.ASCII("text block"))) {
+		return phrases_Lack_EndOfText
+	}
+	if phrases_LeavesOpen(errors, rt.ListOf(rt.ASCII("`(`"), rt.ASCII("`[`"), rt.ASCII("`{`"))) {
+		return phrases_Lack_ClosingBracket
+	}
+	if phrases_EndsEarly(stream, errors) {
+		return phrases_Lack_MoreCode
+	}
+	return phrases_Lack_NoLack
+}
+
+// phrases_LeavesOpen is «Leaves open».
+//
+//line phrase.flang:149
+func phrases_LeavesOpen(errors rt.List[*span_Diagnostic], openers rt.List[rt.Text]) bool {
+	mapped := rt.Room[rt.Text](float64(rt.Len(openers)))
+	mapped_2 := rt.Open(mapped)
+	for _, opener := range rt.Items(openers) {
+		mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("this "), opener, rt.ASCII(" is never closed")), float64(rt.Len(openers)))
+	}
+	messages := rt.Close(mapped_2, mapped)
 	tally := true
 	for _, error_ := range rt.Items(errors) {
-		openers := rt.ListOf(rt.ASCII("`(`"), rt.ASCII("`[`"), rt.ASCII("`{`"), rt.ASCII("comment"), rt.ASCII("text block"))
-		mapped := rt.Room[rt.Text](float64(rt.Len(openers)))
-		mapped_2 := rt.Open(mapped)
-		for _, opener := range rt.Items(openers) {
-			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("this "), opener, rt.ASCII(" is never closed")), float64(rt.Len(openers)))
-		}
-		if flang_MemberListString(rt.Close(mapped_2, mapped), error_.message) {
+		if flang_MemberListString(messages, error_.message) {
 			tally = false
 		}
 	}
-	if !tally {
-		return true
+	return !tally
+}
+
+// phrases_OpensDeclaration is «Opens declaration».
+//
+//line phrase.flang:91
+func phrases_OpensDeclaration(parser parser_Parser) bool {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	if rt.IsEmpty(written) || rt.IsEmpty(errors) {
+	switch subject_2 {
+	case tokenKind_Kind_Function, tokenKind_Kind_Record:
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		var value_2 *token_Stream
+		if value != nil {
+			rest_2 := value.rest
+			value_2 = rest_2
+		} else {
+			value_2 = value
+		}
+		var subject_3 tokenKind_Kind
+		if value_2 != nil {
+			token_2 := value_2.token
+			subject_3 = token_2.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		if (subject_3 == tokenKind_Kind_With) || (subject_3 == tokenKind_Kind_OpenBrace) || (subject_3 == tokenKind_Kind_DoubleColon) {
+			return false
+		}
+		return !((subject_3 == tokenKind_Kind_Comma) || (subject_3 == tokenKind_Kind_CloseParen) || (subject_3 == tokenKind_Kind_CloseBracket))
+	case tokenKind_Kind_Total, tokenKind_Kind_Object, tokenKind_Kind_Type, tokenKind_Kind_Module, tokenKind_Kind_Note:
+		return true
+	case tokenKind_Kind_Monad, tokenKind_Kind_Plan, tokenKind_Kind_Process, tokenKind_Kind_Supervision, tokenKind_Kind_Run:
+		return true
+	case tokenKind_Kind_Category, tokenKind_Kind_Unjudged, tokenKind_Kind_Unsupported:
+		stream_2 := parser.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest_3 := stream_2.rest
+			value_3 = rest_3
+		} else {
+			value_3 = stream_2
+		}
+		var kind tokenKind_Kind
+		if value_3 != nil {
+			token_3 := value_3.token
+			kind = token_3.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
+		if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) {
+			return true
+		}
+		return tokenKind_Label(kind).String() == "keyword"
+	default:
+		stream_3 := parser.stream
+		var token_4 token_Token
+		if stream_3 != nil {
+			token_5 := stream_3.token
+			token_4 = token_5
+		} else {
+			token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		subject_4 := token_4.kind
+		holds := subject_4 == tokenKind_Kind_Word
+		if holds {
+			wanted := token_4.text
+			holds = (wanted.String() == "class") || (wanted.String() == "класс") || (wanted.String() == "interface") || (wanted.String() == "интерфейс")
+		}
+		if holds {
+			stream_4 := parser.stream
+			var value_4 *token_Stream
+			if stream_4 != nil {
+				rest_4 := stream_4.rest
+				value_4 = rest_4
+			} else {
+				value_4 = stream_4
+			}
+			var kind_2 tokenKind_Kind
+			if value_4 != nil {
+				token_6 := value_4.token
+				kind_2 = token_6.kind
+			} else {
+				kind_2 = tokenKind_Kind_Invalid
+			}
+			if (kind_2 == tokenKind_Kind_Word) || (kind_2 == tokenKind_Kind_Quoted) || (kind_2 == tokenKind_Kind_Text) {
+				return true
+			}
+			return tokenKind_Label(kind_2).String() == "keyword"
+		}
 		return false
 	}
-	last := (*rt.AtSlot(written, rt.Offset(float64(rt.Len(written)), 1.0)))
-	atFirst := rt.Head(errors).span
-	isPast := rt.NumberSame(atFirst.line, last.line) && (atFirst.column > last.column)
-	tally_2 := 0.0
-	for _, token_2 := range rt.Items(written) {
-		subject_2 := token_2.kind
-		if subject_2 == tokenKind_Kind_If {
-			tally_2 = tally_2 + 1.0
-		}
-	}
-	tally_3 := 0.0
-	for _, token_3 := range rt.Items(written) {
-		subject_3 := token_3.kind
-		if subject_3 == tokenKind_Kind_Else {
-			tally_3 = tally_3 + 1.0
-		}
-	}
-	if (atFirst.line > last.line) || isPast {
-		return true
-	}
-	return tally_2 > tally_3
 }
 
 // phrases_Read is «Read».
 //
-//line phrase.flang:69
+//line phrase.flang:77
 func phrases_Read(lexed lexer_Lexed, scope *scope_Scope) phrases_Phrase {
 	grammar := expression_Grammar(1000.0)
 	stream := lexed.stream

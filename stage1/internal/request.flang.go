@@ -99,7 +99,7 @@ func (*request_Product_FactsProduct) is_request_Product() {}
 
 type request_Product_ProgressProduct struct {
 	isDeclaration bool
-	isUnfinished  bool
+	lack          phrases_Lack
 }
 
 func (*request_Product_ProgressProduct) is_request_Product() {}

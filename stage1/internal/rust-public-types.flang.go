@@ -20,7 +20,7 @@ type rustPublicTypes_Public struct {
 
 // rustPublicTypes_Declare is «Declare».
 //
-//line public.flang:65
+//line public.flang:64
 func rustPublicTypes_Declare(public rustPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -32,7 +32,7 @@ func rustPublicTypes_Declare(public rustPublicTypes_Public, declaration *coreTyp
 		parts = rustPublicTypes_Opaque(declaration, name)
 	} else if declaration.isRecord {
 		value := declaration.shapes
-		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:115:20 head")
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:114:20 head")
 		shape := rt.Head(value)
 		items := rustPublicTypes_Fields(public, declaration, shape)
 		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -65,7 +65,7 @@ func rustPublicTypes_Declare(public rustPublicTypes_Public, declaration *coreTyp
 
 // rustPublicTypes_FieldNames is «Field names».
 //
-//line public.flang:146
+//line public.flang:145
 func rustPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	value := rustNames_Keywords()
 	items := shape.fields
@@ -80,7 +80,7 @@ func rustPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 
 // rustPublicTypes_Fields is «Fields».
 //
-//line public.flang:150
+//line public.flang:149
 func rustPublicTypes_Fields(public rustPublicTypes_Public, owner *coreTypes_Declaration, shape *coreTypes_Shape) rt.List[rt.Text] {
 	lefts := rustPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -122,7 +122,7 @@ func rustPublicTypes_Fields(public rustPublicTypes_Public, owner *coreTypes_Decl
 
 // rustPublicTypes_Groups is «Groups».
 //
-//line public.flang:35
+//line public.flang:34
 func rustPublicTypes_Groups(declarations rt.List[*coreTypes_Declaration]) *map_MapOfStringAndNumber {
 	value := sequence_NumberDeclaration(declarations)
 	table := (*map_MapOfStringAndNumber)(nil)
@@ -167,7 +167,7 @@ func rustPublicTypes_Groups(declarations rt.List[*coreTypes_Declaration]) *map_M
 	for _, group := range rt.Items(value_3) {
 		table_2 := soFar
 		for _, position := range rt.Items(group.value) {
-			rt.NeedPosition(rt.Len(declarations), position, 1.0, "public.flang:46:41 item")
+			rt.NeedPosition(rt.Len(declarations), position, 1.0, "public.flang:45:41 item")
 			key_2 := rt.At(declarations, rt.Offset(position, 1.0)).key
 			value_4 := group.position
 			table_2 = map_InsertStringNumber(table_2, key_2, value_4, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -179,7 +179,7 @@ func rustPublicTypes_Groups(declarations rt.List[*coreTypes_Declaration]) *map_M
 
 // rustPublicTypes_Inward is «Inward».
 //
-//line public.flang:159
+//line public.flang:158
 func rustPublicTypes_Inward(shape *coreTypes_Shape, tag float64, lead rt.Text) rt.Text {
 	items := rustPublicTypes_FieldNames(shape)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -193,7 +193,7 @@ func rustPublicTypes_Inward(shape *coreTypes_Shape, tag float64, lead rt.Text) r
 
 // rustPublicTypes_NamePublic is «Name public».
 //
-//line public.flang:22
+//line public.flang:21
 func rustPublicTypes_NamePublic(all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type]) rustPublicTypes_Public {
 	declarations := backEndSupport_Reached(all, roots)
 	own := naming_Reserve(rt.ListOf(rt.ASCII("Dynamic"), rt.ASCII("Failure"), rt.ASCII("Limits"), rt.ASCII("Link"), rt.ASCII("Optional"), rt.ASCII("Result"), rt.ASCII("Self"), rt.ASCII("String"), rt.ASCII("Vec")))
@@ -217,7 +217,7 @@ func rustPublicTypes_NamePublic(all rt.List[*coreTypes_Declaration], roots rt.Li
 
 // rustPublicTypes_Opaque is «Opaque».
 //
-//line public.flang:87
+//line public.flang:86
 func rustPublicTypes_Opaque(declaration *coreTypes_Declaration, name rt.Text) rustPublicTypes_Parts {
 	shapes := sequence_NumberShape(declaration.shapes)
 	kept := rt.List[sequence_NumberedOfShape]{}
@@ -273,7 +273,7 @@ func rustPublicTypes_Opaque(declaration *coreTypes_Declaration, name rt.Text) ru
 
 // rustPublicTypes_Outward is «Outward».
 //
-//line public.flang:163
+//line public.flang:162
 func rustPublicTypes_Outward(shape *coreTypes_Shape) rt.Text {
 	items := sequence_NumberString(rustPublicTypes_FieldNames(shape))
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -288,7 +288,7 @@ func rustPublicTypes_Outward(shape *coreTypes_Shape) rt.Text {
 
 // rustPublicTypes_Sum is «Sum».
 //
-//line public.flang:123
+//line public.flang:122
 func rustPublicTypes_Sum(public rustPublicTypes_Public, declaration *coreTypes_Declaration, name rt.Text) rustPublicTypes_Parts {
 	items := declaration.shapes
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -364,7 +364,7 @@ func rustPublicTypes_Sum(public rustPublicTypes_Public, declaration *coreTypes_D
 
 // rustPublicTypes_TypeName is «Type name».
 //
-//line public.flang:48
+//line public.flang:47
 func rustPublicTypes_TypeName(public rustPublicTypes_Public, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -383,7 +383,7 @@ func rustPublicTypes_TypeName(public rustPublicTypes_Public, sort coreTypes_Type
 			key := sort.(*coreTypes_Type_Data).key
 			table := public.names
 			value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:56:35 head")
+			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:55:35 head")
 			return rt.Head(value)
 		}
 		return rustNames_TypeName(sort)

@@ -21,6 +21,11 @@ type scope_Host struct {
 	updatable scope_Updatable
 }
 
+type scope_OptionalField struct {
+	receiver *syntaxTree_Name
+	name     rt.Text
+}
+
 type scope_Scope struct {
 	file            rt.Text
 	known           unicode_Unicode
@@ -31,6 +36,7 @@ type scope_Scope struct {
 	enclosure       scope_Enclosure
 	depth           float64
 	host            *scope_Host
+	optional        rt.List[scope_OptionalField]
 }
 
 type scope_Updatable struct {
@@ -48,7 +54,7 @@ const (
 
 // scope_Bind is «Bind».
 //
-//line scope.flang:59
+//line scope.flang:68
 func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 	stem := scope_Stem(alphabet_Lower(name, scope.known))
 	table := scope.locals
@@ -62,18 +68,30 @@ func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 		kin = fallback
 	}
 	if flang_MemberListString(kin, name) {
-		return scope
+		if rt.IsEmpty(scope.optional) {
+			return scope
+		}
+		items := scope.optional
+		kept := rt.List[scope_OptionalField]{}
+		kept_2 := rt.Open(kept)
+		for _, one := range rt.Items(items) {
+			if !rt.TextSame(one.name, name) {
+				kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+			}
+		}
+		value_2 := rt.Close(kept_2, kept)
+		return &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth, scope.host, value_2}
 	}
 	hasCapitalLocal := scope.hasCapitalLocal || alphabet_StartsUpper(name, scope.known)
 	table_2 := scope.locals
-	value_2 := rt.Add(kin, name)
-	value_3 := map_InsertStringListString(table_2, stem, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
-	return &scope_Scope{scope.file, scope.known, scope.surface, value_3, hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth, scope.host}
+	value_3 := rt.Add(kin, name)
+	value_4 := map_InsertStringListString(table_2, stem, value_3, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &scope_Scope{scope.file, scope.known, scope.surface, value_4, hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth, scope.host, scope.optional}
 }
 
 // scope_BindAll is «Bind all».
 //
-//line scope.flang:69
+//line scope.flang:80
 func scope_BindAll(scope *scope_Scope, names rt.List[*syntaxTree_Name]) *scope_Scope {
 	inner := scope
 	for _, name := range rt.Items(names) {
@@ -86,16 +104,42 @@ var kept_scope_LongEndings rt.Constant[rt.List[rt.Text]]
 
 // scope_LongEndings is «Long endings».
 //
-//line scope.flang:112
+//line scope.flang:131
 func scope_LongEndings() rt.List[rt.Text] {
 	return kept_scope_LongEndings.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.Counted("ями", 3), rt.Counted("ами", 3), rt.Counted("ыми", 3), rt.Counted("ими", 3), rt.Counted("ого", 3), rt.Counted("его", 3), rt.Counted("ому", 3), rt.Counted("ему", 3))
 	})
 }
 
+// scope_Read is «Read».
+//
+//line scope.flang:86
+func scope_Read(scope *scope_Scope, name *syntaxTree_Name) syntaxTree_Form {
+	items := scope.optional
+	kept := rt.List[scope_OptionalField]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		if rt.TextSame(one.name, name.text) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+		}
+	}
+	subject := rt.Close(kept_2, kept)
+	if rt.IsEmpty(subject) {
+		return syntaxTree_Form(&syntaxTree_Form_Local{name.text})
+	}
+	one_2 := (*rt.HeadSlot(subject))
+	holder := one_2.receiver
+	span_2 := holder.span
+	form := holder.text
+	form_2 := syntaxTree_Form(&syntaxTree_Form_Local{form})
+	form_3 := &syntaxTree_Expression{form_2, span_2}
+	form_4 := syntaxTree_Form(&syntaxTree_Form_Select{form_3, name})
+	return form_4
+}
+
 // scope_Resolve is «Resolve».
 //
-//line scope.flang:82
+//line scope.flang:101
 func scope_Resolve(scope *scope_Scope, name rt.Text) rt.List[rt.Text] {
 	isCapital := alphabet_StartsUpper(name, scope.known)
 	if isCapital && !scope.hasCapitalLocal {
@@ -130,7 +174,7 @@ var kept_scope_ShortEndings rt.Constant[rt.List[rt.Text]]
 
 // scope_ShortEndings is «Short endings».
 //
-//line scope.flang:116
+//line scope.flang:135
 func scope_ShortEndings() rt.List[rt.Text] {
 	return kept_scope_ShortEndings.Get(func() rt.List[rt.Text] {
 		return rt.Split(rt.Counted("ов ев ёв ей ий ый ая яя ое ее ую юю ых их ах ях ам ям ом ем ём ой", 65), rt.ASCII(" "))
@@ -139,7 +183,7 @@ func scope_ShortEndings() rt.List[rt.Text] {
 
 // scope_Stem is «Stem».
 //
-//line scope.flang:94
+//line scope.flang:113
 func scope_Stem(word rt.Text) rt.Text {
 	size := float64(word.Len())
 	if (size < 4.0) || (rt.Code(word.At(rt.Offset(size, 1.0))) < 1024.0) {

@@ -42,7 +42,7 @@ type scriptAPI_Way struct {
 
 // scriptAPI_Describe is «Describe».
 //
-//line api.flang:131
+//line api.flang:130
 func scriptAPI_Describe(api *scriptAPI_API, public scriptAPI_Public) layout_Document {
 	language := api.language
 	declaration := public.declaration
@@ -142,7 +142,7 @@ func scriptAPI_Describe(api *scriptAPI_API, public scriptAPI_Public) layout_Docu
 
 // scriptAPI_DescribeShape is «Describe shape».
 //
-//line api.flang:152
+//line api.flang:151
 func scriptAPI_DescribeShape(api *scriptAPI_API, data nameCatalogue_Data, shown scriptAPI_Variant) rt.Text {
 	language := api.language
 	key := shown.shape.key
@@ -243,7 +243,7 @@ func scriptAPI_DescribeShape(api *scriptAPI_API, data nameCatalogue_Data, shown 
 
 // scriptAPI_Description is «Description».
 //
-//line api.flang:122
+//line api.flang:121
 func scriptAPI_Description(api *scriptAPI_API, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Word:
@@ -276,7 +276,7 @@ func scriptAPI_Description(api *scriptAPI_API, sort coreTypes_Type) rt.Text {
 
 // scriptAPI_Entering is «Entering».
 //
-//line api.flang:181
+//line api.flang:180
 func scriptAPI_Entering(api *scriptAPI_API, way scriptAPI_Way, settings *project_Settings) layout_Document {
 	language := api.language
 	items := way.parameters
@@ -322,7 +322,7 @@ func scriptAPI_Entering(api *scriptAPI_API, way scriptAPI_Way, settings *project
 
 // scriptAPI_Entry is «Entry».
 //
-//line api.flang:201
+//line api.flang:200
 func scriptAPI_Entry(language scriptLanguage_Language, catalogue nameCatalogue_Catalogue, key rt.Text, arguments rt.List[rt.Text]) rt.Text {
 	table := catalogue.functions
 	entry := nameCatalogue_KnownPairOfFunctionAndString(map_FindStringPairOfFunctionAndString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)).left
@@ -384,7 +384,7 @@ func scriptAPI_Entry(language scriptLanguage_Language, catalogue nameCatalogue_C
 
 // scriptAPI_NameTypes is «Name types».
 //
-//line api.flang:80
+//line api.flang:79
 func scriptAPI_NameTypes(language scriptLanguage_Language, declarations rt.List[*coreTypes_Declaration], taken *map_MapOfStringAndNumber) rt.List[scriptAPI_Public] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(declarations)))
 	mapped_2 := rt.Open(mapped)
@@ -512,7 +512,7 @@ func scriptAPI_NameTypes(language scriptLanguage_Language, declarations rt.List[
 
 // scriptAPI_Outline is «Outline».
 //
-//line api.flang:52
+//line api.flang:51
 func scriptAPI_Outline(language scriptLanguage_Language, catalogue nameCatalogue_Catalogue, program *core_Program, own rt.List[rt.Text]) *scriptAPI_API {
 	items := program.offered
 	mapped := rt.Room[*core_Function](float64(rt.Len(items)))
@@ -635,7 +635,7 @@ func scriptAPI_Outline(language scriptLanguage_Language, catalogue nameCatalogue
 
 // scriptAPI_Parts is «Parts».
 //
-//line api.flang:171
+//line api.flang:170
 func scriptAPI_Parts(all rt.List[rt.Text]) rt.List[rt.Text] {
 	items := sequence_NumberString(all)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -649,7 +649,7 @@ func scriptAPI_Parts(all rt.List[rt.Text]) rt.List[rt.Text] {
 
 // scriptAPI_Remarks is «Remarks».
 //
-//line api.flang:229
+//line api.flang:228
 func scriptAPI_Remarks(way scriptAPI_Way) rt.List[rt.Text] {
 	value := rt.Concat(rt.Counted("Calls «", 7), way.offered.name, rt.Counted("», after checking its arguments.", 32))
 	value_2 := way.offered.remarks
@@ -665,7 +665,7 @@ func scriptAPI_Remarks(way scriptAPI_Way) rt.List[rt.Text] {
 
 // scriptAPI_Tables is «Tables».
 //
-//line api.flang:215
+//line api.flang:214
 func scriptAPI_Tables(language scriptLanguage_Language, catalogue nameCatalogue_Catalogue, program *core_Program) rt.List[layout_Document] {
 	items := rt.ListOf(program.runnable, program.services)
 	mapped := rt.Room[layout_Document](float64(rt.Len(items)))

@@ -233,7 +233,7 @@ func scriptFunctions_Functions(language scriptLanguage_Language, catalogue nameC
 
 // scriptFunctions_Is is «Is».
 //
-//line function.flang:195
+//line function.flang:186
 func scriptFunctions_Is(context *scriptFunctions_Context, subject *statements_Value, operand rt.Text, shapes rt.List[rt.Text]) rt.Text {
 	data := nameCatalogue_DataOf(context.catalogue, subject.type_)
 	language := context.language
@@ -280,7 +280,7 @@ func scriptFunctions_Is(context *scriptFunctions_Context, subject *statements_Va
 
 // scriptFunctions_Ladder is «Ladder».
 //
-//line function.flang:172
+//line function.flang:173
 func scriptFunctions_Ladder(context *scriptFunctions_Context, subject *statements_Value, cases rt.List[sequence_PairOfArmAndListDocument], otherwise rt.List[layout_Document], leaves bool) layout_Document {
 	tested := scriptFunctions_Operand(context, subject)
 	numbered := rt.List[sequence_NumberedOfPairOfArmAndListDocument]{}
@@ -313,25 +313,9 @@ func scriptFunctions_Ladder(context *scriptFunctions_Context, subject *statement
 	return layout_Document(&layout_Document_Sequence{parts})
 }
 
-// scriptFunctions_Leaves is «Leaves».
-//
-//line function.flang:186
-func scriptFunctions_Leaves(statements rt.List[statements_Statement]) bool {
-	leaves := false
-	for _, statement := range rt.Items(statements) {
-		if (rt.Is[*statements_Statement_Return](statement)) || (rt.Is[*statements_Statement_Repeat](statement)) {
-			leaves = true
-		} else if rt.Is[*statements_Statement_Switch](statement) {
-			otherwise := statement.(*statements_Statement_Switch).otherwise
-			leaves = scriptFunctions_Leaves(otherwise)
-		}
-	}
-	return leaves
-}
-
 // scriptFunctions_Operand is «Operand».
 //
-//line function.flang:207
+//line function.flang:198
 func scriptFunctions_Operand(context *scriptFunctions_Context, value *statements_Value) rt.Text {
 	code := scriptFunctions_Value(context, value)
 	if code.isTight {
@@ -513,7 +497,7 @@ func scriptFunctions_Statement(context *scriptFunctions_Context, statement state
 		if isJs {
 			return scriptFunctions_Switch(context, subject, cases, last)
 		}
-		return scriptFunctions_Ladder(context, subject, cases, last, scriptFunctions_Leaves(otherwise))
+		return scriptFunctions_Ladder(context, subject, cases, last, statements_Leaves(otherwise))
 	default:
 		binder := statement.(*statements_Statement_Each).binder
 		source := statement.(*statements_Statement_Each).source
@@ -583,7 +567,7 @@ func scriptFunctions_Switch(context *scriptFunctions_Context, subject *statement
 		}
 		labels := rt.Close(mapped_4, mapped_3)
 		var body rt.List[layout_Document]
-		if scriptFunctions_Leaves(one.left.body) {
+		if statements_Leaves(one.left.body) {
 			body = one.right
 		} else {
 			value_2 := layout_Document(&layout_Document_OneLine{rt.ASCII("break;")})
@@ -615,14 +599,14 @@ func scriptFunctions_Switch(context *scriptFunctions_Context, subject *statement
 
 // scriptFunctions_Text is «Text».
 //
-//line function.flang:204
+//line function.flang:195
 func scriptFunctions_Text(context *scriptFunctions_Context, value *statements_Value) rt.Text {
 	return scriptFunctions_Value(context, value).text
 }
 
 // scriptFunctions_Texts is «Texts».
 //
-//line function.flang:210
+//line function.flang:201
 func scriptFunctions_Texts(context *scriptFunctions_Context, values rt.List[*statements_Value]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -635,7 +619,7 @@ func scriptFunctions_Texts(context *scriptFunctions_Context, values rt.List[*sta
 
 // scriptFunctions_Value is «Value».
 //
-//line function.flang:213
+//line function.flang:204
 func scriptFunctions_Value(context *scriptFunctions_Context, value *statements_Value) scriptPrimitives_Code {
 	language := context.language
 	catalogue := context.catalogue

@@ -145,7 +145,7 @@ func scriptPrimitives_InPython(primitive primitives_Primitive, subject coreTypes
 
 // scriptPrimitives_IsWide is «Is wide».
 //
-//line primitive.flang:185
+//line primitive.flang:176
 func scriptPrimitives_IsWide(text rt.Text) bool {
 	for {
 		if text.IsEmpty() {
@@ -163,7 +163,7 @@ func scriptPrimitives_IsWide(text rt.Text) bool {
 
 // scriptPrimitives_Literal is «Literal».
 //
-//line primitive.flang:166
+//line primitive.flang:157
 func scriptPrimitives_Literal(language scriptLanguage_Language, literal core_Literal, sort coreTypes_Type) rt.Text {
 	isJs := language == scriptLanguage_Language_JavaScript
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
@@ -237,7 +237,7 @@ func scriptPrimitives_Literal(language scriptLanguage_Language, literal core_Lit
 
 // scriptPrimitives_Numeral is «Numeral».
 //
-//line primitive.flang:192
+//line primitive.flang:183
 func scriptPrimitives_Numeral(language scriptLanguage_Language, value float64) rt.Text {
 	var subject rt.Text
 	if rt.NumberSame(value, rt.NegativeZero()) {

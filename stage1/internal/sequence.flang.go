@@ -1271,6 +1271,20 @@ func sequence_ConcatLocal(front rt.List[core_Local], back rt.List[core_Local]) r
 	return rt.Close(whole, front)
 }
 
+// sequence_ConcatLoopOrigin is «Concat Loop origin».
+//
+//line sequence.flang:17
+func sequence_ConcatLoopOrigin(front rt.List[syntaxTree_LoopOrigin], back rt.List[syntaxTree_LoopOrigin]) rt.List[syntaxTree_LoopOrigin] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
 // sequence_ConcatMember is «Concat Member».
 //
 //line sequence.flang:17
@@ -2261,6 +2275,17 @@ func sequence_FlattenFile(parts rt.List[rt.List[span_File]]) rt.List[span_File] 
 	whole := rt.List[span_File]{}
 	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatFile(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenFunction is «Flatten Function».
+//
+//line sequence.flang:26
+func sequence_FlattenFunction(parts rt.List[rt.List[*syntaxTree_Function]]) rt.List[*syntaxTree_Function] {
+	whole := rt.List[*syntaxTree_Function]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatFunction_2(whole, part)
 	}
 	return whole
 }

@@ -172,3 +172,19 @@ type statements_Variable struct {
 	name  rt.Text
 	type_ coreTypes_Type
 }
+
+// statements_Leaves is «Leaves».
+//
+//line statement.flang:68
+func statements_Leaves(statements rt.List[statements_Statement]) bool {
+	found := false
+	for _, statement := range rt.Items(statements) {
+		if (rt.Is[*statements_Statement_Return](statement)) || (rt.Is[*statements_Statement_Repeat](statement)) {
+			found = true
+		} else if rt.Is[*statements_Statement_Switch](statement) {
+			otherwise := statement.(*statements_Statement_Switch).otherwise
+			found = statements_Leaves(otherwise)
+		}
+	}
+	return found
+}

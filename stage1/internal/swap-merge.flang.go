@@ -8,14 +8,14 @@ var _ rt.Null
 
 // swapMerge_Faults is «Faults».
 //
-//line merge.flang:44
+//line merge.flang:56
 func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], target rt.Text) rt.List[rt.Text] {
 	value := float64(rt.Len(running))
-	rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:135:3 item")
+	rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:147:3 item")
 	entry := rt.At(running, rt.Offset(value, 1.0))
 	value_2 := float64(rt.Len(incoming))
-	rt.NeedPosition(rt.Len(incoming), value_2, 1.0, "merge.flang:135:3 item")
-	patch := rt.At(incoming, rt.Offset(value_2, 1.0)).source
+	rt.NeedPosition(rt.Len(incoming), value_2, 1.0, "merge.flang:147:3 item")
+	patch := swapMerge_WithoutLoops(rt.At(incoming, rt.Offset(value_2, 1.0)).source)
 	items := swapMerge_Written(swapMerge_Newcomers(running, incoming))
 	mapped := rt.Room[*syntaxTree_Module](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -190,7 +190,7 @@ func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], t
 
 // swapMerge_IsSameImport is «Is same import».
 //
-//line merge.flang:105
+//line merge.flang:117
 func swapMerge_IsSameImport(one *load_Edge, other *load_Edge) bool {
 	items := rt.ListOf(one, other)
 	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
@@ -215,16 +215,20 @@ func swapMerge_IsSameImport(one *load_Edge, other *load_Edge) bool {
 
 // swapMerge_Merge is «Merge».
 //
-//line merge.flang:14
+//line merge.flang:16
 func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt.List[load_Unit] {
 	value := float64(rt.Len(running))
-	rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:135:3 item")
+	rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:147:3 item")
 	entry := rt.At(running, rt.Offset(value, 1.0))
 	value_2 := float64(rt.Len(incoming))
-	rt.NeedPosition(rt.Len(incoming), value_2, 1.0, "merge.flang:135:3 item")
-	patch := rt.At(incoming, rt.Offset(value_2, 1.0))
+	rt.NeedPosition(rt.Len(incoming), value_2, 1.0, "merge.flang:147:3 item")
+	whole := rt.At(incoming, rt.Offset(value_2, 1.0))
+	value_3 := swapMerge_WithoutLoops(whole.source)
+	patch := whole.edges
+	patch_2 := whole.isIncomplete
+	patch_3 := load_Unit{value_3, patch, patch_2}
 	own := swapMerge_Names(entry.source.functions)
-	items := patch.source.functions
+	items := value_3.functions
 	kept := rt.List[*syntaxTree_Function]{}
 	kept_2 := rt.Open(kept)
 	for _, one := range rt.Items(items) {
@@ -245,8 +249,7 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 		if rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
 			chosen = unit
 		} else {
-			value_3 := patch.source
-			chosen = swapMerge_Replace(unit, &syntaxTree_Module{value_3.file, value_3.name, value_3.surface, value_3.offered, value_3.imports, value_3.base, value_3.types, elsewhere, value_3.monads, value_3.plans, value_3.processes, value_3.supervisors, value_3.runs, value_3.notes, value_3.broken})
+			chosen = swapMerge_RenewLoops(swapMerge_Replace(unit, &syntaxTree_Module{value_3.file, value_3.name, value_3.surface, value_3.offered, value_3.imports, value_3.base, value_3.types, elsewhere, value_3.monads, value_3.plans, value_3.processes, value_3.supervisors, value_3.runs, value_3.notes, value_3.classes, value_3.loops, value_3.broken}), whole.source)
 		}
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items_2)))
 	}
@@ -272,9 +275,9 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 		mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(items_3)))
 	}
 	placed := rt.Close(mapped_4, mapped_3)
-	replaced := swapMerge_Replace(entry, patch.source).source
+	replaced := swapMerge_Replace(entry, value_3).source
 	known := swapMerge_Names(swapMerge_WrittenFunctions(running))
-	items_4 := swapMerge_Redirect(patch, incoming, table).edges
+	items_4 := swapMerge_Redirect(patch_3, incoming, table).edges
 	kept_4 := rt.List[*load_Edge]{}
 	kept_5 := rt.Open(kept_4)
 	for _, edge := range rt.Items(items_4) {
@@ -300,8 +303,8 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 	}
 	added := rt.Close(kept_7, kept_6)
 	value_6 := sequence_ConcatFunction_2(replaced.functions, added)
-	value_7 := sequence_ConcatTypeDeclaration(replaced.types, patch.source.types)
-	value_8 := sequence_ConcatMonad(replaced.monads, patch.source.monads)
+	value_7 := sequence_ConcatTypeDeclaration(replaced.types, value_3.types)
+	value_8 := sequence_ConcatMonad(replaced.monads, value_3.monads)
 	mapped_5 := rt.Room[syntaxTree_Import](float64(rt.Len(edges)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, edge_2 := range rt.Items(edges) {
@@ -318,15 +321,17 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 	source_7 := replaced.processes
 	source_8 := replaced.supervisors
 	source_9 := replaced.notes
-	source_10 := replaced.broken
-	source_11 := &syntaxTree_Module{source, source_2, source_3, source_4, value_9, source_5, value_7, value_6, value_8, source_6, source_7, source_8, value_10, source_9, source_10}
+	source_10 := replaced.classes
+	source_11 := replaced.loops
+	source_12 := replaced.broken
+	source_13 := &syntaxTree_Module{source, source_2, source_3, source_4, value_9, source_5, value_7, value_6, value_8, source_6, source_7, source_8, value_10, source_9, source_10, source_11, source_12}
 	value_11 := sequence_ConcatEdge_2(entry.edges, edges)
-	return rt.Add(placed, load_Unit{source_11, value_11, entry.isIncomplete})
+	return rt.Add(placed, swapMerge_RenewLoops(load_Unit{source_13, value_11, entry.isIncomplete}, whole.source))
 }
 
 // swapMerge_Names is «Names».
 //
-//line merge.flang:121
+//line merge.flang:133
 func swapMerge_Names(functions rt.List[*syntaxTree_Function]) *map_MapOfStringAndNumber {
 	table := (*map_MapOfStringAndNumber)(nil)
 	for _, one := range rt.Items(functions) {
@@ -348,7 +353,7 @@ func swapMerge_Names(functions rt.List[*syntaxTree_Function]) *map_MapOfStringAn
 
 // swapMerge_Newcomers is «Newcomers».
 //
-//line merge.flang:90
+//line merge.flang:102
 func swapMerge_Newcomers(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt.List[load_Unit] {
 	table := (*map_MapOfStringAndBoolean)(nil)
 	for _, unit := range rt.Items(running) {
@@ -371,14 +376,14 @@ func swapMerge_Newcomers(running rt.List[load_Unit], incoming rt.List[load_Unit]
 
 // swapMerge_Redirect is «Redirect».
 //
-//line merge.flang:98
+//line merge.flang:110
 func swapMerge_Redirect(unit load_Unit, incoming rt.List[load_Unit], positions *map_MapOfStringAndNumber) load_Unit {
 	items := unit.edges
 	mapped := rt.Room[*load_Edge](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, edge := range rt.Items(items) {
 		value := edge.target
-		rt.NeedPosition(rt.Len(incoming), value, 1.0, "merge.flang:102:48 item")
+		rt.NeedPosition(rt.Len(incoming), value, 1.0, "merge.flang:114:48 item")
 		key := rt.At(incoming, rt.Offset(value, 1.0)).source.file
 		maybe := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		var value_2 float64
@@ -394,9 +399,33 @@ func swapMerge_Redirect(unit load_Unit, incoming rt.List[load_Unit], positions *
 	return load_Unit{unit.source, edges, unit.isIncomplete}
 }
 
+// swapMerge_RenewLoops is «Renew loops».
+//
+//line merge.flang:50
+func swapMerge_RenewLoops(unit load_Unit, patch *syntaxTree_Module) load_Unit {
+	items := patch.functions
+	mapped := rt.Room[*syntaxTree_Name](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, one.name, float64(rt.Len(items)))
+	}
+	offered := rt.Close(mapped_2, mapped)
+	items_2 := unit.source.functions
+	mapped_3 := rt.List[rt.Text]{}
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(items_2) {
+		if flang_MemberListName(offered, one_2.name) {
+			mapped_4 = rt.Push(mapped_4, one_2.name.text, float64(rt.Len(items_2)))
+		}
+	}
+	hosts := rt.Close(mapped_4, mapped_3)
+	value := derived_WithLoops(derived_WithoutLoops(unit.source, hosts), patch, hosts)
+	return load_Unit{value, unit.edges, unit.isIncomplete}
+}
+
 // swapMerge_Replace is «Replace».
 //
-//line merge.flang:77
+//line merge.flang:89
 func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
 	table := (*map_MapOfStringAndFunction)(nil)
 	for _, one := range rt.Items(patch.functions) {
@@ -446,14 +475,16 @@ func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
 	value_13 := value_3.supervisors
 	value_14 := value_3.runs
 	value_15 := value_3.notes
-	value_16 := value_3.broken
-	value_17 := &syntaxTree_Module{value_4, value_5, value_6, value_7, value_8, value_9, value_10, functions, value_11, value_12, processes, value_13, value_14, value_15, value_16}
-	return load_Unit{value_17, unit.edges, unit.isIncomplete}
+	value_16 := value_3.classes
+	value_17 := value_3.loops
+	value_18 := value_3.broken
+	value_19 := &syntaxTree_Module{value_4, value_5, value_6, value_7, value_8, value_9, value_10, functions, value_11, value_12, processes, value_13, value_14, value_15, value_16, value_17, value_18}
+	return load_Unit{value_19, unit.edges, unit.isIncomplete}
 }
 
 // swapMerge_TypeNames is «Type names».
 //
-//line merge.flang:111
+//line merge.flang:123
 func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean {
 	written := swapMerge_Written(running)
 	mapped := rt.Room[rt.List[*load_Edge]](float64(rt.Len(written)))
@@ -468,7 +499,7 @@ func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean 
 		maybe := edge.import_.qualifier
 		if !(maybe.tag == maybe_MaybeOfName_Some) {
 			value := edge.target
-			rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:115:5 item")
+			rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:127:5 item")
 			mapped_4 = rt.Push(mapped_4, rt.At(running, rt.Offset(value, 1.0)), float64(rt.Len(edges)))
 		}
 	}
@@ -486,9 +517,22 @@ func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean 
 	return table
 }
 
+// swapMerge_WithoutLoops is «Without loops».
+//
+//line merge.flang:46
+func swapMerge_WithoutLoops(patch *syntaxTree_Module) *syntaxTree_Module {
+	items := patch.loops
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, one.host, float64(rt.Len(items)))
+	}
+	return derived_WithoutLoops(patch, rt.Close(mapped_2, mapped))
+}
+
 // swapMerge_Written is «Written».
 //
-//line merge.flang:128
+//line merge.flang:140
 func swapMerge_Written(units rt.List[load_Unit]) rt.List[load_Unit] {
 	kept := rt.List[load_Unit]{}
 	kept_2 := rt.Open(kept)
@@ -503,13 +547,13 @@ func swapMerge_Written(units rt.List[load_Unit]) rt.List[load_Unit] {
 
 // swapMerge_WrittenFunctions is «Written functions».
 //
-//line merge.flang:131
+//line merge.flang:143
 func swapMerge_WrittenFunctions(units rt.List[load_Unit]) rt.List[*syntaxTree_Function] {
 	items := swapMerge_Written(units)
-	whole := rt.List[*syntaxTree_Function]{}
+	mapped := rt.Room[rt.List[*syntaxTree_Function]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
 	for _, unit := range rt.Items(items) {
-		part := unit.source.functions
-		whole = sequence_ConcatFunction_2(whole, part)
+		mapped_2 = rt.Push(mapped_2, unit.source.functions, float64(rt.Len(items)))
 	}
-	return whole
+	return sequence_FlattenFunction(rt.Close(mapped_2, mapped))
 }

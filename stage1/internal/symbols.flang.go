@@ -55,50 +55,18 @@ func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSy
 			value := map_InsertStringSymbol(table_2, key, symbol, flang_FunctionFromStringAndStringToNumber_Compare)
 			declared = symbols_Tally{value, declared.clashes}
 		} else {
-			holds_2 := subject_2.tag == maybe_MaybeOfSymbol_Some
-			if holds_2 {
+			holds := subject_2.tag == maybe_MaybeOfSymbol_Some
+			if holds {
 				value_2 := subject_2.value
-				value_3 := value_2.meaning
-				other := symbol.meaning
-				holds := rt.NeverSame(value_3, other)
-				if !holds {
-					var chosen bool
-					if value_3.tag == symbols_Meaning_AType {
-						if other.tag == symbols_Meaning_AType {
-							chosen = rt.NumberSame(value_3.id, other.id)
-						} else {
-							chosen = false
-						}
-					} else if value_3.tag == symbols_Meaning_AVariant {
-						if other.tag == symbols_Meaning_AVariant {
-							value_4 := value_3.place
-							other_2 := other.place
-							if rt.NeverSame(value_4, other_2) {
-								chosen = true
-							} else if rt.NumberSame(value_4.owner, other_2.owner) {
-								chosen = rt.NumberSame(value_4.position, other_2.position)
-							} else {
-								chosen = false
-							}
-						} else {
-							chosen = false
-						}
-					} else if other.tag == symbols_Meaning_AFunction {
-						chosen = rt.NumberSame(value_3.id_2, other.id_2)
-					} else {
-						chosen = false
-					}
-					holds = chosen
-				}
-				holds_2 = holds
+				holds = flang_EqualMeaning(value_2.meaning, symbol.meaning)
 			}
-			if holds_2 {
+			if holds {
 			} else {
-				value_6 := subject_2.value
-				value_7 := sequence_PairOfSymbolAndSymbol{symbol, value_6}
-				value_8 := declared.clashes
-				value_9 := rt.Add(value_8, value_7)
-				declared = symbols_Tally{declared.seen, value_9}
+				value_4 := subject_2.value
+				value_5 := sequence_PairOfSymbolAndSymbol{symbol, value_4}
+				value_6 := declared.clashes
+				value_7 := rt.Add(value_6, value_5)
+				declared = symbols_Tally{declared.seen, value_7}
 			}
 		}
 	}

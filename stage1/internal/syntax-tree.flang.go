@@ -51,6 +51,16 @@ type syntaxTree_Claim_OfStrategy struct {
 
 func (*syntaxTree_Claim_OfStrategy) is_syntaxTree_Claim() {}
 
+type syntaxTree_Class struct {
+	name        *syntaxTree_Name
+	isInterface bool
+	receiver    *syntaxTree_Name
+	implemented maybe_MaybeOfName
+	fields      rt.List[syntaxTree_Field]
+	invariants  rt.List[syntaxTree_Clause]
+	methods     rt.List[syntaxTree_Method]
+}
+
 type syntaxTree_Clause struct {
 	title     *syntaxTree_Name
 	premise   *maybe_MaybeOfExpression
@@ -325,6 +335,17 @@ type syntaxTree_Literal_NullLiteral struct {
 
 func (*syntaxTree_Literal_NullLiteral) is_syntaxTree_Literal() {}
 
+type syntaxTree_LoopOrigin struct {
+	name *syntaxTree_Name
+	host rt.Text
+}
+
+type syntaxTree_Method struct {
+	name    *syntaxTree_Name
+	code    *syntaxTree_Function
+	hasBody bool
+}
+
 type syntaxTree_Module struct {
 	file        rt.Text
 	name        maybe_MaybeOfName
@@ -340,6 +361,8 @@ type syntaxTree_Module struct {
 	supervisors rt.List[syntaxTree_Supervisor]
 	runs        rt.List[*syntaxTree_Run]
 	notes       rt.List[rt.Text]
+	classes     rt.List[*syntaxTree_Class]
+	loops       rt.List[syntaxTree_LoopOrigin]
 	broken      rt.List[rt.Text]
 }
 
@@ -584,7 +607,7 @@ type syntaxTree_Variant struct {
 
 // syntaxTree_Children is «Children».
 //
-//line tree.flang:290
+//line tree.flang:316
 func syntaxTree_Children(expression *syntaxTree_Expression) rt.List[*syntaxTree_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -736,7 +759,7 @@ func syntaxTree_Children(expression *syntaxTree_Expression) rt.List[*syntaxTree_
 
 // syntaxTree_Subexpressions is «Subexpressions».
 //
-//line tree.flang:313
+//line tree.flang:339
 func syntaxTree_Subexpressions(expression *syntaxTree_Expression, found rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
 	for {
 		own := rt.Add(found, expression)

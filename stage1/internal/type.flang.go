@@ -360,12 +360,13 @@ func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	scope_7 := scope.inPremise
 	scope_8 := scope.enclosure
 	scope_9 := scope.host
-	scope_10 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value, scope_9}
+	scope_10 := scope.optional
+	scope_11 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value, scope_9, scope_10}
 	var value_2 parser_Parser
 	if value <= 1000.0 {
 		value_2 = parser
 	} else {
-		value_2 = expect_TooDeep(parser, scope_10)
+		value_2 = expect_TooDeep(parser, scope_11)
 	}
 	stream := parser.stream
 	var chosen float64
@@ -384,7 +385,7 @@ func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		chosen_2 = 0.0
 	}
 	rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+2.0, rt.RawTimes(chosen_2, 4.0)+1.0, "«Type» calls «Atom», but the measure", "type.flang:19:37 descent")
-	whole := type_Atom(value_2, scope_10)
+	whole := type_Atom(value_2, scope_11)
 	atom := whole.value
 	parser_2 := whole.parser
 	subject := parser_2.stream
@@ -422,7 +423,7 @@ func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 			chosen_4 = 0.0
 		}
 		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+2.0, rt.RawTimes(chosen_4, 4.0)+2.0, "«Type» calls «Type», but the measure", "type.flang:21:42 descent")
-		whole_2 := type_Type(value_5, scope_10)
+		whole_2 := type_Type(value_5, scope_11)
 		outcome := whole_2.value
 		parser_3 := whole_2.parser
 		value_6 := rt.ListOf(atom)

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // variable_PastLiteral is «Past literal».
 //
-//line variable.flang:66
+//line variable.flang:68
 func variable_PastLiteral(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	stream := parser.stream
 	var token token_Token
@@ -100,7 +100,9 @@ func variable_Resolved(name *syntaxTree_Reference, parser parser_Parser, scope *
 	}
 	if holds {
 		local_2 := rt.Head(locals)
-		form := syntaxTree_Form(&syntaxTree_Form_Local{local_2})
+		meant := name.span
+		meant_2 := &syntaxTree_Name{local_2, meant}
+		form := scope_Read(scope, meant_2)
 		span := name.span
 		value := &syntaxTree_Expression{form, span}
 		return parser_ParsedOfExpression{value, parser}
@@ -181,7 +183,7 @@ func variable_Resolved(name *syntaxTree_Reference, parser parser_Parser, scope *
 
 // variable_Result is «Result».
 //
-//line variable.flang:44
+//line variable.flang:45
 func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -207,8 +209,9 @@ func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfEx
 	written := chosen.text
 	name := rt.Counted("результат", 9)
 	if flang_MemberListString(scope_Resolve(scope, name), name) {
-		form := rt.Counted("результат", 9)
-		form_2 := syntaxTree_Form(&syntaxTree_Form_Local{form})
+		meant := rt.Counted("результат", 9)
+		meant_2 := &syntaxTree_Name{meant, span_4}
+		form := scope_Read(scope, meant_2)
 		stream_3 := parser.stream
 		var value *token_Stream
 		if stream_3 != nil {
@@ -219,7 +222,7 @@ func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfEx
 		}
 		parser_2 := parser.remarks
 		parser_3 := parser_Parser{value, parser_2}
-		value_2 := &syntaxTree_Expression{form_2, span_4}
+		value_2 := &syntaxTree_Expression{form, span_4}
 		return parser_ParsedOfExpression{value_2, parser_3}
 	}
 	if scope.inPremise && !flang_MemberListString(scope_Resolve(scope, written), written) {
@@ -247,11 +250,11 @@ func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfEx
 		}
 		parser_4 := (*token_Stream)(nil)
 		parser_5 := parser_Parser{parser_4, remarks}
-		form_3 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
-		form_4 := syntaxTree_Form(&syntaxTree_Form_Literal{form_3})
+		form_2 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		form_3 := syntaxTree_Form(&syntaxTree_Form_Literal{form_2})
 		file_2 := scope.file
 		value_3 := span_Span{file_2, 1.0, 1.0, 0.0}
-		value_4 := &syntaxTree_Expression{form_4, value_3}
+		value_4 := &syntaxTree_Expression{form_3, value_3}
 		return parser_ParsedOfExpression{value_4, parser_5}
 	}
 	whole := name_Reference(parser, scope)
@@ -262,7 +265,7 @@ func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfEx
 
 // variable_StartsOperand is «Starts operand».
 //
-//line variable.flang:78
+//line variable.flang:80
 func variable_StartsOperand(parser parser_Parser, scope *scope_Scope) bool {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind

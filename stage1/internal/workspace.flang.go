@@ -137,7 +137,9 @@ func workspace_ParseOnce(workspace workspace_Workspace, file span_File) *workspa
 		return &workspace_Parsing{workspace, parsed, rt.List[workspace_Need]{}}
 	}
 	known := workspace.unicode
-	parsed_2 := parse_ParseLexed(file.path, lexer_Lex(file, known), known)
+	path := file.path
+	lexed := lexer_Lex(file, known)
+	parsed_2 := parse_ParseTokens(path, lexed, known, false)
 	items := parsed_2.questions
 	mapped := rt.Room[workspace_Need](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
