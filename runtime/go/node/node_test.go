@@ -29,7 +29,8 @@ func load(t *testing.T, file string) rt.Program {
 	return vm.Load(image)
 }
 
-// seeded gives the states and the lives of the declared processes at the end of each seed.
+// seeded gives the states and the lives of the declared processes at the end of each seed. The first half
+// of the seeds must reach them all, or the set is too small to judge by.
 func seeded(t *testing.T, code rt.Program, program *work.Program, title string, seeds int) map[string]bool {
 	ends := map[string]bool{}
 	for seed := range seeds {
@@ -44,6 +45,9 @@ func seeded(t *testing.T, code rt.Program, program *work.Program, title string, 
 		var end strings.Builder
 		for i, kind := range program.Kinds {
 			fmt.Fprintf(&end, "%s %v; ", reply.States[i][1], slices.Contains(reply.Living, kind.Name))
+		}
+		if 2*seed > seeds && !ends[end.String()] {
+			t.Fatalf("«%s»: seed %d of %d still finds a new end", title, seed, seeds)
 		}
 		ends[end.String()] = true
 	}
@@ -75,7 +79,7 @@ func TestParallelOutcomesAreSeededOnes(t *testing.T) {
 		}
 		var others map[string]bool
 		for title := range program.Runs {
-			ends := seeded(t, code, program, title, 400)
+			ends := seeded(t, code, program, title, 1000)
 			for range 100 {
 				if end := parallel(t, program, title); !ends[end] {
 					t.Fatalf("%s, «%s»: no seed ends in %s", file, title, end)
