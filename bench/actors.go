@@ -3,11 +3,13 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,19 +20,29 @@ type actorBench struct {
 	err     error
 }
 
-// serve is the median of some runs of a built workload, which must take so many turns.
-func (a *actorBench) serve(runs int, name, input string, turns int, setting string, flags ...string) measurement {
+// serve runs a built workload, which must take so many turns.
+func (a *actorBench) serve(name, input string, turns int, setting string, flags ...string) measurement {
 	args := append([]string{setting, filepath.Join(a.scratch, name), "serve", "--until-idle"}, flags...)
-	var all []measurement
-	for range runs {
-		run, err := measure(input, "env", args...)
-		var report struct{ Turns int }
-		if err == nil && (json.Unmarshal([]byte(run.output), &report) != nil || report.Turns != turns) {
-			err = fmt.Errorf("%s: want %d turns, got %.300s", name, turns, run.output)
-		}
-		a.err, all = errors.Join(a.err, err), append(all, run)
+	run, err := measure(input, "env", args...)
+	var report struct{ Turns int }
+	if err == nil && (json.Unmarshal([]byte(run.output), &report) != nil || report.Turns != turns) {
+		err = fmt.Errorf("%s: want %d turns, got %.300s", name, turns, run.output)
 	}
-	return median(all)
+	a.err = errors.Join(a.err, err)
+	return run
+}
+
+// medians takes its figures once a round, so that all meet the same noise, and gives the median of each.
+func medians(take func() []float64) (middle []any) {
+	var all [][]float64
+	for range rounds {
+		all = append(all, take())
+	}
+	for i := range all[0] {
+		slices.SortFunc(all, func(a, b []float64) int { return cmp.Compare(a[i], b[i]) })
+		middle = append(middle, all[len(all)/2][i])
+	}
+	return middle
 }
 
 // peer gives the figure that a peer prints, which leaves out its start-up.
@@ -60,21 +72,32 @@ func (b bench) actors(scratch string) error {
 	beam := func(peer, workload string) float64 {
 		return a.peer("elixir", "--erl", "+P 2000000", "bench/actors/"+peer+".exs", workload)
 	}
-	ring := a.serve(rounds, "ring", "", 2_001_012, unset, "--run", "bench")
-	watched := a.serve(rounds, "ring", "", 2_001_012, unset, "--run", "bench", "--metrics", "0")
+	run := func(name string, turns int, setting string, flags ...string) measurement {
+		return a.serve(name, "", turns, setting, append(flags, "--run", "bench")...)
+	}
+	const ring, pairs, swarm = 2_001_012, 4_003_010, 2_021_000
 	fmt.Printf("ring, ns a message: flang %.0f, with --metrics %.0f; goroutines %.0f, GenServer %.0f\n",
-		ring.seconds*500, watched.seconds*500, a.peer(goroutine, "ring"), beam("genserver", "ring"))
-	pairs := a.serve(rounds, "pairs", "", 4_003_010, unset, "--run", "bench")
-	alone := a.serve(rounds, "pairs", "", 4_003_010, "GOMAXPROCS=1", "--run", "bench")
+		medians(func() []float64 {
+			return []float64{
+				run("ring", ring, unset).seconds * 500, run("ring", ring, unset, "--metrics", "0").seconds * 500,
+				a.peer(goroutine, "ring"), beam("genserver", "ring"),
+			}
+		})...)
 	fmt.Printf("pairs, million messages a second: flang %.2f, on one core %.2f; goroutines %.2f, GenServer %.2f\n",
-		4/pairs.seconds, 4/alone.seconds, a.peer(goroutine, "pairs")/1e6, beam("genserver", "pairs")/1e6)
-	swarm := a.serve(rounds, "swarm", "", 2_021_000, unset, "--run", "bench")
-	tight := a.serve(1, "swarm", "", 2_021_000, "GOGC=10", "--run", "bench")
-	fmt.Printf("a million processes: flang %.2f s, BEAM %.2f s; %.0f bytes each\n",
-		swarm.seconds, beam("beam", "swarm"), tight.megabytes*(1<<20)/1e6)
+		medians(func() []float64 {
+			return []float64{
+				4 / run("pairs", pairs, unset).seconds, 4 / run("pairs", pairs, "GOMAXPROCS=1").seconds,
+				a.peer(goroutine, "pairs") / 1e6, beam("genserver", "pairs") / 1e6,
+			}
+		})...)
+	fmt.Printf("a million processes: flang %.2f s, BEAM %.2f s; %.0f bytes each, or %.0f under GOGC=10\n",
+		medians(func() []float64 {
+			plain, tight := run("swarm", swarm, unset), run("swarm", swarm, "GOGC=10")
+			return []float64{plain.seconds, beam("beam", "swarm"), plain.megabytes * (1 << 20) / 1e6, tight.megabytes * (1 << 20) / 1e6}
+		})...)
 	const job = `{"to":"Builder","message":{"variant":"Build","fields":{"size":1000,"hops":100000000}}}`
-	long := a.serve(1, "ring", job, 100_001_012, unset)
-	fmt.Printf("peak MiB: %.0f after 2 million turns, %.0f after 100 million\n\n", ring.megabytes, long.megabytes)
+	fmt.Printf("peak MiB: %.0f after 2 million turns, %.0f after 100 million\n\n",
+		run("ring", ring, unset).megabytes, a.serve("ring", job, 100_001_012, unset).megabytes)
 	return a.err
 }
 

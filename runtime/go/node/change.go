@@ -32,7 +32,9 @@ func (n *Node) change(apply func(*change)) {
 // begin takes the locks that a turn's deeds need.
 func (c *change) begin(actor *process, deeds []work.Deed) {
 	if !c.trySending(actor, deeds) {
-		c.unlock()
+		if c.unlock(); len(deeds) > mostSends {
+			c.node.names.warm(deeds)
+		}
 		c.node.lock.Lock()
 		c.hasNode = true
 		c.hold(actor)

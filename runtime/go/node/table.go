@@ -2,7 +2,10 @@ package node
 
 import (
 	"hash/maphash"
+	"slices"
 	"sync/atomic"
+
+	"flang/runtime/go/work"
 )
 
 // table finds processes by name. Only the holder of the node's lock changes it. Others read it with no
@@ -66,6 +69,20 @@ func (x *index) put(slot uint64) {
 func (t *table) find(name string) *process {
 	p, _ := t.index.Load().seek(name, t.hash(name))
 	return p
+}
+
+// warm reads the slots of the names in many deeds, so that their cache misses overlap.
+func (t *table) warm(deeds []work.Deed) {
+	x := t.index.Load()
+	var homes [128]int
+	for some := range slices.Chunk(deeds, len(homes)) {
+		for i := range some {
+			homes[i] = x.home(t.hash(some[i].Name))
+		}
+		for _, home := range homes[:len(some)] {
+			x.slots[home].Load()
+		}
+	}
 }
 
 func (t *table) add(p *process) {

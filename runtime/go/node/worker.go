@@ -37,10 +37,10 @@ type worker struct {
 	// ahead is the coming turn, if the last one could see it.
 	ahead cue
 	// spare is a list of used mail.
-	spare      *mail
-	spareCount int
-	sent       int
-	finds      uint
+	spare       *mail
+	spareCount  int
+	untilSample int
+	finds       uint
 	// running is the process that it has. Only the watch reads it, and the other three are the watch's own.
 	running      atomic.Pointer[process]
 	watched      *process
@@ -220,6 +220,9 @@ func (w *worker) turn(p *process) (goesOn bool) {
 		n.telemetry.SampleTurn(p.Kind, message, began-sent, n.now()-began)
 	}
 
+	if done, goesOn := w.relay(p, epoch, deeds); done {
+		return goesOn
+	}
 	c := &w.change
 	c.begin(p, deeds)
 	kept := p.epoch == epoch
@@ -245,11 +248,19 @@ func (w *worker) newMail(body work.Value) *mail {
 	} else {
 		w.spare, w.spareCount = m.next, w.spareCount-1
 	}
-	m.body, m.next, m.sent = body, nil, 0
-	if w.sent++; w.sent%sampleEvery == 1 && w.node.telemetry.Samples {
-		m.sent = int64(w.node.now())
-	}
+	m.body, m.sent = body, w.stamp()
 	return m
+}
+
+// stamp is the time for a message that is sampled, and 0 for the rest.
+func (w *worker) stamp() int64 {
+	if w.untilSample--; w.untilSample > 0 {
+		return 0
+	}
+	if w.untilSample = sampleEvery; !w.node.telemetry.Samples {
+		return 0
+	}
+	return int64(w.node.now())
 }
 
 func (w *worker) recycle(m *mail) {

@@ -48,6 +48,9 @@ func (w *Wire) need(wanted kind, place string) *Wire {
 	return w
 }
 
+// refuse stands apart so that need is inlined.
+//
+//go:noinline
 func (w *Wire) refuse(wanted kind, place string) {
 	Fail("FLANG_TYPE", "", "%s: expected %s, got %s", place, wanted, w.kind)
 }
