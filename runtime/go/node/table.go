@@ -88,7 +88,7 @@ func (t *table) warm(deeds []work.Deed) {
 func (t *table) add(p *process) {
 	x := t.index.Load()
 	if t.count == len(x.places) {
-		x = x.doubled()
+		x = x.grown()
 		t.index.Store(x)
 	}
 	t.count++
@@ -100,8 +100,8 @@ func (t *table) add(p *process) {
 	x.put(t.hash(p.Name)<<32 | uint64(place))
 }
 
-func (x *index) doubled() *index {
-	larger := newIndex(2 * len(x.places))
+func (x *index) grown() *index {
+	larger := newIndex(4 * len(x.places))
 	copy(larger.places, x.places)
 	for i := range x.slots {
 		if slot := x.slots[i].Load(); slot != 0 {
