@@ -51,11 +51,11 @@ func class_Function(class *syntaxTree_Class, code *syntaxTree_Function) *syntaxT
 		var premise *maybe_MaybeOfExpression
 		if part != nil {
 			value := part.value
-			premise = &maybe_MaybeOfExpression{mention_WithFields(receiver, all, value)}
+			premise = &maybe_MaybeOfExpression{class_WithFields(receiver, all, value)}
 		} else {
 			premise = part
 		}
-		value_2 := mention_WithFields(receiver, all, clause.condition)
+		value_2 := class_WithFields(receiver, all, clause.condition)
 		mapped_6 = rt.Push(mapped_6, syntaxTree_Clause{clause.title, premise, value_2}, float64(rt.Len(items_3)))
 	}
 	before := rt.Close(mapped_6, mapped_5)
@@ -97,11 +97,11 @@ func class_Function(class *syntaxTree_Class, code *syntaxTree_Function) *syntaxT
 		var premise_2 *maybe_MaybeOfExpression
 		if part_2 != nil {
 			value_4 := part_2.value
-			premise_2 = &maybe_MaybeOfExpression{mention_WithFields(receiver, visible, value_4)}
+			premise_2 = &maybe_MaybeOfExpression{class_WithFields(receiver, visible, value_4)}
 		} else {
 			premise_2 = part_2
 		}
-		value_5 := mention_WithFields(receiver, visible, clause_3.condition)
+		value_5 := class_WithFields(receiver, visible, clause_3.condition)
 		mapped_10 = rt.Push(mapped_10, syntaxTree_Clause{clause_3.title, premise_2, value_5}, float64(rt.Len(items_4)))
 	}
 	required := rt.Close(mapped_10, mapped_9)
@@ -113,11 +113,11 @@ func class_Function(class *syntaxTree_Class, code *syntaxTree_Function) *syntaxT
 		var premise_3 *maybe_MaybeOfExpression
 		if part_3 != nil {
 			value_6 := part_3.value
-			premise_3 = &maybe_MaybeOfExpression{mention_WithFields(receiver, besideResult, value_6)}
+			premise_3 = &maybe_MaybeOfExpression{class_WithFields(receiver, besideResult, value_6)}
 		} else {
 			premise_3 = part_3
 		}
-		value_7 := mention_WithFields(receiver, besideResult, clause_4.condition)
+		value_7 := class_WithFields(receiver, besideResult, clause_4.condition)
 		mapped_12 = rt.Push(mapped_12, syntaxTree_Clause{clause_4.title, premise_3, value_7}, float64(rt.Len(items_5)))
 	}
 	promised := rt.Close(mapped_12, mapped_11)
@@ -127,10 +127,30 @@ func class_Function(class *syntaxTree_Class, code *syntaxTree_Function) *syntaxT
 	var measure *maybe_MaybeOfExpression
 	if part_4 != nil {
 		value_8 := part_4.value
-		measure = &maybe_MaybeOfExpression{mention_WithFields(receiver, visible, value_8)}
+		measure = &maybe_MaybeOfExpression{class_WithFields(receiver, visible, value_8)}
 	} else {
 		measure = part_4
 	}
-	value_9 := mention_WithFields(receiver, visible, code.body)
+	value_9 := class_WithFields(receiver, visible, code.body)
 	return &syntaxTree_Function{code.name, code.isTotal, code.typeParameters, code.parameters, code.result, measure, requirements, promises, code.examples, value_9}
+}
+
+// class_WithFields is «With fields».
+//
+//line class.flang:61
+func class_WithFields(receiver *syntaxTree_Name, fields rt.List[*syntaxTree_Name], part *syntaxTree_Expression) *syntaxTree_Expression {
+	text := rt.Concat(receiver.text, rt.Counted(" — прежнее", 10))
+	saved := receiver.span
+	saved_2 := &syntaxTree_Name{text, saved}
+	bound := mention_WithFields(receiver, fields, part)
+	if flang_MemberListString(mention_ReadNames(part), text) {
+		span := receiver.span
+		form := receiver.text
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Local{form})
+		value := &syntaxTree_Expression{form_2, span}
+		span_2 := bound.span
+		form_3 := syntaxTree_Form(&syntaxTree_Form_Let{saved_2, value, bound})
+		return &syntaxTree_Expression{form_3, span_2}
+	}
+	return bound
 }

@@ -71,15 +71,7 @@ func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 		if rt.IsEmpty(scope.optional) {
 			return scope
 		}
-		items := scope.optional
-		kept := rt.List[scope_OptionalField]{}
-		kept_2 := rt.Open(kept)
-		for _, one := range rt.Items(items) {
-			if !rt.TextSame(one.name, name) {
-				kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
-			}
-		}
-		value_2 := rt.Close(kept_2, kept)
+		value_2 := scope_Despite(scope.optional, name)
 		return &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth, scope.host, value_2}
 	}
 	hasCapitalLocal := scope.hasCapitalLocal || alphabet_StartsUpper(name, scope.known)
@@ -91,7 +83,7 @@ func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 
 // scope_BindAll is «Bind all».
 //
-//line scope.flang:80
+//line scope.flang:88
 func scope_BindAll(scope *scope_Scope, names rt.List[*syntaxTree_Name]) *scope_Scope {
 	inner := scope
 	for _, name := range rt.Items(names) {
@@ -100,11 +92,35 @@ func scope_BindAll(scope *scope_Scope, names rt.List[*syntaxTree_Name]) *scope_S
 	return inner
 }
 
+// scope_Despite is «Despite».
+//
+//line scope.flang:81
+func scope_Despite(optional rt.List[scope_OptionalField], name rt.Text) rt.List[scope_OptionalField] {
+	mapped := rt.List[scope_OptionalField]{}
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(optional) {
+		if !rt.TextSame(one.name, name) {
+			var chosen scope_OptionalField
+			if !rt.TextSame(one.receiver.text, name) {
+				chosen = one
+			} else {
+				origin := one.receiver
+				text := rt.Concat(origin.text, rt.Counted(" — прежнее", 10))
+				value := origin.span
+				value_2 := &syntaxTree_Name{text, value}
+				chosen = scope_OptionalField{value_2, one.name}
+			}
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(optional)))
+		}
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
 var kept_scope_LongEndings rt.Constant[rt.List[rt.Text]]
 
 // scope_LongEndings is «Long endings».
 //
-//line scope.flang:131
+//line scope.flang:139
 func scope_LongEndings() rt.List[rt.Text] {
 	return kept_scope_LongEndings.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.Counted("ями", 3), rt.Counted("ами", 3), rt.Counted("ыми", 3), rt.Counted("ими", 3), rt.Counted("ого", 3), rt.Counted("его", 3), rt.Counted("ому", 3), rt.Counted("ему", 3))
@@ -113,7 +129,7 @@ func scope_LongEndings() rt.List[rt.Text] {
 
 // scope_Read is «Read».
 //
-//line scope.flang:86
+//line scope.flang:94
 func scope_Read(scope *scope_Scope, name *syntaxTree_Name) syntaxTree_Form {
 	items := scope.optional
 	kept := rt.List[scope_OptionalField]{}
@@ -139,7 +155,7 @@ func scope_Read(scope *scope_Scope, name *syntaxTree_Name) syntaxTree_Form {
 
 // scope_Resolve is «Resolve».
 //
-//line scope.flang:101
+//line scope.flang:109
 func scope_Resolve(scope *scope_Scope, name rt.Text) rt.List[rt.Text] {
 	isCapital := alphabet_StartsUpper(name, scope.known)
 	if isCapital && !scope.hasCapitalLocal {
@@ -174,7 +190,7 @@ var kept_scope_ShortEndings rt.Constant[rt.List[rt.Text]]
 
 // scope_ShortEndings is «Short endings».
 //
-//line scope.flang:135
+//line scope.flang:143
 func scope_ShortEndings() rt.List[rt.Text] {
 	return kept_scope_ShortEndings.Get(func() rt.List[rt.Text] {
 		return rt.Split(rt.Counted("ов ев ёв ей ий ый ая яя ое ее ую юю ых их ах ях ам ям ом ем ём ой", 65), rt.ASCII(" "))
@@ -183,7 +199,7 @@ func scope_ShortEndings() rt.List[rt.Text] {
 
 // scope_Stem is «Stem».
 //
-//line scope.flang:113
+//line scope.flang:121
 func scope_Stem(word rt.Text) rt.Text {
 	size := float64(word.Len())
 	if (size < 4.0) || (rt.Code(word.At(rt.Offset(size, 1.0))) < 1024.0) {
