@@ -21,7 +21,7 @@ type goPrimitives_Code struct {
 
 // goPrimitives_Arguments is «Arguments».
 //
-//line primitive.flang:176
+//line primitive.flang:178
 func goPrimitives_Arguments(codes rt.List[*goPrimitives_Code]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(codes)))
 	mapped_2 := rt.Open(mapped)
@@ -59,7 +59,7 @@ func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPr
 
 // goPrimitives_HasWideItems is «Has wide items».
 //
-//line primitive.flang:155
+//line primitive.flang:157
 func goPrimitives_HasWideItems(names goNames_Names, sort coreTypes_Type) bool {
 	holds := rt.Is[*coreTypes_Type_List](sort)
 	if holds {
@@ -138,7 +138,7 @@ func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign r
 
 // goPrimitives_Literal is «Literal».
 //
-//line primitive.flang:207
+//line primitive.flang:209
 func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
 	if holds {
@@ -202,7 +202,7 @@ func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTy
 
 // goPrimitives_Mask is «Mask».
 //
-//line primitive.flang:162
+//line primitive.flang:164
 func goPrimitives_Mask(text rt.Text, first float64) rt.Text {
 	items := rt.Decompose(text)
 	mask := rt.ASCII("0")
@@ -544,30 +544,34 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 			text_23 := rt.Concat(left, rt.ASCII("[0]"))
 			return &goPrimitives_Code{text_23, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
-		if ((primitive.tag == primitives_Primitive_IsEmpty) || (primitive.tag == primitives_Primitive_Head) || (primitive.tag == primitives_Primitive_Tail) || (primitive.tag == primitives_Primitive_Substring)) && (kind.String() == "Text") {
-			text_24 := rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(rt.Tail(codes)), rt.ASCII(")"))
+		if ((primitive.tag == primitives_Primitive_IsEmpty) || (primitive.tag == primitives_Primitive_Head) || (primitive.tag == primitives_Primitive_Tail)) && (kind.String() == "Text") {
+			text_24 := rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("()"))
 			return &goPrimitives_Code{text_24, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		if (primitive.tag == primitives_Primitive_Substring) && (kind.String() == "Text") {
+			text_25 := rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(rt.Tail(codes)), rt.ASCII(")"))
+			return &goPrimitives_Code{text_25, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 		if primitive.tag == primitives_Primitive_Convert {
 			routine_7 := rt.Concat(rt.ASCII("Convert["), goNames_TypeName(names, sort), rt.ASCII("]"))
-			text_25 := rt.Concat(rt.ASCII("rt."), routine_7, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_25, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_26 := rt.Concat(rt.ASCII("rt."), routine_7, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_26, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 		if primitive.tag == primitives_Primitive_ToHandle {
 			routine_8 := rt.Concat(rt.ASCII("ToHandle["), goNames_TypeName(names, subject.type_), rt.ASCII("]"))
-			text_26 := rt.Concat(rt.ASCII("rt."), routine_8, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_26, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_27 := rt.Concat(rt.ASCII("rt."), routine_8, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_27, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 		if (primitive.tag == primitives_Primitive_FromHandle) && flang_EqualType(sort, coreTypes_Wildcard()) {
 			value_8 := goPrimitives_Arguments(codes)
-			text_27 := rt.Concat(rt.ASCII("rt.Handled("), value_8, rt.ASCII(").("), goNames_TypeName(names, sort), rt.ASCII(")"))
-			return &goPrimitives_Code{text_27, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_28 := rt.Concat(rt.ASCII("rt.Handled("), value_8, rt.ASCII(").("), goNames_TypeName(names, sort), rt.ASCII(")"))
+			return &goPrimitives_Code{text_28, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 		switch primitive.tag {
 		case primitives_Primitive_FromHandle:
 			routine_9 := rt.Concat(rt.ASCII("FromHandle["), goNames_TypeName(names, sort), rt.ASCII("]"))
-			text_28 := rt.Concat(rt.ASCII("rt."), routine_9, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_28, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_29 := rt.Concat(rt.ASCII("rt."), routine_9, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_29, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		case primitives_Primitive_Room:
 			var chosen_11 coreTypes_Type
 			if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
@@ -582,17 +586,17 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 				chosen_11 = sort
 			}
 			routine_10 := rt.Concat(rt.ASCII("Room["), goNames_TypeName(names, chosen_11), rt.ASCII("]"))
-			text_29 := rt.Concat(rt.ASCII("rt."), routine_10, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_29, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_30 := rt.Concat(rt.ASCII("rt."), routine_10, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_30, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		case primitives_Primitive_ToText, primitives_Primitive_ToWire:
 			routine_11 := rt.Concat(kind, routine)
-			text_30 := rt.Concat(rt.ASCII("rt."), routine_11, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_30, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_31 := rt.Concat(rt.ASCII("rt."), routine_11, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_31, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		default:
 			if (primitive.tag == primitives_Primitive_FromWire) && (rt.Is[*coreTypes_Type_Word](sort)) {
 				routine_12 := rt.Concat(rt.ASCII("WordFromWire["), goNames_TypeName(names, sort), rt.ASCII("]"))
-				text_31 := rt.Concat(rt.ASCII("rt."), routine_12, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-				return &goPrimitives_Code{text_31, true, rt.ASCII(""), rt.List[rt.Text]{}}
+				text_32 := rt.Concat(rt.ASCII("rt."), routine_12, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+				return &goPrimitives_Code{text_32, true, rt.ASCII(""), rt.List[rt.Text]{}}
 			}
 			if primitive.tag == primitives_Primitive_FromWire {
 				var chosen_12 rt.Text
@@ -615,11 +619,11 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 					chosen_12 = rt.ASCII("")
 				}
 				routine_13 := rt.Concat(chosen_12, routine)
-				text_32 := rt.Concat(rt.ASCII("rt."), routine_13, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-				return &goPrimitives_Code{text_32, true, rt.ASCII(""), rt.List[rt.Text]{}}
+				text_33 := rt.Concat(rt.ASCII("rt."), routine_13, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+				return &goPrimitives_Code{text_33, true, rt.ASCII(""), rt.List[rt.Text]{}}
 			}
-			text_33 := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_33, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_34 := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_34, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 	}
 }

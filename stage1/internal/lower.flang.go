@@ -198,7 +198,7 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 	functions := whole_3.functions
 	declarations := whole_3.declarations
 	diagnostics := whole_3.diagnostics
-	whole_4 := exactCopies_Split(source, functions)
+	whole_4 := countedCopies_Split(source, functions)
 	outside := whole_4.outside
 	turns := whole_4.inside
 	inside := earlyTelling_TellEarly(source, turns)

@@ -6,20 +6,20 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type exactCopies_Parted struct {
+type countedCopies_Parted struct {
 	outside rt.List[*core_Function]
 	inside  rt.List[*core_Function]
 }
 
-// exactCopies_Redirect is «Redirect».
+// countedCopies_Redirect is «Redirect».
 //
-//line exact.flang:46
-func exactCopies_Redirect(term *core_Term) *core_Term {
+//line counted.flang:46
+func countedCopies_Redirect(term *core_Term) *core_Term {
 	items := core_Parts(term)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, part := range rt.Items(items) {
-		value := exactCopies_Redirect(part)
+		value := countedCopies_Redirect(part)
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
 	inner := core_WithParts(term, rt.Close(mapped_2, mapped))
@@ -36,10 +36,10 @@ func exactCopies_Redirect(term *core_Term) *core_Term {
 	return inner
 }
 
-// exactCopies_Split is «Split».
+// countedCopies_Split is «Split».
 //
-//line exact.flang:21
-func exactCopies_Split(program *program_Program, functions rt.List[*core_Function]) exactCopies_Parted {
+//line counted.flang:21
+func countedCopies_Split(program *program_Program, functions rt.List[*core_Function]) countedCopies_Parted {
 	items := sequence_NumberFunction(functions)
 	kept := rt.List[sequence_NumberedOfFunction_3]{}
 	kept_2 := rt.Open(kept)
@@ -51,7 +51,7 @@ func exactCopies_Split(program *program_Program, functions rt.List[*core_Functio
 	}
 	catchers := rt.Close(kept_2, kept)
 	if rt.IsEmpty(catchers) {
-		return exactCopies_Parted{functions, rt.List[*core_Function]{}}
+		return countedCopies_Parted{functions, rt.List[*core_Function]{}}
 	}
 	graph := callGraph_Calls(functions, callGraph_Positions(functions))
 	mapped := rt.Room[float64](float64(rt.Len(catchers)))
@@ -63,12 +63,12 @@ func exactCopies_Split(program *program_Program, functions rt.List[*core_Functio
 	mapped_3 := rt.Room[*core_Function](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, position := range rt.Items(items_2) {
-		rt.NeedPosition(rt.Len(functions), position, 1.0, "exact.flang:29:22 item")
+		rt.NeedPosition(rt.Len(functions), position, 1.0, "counted.flang:29:22 item")
 		one_3 := rt.At(functions, rt.Offset(position, 1.0))
 		var chosen *core_Function
 		subject_2 := one_3.role
 		if subject_2.tag == core_Role_Catcher {
-			value := exactCopies_Redirect(one_3.body)
+			value := countedCopies_Redirect(one_3.body)
 			chosen = &core_Function{one_3.key, one_3.title, one_3.module, one_3.source, one_3.role, one_3.parameters, value}
 		} else {
 			isOurs := schedulerShapes_IsSchedulerFile(program, one_3.module, rt.ListOf(rt.ASCII("work"), rt.ASCII("system")))
@@ -81,7 +81,7 @@ func exactCopies_Split(program *program_Program, functions rt.List[*core_Functio
 			key := one_3.key
 			value_2 := rt.Concat(key, rt.ASCII(" in turn"))
 			value_3 := rt.Concat(one_3.title, rt.ASCII(" in turn"))
-			value_4 := exactCopies_Redirect(one_3.body)
+			value_4 := countedCopies_Redirect(one_3.body)
 			chosen = &core_Function{value_2, value_3, one_3.module, one_3.source, role, one_3.parameters, value_4}
 		}
 		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
@@ -95,5 +95,5 @@ func exactCopies_Split(program *program_Program, functions rt.List[*core_Functio
 			kept_4 = rt.Push(kept_4, one_4, float64(rt.Len(functions)))
 		}
 	}
-	return exactCopies_Parted{rt.Close(kept_4, kept_3), meter_Meter(copies, true)}
+	return countedCopies_Parted{rt.Close(kept_4, kept_3), meter_Meter(copies, true)}
 }
