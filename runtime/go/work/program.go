@@ -231,7 +231,7 @@ type Turner struct {
 	slots          []*rt.Wire
 	state, message rt.Wire
 	deeds          []Deed
-	// Every turn writes to a Turner, its slots and its deeds, so none shares a cache line with another's.
+	// Every turn writes to a Turner, which must therefore share no cache line with another.
 	_ [64]byte
 }
 
@@ -239,6 +239,7 @@ type Turner struct {
 func (p *Program) NewTurner() *Turner {
 	t := &Turner{program: p, entry: p.code.Services["work turn"]}
 	t.meter = rt.NewMeter(rt.Limits{Steps: math.MaxInt64, Depth: rt.MaxDepth})
+	// There are four arguments. The spare slots and deeds fill whole cache lines.
 	t.arguments, t.slots = rt.Reserve[*rt.Wire](8)
 	t.deeds = make([]Deed, 0, 16)
 	copy(t.slots, []*rt.Wire{rt.ToHandle(&t.deeds), nil, &t.state, &t.message})
@@ -253,6 +254,7 @@ func (t *Turner) Turn(kind *Kind, state, message Value) []Deed {
 	t.state.Hold(state)
 	t.message.Hold(message)
 	t.entry(t.arguments, t.meter)
+	// A deed is told with the type of its value, but a node wants that of the message that it leads to.
 	for i := range t.deeds {
 		switch deed := &t.deeds[i]; deed.Act {
 		case Send, After, Spawn, Deliver:
