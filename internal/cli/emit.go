@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"io"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"flang/internal/journal"
 	"flang/internal/toolchain"
+	"flang/runtime/go/output"
 	"flang/stage1"
 )
 
@@ -43,8 +45,12 @@ type buildCommand struct {
 }
 
 func (c *buildCommand) Run(h *host) error {
-	if isFolder(c.Output) {
-		return usage("%s is a folder; name the binary to write", c.Output)
+	// Go is given the clean path, so that is the one to check. It makes a folder that is missing.
+	binary := filepath.Clean(c.Output)
+	if place, _, err := output.Binary.Place(binary); err == nil {
+		binary = place
+	} else if !errors.Is(err, output.ErrNoFolder) {
+		return usage("%v", err)
 	}
 	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Target: "go", Module: toolchain.ServeModule, Runner: true, Work: true})
 	if err == nil && len(project.Sources) > 0 {
@@ -56,7 +62,7 @@ func (c *buildCommand) Run(h *host) error {
 	if err := toolchain.Go.Missing(); err != nil {
 		return err
 	}
-	return toolchain.BuildGo(project.Files, c.Output)
+	return toolchain.BuildGo(project.Files, binary)
 }
 
 type emitCommand struct {

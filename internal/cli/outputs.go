@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"bytes"
+	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
-
-	"github.com/natefinch/atomic"
 
 	"flang/internal/journal"
+	"flang/runtime/go/output"
 	"flang/runtime/go/rt"
 )
 
@@ -20,7 +18,7 @@ func (c *simCommand) save(s *simulator, played playing) (*rt.Wire, error) {
 	}
 	if c.Journal != "" {
 		encoded := journal.Encode(played.header, account, played.answers)
-		if err := atomic.WriteFile(c.Journal, bytes.NewReader(encoded)); err != nil {
+		if err := output.SimJournal.Write(c.Journal, encoded); err != nil {
 			return nil, err
 		}
 	}
@@ -36,46 +34,26 @@ func (c *simCommand) save(s *simulator, played playing) (*rt.Wire, error) {
 		if err != nil {
 			return nil, err
 		}
-		return account, os.WriteFile(c.Diagram, []byte(picture), 0o666)
+		return account, output.Diagram.Write(c.Diagram, []byte(picture))
 	}
 	return account, nil
 }
 
 // checkOutputs comes before the run, which may be long and may perform orders.
-func (c *simCommand) checkOutputs(s *simulator) error {
+func (c *simCommand) checkOutputs() error {
+	var journalErr, diagramErr error
+	if c.Journal != "" {
+		journalErr = output.SimJournal.Check(c.Journal)
+	}
+	if c.Diagram != "" {
+		diagramErr = output.Diagram.Check(c.Diagram)
+	}
 	if c.Journal != "" && c.Diagram != "" && isSamePlace(c.Journal, c.Diagram) {
 		return usage("--journal and --diagram name the same file")
-	}
-	for _, path := range []string{c.Journal, c.Diagram} {
-		if path == "" {
-			continue
-		}
-		if reason := c.obstacle(s, path); reason != "" {
-			return usage("%s cannot be written: %s", path, reason)
-		}
+	} else if err := cmp.Or(journalErr, diagramErr); err != nil {
+		return usage("%v", err)
 	}
 	return nil
-}
-
-// obstacle says why path must not be written, or is empty. Sources, devices and folders are never replaced.
-func (c *simCommand) obstacle(s *simulator, path string) string {
-	out, err := os.Stat(path)
-	switch {
-	case err != nil && !isFolder(filepath.Dir(path)):
-		return "there is no folder " + filepath.Dir(path)
-	case err != nil:
-		return ""
-	case !out.Mode().IsRegular():
-		return "it is not a regular file"
-	case isSameFile(path, c.Entry):
-		return "it is the program itself"
-	case slices.ContainsFunc(c.Swap, func(swap swapRequest) bool { return isSameFile(path, swap.file) }):
-		return "it is the new text of a swap"
-	}
-	if text, err := os.ReadFile(path); err == nil && s.hasModule(string(text)) {
-		return "it holds a module of the program"
-	}
-	return ""
 }
 
 func isSameFile(a, b string) bool {

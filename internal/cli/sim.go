@@ -16,6 +16,7 @@ import (
 	"flang/internal/journal"
 	plans "flang/runtime/go/host"
 	"flang/runtime/go/rt"
+	"flang/runtime/go/serve"
 	"flang/stage1"
 )
 
@@ -58,7 +59,7 @@ func (c *simCommand) Validate(parsed *kong.Context) error {
 			return fmt.Errorf("--%s needs --exhaustive", given.Flag.Name)
 		}
 	}
-	return nil
+	return serve.RefuseBlank(parsed, "journal", "diagram")
 }
 
 func (c *simCommand) Run(h *host) error {
@@ -82,7 +83,7 @@ func (c *simCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkOutputs(s); err != nil {
+	if err := c.checkOutputs(); err != nil {
 		return err
 	}
 	switch {

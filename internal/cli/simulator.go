@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +16,6 @@ import (
 type simulator struct {
 	program rt.Program
 	hash    string
-	sources []string
 	runs    []stage1.Run
 }
 
@@ -39,13 +37,7 @@ func (f sourceFlags) loadSimulator(h *host, entry string, tools ...string) (*sim
 	if err := h.judge(found, err); err != nil {
 		return nil, err
 	}
-	return &simulator{vm.Load(prepared.Program), journal.Hash(prepared.Sources), prepared.Sources, prepared.Runs}, nil
-}
-
-// hasModule tells whether text is that of one of the program's modules, however its lines end.
-func (s *simulator) hasModule(text string) bool {
-	hash := journal.Hash([]string{text})
-	return slices.ContainsFunc(s.sources, func(module string) bool { return journal.Hash([]string{module}) == hash })
+	return &simulator{vm.Load(prepared.Program), journal.Hash(prepared.Sources), prepared.Runs}, nil
 }
 
 // choose finds a run. The title may be empty if there is only one.

@@ -39,6 +39,10 @@ func Write(folder string, project []source.File) error {
 		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 			return err
 		}
+		// Writing in place would also change the other hard links to an earlier file.
+		if err := os.Remove(target); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 		if err := os.WriteFile(target, []byte(file.Text), 0o666); err != nil {
 			return err
 		}

@@ -18,6 +18,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"flang/runtime/go/host"
 	"flang/runtime/go/rt"
 	"flang/runtime/go/work"
@@ -38,6 +40,21 @@ type Flags struct {
 	Node      string            `placeholder:"NAME" help:"The node of the placement that this one is."`
 	Lease     uint32            `default:"20000" placeholder:"MS" help:"How long a silent node keeps its place (default: ${default})."`
 	Migrate   map[string]string `placeholder:"PROCESS=FUNCTION" help:"Convert the stored states that no longer fit."`
+}
+
+// Validate is called by kong. A variable that is not set must not turn a store or a journal off.
+func (Flags) Validate(parsed *kong.Context) error {
+	return RefuseBlank(parsed, "store", "journal", "metrics", "placement", "node", "run")
+}
+
+// RefuseBlank fails if one of the named flags is given with nothing in it.
+func RefuseBlank(parsed *kong.Context, names ...string) error {
+	for _, given := range parsed.Path {
+		if flag := given.Flag; flag != nil && slices.Contains(names, flag.Name) && strings.TrimSpace(flag.Target.String()) == "" {
+			return fmt.Errorf("--%s is empty; give it a value or leave it out", flag.Name)
+		}
+	}
+	return nil
 }
 
 // Program is what is served.
