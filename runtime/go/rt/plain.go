@@ -3,6 +3,7 @@ package rt
 import (
 	"bytes"
 	"encoding/json"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -19,7 +20,43 @@ func (w *Wire) TextField(name string) string { return w.Field(name).need(textKin
 func (w *Wire) NumberField(name string) float64 { return NumberFromWire(w.Field(name), name) }
 
 // ListField reads a field that holds a list. The caller must not change the slice.
-func (w *Wire) ListField(name string) []*Wire { return w.Field(name).need(listKind, name).items }
+func (w *Wire) ListField(name string) []*Wire { return w.Field(name).need(listKind, name).unpacked() }
+
+// Fields goes through the fields of a record or a variant.
+func (w *Wire) Fields() iter.Seq2[string, *Wire] {
+	return func(yield func(string, *Wire) bool) {
+		for i, name := range w.names {
+			if !yield(name, w.items[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Size is the bytes of a string, and the Len of anything else.
+func (w *Wire) Size() int {
+	if w.kind == textKind {
+		return len(w.text)
+	}
+	return w.Len()
+}
+
+// MapTexts gives a copy in which every string is converted. convert is told the name of the field
+// that the string is in, which for this wire itself is given.
+func (w *Wire) MapTexts(field string, convert func(field, text string) string) *Wire {
+	mapped := *w
+	if w.kind == textKind {
+		mapped.text = convert(field, w.text)
+	}
+	mapped.items = slices.Clone(w.items)
+	for i, item := range w.items {
+		if w.kind != listKind {
+			field = w.names[i]
+		}
+		mapped.items[i] = item.MapTexts(field, convert)
+	}
+	return &mapped
+}
 
 // ParsePlain reads the JSON that people write, as encoding/json decodes it.
 func ParsePlain(value any) *Wire {
@@ -75,14 +112,14 @@ func (w *Wire) AppendPlain(out []byte) []byte {
 
 func (w *Wire) appendPlainItems(out []byte, opener, closer byte) []byte {
 	out = append(out, opener)
-	for i, item := range w.items {
+	for i := range w.Len() {
 		if i > 0 {
 			out = append(out, ',')
 		}
 		if w.kind != listKind {
 			out = append(appendQuoted(out, w.names[i]), ':')
 		}
-		out = item.AppendPlain(out)
+		out = w.item(i).AppendPlain(out)
 	}
 	return append(out, closer)
 }

@@ -19,10 +19,10 @@ type Wire struct {
 	text string
 	// word is a word's type, such as "u32".
 	word string
-	// items are a list's items, or the values of the fields in names.
+	// items are the values of the fields in names, or the items of a list that is not packed.
 	items []*Wire
 	names []string
-	// held is the typed value in a handle.
+	// held is the typed value in a handle, or the bytes of a packed list.
 	held any
 }
 
@@ -76,7 +76,9 @@ func NumberFromWire(w *Wire, place string) float64 {
 func TextFromWire(w *Wire, place string) Text { return NewText(w.need(textKind, place).text) }
 
 // ListFromWire reads a list.
-func ListFromWire(w *Wire, place string) List[*Wire] { return ListOf(w.need(listKind, place).items...) }
+func ListFromWire(w *Wire, place string) List[*Wire] {
+	return ListOf(w.need(listKind, place).unpacked()...)
+}
 
 // WordFromWire reads a word of exactly this type.
 func WordFromWire[W Word](w *Wire, place string) W {
@@ -183,14 +185,15 @@ func WireToText(w *Wire) Text {
 // WireSame is flang's equality. The order of fields does not count.
 func WireSame(a, b *Wire) bool {
 	if a.kind != b.kind || a.boolean != b.boolean || !NumberSame(a.number, b.number) ||
-		a.text != b.text || a.word != b.word || len(a.items) != len(b.items) {
+		a.text != b.text || a.word != b.word || a.Len() != b.Len() {
 		return false
 	}
-	for i, item := range a.items {
+	for i := range a.Len() {
+		item := a.item(i)
 		if a.kind != listKind {
 			i = slices.Index(b.names, a.names[i])
 		}
-		if i < 0 || !WireSame(item, b.items[i]) {
+		if i < 0 || !WireSame(item, b.item(i)) {
 			return false
 		}
 	}
@@ -232,7 +235,7 @@ func WireToGo(w *Wire) any {
 	case textKind:
 		return w.text
 	case listKind:
-		return SliceFrom(ListOf(w.items...), WireToGo)
+		return SliceFrom(ListOf(w.unpacked()...), WireToGo)
 	case recordKind:
 		fields := map[string]any{}
 		for i, name := range w.names {
