@@ -42,6 +42,9 @@ type World struct {
 	Denied   map[Permission]bool
 	// Seed, when set, makes random numbers repeat.
 	Seed *int64
+	// CountsFromOne numbers connections from 1, for a run that should repeat and that keeps no number
+	// past its end. Otherwise no two hosts give the same number.
+	CountsFromOne bool
 	// Timeout bounds a child's silence, an HTTP request and a dial. Zero is no bound.
 	Timeout time.Duration
 	// Grace is how long a cancelled child has between SIGTERM and SIGKILL.
@@ -75,6 +78,7 @@ func New(world World) (*Host, error) {
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	h := &Host{world: world, files: files, input: newStream(world.Stdin)}
+	h.sockets.next = firstConnection(world)
 	h.client = &http.Client{Transport: transport, Timeout: world.Timeout}
 	h.life, h.end = context.WithCancel(context.Background())
 	return h, nil

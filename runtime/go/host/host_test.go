@@ -94,7 +94,7 @@ func TestHTTP(t *testing.T) {
 }
 
 func TestTCP(t *testing.T) {
-	h, expect := open(t, World{})
+	h, expect := open(t, World{CountsFromOne: true})
 	door, err := h.sockets.listen(h.life, "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -148,7 +148,7 @@ func TestSharedHost(t *testing.T) {
 	var output strings.Builder
 	seed := int64(1)
 	input := iotest.OneByteReader(strings.NewReader(strings.Repeat("ё", workers)))
-	h, expect := open(t, World{Folder: t.TempDir(), Confined: true, Seed: &seed, Stdin: input, Stdout: &output})
+	h, expect := open(t, World{Folder: t.TempDir(), Confined: true, Seed: &seed, Stdin: input, Stdout: &output, CountsFromOne: true})
 	door, err := h.sockets.listen(h.life, "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)

@@ -89,6 +89,7 @@ func (r *run) finish(ctx context.Context) ending {
 		return failed(exitUsage, failure)
 	}
 	var err error
+	r.CountsFromOne = true
 	if r.host, err = New(r.World); err != nil {
 		return failed(exitUnchecked, asFailure(err, "PATH"))
 	}

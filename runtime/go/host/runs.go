@@ -19,7 +19,7 @@ func WithRuns(program rt.Program) rt.Program {
 	program.Run = func(settings map[string]string) ([]byte, error) {
 		seed, _ := strconv.ParseInt(settings["seed"], 10, 64) // The scheduler refuses a bad one.
 		return runProcesses(program, settings, World{
-			Folder: ".", Seed: &seed, Timeout: DefaultTimeout * time.Millisecond,
+			Folder: ".", Seed: &seed, CountsFromOne: true, Timeout: DefaultTimeout * time.Millisecond,
 			Stdin: io.MultiReader(), Stdout: os.Stderr, Stderr: os.Stderr,
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"strconv"
 	"sync"
@@ -16,9 +17,19 @@ import (
 type sockets struct {
 	lock        sync.Mutex
 	closed      bool
-	last        float64
+	next        float64
 	connections map[float64]*connection
 	listeners   map[string]*listener
+}
+
+// firstConnection is where a host's numbers start. A number can outlast its host, in a store or in
+// another node's mail, and must then name nobody's connection. So each host starts at a place of its
+// own among 2^52, far above those that count from 1 and far below where numbers stop being exact.
+func firstConnection(world World) float64 {
+	if world.CountsFromOne {
+		return 1
+	}
+	return float64(1<<40 + rand.Int64N(1<<52))
 }
 
 type connection struct {
@@ -47,9 +58,10 @@ func (s *sockets) add(conn net.Conn, accepted bool) (*rt.Wire, error) {
 	if s.connections == nil {
 		s.connections = map[float64]*connection{}
 	}
-	s.last++
-	s.connections[s.last] = &connection{conn, newStream(conn), accepted}
-	return variant("Соединение открыто", field{"соединение", number(s.last)}), nil
+	id := s.next
+	s.next++
+	s.connections[id] = &connection{conn, newStream(conn), accepted}
+	return variant("Соединение открыто", field{"соединение", number(id)}), nil
 }
 
 func (s *sockets) find(order *rt.Wire) (*connection, error) {
