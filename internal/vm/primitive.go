@@ -115,6 +115,9 @@ var routines = map[string]builder{
 			return rt.Tell(port(f), act(f), name(f), kind(f), valueType(f), delay(f), told(f))
 		})
 	},
+	"NumbersToWire":   of1(func(l list) *rt.Wire { return rt.NumbersToWireAs(l, value.number) }),
+	"NumbersFromWire": of2(func(w *rt.Wire, place string) list { return rt.NumbersFromWireAs(w, place, ofNumber) }),
+
 	"WireIsNull":     of1(rt.WireIsNull),
 	"WireIsScalar":   of1(rt.WireIsScalar),
 	"WireVariant":    of2(rt.WireVariant),
