@@ -6,6 +6,7 @@ import (
 	"flang/internal/diagnostic"
 	"flang/internal/runner"
 	"flang/internal/source"
+	"flang/runtime/go/names"
 	compiler "flang/stage1/internal"
 )
 
@@ -81,7 +82,7 @@ func PrepareCall(input Input, target, function string, arguments []byte) (Call, 
 	if !ok {
 		return Call{}, nil, &Failure{"FLANG_CLI", `the arguments must be a JSON object keyed by parameter name, such as {"n": 3}`}
 	}
-	function = source.Normal(function)
+	function = names.Bare(function)
 	task := compiler.RunTask{Settings: executable(target), Callee: function, Arguments: object.Members}
 	product, found, err := perform[compiler.RunProduct](input, task)
 	tagged := convert(product.Arguments, func(text string) json.RawMessage { return json.RawMessage(text) })

@@ -14,7 +14,7 @@ import (
 
 type runCommand struct {
 	Entry    string `arg:"" name:"file" help:"The program's entry file."`
-	Function string `required:"" placeholder:"NAME" help:"The function to call, without guillemets."`
+	Function string `required:"" placeholder:"NAME" help:"The function to call."`
 	Args     string `default:"{}" placeholder:"JSON" help:"Its arguments: an object keyed by parameter name, @FILE to read one, or - for standard input."`
 	unprovenFlags
 	targetFlags
