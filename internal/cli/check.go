@@ -11,6 +11,7 @@ import (
 
 	"flang/internal/diagnostic"
 	"flang/internal/source"
+	"flang/runtime/go/output"
 	"flang/stage1"
 )
 
@@ -60,8 +61,8 @@ func (c *checkCommand) Validate() error {
 		return errors.New("--csv, --html, --explain, --imports and --baseline go with --proof ledger")
 	}
 	if c.HTML != nil {
-		if reason := pageObstacle(*c.HTML); reason != "" {
-			return fmt.Errorf("--html cannot write %q: %s", *c.HTML, reason)
+		if err := output.LedgerPage.Check(*c.HTML); err != nil {
+			return err
 		}
 	}
 	if c.Fast && c.Placement != "" {
@@ -71,28 +72,6 @@ func (c *checkCommand) Validate() error {
 		return errors.New("--strict goes with plain --proof")
 	}
 	return nil
-}
-
-// pageObstacle says why a page must not be written to path, or is empty. Only markup is replaced,
-// so a forgotten OUT, as in --html a.flang b.flang, costs no source.
-func pageObstacle(path string) string {
-	out, err := os.Stat(path)
-	switch {
-	case path == "":
-		return "the name is empty"
-	case err != nil && !isFolder(filepath.Dir(path)):
-		return "there is no folder " + filepath.Dir(path)
-	case err == nil && out.IsDir():
-		return "it is a folder"
-	case err != nil || !out.Mode().IsRegular() || out.Size() == 0:
-		return ""
-	}
-	if text, err := os.ReadFile(path); err != nil {
-		return err.Error()
-	} else if !strings.HasPrefix(string(text), "<") {
-		return "it holds something other than a web page"
-	}
-	return ""
 }
 
 func (c *checkCommand) Run(h *host) error {
@@ -181,7 +160,7 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 		return err
 	}
 	if c.HTML != nil {
-		err = os.WriteFile(*c.HTML, []byte(report.Text), 0o666)
+		err = output.LedgerPage.Write(*c.HTML, []byte(report.Text))
 	} else {
 		_, err = fmt.Fprintln(h.stdout, strings.TrimSuffix(report.Text, "\n"))
 	}

@@ -9,13 +9,14 @@ import (
 
 	"flang"
 	"flang/internal/source"
+	"flang/runtime/go/output"
 )
 
 // ServeModule is the module path that a project for [WithServe] must have.
-const ServeModule = "flang.local/node"
+const ServeModule = output.BuiltModule
 
 // servePackages are those of runtime/go that working mode adds to rt.
-var servePackages = []string{"host", "work", "node", "durable", "postgres", "serve"}
+var servePackages = []string{"host", "names", "output", "work", "node", "durable", "postgres", "serve"}
 
 // WithServe gives a Go project the command `serve`. The project then needs the modules that this
 // compiler was built with, at the same versions.
