@@ -26,14 +26,6 @@ type Program struct {
 	Run func(settings map[string]string) ([]byte, error)
 }
 
-type request struct {
-	Function  *string `json:"fn"`
-	Example   *int    `json:"example"`
-	Arguments []any   `json:"args"`
-	Steps     *int64  `json:"steps,string"`
-	Depth     *int    `json:"depth,string"`
-}
-
 // Main runs a runner on the standard streams.
 func Main(serve func(io.Reader, io.Writer) error) {
 	if os.Getenv("GOGC") == "" {
@@ -67,11 +59,7 @@ func Serve(in io.Reader, out io.Writer, program Program) error {
 
 // Reply answers one request.
 func (p Program) Reply(line []byte) []byte {
-	answer := p.call
-	if asked := new(struct{ Run json.RawMessage }); json.Unmarshal(line, asked) == nil && asked.Run != nil {
-		answer = p.run
-	}
-	reply, err := answer(line)
+	reply, err := p.answer(line)
 	var failure *Failure
 	if errors.As(err, &failure) {
 		reply = appendString(nil, `{"ok":false,"code":`, failure.Code)
@@ -80,36 +68,53 @@ func (p Program) Reply(line []byte) []byte {
 	return reply
 }
 
-func (p Program) call(line []byte) (reply []byte, err error) {
+func (p Program) answer(line []byte) (reply []byte, err error) {
 	defer Recover(&err)
-	var asked request
-	var syntax *json.SyntaxError
-	if err := json.Unmarshal(line, &asked); errors.As(err, &syntax) {
+	decoded, err := DecodeJSON(line)
+	if err != nil {
 		Fail("CLI", "", "the request is not JSON: %v", err)
-	} else if err != nil {
-		Fail("CLI", "", `a request is an object: "fn" is a string, "args" an array, "steps" and "depth" digits in strings`)
 	}
-	limits := p.Limits
-	if asked.Steps != nil {
-		limits.Steps = *asked.Steps
+	request, _ := member[map[string]any](decoded)
+	if _, isRun := request["run"]; isRun {
+		return p.run(line)
 	}
-	if asked.Depth != nil {
-		limits.Depth = *asked.Depth
-	}
-	value := p.entry(asked)(ListFrom(asked.Arguments, ParseTagged), NewMeter(limits))
+	arguments, _ := member[[]any](request["args"])
+	limits := Limits{Steps: limit(request["steps"], p.Limits.Steps), Depth: limit(request["depth"], p.Limits.Depth)}
+	value := p.entry(request)(ListFrom(arguments, ParseTagged), NewMeter(limits))
 	return append(value.AppendTagged([]byte(`{"ok":true,"value":`)), '}'), nil
 }
 
-func (p Program) entry(asked request) Entry {
-	if n := asked.Example; n != nil && *n >= 0 && *n < len(p.Examples) {
-		return p.Examples[*n]
+func misshapen() *Failure {
+	return &Failure{"CLI", `a request is an object: "fn" is a string, "args" an array, "steps" and "depth" digits in strings`}
+}
+
+// member reads a part of a request, which may be left out.
+func member[T any](value any) (typed T, isGiven bool) {
+	if typed, isGiven = value.(T); !isGiven && value != nil {
+		panic(misshapen())
 	}
-	if asked.Function == nil {
+	return typed, isGiven
+}
+
+func limit[N int | int64](value any, otherwise N) N {
+	digits, isGiven := member[string](value)
+	if isGiven && json.Unmarshal([]byte(digits), &otherwise) != nil {
+		panic(misshapen())
+	}
+	return otherwise
+}
+
+func (p Program) entry(request map[string]any) Entry {
+	if n, isGiven := member[float64](request["example"]); isGiven && InRange(n, 0, float64(len(p.Examples)-1)) {
+		return p.Examples[int(n)]
+	}
+	name, isGiven := member[string](request["fn"])
+	if !isGiven {
 		Fail("CLI", "", `the request has no "fn"`)
 	}
-	entry := p.Functions[*asked.Function]
+	entry := p.Functions[name]
 	if entry == nil {
-		Fail("FLANG_UNKNOWN_NAME", "", "there is no function «%s»", *asked.Function)
+		Fail("FLANG_UNKNOWN_NAME", "", "there is no function «%s»", name)
 	}
 	return entry
 }

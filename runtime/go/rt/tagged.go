@@ -6,27 +6,61 @@ import (
 	"strconv"
 )
 
-// ParseTagged reads a value in the tagged JSON of the runner protocol, as encoding/json decodes it.
+// DecodeTagged reads what [Wire.AppendTagged] wrote.
+func DecodeTagged(text []byte) (data *Wire, err error) {
+	defer Recover(&err)
+	value, err := DecodeJSON(text)
+	if err != nil {
+		Fail("FLANG_TYPE", "", "a value is not JSON: %v", err)
+	}
+	return ParseTagged(value), nil
+}
+
+// ParseTagged reads a value in the tagged JSON of the runner protocol, as [DecodeJSON] gives it. It goes
+// level by level, and so needs no stack.
 func ParseTagged(value any) *Wire {
+	type unfinished struct {
+		wire  *Wire
+		parts []any
+	}
+	root, parts := parseShell(value)
+	for level, depth := []unfinished{{root, parts}}, 1; len(level) > 0; depth++ {
+		Nest(depth)
+		var below []unfinished
+		for _, outer := range level {
+			outer.wire.items = make([]*Wire, len(outer.parts))
+			for i, part := range outer.parts {
+				if outer.wire.items[i], parts = parseShell(part); len(parts) > 0 {
+					below = append(below, unfinished{outer.wire.items[i], parts})
+				}
+			}
+		}
+		level = below
+	}
+	return root
+}
+
+// parseShell gives a wire that lacks its items, and the values that they are to be read from.
+func parseShell(value any) (*Wire, []any) {
 	switch v := value.(type) {
 	case nil:
-		return NullToWire(Null{})
+		return NullToWire(Null{}), nil
 	case bool:
-		return BooleanToWire(v)
+		return BooleanToWire(v), nil
 	case map[string]any:
 		_, hasFields := v["f"]
 		switch {
 		case len(v) == 2 && v["w"] != nil:
-			return &Wire{kind: wordKind, word: part[string](v["w"]), text: part[string](v["v"])}
+			return &Wire{kind: wordKind, word: part[string](v["w"]), text: part[string](v["v"])}, nil
 		case len(v) == 2 && hasFields, len(v) == 1 && v["v"] != nil:
 			return parseFields(NewWireVariant(part[string](v["v"])), v["f"])
 		case len(v) != 1:
 		case v["n"] != nil:
-			return NumberToWire(parseNumber(part[string](v["n"])))
+			return NumberToWire(parseNumber(part[string](v["n"]))), nil
 		case v["s"] != nil:
-			return &Wire{kind: textKind, text: part[string](v["s"])}
+			return &Wire{kind: textKind, text: part[string](v["s"])}, nil
 		case v["l"] != nil:
-			return ListToWire(ListFrom(part[[]any](v["l"]), ParseTagged))
+			return &Wire{kind: listKind}, part[[]any](v["l"])
 		case v["r"] != nil:
 			return parseFields(NewWireRecord(), v["r"])
 		}
@@ -60,9 +94,9 @@ func parseNumber(digits string) float64 {
 	return number
 }
 
-func parseFields(w *Wire, fields any) *Wire {
+func parseFields(w *Wire, fields any) (_ *Wire, values []any) {
 	if fields == nil {
-		return w
+		return w, nil
 	}
 	seen := map[string]bool{}
 	for _, field := range part[[]any](fields) {
@@ -75,9 +109,22 @@ func parseFields(w *Wire, fields any) *Wire {
 			Fail("FLANG_TYPE", "", "the field %s is given twice", name)
 		}
 		seen[name] = true
-		WireWith(w, name, ParseTagged(pair[1]))
+		w.names, values = append(w.names, name), append(values, pair[1])
 	}
-	return w
+	return w, values
+}
+
+// NestsDeeperThan tells whether some part lies inside more than so many lists, records and variants.
+func (w *Wire) NestsDeeperThan(levels int) bool {
+	if levels == 0 {
+		return w.Len() > 0
+	}
+	for _, item := range w.items {
+		if item.NestsDeeperThan(levels - 1) {
+			return true
+		}
+	}
+	return false
 }
 
 // AppendTagged writes the tagged JSON. It is not a json.Marshaler, because those are read again at
@@ -110,7 +157,8 @@ func (w *Wire) AppendTagged(out []byte) []byte {
 
 func (w *Wire) appendItems(out []byte) []byte {
 	out = append(out, '[')
-	for i, item := range w.items {
+	for i := range w.Len() {
+		item := w.item(i)
 		if i > 0 {
 			out = append(out, ',')
 		}

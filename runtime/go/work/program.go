@@ -4,11 +4,8 @@
 package work
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 
 	"flang/runtime/go/rt"
@@ -143,50 +140,7 @@ func (p *Program) Show(value Value) *rt.Wire { return p.must("work show", rt.ToH
 func (p *Program) Tagged(value Value) []byte { return p.Show(value).AppendTagged(nil) }
 
 // ParseTagged reads what Tagged wrote.
-func ParseTagged(text []byte) (data *rt.Wire, err error) {
-	defer rt.Recover(&err)
-	var value any
-	if json.Unmarshal(text, &value) != nil {
-		tokens := json.NewDecoder(bytes.NewReader(text))
-		value = decodeDeep(tokens, 0)
-		if _, err := tokens.Token(); !errors.Is(err, io.EOF) {
-			rt.Fail("FLANG_TYPE", "", "a value is not JSON: something follows it")
-		}
-	}
-	return rt.ParseTagged(value), nil
-}
-
-// decodeDeep is slower than json.Unmarshal, which gives up on a value that nests some 3,000 deep.
-func decodeDeep(tokens *json.Decoder, depth int) any {
-	next := func() json.Token {
-		token, err := tokens.Token()
-		if err != nil {
-			rt.Fail("FLANG_TYPE", "", "a value is not JSON: %v", err)
-		}
-		return token
-	}
-	const levelsOfAField = 3
-	rt.Nest(depth / levelsOfAField)
-	switch token := next(); token {
-	case json.Delim('['):
-		items := []any{}
-		for tokens.More() {
-			items = append(items, decodeDeep(tokens, depth+1))
-		}
-		next()
-		return items
-	case json.Delim('{'):
-		members := map[string]any{}
-		for tokens.More() {
-			name := fmt.Sprint(next())
-			members[name] = decodeDeep(tokens, depth+1)
-		}
-		next()
-		return members
-	default:
-		return token
-	}
-}
+func ParseTagged(text []byte) (*rt.Wire, error) { return rt.DecodeTagged(text) }
 
 // Answer makes a message of the response to an order.
 func (p *Program) Answer(order, response *rt.Wire) Value {
