@@ -16,12 +16,13 @@ var C = Toolchain{
 	Name:       "c",
 	tools:      []string{"cc"},
 	install:    "install a C99 compiler, such as gcc or clang",
+	versions:   [][]string{{"cc", "--version"}},
 	build:      buildC,
 	start:      func(folder string) *exec.Cmd { return exec.Command(filepath.Join(folder, "runner.exe")) },
 	exhaustion: "out of memory",
 }
 
-func buildC(project []source.File, folder string) error {
+func buildC(c cache, project []source.File, folder string) error {
 	var shared []source.File
 	var own []string
 	for _, file := range project {
@@ -31,7 +32,7 @@ func buildC(project []source.File, folder string) error {
 			own = append(own, file.Path)
 		}
 	}
-	compiled, err := cached("c-runtime", shared, buildCRuntime)
+	compiled, err := c.folder("c-runtime", shared, buildCRuntime)
 	if err != nil {
 		return err
 	}

@@ -16,10 +16,11 @@ const installDotnet = "install the .NET 10 SDK from https://dotnet.microsoft.com
 
 // CSharp compiles assemblies with the SDK's compiler, without MSBuild or a compiler server.
 var CSharp = Toolchain{
-	Name:    "csharp",
-	tools:   []string{"dotnet"},
-	install: installDotnet,
-	build:   buildCSharp,
+	Name:     "csharp",
+	tools:    []string{"dotnet"},
+	install:  installDotnet,
+	versions: [][]string{{"dotnet", "--list-sdks"}, {"dotnet", "--list-runtimes"}},
+	build:    buildCSharp,
 	start: func(folder string) *exec.Cmd {
 		command := exec.Command("dotnet", filepath.Join(folder, "runner.dll"))
 		command.Env = append(command.Environ(), DotnetSettings()...)
@@ -55,9 +56,9 @@ func dotnetRoot() string {
 	return filepath.Dir(tool)
 }
 
-func buildCSharp(project []source.File, folder string) error {
+func buildCSharp(c cache, project []source.File, folder string) error {
 	library, program := splitRuntime(project, ".cs", "Runtime")
-	shared, err := cached("csharp-runtime", library, func(files []source.File, folder string) error {
+	shared, err := c.folder("csharp-runtime", library, func(files []source.File, folder string) error {
 		return csc(files, []string{
 			"Collections", "Collections.Concurrent", "Console", "Memory", "Security.Cryptography",
 			"Text.Encoding.Extensions", "Text.Json", "Threading", "Threading.Thread",

@@ -16,6 +16,7 @@ var Elixir = Toolchain{
 	Name:       "elixir",
 	tools:      []string{"elixir", "elixirc"},
 	install:    "install Elixir 1.14 or later, on OTP 25 or later, from https://elixir-lang.org/install.html",
+	versions:   [][]string{{"elixir", "--version"}},
 	build:      buildElixir,
 	start:      startElixir,
 	exhaustion: "Cannot allocate",
@@ -29,7 +30,7 @@ func beamSettings() []string {
 	}
 }
 
-func buildElixir(project []source.File, folder string) error {
+func buildElixir(c cache, project []source.File, folder string) error {
 	var shared, own []source.File
 	for _, file := range project {
 		if strings.HasPrefix(file.Path, "lib/runtime/") {
@@ -38,7 +39,7 @@ func buildElixir(project []source.File, folder string) error {
 			own = append(own, file)
 		}
 	}
-	runtime, err := cached("elixir-runtime", shared, func(files []source.File, folder string) error {
+	runtime, err := c.folder("elixir-runtime", shared, func(files []source.File, folder string) error {
 		return elixirc(files, folder, "[]")
 	})
 	if err != nil {

@@ -39,12 +39,11 @@ func (t Toolchain) Command(program []source.File) (*exec.Cmd, error) {
 }
 
 func (t Toolchain) built(program []source.File) (folder string, err error) {
-	return cached(t.Name, program, func(project []source.File, folder string) error {
-		if err := t.Missing(); err != nil {
-			return err
-		}
-		return t.build(project, folder)
-	})
+	c, err := t.cache()
+	if err != nil {
+		return "", err
+	}
+	return c.folder(t.Name, program, func(project []source.File, folder string) error { return t.build(c, project, folder) })
 }
 
 // converse starts the runner once, and gives at least one reply.

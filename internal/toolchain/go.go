@@ -17,10 +17,11 @@ import (
 
 // Go builds a native binary.
 var Go = Toolchain{
-	Name:    "go",
-	tools:   []string{"go"},
-	install: "install Go 1.26 or later from https://go.dev/dl/",
-	build: func(project []source.File, folder string) error {
+	Name:     "go",
+	tools:    []string{"go"},
+	install:  "install Go 1.26 or later from https://go.dev/dl/",
+	versions: [][]string{{"go", "version"}},
+	build: func(_ cache, project []source.File, folder string) error {
 		return BuildGo(project, filepath.Join(folder, "runner.exe"), "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	},
 	start:      func(folder string) *exec.Cmd { return exec.Command(filepath.Join(folder, "runner.exe")) },

@@ -14,10 +14,11 @@ import (
 
 // Java compiles classes with javac, and runs them on the JVM.
 var Java = Toolchain{
-	Name:    "java",
-	tools:   []string{"javac", "java"},
-	install: "install a JDK, version 17 or later",
-	build:   buildJava,
+	Name:     "java",
+	tools:    []string{"javac", "java"},
+	install:  "install a JDK, version 17 or later",
+	versions: [][]string{{"javac", "-version"}, {"java", "-version"}},
+	build:    buildJava,
 	start: func(folder string) *exec.Cmd {
 		return exec.Command("java", "-cp", folder, "@"+filepath.Join(folder, "arguments"))
 	},
@@ -31,14 +32,14 @@ var quietJVM = []string{"-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xshare:auto", 
 // briefJVM leaves out the JVM's slower compiler, which a short run does not repay.
 const briefJVM = "-XX:TieredStopAtLevel=1"
 
-func buildJava(project []source.File, folder string) error {
+func buildJava(c cache, project []source.File, folder string) error {
 	library, program := splitRuntime(project, ".java", "runtime")
 	entry := slices.IndexFunc(program, func(file source.File) bool { return path.Base(file.Path) == "Program.java" })
 	if entry < 0 {
 		return errors.New("the Java project has no runner")
 	}
 	// The first run of javac also saves its own classes, which later ones then start from.
-	shared, err := cached("java-runtime", library, func(files []source.File, folder string) error {
+	shared, err := c.folder("java-runtime", library, func(files []source.File, folder string) error {
 		return javac(files, filepath.Join(folder, "classes"), "-XX:ArchiveClassesAtExit="+filepath.Join(folder, "javac.jsa"))
 	})
 	if err != nil {

@@ -10,11 +10,12 @@ import (
 
 // Python compiles a package as it first runs it, and takes any warning for an error.
 var Python = Toolchain{
-	Name:    "python",
-	tools:   []string{"python3"},
-	install: "install Python 3.10 or later from https://www.python.org/downloads/",
+	Name:     "python",
+	tools:    []string{"python3"},
+	install:  "install Python 3.10 or later from https://www.python.org/downloads/",
+	versions: [][]string{{"python3", "-VV"}},
 	// The package imports itself by relative names, so every one can be started under the same name.
-	build: func(project []source.File, folder string) error {
+	build: func(_ cache, project []source.File, folder string) error {
 		renamed := slices.Clone(project)
 		for i, file := range project {
 			if _, inner, isInPackage := strings.Cut(file.Path, "/"); isInPackage {

@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,13 +16,14 @@ var Rust = Toolchain{
 	Name:       "rust",
 	tools:      []string{"rustc"},
 	install:    "install Rust 1.82 or later from https://rustup.rs/",
+	versions:   [][]string{{"rustc", "-vV"}},
 	build:      buildRust,
 	start:      func(folder string) *exec.Cmd { return exec.Command(filepath.Join(folder, "runner.exe")) },
 	overflow:   "stack overflow",
 	exhaustion: "memory allocation of",
 }
 
-func buildRust(project []source.File, folder string) error {
+func buildRust(c cache, project []source.File, folder string) error {
 	var program, runtime []source.File
 	for _, file := range project {
 		if strings.HasPrefix(file.Path, "runtime/src/") {
@@ -32,7 +32,7 @@ func buildRust(project []source.File, folder string) error {
 			program = append(program, file)
 		}
 	}
-	library, err := rustRuntime(runtime)
+	library, err := rustRuntime(c, runtime)
 	if err != nil {
 		return err
 	}
@@ -45,25 +45,18 @@ func buildRust(project []source.File, folder string) error {
 	}))
 }
 
-var rustVersion = sync.OnceValues(func() ([]byte, error) { return exec.Command("rustc", "-vV").Output() })
-
 // rustRuntimeLock keeps concurrent builds from each compiling the runtime.
 var rustRuntimeLock sync.Mutex
 
-// rustRuntime gives the path of the compiled runtime, which only the rustc that made it can read.
-func rustRuntime(files []source.File) (string, error) {
-	version, err := rustVersion()
-	if err != nil {
-		return "", fmt.Errorf("rustc -vV: %w", err)
-	}
+// rustRuntime gives the path of the compiled runtime.
+func rustRuntime(c cache, files []source.File) (string, error) {
 	rustRuntimeLock.Lock()
 	defer rustRuntimeLock.Unlock()
 	args := []string{"runtime/src/lib.rs", "--crate-type=rlib", "--crate-name=rt", "-Copt-level=3"}
 	if !optimises() {
 		args = append(args, "--cfg=prebuilt")
 	}
-	keyed := append(slices.Clip(files), source.File{Path: "version", Text: fmt.Sprint(string(version), args)})
-	folder, err := cached("rust-runtime", keyed, func(files []source.File, folder string) error {
+	folder, err := c.folder("rust-runtime", files, func(files []source.File, folder string) error {
 		return rustc(files, append(args, "--out-dir", folder))
 	})
 	return filepath.Join(folder, "librt.rlib"), err

@@ -18,8 +18,10 @@ type Toolchain struct {
 	// tools are the programs that must be on the PATH, and install says how to get them.
 	tools   []string
 	install string
+	// versions are the commands whose output tells one installation of the tools from another.
+	versions [][]string
 	// build leaves in a folder, which it is given empty, all that start needs. The folder then moves.
-	build func(project []source.File, folder string) error
+	build func(c cache, project []source.File, folder string) error
 	start func(folder string) *exec.Cmd
 	// overflow and exhaustion are what a runner prints if it dies for lack of stack, or of memory.
 	overflow, exhaustion string

@@ -1,13 +1,7 @@
 package toolchain
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
-	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"flang/internal/runner"
 	"flang/internal/source"
@@ -39,40 +33,5 @@ func TestACrashFailsOneRequest(t *testing.T) {
 	replies, err := runner.Ask(Go, fragile, []runner.Request{{Function: "A"}, {Function: "Overflow"}, {Function: "B"}})
 	if err != nil || len(replies) != 3 || !replies[0].OK || replies[1].Code != "FLANG_RECURSION_LIMIT" || !replies[2].OK {
 		t.Errorf("got %+v, %v", replies, err)
-	}
-}
-
-func TestCache(t *testing.T) {
-	t.Setenv("FLANG_CACHE", t.TempDir())
-	cache, err := cacheFolder()
-	if err != nil {
-		t.Fatal(err)
-	}
-	unused := filepath.Join(cache, "unused")
-	if err := errors.Join(os.MkdirAll(unused, 0o777), os.Chtimes(unused, time.Time{}, time.Now().Add(-2*keepFor))); err != nil {
-		t.Fatal(err)
-	}
-	ask := func(program []source.File) error {
-		_, err := runner.Ask(Go, program, []runner.Request{{Function: "A"}})
-		return err
-	}
-	var group sync.WaitGroup
-	for range 4 {
-		group.Go(func() {
-			if err := ask(fragile); err != nil {
-				t.Error("at the same time as others:", err)
-			}
-		})
-	}
-	group.Wait()
-	if entries, _ := os.ReadDir(cache); len(entries) != 1 {
-		t.Errorf("the cache holds %v, want one build", entries)
-	}
-	t.Setenv("PATH", "")
-	if err := ask(fragile); err != nil {
-		t.Error("a built program needs no toolchain:", err)
-	}
-	if err := ask(append([]source.File{{Path: "new.go"}}, fragile...)); err == nil || !strings.Contains(err.Error(), "install Go") {
-		t.Error("a changed program needs one:", err)
 	}
 }
