@@ -1,4 +1,4 @@
-// Release builds flang for each platform and packs it with its manual. Run it at the top of the checkout:
+// Release builds flang for each platform and packs it with its manual and licences. Run it at the top of the checkout:
 //
 //	go run ./release FOLDER OS/ARCH...
 package main
@@ -34,10 +34,14 @@ func main() {
 type builder func(system, architecture, path string) error
 
 func compile(system, architecture, path string) error {
-	command := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./cmd/flang")
+	return goFor(system, architecture, "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./cmd/flang").Run()
+}
+
+func goFor(system, architecture string, args ...string) *exec.Cmd {
+	command := exec.Command("go", args...)
 	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture)
 	command.Stderr = os.Stderr
-	return command.Run()
+	return command
 }
 
 // release writes an archive for each platform, and SHA256SUMS in the format of sha256sum.
@@ -78,6 +82,13 @@ func archive(platform string, build builder) (name string, data []byte, err erro
 	if err := copyManual(filepath.Join(stage, stem)); err != nil {
 		return "", nil, err
 	}
+	linked, err := notices(system, architecture)
+	if err != nil {
+		return "", nil, err
+	}
+	if err := os.WriteFile(filepath.Join(stage, stem, "NOTICES"), linked, 0o644); err != nil {
+		return "", nil, err
+	}
 	if err := build(system, architecture, filepath.Join(stage, stem, binary)); err != nil {
 		return "", nil, err
 	}
@@ -91,7 +102,11 @@ func copyManual(folder string) error {
 	if err != nil {
 		return err
 	}
-	for _, path := range append(pages, "README.md", "editors/flang.tmLanguage.json") {
+	top, err := filepath.Glob("*.md")
+	if err != nil {
+		return err
+	}
+	for _, path := range append(append(pages, top...), "LICENSE", "editors/flang.tmLanguage.json") {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -44,9 +45,18 @@ func TestArchivesUnpackAndMatchTheirSums(t *testing.T) {
 	}
 	zipped := must(zip.OpenReader("flang-windows-amd64.zip"))
 	defer zipped.Close()
-	for _, name := range []string{"flang.exe", "README.md", "docs/commands.md", "editors/flang.tmLanguage.json"} {
+	for _, name := range []string{"flang.exe", "README.md", "LICENSE", "docs/commands.md", "editors/flang.tmLanguage.json"} {
 		if _, err := fs.Stat(zipped, "flang-windows-amd64/"+name); err != nil {
 			t.Error(err)
+		}
+	}
+	linked := string(must(fs.ReadFile(zipped, "flang-windows-amd64/NOTICES")))
+	for part, want := range map[string]bool{
+		"==== Go: LICENSE\n\nCopyright 2009 The Go Authors": true, "==== github.com/jackc/pgx/v5 v": true,
+		": NOTICE\n\nPrometheus": true, "pgregory.net/rapid": false,
+	} {
+		if strings.Contains(linked, part) != want {
+			t.Errorf("the notices have %q: %v, want %v", part, !want, want)
 		}
 	}
 }
