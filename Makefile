@@ -5,6 +5,9 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 # With --imports the entry stands for every module of the compiler, each analysed once.
 COMPILER = self/compiler.flang
 GATED = std corpus
+# Sources of ours that the compiler does not import.
+APART = self/scheduler self/exact editors bench
+TESTED = $(COMPILER) $(APART) $(GATED)
 BASELINE = tests/ledger-baseline.json
 
 .PHONY: all bootstrap stage1 test test-go test-targets test-race test-skips test-flang ledger ledger-gate baseline fmt-check lint bench dist install clean
@@ -44,14 +47,14 @@ test-race:
 	else echo "skipped the race detector: cgo is not available"; fi
 
 test-flang: all
-	bin/flang test $(COMPILER) $(GATED)
-	bin/flang test --audit-guards $(COMPILER) $(GATED)
-	bin/flang test --target go $(COMPILER) $(GATED)
+	bin/flang test $(TESTED)
+	bin/flang test --audit-guards $(TESTED)
+	bin/flang test --target go $(TESTED)
 
 ledger: all
 	bin/flang check --proof ledger --imports $(COMPILER) $(GATED)
 
-# Fails if a function of the library or the corpus gains a guard or stops being total.
+# Fails if a function of the library or the corpus gains a guard, loses a promise or stops being total.
 ledger-gate: all
 	bin/flang check --proof ledger --baseline $(BASELINE) $(GATED) > /dev/null
 
