@@ -33,6 +33,8 @@ func newPrompter(h *host) (*prompter, error) {
 		config.HistoryFile = filepath.Join(home, ".flang_history")
 	}
 	terminal, err := readline.NewEx(config)
+	// readline has just made or rewritten the file, for all to read. There may be none.
+	os.Chmod(config.HistoryFile, 0o600)
 	return &prompter{disk: h.disk, terminal: terminal}, err
 }
 
