@@ -40,7 +40,7 @@ func (i Input) policy() (compiler.Policy, error) {
 		if err != nil {
 			return policy, &Failure{"FLANG_CLI", "the placement cannot be used: " + err.Error()}
 		}
-		policy.Placement = compiler.SomeOfPlacement{Value: compiler.Placement{File: i.Placement.Path, Content: content}}
+		policy.Placement = compiler.SomeOfPlacement{Value: compiler.Placement{File: i.Placement.Path, Content: asNames(content)}}
 	}
 	return policy, nil
 }

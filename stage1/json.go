@@ -98,3 +98,18 @@ func normaliseVariant(members []compiler.Member) {
 		}
 	}
 }
+
+// asNames puts every string in the form in which names are compared.
+func asNames(value compiler.JSON) compiler.JSON {
+	switch v := value.(type) {
+	case compiler.JSONText:
+		return compiler.JSONText{Value: source.Normal(v.Value)}
+	case compiler.JSONArray:
+		return compiler.JSONArray{Items: convert(v.Items, asNames)}
+	case compiler.JSONObject:
+		return compiler.JSONObject{Members: convert(v.Members, func(member compiler.Member) compiler.Member {
+			return compiler.Member{Key: member.Key, Value: asNames(member.Value)}
+		})}
+	}
+	return value
+}

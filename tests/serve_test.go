@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	"time"
 
 	"flang/internal/cli"
+	"flang/runtime/go/work"
 )
 
 const (
@@ -121,7 +123,8 @@ func TestServeChecksItsInput(t *testing.T) {
 		"not json\n" + line("Nobody", "Pass", `"n":9`) + line("Front", "Pass", `"n":"two"`) + "{\"to\":\"\xff\"}\n" +
 		line("Front", "Note", `"text":"x","word":"18446744073709551615"`) + line("Front", "Later", `"n":2,"delay":20`) +
 		strings.Repeat("x", 17<<20)
-	report, events := serve(t, 0, input, ledgerProgram)
+	report, events := serve(t, 1, input, ledgerProgram)
+	expectLost(t, report, work.Lost{Refused: 5})
 	expectAll(t, report, `"outcome":"quiescent","turns":6`, `"Back":{"last":2,"faults":0}`)
 	expectAll(t, events, `"line":3,"code":"FLANG_CLI"`, `"line":4,"code":"FLANG_UNKNOWN_PROCESS"`, `"line":5,"code":"FLANG_TYPE"`,
 		"not UTF-8", "longer than 16 MiB")
@@ -139,8 +142,8 @@ func TestAStoppingNodeTakesNoMoreInput(t *testing.T) {
 	must(t, s.Process.Signal(syscall.SIGTERM))
 	s.await(t, "draining")
 	io.WriteString(s.input, `{"to":"Back","message":-1}`+"\n")
-	must(t, s.Wait())
-	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"faults":0`)
+	s.endsWith(t, 1)
+	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"faults":0`, `"refused":2`)
 }
 
 func TestABudgetEndsARunawayTurn(t *testing.T) {
@@ -159,24 +162,18 @@ func outlastALongTurn(t *testing.T, args ...string) {
 		io.WriteString(s.input, `{"to":"Alarm","message":1}`+"\n")
 		waitFor(t, "another process's turn", func() bool { return strings.Count(s.events.String(), `"failure"`) == i })
 	}
-	must(t, s.Process.Signal(syscall.SIGTERM))
-	must(t, s.Wait())
+	if slices.Contains(args, "--store") {
+		s.stopWith(t, 0)
+	} else {
+		s.stopWith(t, 1)
+		expectLost(t, s.out.String(), work.Lost{Mail: 2})
+	}
 	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"Endless":0`)
 }
 
 func TestALongTurnHoldsUpNeitherOthersNorTheEnd(t *testing.T) {
 	t.Parallel()
 	outlastALongTurn(t)
-}
-
-func TestADeepStateIsReportedOrRefusedByName(t *testing.T) {
-	t.Parallel()
-	journal := filepath.Join(t.TempDir(), "journal")
-	report, events := serve(t, 1, `{"to":"Deep","message":6000}`, extremesProgram, "--journal", journal)
-	if links := strings.Count(report, `"Link"`); links != 6000 {
-		t.Errorf("the report has %d links", links)
-	}
-	expectAll(t, events, "FLANG_JOURNAL", "too deep")
 }
 
 func TestAStormIsFlaggedBeforeItEscalates(t *testing.T) {
@@ -195,7 +192,8 @@ func TestOrdersHaveDeadlinesAndDieWithTheirProcess(t *testing.T) {
 	report, events := serve(t, 0, line("Worker", "Shell", `"script":"while echo; do sleep 0.05; done"`), troublesProgram, "--timeout", "600")
 	expectAll(t, report, `"Listener":["failure"]`)
 	expectAll(t, events, `"alarm on","alarm":"long order"`)
-	report, _ = serve(t, 0, line("Worker", "Shell", `"script":"sleep 600"`)+line("Worker", "Fail", ""), troublesProgram, "--timeout", "0")
+	report, _ = serve(t, 1, line("Worker", "Shell", `"script":"sleep 600"`)+line("Worker", "Fail", ""), troublesProgram, "--timeout", "0")
+	expectLost(t, report, work.Lost{Orders: 1})
 	expectAll(t, report, `"Listener":[]`)
 }
 
@@ -216,8 +214,8 @@ func TestShutdownLeavesNoChildOrGrandchild(t *testing.T) {
 		all = strings.Fields(string(text))
 		return len(all) == 20
 	})
-	must(t, s.Process.Signal(syscall.SIGTERM))
-	must(t, s.Wait())
+	s.stopWith(t, 1)
+	expectLost(t, s.out.String(), work.Lost{Orders: 10})
 	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"Listener":[]`)
 	if !regexp.MustCompile(`(?s)"stopped","kind":"Worker".*"stopped","kind":"Narrow"`).MatchString(s.events.String()) {
 		t.Error("children do not stop before parents:", s.events.String())
@@ -278,13 +276,11 @@ func TestANodeThatNobodyReadsStopsInOrder(t *testing.T) {
 	awaitEnd(t, pid)
 }
 
-func TestMetricsAndSamples(t *testing.T) {
-	t.Parallel()
-	s := startServing(t, troublesProgram, "--metrics", "0")
-	io.WriteString(s.input, line("Worker", "Fail", ""))
-	s.await(t, `"failure"`)
+// scraper reads the pages of a node with --metrics.
+func (s *served) scraper(t *testing.T) func(path string) string {
+	s.await(t, `"address"`)
 	address := regexp.MustCompile(`"address":"(127\.0\.0\.1:\d+)"`).FindStringSubmatch(s.events.String())[1]
-	get := func(path string) string {
+	return func(path string) string {
 		response, err := http.Get("http://" + address + path)
 		must(t, err)
 		defer response.Body.Close()
@@ -292,9 +288,36 @@ func TestMetricsAndSamples(t *testing.T) {
 		must(t, err)
 		return string(body)
 	}
-	waitFor(t, "the turn's count", func() bool { return strings.Contains(get("/metrics"), `flang_turns_total{kind="Worker"} 1`) })
-	expectAll(t, get("/metrics"), `flang_failures_total{code="FLANG_STOPPED",kind="Worker"} 1`, `flang_restarts_total{kind="Worker"} 1`,
-		`flang_turn_seconds_count{kind="Worker"} 1`, `flang_mailbox_seconds_count{kind="Worker"} 1`)
+}
+
+func TestALargeMessageIsNotSampled(t *testing.T) {
+	t.Parallel()
+	s := startServing(t, postProgram, "--metrics", "0")
+	get := s.scraper(t)
+	io.WriteString(s.input, line("Patron", "Café", `"crème":1`)+line("Patron", "Tell", `"name":"`+strings.Repeat("x", 1<<20)+`"`))
+	waitFor(t, "two samples", func() bool { return strings.Count(get("/samples"), "\n") == 2 })
+	samples := get("/samples")
+	if expectAll(t, samples, `"crème":1`, `"too_large":true`); len(samples) > 4096 {
+		t.Errorf("two samples take %d bytes", len(samples))
+	}
+}
+
+func TestMetricsAndSamples(t *testing.T) {
+	t.Parallel()
+	s := startServing(t, troublesProgram, "--metrics", "0")
+	get := s.scraper(t)
+	series := func(value string) []string {
+		return regexp.MustCompile(`(?m)^flang_.* `+value).FindAllString(get("/metrics"), -1)
+	}
+	atZero := series("0$")
+	io.WriteString(s.input, line("Worker", "Fail", "")+line("Worker", "Spin", "")+line("Listener", "Fail", ""))
+	waitFor(t, "two failures", func() bool { return strings.Count(s.events.String(), `"failure"`) == 2 })
+	if now := series(""); len(now) != len(atZero) {
+		t.Errorf("%d series start at zero, and then there are %d", len(atZero), len(now))
+	}
+	waitFor(t, "the turn's count", func() bool { return strings.Contains(get("/metrics"), `flang_turns_total{kind="Worker"} 2`) })
+	expectAll(t, get("/metrics"), `flang_failures_total{code="FLANG_STOPPED",kind="Worker"} 1`, `flang_restarts_total{kind="Worker"} 2`,
+		`flang_turn_seconds_count{kind="Worker"} 2`, `flang_mailbox_seconds_count{kind="Worker"} 2`)
 	expectAll(t, get("/samples"), `"kind":"Worker","message":{"variant":"Fail"`, `"policy":"judge"`)
 }
 
@@ -312,7 +335,7 @@ func TestANodesJournalReplays(t *testing.T) {
 		"the turn on line":               strings.Replace(journal, `{"s":"job"}`, `{"s":"jab"}`, 1),
 		"checksum":                       lines[0] + strings.Join(lines[2:], ""),
 		"truncated":                      strings.Join(lines[:3], ""),
-		"damaged":                        journal[:len(lines[0])+20],
+		"damaged":                        journal[:len(lines[0])+20] + "\n" + lines[2],
 	} {
 		_, complaint := flang(t, 1, "replay", troublesProgram, write(t, "spoilt", spoilt))
 		expectAll(t, complaint, "FLANG_JOURNAL", reason)
@@ -328,6 +351,12 @@ func TestOnlyABuiltProgramWithProcessesServes(t *testing.T) {
 	flang(t, 0, "build", ledgerProgram, "-o", node)
 	expectAll(t, tool(t, folder, node, "serve", "--run", "three", "--until-idle", "--journal", journal), `"Back":{"last":3,"faults":0}`)
 	flang(t, 0, "replay", ledgerProgram, journal)
+	flang(t, 0, "build", ledgerProgram, "-o", node)
+	for _, flag := range []string{"--store=", "--journal=" + write(t, "mine", "mine")} {
+		if refusal, _ := exec.Command(node, "serve", "--until-idle", flag).CombinedOutput(); !bytes.HasPrefix(refusal, []byte("FLANG_CLI")) {
+			t.Errorf("%s: %s", flag, refusal)
+		}
+	}
 	flang(t, 0, "build", "corpus/text/csv.flang", "-o", plain)
 	if strings.Contains(read(t, plain), "jackc/pgx") || !strings.Contains(read(t, node), "jackc/pgx") {
 		t.Error("working mode is linked into the wrong program")

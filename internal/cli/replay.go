@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"flang/internal/journal"
@@ -20,16 +22,30 @@ type replayCommand struct {
 }
 
 func (c *replayCommand) Run(h *host) error {
-	content, err := os.ReadFile(c.Journal)
+	file, err := os.Open(c.Journal)
 	if err != nil {
 		return usage("the journal cannot be read: %v", err)
 	}
+	defer file.Close()
+	rest := bufio.NewReader(file)
+	first, err := rest.ReadBytes('\n')
+	if err != nil && !errors.Is(err, io.EOF) {
+		return usage("the journal cannot be read: %v", err)
+	}
+	content := io.MultiReader(bytes.NewReader(first), rest)
 	var header work.Header
-	first, _, _ := bytes.Cut(bytes.TrimPrefix(content, []byte("\ufeff")), []byte("\n"))
-	if json.Unmarshal(first, &header) == nil && header.IsCurrent() {
+	if json.Unmarshal(bytes.TrimPrefix(first, []byte("\ufeff")), &header) == nil && header.IsCurrent() {
 		return c.replayWork(h, header, content)
 	}
-	recorded, err := journal.Decode(content)
+	return c.replaySimulation(h, content)
+}
+
+func (c *replayCommand) replaySimulation(h *host, content io.Reader) error {
+	text, err := io.ReadAll(content)
+	if err != nil {
+		return usage("the journal cannot be read: %v", err)
+	}
+	recorded, err := journal.Decode(text)
 	if err != nil {
 		return c.reject(err)
 	}
@@ -42,23 +58,26 @@ func (c *replayCommand) Run(h *host) error {
 		return c.rejectForeign()
 	}
 	recorded.IndexBase = c.IndexBase
-	played, err := s.play(recorded.Header, recorded.Respond)
+	return c.conclude(h, printable(heading(recorded.Header))+": ", recorded.Counts, s.replay(recorded))
+}
+
+func (s *simulator) replay(recorded *journal.Recorded) error {
+	plan, err := recorded.Plan()
 	if err != nil {
-		return c.reject(err)
+		return err
+	}
+	played, err := s.playPreempting(plan, recorded.Preempted, recorded.Respond)
+	if err != nil {
+		return err
 	}
 	account, err := s.call("sim account", played.finished)
 	if err != nil {
 		return err
 	}
-	if err := recorded.Compare(journal.Encode(played.header, account, played.answers)); err != nil {
-		return c.reject(err)
-	}
-	_, err = fmt.Fprintf(h.stdout, "%s: %s and %s replayed, and none differs\n", printable(heading(played.header)),
-		counted(len(account.ListField("turns")), "turn"), counted(len(account.ListField("decisions")), "decision"))
-	return err
+	return recorded.Compare(journal.Encode(recorded.Header, account, played.answers))
 }
 
-func (c *replayCommand) replayWork(h *host, header work.Header, content []byte) error {
+func (c *replayCommand) replayWork(h *host, header work.Header, content io.Reader) error {
 	c.IndexBase = cmp.Or(c.IndexBase, header.IndexBase)
 	served, err := c.loadServed(h, c.Entry, "")
 	if err != nil {
@@ -71,11 +90,27 @@ func (c *replayCommand) replayWork(h *host, header work.Header, content []byte) 
 	if err != nil {
 		return asFailure(err)
 	}
-	turns, decisions, err := program.Replay(bytes.NewReader(content))
-	if err != nil {
-		return c.reject(err)
+	replayed, err := program.Replay(content)
+	return c.conclude(h, "", replayed, err)
+}
+
+// conclude says how far a journal holds. One that is cut off is not verified, however much of it is.
+func (c *replayCommand) conclude(h *host, title string, replayed work.Replayed, fault error) error {
+	_, isCutOff := errors.AsType[work.CutOff](fault)
+	if fault != nil && !isCutOff {
+		return c.reject(fault)
 	}
-	_, err = fmt.Fprintf(h.stdout, "%s and %s replayed, and none differs\n", counted(turns, "turn"), counted(decisions, "decision"))
+	if replayed.Omitted > 0 {
+		fmt.Fprintf(h.stdout, "note: %s with a value too deep to record cannot be computed again\n", counted(replayed.Omitted, "turn"))
+	}
+	if replayed.Retuned > 0 {
+		fmt.Fprintf(h.stdout, "note: this flang would choose another pause or lease in %s\n", counted(replayed.Retuned, "decision"))
+	}
+	records := counted(replayed.Turns, "turn") + " and " + counted(replayed.Decisions, "decision")
+	if isCutOff {
+		return c.reject(fmt.Errorf("it is truncated: %s are verified, and %w", records, fault))
+	}
+	_, err := fmt.Fprintf(h.stdout, "%s%s replayed, and none differs\n", title, records)
 	return err
 }
 

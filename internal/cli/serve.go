@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"flang/internal/journal"
-	"flang/internal/source"
 	"flang/internal/vm"
 	"flang/runtime/go/rt"
 	"flang/runtime/go/serve"
@@ -28,7 +27,6 @@ func (c *serveCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
-	c.RunTitle = source.Normal(c.RunTitle)
 	return asFailure(serve.Command(program, c.Flags, world))
 }
 

@@ -142,7 +142,7 @@ func (c *simCommand) playSeed(h *host, s *simulator, run stage1.Run, seed int64)
 		return playing{}, err
 	}
 	// Standard output is the report's.
-	world.Stdout = h.stderr
+	world.Stdout, world.CountsFromOne = h.stderr, true
 	performer, err := plans.New(world)
 	if err != nil {
 		return playing{}, err

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"flang/internal/journal"
-	"flang/internal/source"
 	"flang/internal/vm"
+	"flang/runtime/go/names"
 	"flang/runtime/go/rt"
 	"flang/stage1"
 )
@@ -44,7 +44,7 @@ func (f sourceFlags) loadSimulator(h *host, entry string, tools ...string) (*sim
 func (s *simulator) choose(title string) (stage1.Run, error) {
 	var titles []string
 	for _, run := range s.runs {
-		if run.Title == title || run.Title == source.Normal(title) || title == "" && len(s.runs) == 1 {
+		if run.Title == title || run.Title == names.Bare(title) || title == "" && len(s.runs) == 1 {
 			return run, nil
 		}
 		titles = append(titles, "«"+run.Title+"»")
@@ -85,13 +85,23 @@ func runSettings(header journal.Header) map[string]string {
 	return settings
 }
 
+// performer gives the response to an order.
+type performer func(order *rt.Wire) (*rt.Wire, error)
+
 // play follows the header's seed, or else its schedule. perform is called only if it has a host.
-func (s *simulator) play(header journal.Header, perform func(order *rt.Wire) (*rt.Wire, error)) (playing, error) {
+func (s *simulator) play(header journal.Header, perform performer) (playing, error) {
+	return s.playPreempting(header, nil, perform)
+}
+
+// playPreempting also preempts the turns of the given numbers, whatever steps they take.
+func (s *simulator) playPreempting(header journal.Header, turns []int, perform performer) (playing, error) {
+	numbers := func(all []int) *rt.Wire {
+		return rt.ListToWire(rt.ListFrom(all, func(one int) *rt.Wire { return rt.NumberToWire(float64(one)) }))
+	}
 	played := playing{header: header}
-	service, arguments := "sim seed", []*rt.Wire{rt.Settings(runSettings(header))}
+	service, arguments := "sim seed", []*rt.Wire{rt.Settings(runSettings(header)), numbers(turns)}
 	if header.Seed == nil {
-		picks := rt.ListFrom(header.Schedule, func(pick int) *rt.Wire { return rt.NumberToWire(float64(pick)) })
-		service, arguments = "sim schedule", append(arguments, rt.ListToWire(picks))
+		service, arguments = "sim schedule", append(arguments, numbers(header.Schedule))
 	}
 	for {
 		step, err := s.call(service, arguments...)

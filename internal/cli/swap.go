@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"flang/internal/diagnostic"
-	"flang/internal/source"
 	"flang/internal/vm"
+	"flang/runtime/go/names"
 	"flang/runtime/go/rt"
 	"flang/stage1"
 )
@@ -66,7 +66,7 @@ func (r *swapRequest) UnmarshalText(text []byte) error {
 	if given["migration-bound"] && !given["migration"] {
 		return errors.New("migration-bound needs a migration")
 	}
-	r.Process, r.Migration = source.Normal(r.Process), source.Normal(r.Migration)
+	r.Process, r.Migration = names.Bare(r.Process), names.Bare(r.Migration)
 	return nil
 }
 

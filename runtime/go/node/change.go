@@ -181,7 +181,7 @@ func (c *change) Bear(name string, kind *work.Kind, keyed bool) *process {
 }
 
 func (c *change) Drop(_ string, addressee *process, _ work.Value) {
-	if addressee == nil {
+	if c.node.lost.Dropped++; addressee == nil {
 		c.node.telemetry.Dropped(nil)
 	} else {
 		c.node.telemetry.Dropped(addressee.Kind)

@@ -39,6 +39,7 @@ type Node struct {
 	escaped bool
 	timers  timers
 	orders  orders
+	lost    work.Lost
 }
 
 // New readies the declared processes, with the given messages in their mailboxes.
@@ -83,6 +84,8 @@ func (n *Node) post(ctx context.Context, to string, data *rt.Wire) error {
 		done := true
 		n.change(func(c *change) {
 			switch c.hold(addressee); {
+			case n.halted.Load():
+				err = context.Canceled
 			case addressee.gone:
 				done = false
 			case !addressee.Alive:
@@ -125,10 +128,23 @@ func (n *Node) Run(ctx context.Context, idle <-chan struct{}) (work.Report, erro
 		}
 	})
 	n.stopAll(outcome == work.Stopped)
+	report.Lost = n.losses()
 	if fault := n.fault.Load(); fault != nil {
 		return report, *fault
 	}
 	return report, nil
+}
+
+// losses is for a node that has stopped, where nobody changes a mailbox any more.
+func (n *Node) losses() work.Lost {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	lost := n.lost
+	lost.Timers = int64(len(n.timers.heap) - n.timers.pauses)
+	for p := range n.names.all {
+		lost.Mail += int64(p.Size)
+	}
+	return lost
 }
 
 // lastTurn is how long a node that has halted waits for the turns that are under way.
@@ -180,7 +196,8 @@ func (n *Node) await(ctx context.Context, idle <-chan struct{}) string {
 func (n *Node) isIdle(countsTimers bool) bool {
 	n.lock.Lock()
 	defer n.lock.Unlock()
-	return len(n.orders.waiting) == 0 && !(countsTimers && len(n.timers.heap) > 0) && n.pool.isIdle()
+	isWaiting := len(n.orders.waiting) > 0 || n.timers.pauses > 0 || countsTimers && len(n.timers.heap) > 0
+	return !isWaiting && n.pool.isIdle()
 }
 
 func (n *Node) stir() {

@@ -35,7 +35,11 @@ func (c *change) supervise(failed *process, code string) {
 	if failed.Alive {
 		if pause := n.program.Pause(&failed.Process, rand.Float64()); pause > 0 {
 			failed.paused = true
-			c.setTimer(pause, func(c *change) { c.hold(failed).paused = false })
+			n.timers.pauses++
+			c.setTimer(pause, func(c *change) {
+				c.hold(failed).paused = false
+				n.timers.pauses--
+			})
 		}
 	}
 }

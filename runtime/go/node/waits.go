@@ -25,6 +25,8 @@ type timers struct {
 	set     int64
 	alarm   *time.Timer
 	stopped bool
+	// pauses counts those that end a back-off, and carry no message.
+	pauses int
 }
 
 type timer struct {
@@ -121,6 +123,8 @@ func (c *change) startOrder(owner *process, l work.Letter, value work.Value) {
 func (c *change) cancelOrders(owner *process) {
 	for _, o := range c.node.orders.waiting[owner] {
 		o.cancel()
+		c.node.lost.Orders++
+		c.node.telemetry.Cancelled(owner.Kind)
 		work.Release(c, o.letter)
 	}
 	delete(c.node.orders.waiting, owner)

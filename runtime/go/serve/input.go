@@ -4,92 +4,166 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
-	"log/slog"
 	"os"
-	"unicode/utf8"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
 
 	"github.com/mattn/go-isatty"
+	"golang.org/x/text/unicode/norm"
 
 	"flang/runtime/go/rt"
 	"flang/runtime/go/work"
 )
-
-// longestLine bounds a line of input, in bytes.
-const longestLine = 16 << 20
 
 func isTerminal(input io.Reader) bool {
 	file, ok := input.(*os.File)
 	return ok && isatty.IsTerminal(file.Fd())
 }
 
-// readInput posts a message for each line. A line that is refused is logged, and the rest go on.
-// With acknowledges, so is each that is accepted.
-func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.Logger, acknowledges bool) {
-	lines := bufio.NewReader(input)
+// intake posts a message for each line of input, and accounts for every line that it has begun to read.
+type intake struct {
+	source  io.Reader
+	node    work.Node
+	program *work.Program
+	// acknowledges is set if each line that is accepted is logged.
+	acknowledges bool
+	ended        chan struct{}
+
+	// reads is odd while it waits for the source.
+	reads atomic.Int64
+	// isMidLine is set while the last byte from the source is inside a line.
+	isMidLine atomic.Bool
+
+	lock sync.Mutex
+	// unaccepted counts the lines that are refused, and those that the node has not answered.
+	unaccepted int64
+	hasStopped bool
+}
+
+// run reads to the end of the input. Once the context has ended, it refuses every line.
+func (in *intake) run(ctx context.Context) {
+	defer close(in.ended)
+	lines := bufio.NewReader(in)
 	for number := 1; ; number++ {
 		line, err := readLine(lines)
-		if ctx.Err() != nil {
-			return
-		}
-		var refusal error
-		if len(line) > longestLine {
-			refusal = usage("the line is longer than %d MiB", longestLine>>20)
-		}
-		done := func(refusal error) {
-			if errors.Is(refusal, context.Canceled) {
-				refusal = &rt.Failure{Code: "FLANG_STOPPED", Message: "the node is stopping"}
-			}
-			if refusal != nil {
-				log.Error("input refused", "line", number, "code", work.Code(refusal), "reason", refusal.Error())
-			} else if acknowledges {
-				log.Info("accepted", "line", number)
-			}
-		}
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); refusal != nil {
-			done(refusal)
-		} else if len(line) > 0 {
-			if to, message, refusal := parseLine(line); refusal != nil {
-				done(refusal)
-			} else {
-				node.Post(ctx, to, message, done)
-			}
-		}
 		if err != nil {
-			if !errors.Is(err, io.EOF) {
-				log.Error("input failed", "reason", err.Error())
-			}
+			in.isMidLine.Store(false)
+		}
+		if len(line) > longestLine || len(trim(line)) > 0 {
+			in.take(ctx, line, in.expect(number))
+		}
+		// nohup leaves an input that is not open for reading.
+		if errors.Is(err, io.EOF) || errors.Is(err, syscall.EBADF) {
+			return
+		} else if err != nil {
+			in.expect(number)(usage("the input cannot be read: %v", err))
 			return
 		}
 	}
 }
 
-// readLine keeps little more than longestLine of a line that is longer.
-func readLine(lines *bufio.Reader) (line []byte, err error) {
-	for {
-		part, err := lines.ReadSlice('\n')
-		if len(line) <= longestLine {
-			line = append(line, part...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
+// Read tells [intake.refused] how far the source has been read.
+func (in *intake) Read(buffer []byte) (int, error) {
+	in.reads.Add(1)
+	defer in.reads.Add(1)
+	count, err := in.source.Read(buffer)
+	if text := bytes.TrimRight(buffer[:count], " \t\r"); len(text) > 0 {
+		in.isMidLine.Store(text[len(text)-1] != '\n')
+	}
+	return count, err
+}
+
+// expect counts a line, and gives the function that is told its fate.
+func (in *intake) expect(number int) func(refusal error) {
+	in.lock.Lock()
+	defer in.lock.Unlock()
+	in.unaccepted++
+	return func(refusal error) {
+		in.lock.Lock()
+		defer in.lock.Unlock()
+		switch telemetry := in.program.Telemetry; {
+		case refusal == nil:
+			if in.unaccepted--; in.acknowledges {
+				telemetry.Log.Info("accepted", "line", number)
+			}
+		case !errors.Is(refusal, context.Canceled):
+			telemetry.Refused()
+			telemetry.Log.Error("input refused", "line", number, "code", work.Code(refusal), "reason", refusal.Error())
+		default:
+			if telemetry.Refused(); !in.hasStopped {
+				telemetry.Log.Error("input refused", "line", number, "code", "FLANG_STOPPED",
+					"reason", "the node is stopping, and takes no line from here on")
+			}
+			in.hasStopped = true
 		}
 	}
 }
 
-func parseLine(line []byte) (string, *rt.Wire, error) {
-	var members map[string]any
-	if !utf8.Valid(line) {
-		return "", nil, usage("the line is not UTF-8")
-	} else if err := json.Unmarshal(line, &members); err != nil {
-		return "", nil, usage("the line is not a JSON object: %v", err)
+func (in *intake) take(ctx context.Context, line []byte, done func(error)) {
+	if ctx.Err() != nil {
+		done(context.Canceled)
+	} else if to, message, err := parseLine(line); err != nil {
+		done(err)
+	} else {
+		in.post(ctx, to, message, done)
 	}
-	to, hasName := members["to"].(string)
-	message, hasMessage := members["message"]
-	if !hasName || !hasMessage || len(members) != 2 {
-		return "", nil, usage(`a line is {"to": "Name", "message": …}`)
+}
+
+// post looks a name up in NFC, as the compiler does. A spawned process may be named after any data, so for
+// those the name is first tried as it is written.
+func (in *intake) post(ctx context.Context, to string, message *rt.Wire, done func(error)) {
+	normal := norm.NFC.String(to)
+	if normal != to && in.program.KindNamed(normal) == nil {
+		isUnknown := make(chan bool, 1)
+		in.node.Post(ctx, to, message, func(refusal error) {
+			unknown := work.Code(refusal) == "FLANG_UNKNOWN_PROCESS"
+			if isUnknown <- unknown; !unknown {
+				done(refusal)
+			}
+		})
+		select {
+		case <-ctx.Done():
+			return
+		case unknown := <-isUnknown:
+			if !unknown {
+				return
+			}
+		}
 	}
-	return to, rt.ParsePlain(message), nil
+	in.node.Post(ctx, normal, message, done)
+}
+
+// A node that has ended reads on until its input has been silent for a lull, but no longer than lastInput.
+const (
+	lull      = 50 * time.Millisecond
+	lastInput = time.Second
+)
+
+// refused counts the lines that the node did not take, with those that still wait in a pipe or a file.
+func (in *intake) refused() int64 {
+	in.awaitSilence()
+	in.lock.Lock()
+	defer in.lock.Unlock()
+	if in.isMidLine.Load() {
+		return in.unaccepted + 1
+	}
+	return in.unaccepted
+}
+
+func (in *intake) awaitSilence() {
+	for range lastInput / lull {
+		before := in.reads.Load()
+		select {
+		case <-in.ended:
+			return
+		case <-time.After(lull):
+			if before%2 == 1 && before == in.reads.Load() {
+				return
+			}
+		}
+	}
 }

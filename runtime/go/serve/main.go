@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
+	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -30,7 +32,9 @@ func Main(program Program) {
 		} `cmd:"" help:"Run the processes for real."`
 	}
 	_, err := kong.Must(&command).Parse(os.Args[1:])
-	if err != nil {
+	if at := slices.IndexFunc(os.Args[1:], func(argument string) bool { return !utf8.ValidString(argument) }); at >= 0 {
+		err = usage("the argument %q is not UTF-8", os.Args[1+at])
+	} else if err != nil {
 		err = usage("%v (see serve --help)", err)
 	} else {
 		rt.Main(func(in io.Reader, out io.Writer) error {

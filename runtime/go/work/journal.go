@@ -2,14 +2,14 @@ package work
 
 import (
 	"bufio"
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash"
 	"io"
+	"log/slog"
 	"sync"
+	"time"
 
 	"flang/runtime/go/rt"
 )
@@ -32,165 +32,153 @@ type Header struct {
 // IsCurrent tells whether it heads a journal that [Program.Replay] reads.
 func (h Header) IsCurrent() bool { return h.Format == format && h.Version == version && h.Mode == mode }
 
-// record is one line. A turn and a decision hold all that it takes to compute them again. Values are
-// in tagged JSON.
-type record struct {
-	Record string `json:"record"`
-	// Of a turn.
-	Process string          `json:"process,omitzero"`
-	Kind    string          `json:"kind,omitzero"`
-	State   json.RawMessage `json:"state,omitzero"`
-	Message json.RawMessage `json:"message,omitzero"`
-	Deeds   []recordedDeed  `json:"deeds,omitzero"`
-	// Of a decision.
-	Policy    string            `json:"policy,omitzero"`
-	Arguments []json.RawMessage `json:"arguments,omitzero"`
-	Result    json.RawMessage   `json:"result,omitzero"`
-	// Of an answer.
-	Order    json.RawMessage `json:"order,omitzero"`
-	Response json.RawMessage `json:"response,omitzero"`
-	// Of the end: the SHA-256 of all the lines above.
-	Checksum string `json:"checksum,omitzero"`
+// object is a JSON object that is yet to be closed. Package json would refuse a value that nests deep.
+type object []byte
+
+func newObject(key, text string) object { return appendText(object(`{"`+key+`":`), text) }
+
+func appendText(o object, text string) object {
+	quoted, _ := json.Marshal(text) // A string always has a JSON form.
+	return append(o, quoted...)
 }
 
-type recordedDeed struct {
-	Act   string          `json:"act"`
-	Name  string          `json:"name,omitzero"`
-	Kind  string          `json:"kind,omitzero"`
-	Delay json.RawMessage `json:"delay,omitzero"`
-	Value json.RawMessage `json:"value,omitzero"`
+func (o object) key(key string) object { return fmt.Appendf(o, `,"%s":`, key) }
+
+// text leaves an empty one out.
+func (o object) text(key, text string) object {
+	if text == "" {
+		return o
+	}
+	return appendText(o.key(key), text)
 }
 
-func (p *Program) turnRecord(name string, kind *Kind, state, message Value, deeds []Deed) record {
-	r := record{Record: "turn", Process: name, Kind: kind.Name, State: p.Tagged(state), Message: p.Tagged(message)}
-	for _, deed := range deeds {
-		recorded := recordedDeed{Act: actNames[deed.Act], Name: deed.Name, Kind: deed.Kind}
-		if deed.Act == Returned || deed.Type != "" {
-			recorded.Value = p.Tagged(deed.Value)
+func (o object) value(key string, value *rt.Wire) object { return value.AppendTagged(o.key(key)) }
+
+func (o object) close() []byte { return append(o, '}') }
+
+func withList[T any](o object, key string, items []T, appendItem func(T, []byte) []byte) object {
+	o = append(o.key(key), '[')
+	for i, item := range items {
+		if i > 0 {
+			o = append(o, ',')
 		}
+		o = appendItem(item, o)
+	}
+	return append(o, ']')
+}
+
+// turnRecord holds all that it takes to compute the turn again. If a value is past the depth that can
+// leave a program at all, it says so instead.
+func (p *Program) turnRecord(name string, kind *Kind, state, message Value, deeds []Deed) []byte {
+	opening := newObject("record", "turn").text("process", name).text("kind", kind.Name)
+	whole, err := p.withTurn(opening, state, message, deeds)
+	if err != nil {
+		return opening.text("omitted", Code(err)).close()
+	}
+	return whole.close()
+}
+
+func (p *Program) withTurn(o object, state, message Value, deeds []Deed) (_ object, err error) {
+	defer rt.Recover(&err)
+	o = o.value("state", p.Show(state)).value("message", p.Show(message))
+	return withList(o, "deeds", deeds, func(deed Deed, out []byte) []byte {
+		recorded := object(append(out, newObject("act", actNames[deed.Act])...)).text("name", deed.Name).text("kind", deed.Kind)
 		if deed.Act == After {
-			recorded.Delay = rt.NumberToWire(deed.Delay).AppendTagged(nil)
+			recorded = recorded.value("delay", rt.NumberToWire(deed.Delay))
 		}
-		r.Deeds = append(r.Deeds, recorded)
-	}
-	return r
+		if hasValue(deed) {
+			recorded = recorded.value("value", p.Show(deed.Value))
+		}
+		return recorded.close()
+	}), nil
 }
 
-func decisionRecord(policy string, arguments []*rt.Wire, result *rt.Wire) record {
-	r := record{Record: "decision", Policy: policy, Result: result.AppendTagged(nil)}
-	for _, argument := range arguments {
-		r.Arguments = append(r.Arguments, argument.AppendTagged(nil))
-	}
-	return r
+func hasValue(deed Deed) bool { return deed.Act == Returned || deed.Type != "" }
+
+func decisionRecord(policy string, arguments []*rt.Wire, result *rt.Wire) []byte {
+	o := newObject("record", "decision").text("policy", policy)
+	return withList(o, "arguments", arguments, (*rt.Wire).AppendTagged).value("result", result).close()
 }
 
-// Journal writes the records of a node. Any number of goroutines may share one.
+// flushAfter is how long a record may wait in memory, and so how far the journal of a killed node lags.
+const flushAfter = 200 * time.Millisecond
+
+// Journal writes the records of a node, with values in tagged JSON. Any number of goroutines may share one.
 type Journal struct {
 	lock sync.Mutex
-	out  *bufio.Writer
-	sum  hash.Hash
-	err  error
+	log  *slog.Logger
+	// early has the lines that came before there was a file.
+	early []byte
+	out   *bufio.Writer
+	sum   hash.Hash
+	// isDue is set while a flush is on its way.
+	isDue, isClosed bool
+	err             error
 }
 
-// NewJournal writes the header.
-func NewJournal(out io.Writer, program string, indexBase *int) *Journal {
-	j := &Journal{out: bufio.NewWriter(out), sum: sha256.New()}
-	j.write(Header{format, version, mode, program, indexBase})
+// NewJournal keeps its records in memory until [Journal.Start], so that a node that is refused touches no file.
+func NewJournal(program string, indexBase *int, log *slog.Logger) *Journal {
+	j := &Journal{log: log, sum: sha256.New()}
+	header, _ := json.Marshal(Header{format, version, mode, program, indexBase}) // Strings and numbers have an encoding.
+	j.write(header)
 	return j
 }
 
-func (j *Journal) write(value any) {
-	line, err := json.Marshal(value)
+// Start writes the header and the records so far.
+func (j *Journal) Start(out io.Writer) error {
 	j.lock.Lock()
 	defer j.lock.Unlock()
-	if j.err == nil && err != nil {
-		j.err = &rt.Failure{Code: "FLANG_JOURNAL", Message: "a value nests too deep for the journal, which is incomplete"}
-	}
-	line = append(line, '\n')
+	j.out = bufio.NewWriter(out)
+	j.out.Write(j.early) // The writer keeps its first error for Flush.
+	return j.flush()
+}
+
+func (j *Journal) write(record []byte) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	j.add(record)
+}
+
+func (j *Journal) add(record []byte) {
+	line := append(record, '\n')
 	j.sum.Write(line)
+	if j.out == nil {
+		j.early = append(j.early, line...)
+		return
+	} else if j.isClosed {
+		return
+	}
 	j.out.Write(line) // The writer keeps its first error for Flush.
+	if !j.isDue {
+		j.isDue = true
+		time.AfterFunc(flushAfter, func() {
+			j.lock.Lock()
+			defer j.lock.Unlock()
+			j.isDue = false
+			j.flush() // Close gives the error.
+		})
+	}
+}
+
+func (j *Journal) flush() error {
+	if err := j.out.Flush(); err != nil && j.err == nil {
+		j.err = &rt.Failure{Code: "FLANG_JOURNAL", Message: "the journal is cut off: " + err.Error()}
+		j.log.Error("journal failed", "reason", err.Error())
+	}
+	return j.err
 }
 
 func (j *Journal) answer(order, response *rt.Wire) {
 	if j != nil {
-		j.write(record{Record: "answer", Order: order.AppendTagged(nil), Response: response.AppendTagged(nil)})
+		j.write(newObject("record", "answer").value("order", order).value("response", response).close())
 	}
 }
 
-// Close writes the end record, and gives the first error of any write.
+// Close writes the end record, with the SHA-256 of all the lines above, and gives the first error of any write.
 func (j *Journal) Close() error {
-	j.write(record{Record: "end", Checksum: fmt.Sprintf("%x", j.sum.Sum(nil))})
-	return errors.Join(j.err, j.out.Flush())
-}
-
-// Replay computes each turn and decision of a journal again, and counts them. Its error names the
-// first that differs. The header is the caller's to check.
-func (p *Program) Replay(journal io.Reader) (turns, decisions int, err error) {
-	lines, sum, turner := bufio.NewReader(journal), sha256.New(), p.NewTurner()
-	for number := 1; ; number++ {
-		line, err := lines.ReadBytes('\n')
-		if len(line) == 0 && errors.Is(err, io.EOF) {
-			return 0, 0, errors.New("it is truncated: it has no end record")
-		} else if err != nil && !errors.Is(err, io.EOF) {
-			return 0, 0, err
-		}
-		line = bytes.TrimPrefix(bytes.TrimRight(line, "\r\n"), []byte("\ufeff"))
-		var r record
-		if json.Unmarshal(line, &r) != nil {
-			return 0, 0, fmt.Errorf("line %d is damaged", number)
-		}
-		switch {
-		case number == 1, r.Record == "answer":
-		case r.Record == "end":
-			rest, err := io.ReadAll(lines)
-			if err == nil && (r.Checksum != fmt.Sprintf("%x", sum.Sum(nil)) || len(bytes.TrimSpace(rest)) > 0) {
-				err = errors.New("lines have been changed, added or left out: the checksum does not fit")
-			}
-			return turns, decisions, err
-		default:
-			again, err := p.again(r, turner)
-			if err != nil {
-				return 0, 0, fmt.Errorf("line %d is damaged: %w", number, err)
-			}
-			if computed, _ := json.Marshal(again); !bytes.Equal(computed, line) { // It has been read as JSON.
-				return 0, 0, fmt.Errorf("the %s on line %d differs\n  recorded: %s\n  computed: %s", r.Record, number, line, computed)
-			}
-			if r.Record == "turn" {
-				turns++
-			} else {
-				decisions++
-			}
-		}
-		sum.Write(append(line, '\n'))
-	}
-}
-
-func (p *Program) again(r record, turner *Turner) (_ record, err error) {
-	defer rt.Recover(&err)
-	kind := p.KindNamed(r.Kind)
-	switch {
-	case r.Record == "turn" && kind != nil:
-		state, stateErr := p.Restore(kind, mustParse(r.State))
-		message, messageErr := p.Admit(kind, mustParse(r.Message))
-		if err := errors.Join(stateErr, messageErr); err != nil {
-			return r, err
-		}
-		return p.turnRecord(r.Process, kind, state, message, turner.Turn(kind, state, message)), nil
-	case r.Record == "decision":
-		arguments := rt.Items(rt.ListFrom(r.Arguments, mustParse))
-		result, err := p.recompute(r.Policy, arguments)
-		if err != nil {
-			return r, err
-		}
-		return decisionRecord(r.Policy, arguments, result), nil
-	}
-	return r, errors.New("it is no record of this program")
-}
-
-func mustParse(text json.RawMessage) *rt.Wire {
-	data, err := ParseTagged(text)
-	if err != nil {
-		panic(err)
-	}
-	return data
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	j.add(newObject("record", "end").text("checksum", fmt.Sprintf("%x", j.sum.Sum(nil))).close())
+	j.isClosed = true
+	return j.flush()
 }

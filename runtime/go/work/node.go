@@ -51,6 +51,20 @@ type Report struct {
 	// States and Alive are those of the declared processes that it carries.
 	States map[*Kind]Value
 	Alive  map[*Kind]bool
+	Lost   Lost
+}
+
+// Lost counts what a node was given or had promised, and neither did nor stored.
+type Lost struct {
+	// Refused are lines of input.
+	Refused int64 `json:"refused"`
+	// Dropped are messages, timers and answers that found their process dead or unknown.
+	Dropped int64 `json:"dropped"`
+	// Mail and Timers are those that were left at the end.
+	Mail   int64 `json:"mail"`
+	Timers int64 `json:"timers"`
+	// Orders were cancelled, with their process or with the node.
+	Orders int64 `json:"orders"`
 }
 
 // Attend performs a process's order under the deadline.

@@ -1,26 +1,25 @@
 package work
 
 import (
-	"encoding/json"
 	"log/slog"
 	"net/http"
-	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-
-	"flang/runtime/go/rt"
 )
 
-// The ring of samples, and how many it takes in a second of each kind and of each policy.
-const (
-	ringSize          = 4096
-	messagesPerSecond = 8
-	callsPerSecond    = 16
+// A series that appears only with its first event hides that event from a rate, so each exists from the start.
+var (
+	alarmNames = []string{"deep mailbox", "long order", "long turn", "restart storm"}
+	// failureCodes are all that a process can fail with, less their FLANG_.
+	failureCodes = []string{
+		"APPLY", "BAD_NAME", "BUDGET_EXHAUSTED", "BUILTIN_ARGS", "LINK_DOWN", "MAILBOX_FULL", "MATCH_NOT_EXHAUSTIVE",
+		"MEASURE", "MEMORY", "NAME_TAKEN", "OVERFLOW", "PRECONDITION", "PROCESS_ACCEPTS", "PROCESS_LIMIT", "PROPERTY",
+		"RECURSION_LIMIT", "STOPPED", "STORE", "TYPE", "UNKNOWN_NAME", "UNKNOWN_PROCESS",
+	}
 )
 
 // Telemetry counts what a node does, by kind of process, and logs its events.
@@ -32,29 +31,18 @@ type Telemetry struct {
 	program            *Program
 	registry           *prometheus.Registry
 	failures, restarts *prometheus.CounterVec
-	dropped            *prometheus.CounterVec
+	dropped, cancelled *prometheus.CounterVec
+	refused            prometheus.Counter
 	turnTime, waitTime *prometheus.HistogramVec
 	alarms             *prometheus.GaugeVec
+	ring               ring
 
 	lock    sync.Mutex
 	tallies []Tally
-	ring    []sample
-	next    int
-	second  int64
-	taken   map[string]int
 }
 
 // Tally counts the turns of one worker by [Kind.Index], so that workers share no counter.
 type Tally []atomic.Int64
-
-type sample struct {
-	Time      time.Time         `json:"time"`
-	Kind      string            `json:"kind,omitzero"`
-	Message   json.RawMessage   `json:"message,omitzero"`
-	Policy    string            `json:"policy,omitzero"`
-	Arguments []json.RawMessage `json:"arguments,omitzero"`
-	Result    json.RawMessage   `json:"result,omitzero"`
-}
 
 // Observe gives the program its telemetry.
 func (p *Program) Observe(log *slog.Logger, samples bool) {
@@ -66,25 +54,43 @@ func (p *Program) Observe(log *slog.Logger, samples bool) {
 		return prometheus.NewHistogramVec(options, []string{"kind"})
 	}
 	t := &Telemetry{
-		Log: log, Samples: samples, program: p, registry: prometheus.NewRegistry(), taken: map[string]int{},
-		failures: counter("flang_failures_total", "Turns that failed.", "kind", "code"),
-		restarts: counter("flang_restarts_total", "Processes that a supervisor restarted.", "kind"),
-		dropped:  counter("flang_dropped_messages_total", "Messages for a process that was not there.", "kind"),
+		Log: log, Samples: samples, program: p, registry: prometheus.NewRegistry(),
+		failures:  counter("flang_failures_total", "Turns that failed.", "kind", "code"),
+		restarts:  counter("flang_restarts_total", "Processes that a supervisor restarted.", "kind"),
+		dropped:   counter("flang_dropped_messages_total", "Messages for a process that was not there.", "kind"),
+		cancelled: counter("flang_cancelled_orders_total", "Orders that were cancelled and never answered.", "kind"),
+		refused: prometheus.NewCounter(
+			prometheus.CounterOpts{Name: "flang_refused_lines_total", Help: "Lines of input that were refused."}),
 		turnTime: histogram("flang_turn_seconds", "The time that a handler took, for a sample of turns."),
 		waitTime: histogram("flang_mailbox_seconds", "The time in the mailbox, for a sample of messages."),
 		alarms: prometheus.NewGaugeVec(
 			prometheus.GaugeOpts{Name: "flang_alarms", Help: "Alarms that are on."}, []string{"alarm", "kind"}),
 	}
-	t.registry.MustRegister(t.failures, t.restarts, t.dropped, t.turnTime, t.waitTime, t.alarms, collectors.NewGoCollector())
+	t.registry.MustRegister(t.failures, t.restarts, t.dropped, t.cancelled, t.refused, t.turnTime, t.waitTime, t.alarms,
+		collectors.NewGoCollector())
+	t.dropped.WithLabelValues("")
 	for _, kind := range p.Kinds {
 		options := prometheus.CounterOpts{
 			Name: "flang_turns_total", Help: "Turns taken.", ConstLabels: prometheus.Labels{"kind": kind.Name},
 		}
 		t.registry.MustRegister(prometheus.NewCounterFunc(options, func() float64 { return float64(t.turnsOf(kind)) }))
-		t.restarts.WithLabelValues(kind.Name)
-		t.dropped.WithLabelValues(kind.Name)
+		t.startSeries(kind.Name)
 	}
 	p.Telemetry = t
+}
+
+func (t *Telemetry) startSeries(kind string) {
+	t.restarts.WithLabelValues(kind)
+	t.dropped.WithLabelValues(kind)
+	t.cancelled.WithLabelValues(kind)
+	t.turnTime.WithLabelValues(kind)
+	t.waitTime.WithLabelValues(kind)
+	for _, code := range failureCodes {
+		t.failures.WithLabelValues(kind, "FLANG_"+code)
+	}
+	for _, alarm := range alarmNames {
+		t.alarms.WithLabelValues(alarm, kind)
+	}
 }
 
 // NewTally gives a worker its counters.
@@ -129,6 +135,12 @@ func (t *Telemetry) Dropped(kind *Kind) {
 	t.dropped.WithLabelValues(name).Inc()
 }
 
+// Cancelled counts an order by the kind of the process that gave it.
+func (t *Telemetry) Cancelled(kind *Kind) { t.cancelled.WithLabelValues(kind.Name).Inc() }
+
+// Refused counts a line of input.
+func (t *Telemetry) Refused() { t.refused.Inc() }
+
 // Alarm notes that an alarm has turned on or off.
 func (t *Telemetry) Alarm(alarm, name string, kind *Kind, on bool) {
 	if gauge := t.alarms.WithLabelValues(alarm, kind.Name); on {
@@ -140,61 +152,10 @@ func (t *Telemetry) Alarm(alarm, name string, kind *Kind, on bool) {
 	}
 }
 
-// SampleTurn notes how long one message waited, and how long its turn took.
-func (t *Telemetry) SampleTurn(kind *Kind, message Value, waited, took time.Duration) {
-	t.waitTime.WithLabelValues(kind.Name).Observe(waited.Seconds())
-	t.turnTime.WithLabelValues(kind.Name).Observe(took.Seconds())
-	t.keep("kind "+kind.Name, messagesPerSecond, func() sample {
-		return sample{Kind: kind.Name, Message: t.program.Show(message).AppendPlain(nil)}
-	})
-}
-
-func (t *Telemetry) sampleDecision(policy string, arguments []*rt.Wire, result *rt.Wire) {
-	if t == nil || !t.Samples {
-		return
-	}
-	t.keep("policy "+policy, callsPerSecond, func() sample {
-		s := sample{Policy: policy, Result: result.AppendPlain(nil)}
-		for _, argument := range arguments {
-			s.Arguments = append(s.Arguments, argument.AppendPlain(nil))
-		}
-		return s
-	})
-}
-
-func (t *Telemetry) keep(source string, perSecond int, take func() sample) {
-	now := time.Now()
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	if now.Unix() != t.second {
-		t.second = now.Unix()
-		clear(t.taken)
-	}
-	if t.taken[source] == perSecond {
-		return
-	}
-	t.taken[source]++
-	s := take()
-	s.Time = now
-	if len(t.ring) < ringSize {
-		t.ring = append(t.ring, s)
-	} else {
-		t.ring[t.next], t.next = s, (t.next+1)%ringSize
-	}
-}
-
-// Handler serves /metrics for Prometheus, and the ring at /samples, oldest first.
+// Handler serves /metrics for Prometheus, and the ring at /samples.
 func (t *Telemetry) Handler() http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", promhttp.HandlerFor(t.registry, promhttp.HandlerOpts{}))
-	routes.HandleFunc("GET /samples", func(w http.ResponseWriter, _ *http.Request) {
-		t.lock.Lock()
-		samples := slices.Concat(t.ring[t.next:], t.ring[:t.next])
-		t.lock.Unlock()
-		w.Header().Set("Content-Type", "application/x-ndjson")
-		for _, s := range samples {
-			json.NewEncoder(w).Encode(s) // A reader that has gone needs no answer.
-		}
-	})
+	routes.Handle("GET /samples", &t.ring)
 	return routes
 }
