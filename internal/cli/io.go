@@ -5,19 +5,20 @@ import (
 	"path/filepath"
 
 	"flang/internal/diagnostic"
-	"flang/internal/source"
 	"flang/internal/vm"
 	plans "flang/runtime/go/host"
+	"flang/runtime/go/names"
 	"flang/runtime/go/rt"
 	"flang/stage1"
 )
 
 type ioCommand struct {
-	Entry     string   `arg:"" name:"file" help:"The program's entry file."`
-	Arguments []string `arg:"" optional:"" help:"The plan's own arguments, after --."`
-	Plan      string   `placeholder:"NAME" help:"The plan to run, if there are several."`
-	MaxOrders limit    `default:"10000" placeholder:"N" help:"Orders allowed, besides those of the standard streams (default: ${default})."`
-	Pretty    bool     `help:"Indent the report."`
+	Entry       string   `arg:"" name:"file" help:"The program's entry file."`
+	Arguments   []string `arg:"" optional:"" help:"The plan's own arguments, after --."`
+	Plan        string   `placeholder:"NAME" help:"The plan to run, if there are several."`
+	MaxOrders   limit    `default:"10000" placeholder:"N" help:"Orders allowed, besides those of the standard streams (default: ${default})."`
+	Pretty      bool     `help:"Indent the report."`
+	LogContents bool     `help:"Put all that was read and written in the report's log."`
 	worldFlags
 	unprovenFlags
 	callLimitFlags
@@ -55,11 +56,12 @@ func (c *ioCommand) Run(h *host) error {
 		return err
 	}
 	return exit(plans.Command(vm.Load(hosted.Program), plans.Options{
-		World:     world,
-		Plan:      source.Normal(c.Plan),
-		MaxOrders: int64(c.MaxOrders),
-		Limits:    rt.Limits{Steps: int64(c.MaxSteps), Depth: int(min(c.MaxDepth, rt.MaxDepth))},
-		Pretty:    c.Pretty,
+		World:       world,
+		Plan:        names.Bare(c.Plan),
+		MaxOrders:   int64(c.MaxOrders),
+		Limits:      rt.Limits{Steps: int64(c.MaxSteps), Depth: int(min(c.MaxDepth, rt.MaxDepth))},
+		Pretty:      c.Pretty,
+		LogContents: c.LogContents,
 	}))
 }
 

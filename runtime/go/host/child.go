@@ -1,9 +1,11 @@
 package host
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,12 +23,15 @@ const (
 	greatestLimit = 1_000_000_000_000
 )
 
+var errCannotHide = fault("DENIED", "--no-env forbids children here, because this system cannot hide the environment from them")
+
 // leaders has as its keys the processes of the children that are running, of every host.
 var leaders sync.Map
 
 // child is a process that leads a group of its own, so that killing it kills what it started.
 type child struct {
 	command        *exec.Cmd
+	family         *family
 	output, errors capture
 	// memory is in KiB and lifetime in milliseconds. Zero is no limit.
 	memory, lifetime int64
@@ -35,18 +40,50 @@ type child struct {
 	heard atomic.Int64
 }
 
+// capture keeps output in blocks, since one buffer that grows leaves several times its size behind.
 type capture struct {
-	owner *child
-	text  strings.Builder
-	size  atomic.Int64
+	owner  *child
+	blocks [][]byte
+	size   atomic.Int64
 }
 
 func (c *capture) Write(data []byte) (int, error) {
 	c.owner.heard.Store(int64(time.Since(c.owner.started)))
-	if c.size.Add(int64(len(data))) <= largest {
-		c.text.Write(data)
+	if c.size.Add(int64(len(data))) > largest {
+		return len(data), nil
+	}
+	if last := len(c.blocks) - 1; last >= 0 && len(c.blocks[last])+len(data) <= cap(c.blocks[last]) {
+		c.blocks[last] = append(c.blocks[last], data...)
+	} else {
+		c.blocks = append(c.blocks, append(make([]byte, 0, max(len(data), 4<<10)), data...))
 	}
 	return len(data), nil
+}
+
+func (c *capture) bytes() []byte { return bytes.Join(c.blocks, nil) }
+
+// leftovers are the groups of children that have ended and left something running. That dies with a
+// host that is killed, and outlives one that is closed.
+type leftovers struct {
+	lock     sync.Mutex
+	families []*family
+}
+
+func (l *leftovers) add(f *family) {
+	if f.leave(); !f.isAlive() {
+		return
+	}
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	l.families = append(slices.DeleteFunc(l.families, func(f *family) bool { return !f.isAlive() }), f)
+}
+
+func (l *leftovers) release() {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	for _, f := range l.families {
+		f.release()
+	}
 }
 
 // overLimit is the limit of the order that a child has passed.
@@ -65,12 +102,34 @@ func (h *Host) spawn(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
 		return nil, err
 	}
 	c.command.Dir, c.started = h.world.Folder, time.Now()
-	if err := c.command.Start(); err != nil {
+	if err := c.start(h.world.Denied[Env]); err != nil {
 		return nil, err
 	}
 	leaders.Store(c.command.Process, nil)
 	defer leaders.Delete(c.command.Process)
-	return c.response(c.await(ctx, h.world.Timeout, h.world.Grace))
+	defer h.leftovers.add(c.family)
+	reason := c.await(ctx, h.world.Timeout, h.world.Grace)
+	if reason == nil && c.command.ProcessState.Success() && rt.WireHas(order, "октеты") {
+		return octetsRead(c.output.bytes()), nil
+	}
+	return c.response(reason, takesAnyBytes(ctx))
+}
+
+func (c *child) start(hidesEnvironment bool) (err error) {
+	dieWithHost(c.command)
+	if hidesEnvironment {
+		err = startWithoutEnvironment(c.command)
+	} else {
+		err = c.command.Start()
+	}
+	if err != nil {
+		return err
+	}
+	if c.family, err = newFamily(c.command.Process.Pid); err != nil {
+		killGroup(c.command.Process)
+		c.command.Wait() // It tells only of the kill.
+	}
+	return err
 }
 
 func newChild(order *rt.Wire) (c *child, err error) {
@@ -84,6 +143,13 @@ func newChild(order *rt.Wire) (c *child, err error) {
 	c.command.SysProcAttr, c.command.WaitDelay = ownGroup(), lingering
 	if rt.WireHas(order, "ввод") {
 		c.command.Stdin = strings.NewReader(order.TextField("ввод"))
+	}
+	if rt.WireHas(order, "октеты") {
+		data, err := octetsOf(order)
+		if err != nil {
+			return nil, err
+		}
+		c.command.Stdin = bytes.NewReader(data)
 	}
 	if rt.WireHas(order, "память") {
 		if c.memory, err = whole(order, "память", 0, greatestLimit); err != nil {
@@ -112,11 +178,14 @@ func (c *child) await(ctx context.Context, silence, grace time.Duration) (reason
 			return c.flooded()
 		case <-ctx.Done():
 			reason = ctx.Err()
+			c.family.follow(true)
 			dismissGroup(c.command.Process, grace)
 		case <-ticker.C:
 			reason = c.breach(silence)
+			c.family.follow(reason != nil)
 		}
 	}
+	c.family.kill()
 	killGroup(c.command.Process)
 	<-ended
 	return reason
@@ -147,15 +216,26 @@ func (c *child) breach(silence time.Duration) error {
 	return c.flooded()
 }
 
-func (c *child) response(reason error) (*rt.Wire, error) {
-	output, complaints := field{"вывод", text(c.output.text.String())}, field{"ошибки", text(c.errors.text.String())}
-	if limit, isOver := reason.(overLimit); isOver {
-		return variant("Процесс оборван", field{"предел", number(int64(limit))}, output, complaints), nil
-	} else if reason != nil {
+func (c *child) response(reason error, keepsAllBytes bool) (*rt.Wire, error) {
+	limit, isOver := reason.(overLimit)
+	if reason != nil && !isOver {
 		return nil, reason
 	}
 	state := c.command.ProcessState
-	if signal := fatalSignal(state); signal != "" {
+	signal := fatalSignal(state)
+	said := func(stream *capture) *rt.Wire {
+		data := stream.bytes()
+		// A kill may fall in the middle of a character, which does not make the rest any less text.
+		if (isOver || signal != "") && !keepsAllBytes {
+			data = data[:wholeCharacters(data)]
+		}
+		return text(string(data))
+	}
+	output, complaints := field{"вывод", said(&c.output)}, field{"ошибки", said(&c.errors)}
+	switch {
+	case isOver:
+		return variant("Процесс оборван", field{"предел", number(int64(limit))}, output, complaints), nil
+	case signal != "":
 		return variant("Процесс убит", field{"сигнал", text(signal)}, output, complaints), nil
 	}
 	return variant("Процесс завершён", field{"код", number(state.ExitCode())}, output, complaints), nil

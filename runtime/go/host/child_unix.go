@@ -3,15 +3,9 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -52,43 +46,4 @@ func fatalSignal(state *os.ProcessState) string {
 		return ""
 	}
 	return "SIG" + cmp.Or(signalNames[status.Signal()], strconv.Itoa(int(status.Signal())))
-}
-
-// groupMemory is the resident memory of a process group, in KiB.
-func groupMemory(group int) (total int64, err error) {
-	if runtime.GOOS == "linux" {
-		return groupMemoryFromProc(strconv.Itoa(group))
-	}
-	table, err := exec.Command("ps", "-A", "-o", "pgid=", "-o", "rss=").Output()
-	if err != nil {
-		return 0, fmt.Errorf("cannot measure memory with ps: %w", err)
-	}
-	for line := range strings.Lines(string(table)) {
-		var owner, size int64
-		if _, err := fmt.Sscan(line, &owner, &size); err == nil && owner == int64(group) {
-			total += size
-		}
-	}
-	return total, nil
-}
-
-func groupMemoryFromProc(group string) (total int64, err error) {
-	// These are offsets among the columns that follow the command's name.
-	const groupColumn, residentColumn = 2, 21
-	paths, _ := filepath.Glob("/proc/[0-9]*/stat") // The pattern is well formed.
-	if len(paths) == 0 {
-		return 0, fmt.Errorf("cannot measure memory without /proc")
-	}
-	for _, path := range paths {
-		stat, _ := os.ReadFile(path) // A process that has just ended has no columns.
-		columns := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		if len(columns) > residentColumn && columns[groupColumn] == group {
-			pages, err := strconv.ParseInt(columns[residentColumn], 10, 64)
-			if err != nil {
-				return 0, err
-			}
-			total += pages * int64(os.Getpagesize()>>10)
-		}
-	}
-	return total, nil
 }

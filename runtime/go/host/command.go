@@ -8,7 +8,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -92,14 +94,28 @@ func milliseconds(count int64) (time.Duration, error) {
 	return time.Duration(count) * time.Millisecond, nil
 }
 
+// parseAmong reads flags up to "--", as `flang io` does. Package flag stops at the first argument, and
+// a --no-write after that would forbid nothing.
+func parseAmong(flags *flag.FlagSet, args []string) (arguments []string, err error) {
+	var last []string
+	if end := slices.Index(args, "--"); end >= 0 {
+		args, last = args[:end], args[end+1:]
+	}
+	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		arguments = append(arguments, flags.Arg(0))
+	}
+	return append(arguments, last...), err
+}
+
 func parse(args []string, help io.Writer) (Options, error) {
 	o := Options{World: World{Folder: ".", Denied: map[Permission]bool{}}, MaxOrders: defaultMaxOrders}
 	flags := flag.NewFlagSet("io", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&o.Plan, "plan", "", "the `name` of the plan, if there are several")
 	flags.BoolVar(&o.Pretty, "pretty", false, "indent the report")
+	flags.BoolVar(&o.LogContents, "log-contents", false, "put all that was read and written in the report's log")
 	flags.BoolVar(&o.Confined, "in-dir", false, "refuse paths outside the working directory")
-	timeout := flags.Int64("timeout", DefaultTimeout, "`milliseconds` for a child's silence, a request or a dial")
+	timeout := flags.Int64("timeout", DefaultTimeout, "`milliseconds` for a file order, a child's silence, a request or a dial")
 	flags.Func("seed", "repeat the random numbers of this `seed`", func(digits string) error {
 		seed, err := strconv.ParseInt(digits, 10, 64)
 		o.Seed = &seed
@@ -132,7 +148,8 @@ func parse(args []string, help io.Writer) (Options, error) {
 	} else if args[0] != "--help" && args[0] != "-h" {
 		return o, fmt.Errorf("the only command is io, not %q", args[0])
 	}
-	err := flags.Parse(args)
+	var err error
+	o.Arguments, err = parseAmong(flags, args)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Fprintln(help, "Usage: PROGRAM io [flags] [-- arguments]\nWith no command, it answers JSON requests.")
 		flags.SetOutput(help)
@@ -141,7 +158,7 @@ func parse(args []string, help io.Writer) (Options, error) {
 	if err != nil {
 		return o, err
 	}
-	o.Arguments = flags.Args()
+	o.Plan = strings.TrimSuffix(strings.TrimPrefix(o.Plan, "«"), "»")
 	o.Timeout, err = milliseconds(*timeout)
 	return o, err
 }

@@ -1,165 +1,118 @@
 package host
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
+	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"flang/runtime/go/rt"
 )
 
-// fileSystem is the part of [os.Root] that orders need.
-type fileSystem interface {
-	OpenFile(path string, flag int, mode fs.FileMode) (*os.File, error)
-	Mkdir(path string, mode fs.FileMode) error
-	Remove(path string) error
-	Close() error
-}
-
-func openFiles(folder string, confined bool) (fileSystem, error) {
-	if confined {
-		return os.OpenRoot(folder)
-	}
-	return startingAt(folder), nil
-}
-
-// startingAt is the whole file system, with the folder where relative paths start.
-type startingAt string
-
-// resolve does not clean the path, because ".." after a symbolic link is for the system to follow.
-func (s startingAt) resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return string(s) + string(filepath.Separator) + path
-}
-
-func (s startingAt) OpenFile(path string, flag int, mode fs.FileMode) (*os.File, error) {
-	return os.OpenFile(s.resolve(path), flag, mode)
-}
-
-func (s startingAt) Mkdir(path string, mode fs.FileMode) error {
-	return os.Mkdir(s.resolve(path), mode)
-}
-
-func (s startingAt) Remove(path string) error { return os.Remove(s.resolve(path)) }
-
-func (startingAt) Close() error { return nil }
-
-// at acts on a path, and words any error with the path as the program wrote it.
-func (h *Host) at(path string, act func(path string) error) error {
-	if path == "" {
-		return fault("PATH", "the path is empty")
-	}
-	err := act(h.inside(path))
-	for cause := (*fs.PathError)(nil); errors.As(err, &cause); {
-		err = cause.Err
-	}
-	switch {
-	case err == nil:
-		return nil
-	// Package os does not export this error.
-	case h.world.Confined && err.Error() == "path escapes from parent":
-		return fault("DENIED", "%s leads outside the folder, which --in-dir forbids", path)
-	}
-	return fmt.Errorf("%s: %w", path, err)
-}
-
-// inside takes the folder off an absolute path, since a root accepts only relative ones.
-func (h *Host) inside(path string) string {
-	if !h.world.Confined || !filepath.IsAbs(path) {
-		return path
-	}
-	folder, err := filepath.Abs(h.world.Folder)
-	rest, found := strings.CutPrefix(filepath.FromSlash(path), folder)
-	if err != nil || !found || rest != "" && !os.IsPathSeparator(rest[0]) {
-		return path
-	}
-	return "." + rest
-}
-
-func (h *Host) withFile(order *rt.Wire, flag int, use func(*os.File) error) error {
-	return h.at(order.TextField("путь"), func(path string) error {
-		file, err := h.files.OpenFile(path, flag, 0o666)
+func (h *Host) read(ctx context.Context, order *rt.Wire, respond func([]byte) *rt.Wire) (*rt.Wire, error) {
+	path := order.TextField("путь")
+	return h.at(ctx, path, func(j *fileJob) (*rt.Wire, error) {
+		file, err := j.open(os.O_RDONLY)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return errors.Join(use(file), file.Close())
+		defer file.Close()
+		defer j.closeOnCancel(file)()
+		bypassed, err := bypassedBy(file, h.world.Denied)
+		if err != nil {
+			return nil, err
+		} else if bypassed != "" {
+			return nil, fault("DENIED", "reading %s is forbidden by --no-%s", path, bypassed)
+		}
+		data, err := readFile(file)
+		return respond(data), err
 	})
 }
 
-func (h *Host) read(order *rt.Wire) (data []byte, err error) {
-	err = h.withFile(order, os.O_RDONLY, func(file *os.File) error {
-		data, err = readAll(file)
-		return err
-	})
-	return data, err
-}
-
-func (h *Host) readText(_ context.Context, order *rt.Wire) (*rt.Wire, error) {
-	data, err := h.read(order)
-	if err == nil && !utf8.Valid(data) {
-		return nil, fault("NOT_TEXT", "%s is not UTF-8; read its octets instead", order.TextField("путь"))
+// readFile takes the memory for a file of known size just once.
+func readFile(file *os.File) ([]byte, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() || info.Size() == 0 {
+		return readAll(file)
+	} else if info.Size() > largest {
+		return nil, errTooLarge
 	}
-	return textRead(string(data)), err
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err = content.ReadFrom(io.LimitReader(file, largest+1)); content.Len() > largest {
+		return nil, errTooLarge
+	}
+	return content.Bytes(), err
 }
 
-func (h *Host) readOctets(_ context.Context, order *rt.Wire) (*rt.Wire, error) {
-	data, err := h.read(order)
-	return octetsRead(data), err
+func (h *Host) readText(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
+	return h.read(ctx, order, textRead)
 }
 
-func (h *Host) list(_ context.Context, order *rt.Wire) (*rt.Wire, error) {
-	var names []string
-	err := h.withFile(order, os.O_RDONLY, func(folder *os.File) (err error) {
-		names, err = folder.Readdirnames(0)
-		return err
+func (h *Host) readOctets(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
+	return h.read(ctx, order, octetsRead)
+}
+
+func (h *Host) list(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
+	return h.at(ctx, order.TextField("путь"), func(j *fileJob) (*rt.Wire, error) {
+		// To open a pipe would be to wait for it.
+		if info, err := h.files.Stat(j.path); err == nil && !info.IsDir() {
+			return nil, errors.New("not a directory")
+		}
+		folder, err := h.files.OpenFile(j.path, os.O_RDONLY, 0)
+		if err != nil {
+			return nil, err
+		}
+		defer folder.Close()
+		names, err := folder.Readdirnames(0)
+		slices.Sort(names)
+		return variant("Перечислено", field{"имена", texts(names)}), err
 	})
-	slices.Sort(names)
-	return variant("Перечислено", field{"имена", texts(names)}), err
 }
 
-func (h *Host) write(order *rt.Wire, data []byte) error {
-	return h.withFile(order, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, func(file *os.File) error {
-		_, err := file.Write(data)
-		return err
+func (h *Host) write(ctx context.Context, order *rt.Wire, data []byte, count int) (*rt.Wire, error) {
+	return h.at(ctx, order.TextField("путь"), func(j *fileJob) (*rt.Wire, error) {
+		return written(count), j.write(data)
 	})
 }
 
-func (h *Host) writeText(_ context.Context, order *rt.Wire) (*rt.Wire, error) {
+func (h *Host) writeText(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
 	content := order.TextField("содержимое")
-	return written(utf8.RuneCountInString(content)), h.write(order, []byte(content))
+	return h.write(ctx, order, []byte(content), utf8.RuneCountInString(content))
 }
 
-func (h *Host) writeOctets(_ context.Context, order *rt.Wire) (*rt.Wire, error) {
+func (h *Host) writeOctets(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
 	data, err := octetsOf(order)
 	if err != nil {
 		return nil, err
 	}
-	return written(len(data)), h.write(order, data)
+	return h.write(ctx, order, data, len(data))
 }
 
-func (h *Host) remove(_ context.Context, order *rt.Wire) (*rt.Wire, error) {
-	return variant("Убрано"), h.at(order.TextField("путь"), h.files.Remove)
+func (h *Host) remove(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
+	return h.at(ctx, order.TextField("путь"), func(j *fileJob) (*rt.Wire, error) {
+		return variant("Убрано"), h.files.Remove(j.path)
+	})
 }
 
-func (h *Host) makeTemporary(_ context.Context, order *rt.Wire) (*rt.Wire, error) {
+func (h *Host) makeTemporary(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
 	prefix := order.TextField("образец")
 	if prefix == "" {
 		return nil, fault("PATH", "the prefix is empty")
 	}
 	for {
 		path := prefix + rand.Text()[:6]
-		err := h.at(path, func(path string) error { return h.files.Mkdir(path, 0o700) })
+		response, err := h.at(ctx, path, func(j *fileJob) (*rt.Wire, error) {
+			return variant("Заведено", field{"путь", text(path)}), h.files.Mkdir(j.path, 0o700)
+		})
 		if !errors.Is(err, fs.ErrExist) {
-			return variant("Заведено", field{"путь", text(path)}), err
+			return response, err
 		}
 	}
 }

@@ -4,7 +4,7 @@ import "flang/runtime/go/rt"
 
 // Flags say what orders may reach. The tags are for a command line that is read with kong.
 type Flags struct {
-	Timeout  int64  `default:"30000" placeholder:"MS" help:"Time for a child's silence, a request or a dial; 0 is no limit (default: ${default})."`
+	Timeout  int64  `default:"30000" placeholder:"MS" help:"Time for a file order, a child's silence, a request or a dial; 0 is no limit (default: ${default})."`
 	Seed     *int64 `placeholder:"N" help:"Repeat the random numbers of this seed."`
 	InDir    bool   `help:"Refuse paths outside the program's folder."`
 	NoRead   bool   `help:"Refuse to read files and folders."`
@@ -13,7 +13,7 @@ type Flags struct {
 	NoSpawn  bool   `help:"Refuse to start processes."`
 	NoClock  bool   `help:"Refuse to tell the time."`
 	NoRandom bool   `help:"Refuse random numbers and octets."`
-	NoEnv    bool   `help:"Refuse to read environment variables."`
+	NoEnv    bool   `help:"Refuse to read environment variables, and hide them from children."`
 	NoArgs   bool   `help:"Refuse to read the arguments."`
 	NoScreen bool   `help:"Refuse the screen."`
 }

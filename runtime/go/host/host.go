@@ -45,7 +45,7 @@ type World struct {
 	// CountsFromOne numbers connections from 1, for a run that should repeat and that keeps no number
 	// past its end. Otherwise no two hosts give the same number.
 	CountsFromOne bool
-	// Timeout bounds a child's silence, an HTTP request and a dial. Zero is no bound.
+	// Timeout bounds a file order, a child's silence, an HTTP request and a dial. Zero is no bound.
 	Timeout time.Duration
 	// Grace is how long a cancelled child has between SIGTERM and SIGKILL.
 	Grace          time.Duration
@@ -64,10 +64,14 @@ type Host struct {
 	life context.Context
 	end  context.CancelFunc
 	// children is held for reading while a child runs, so that Close can wait for them all.
-	children sync.RWMutex
-	writing  sync.Mutex
-	sockets  sockets
-	dice     dice
+	children  sync.RWMutex
+	leftovers leftovers
+	// threads has an item for each file order that may be in a system call.
+	threads chan struct{}
+	// writing is for the standard streams, and overwriting for the files that are written in place.
+	writing, overwriting sync.Mutex
+	sockets              sockets
+	dice                 dice
 }
 
 // New gives a host, which the caller must close.
@@ -77,19 +81,28 @@ func New(world World) (*Host, error) {
 		return nil, err
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	h := &Host{world: world, files: files, input: newStream(world.Stdin)}
-	h.sockets.next = firstConnection(world)
-	h.client = &http.Client{Transport: transport, Timeout: world.Timeout}
+	h := &Host{world: world, files: files, input: newStream(world.Stdin), threads: make(chan struct{}, fileThreads)}
+	h.sockets.prepare(world)
+	h.client = &http.Client{Transport: transport, Timeout: world.Timeout, CheckRedirect: checkRedirect}
 	h.life, h.end = context.WithCancel(context.Background())
 	return h, nil
 }
 
-// Close kills the children that still run, and closes every socket.
+// Flush closes every connection, and waits until what was written to them has arrived or the context
+// ends. No connection can be opened after it.
+func (h *Host) Flush(ctx context.Context) { h.sockets.flush(ctx) }
+
+// Close kills the children that still run, and closes every socket. It gives [Host.Flush] a second.
 func (h *Host) Close() {
 	h.end()
 	h.children.Lock()
 	defer h.children.Unlock()
+	h.leftovers.release()
+	brief, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	h.Flush(brief)
 	h.sockets.close()
+	h.settleFiles()
 	h.client.CloseIdleConnections()
 	h.files.Close()
 }
@@ -111,6 +124,7 @@ var handlers = map[string]handler{
 	"Удалить файл":                   {Write, "REMOVE", (*Host).remove},
 	"Завести временный каталог":      {Write, "TEMPDIR", (*Host).makeTemporary},
 	"Запросить":                      {Net, "NET", (*Host).request},
+	"Запросить октеты":               {Net, "NET", (*Host).requestOctets},
 	"Открыть соединение":             {Net, "NET", (*Host).dial},
 	"Принять соединение":             {Net, "NET", (*Host).accept},
 	"Прочитать из соединения":        {Net, "NET", (*Host).receiveText},
@@ -120,6 +134,7 @@ var handlers = map[string]handler{
 	"Запустить процесс":              {Spawn, "SPAWN", (*Host).spawn},
 	"Запустить процесс с вводом":     {Spawn, "SPAWN", (*Host).spawn},
 	"Запустить процесс с пределом":   {Spawn, "SPAWN", (*Host).spawn},
+	"Запустить процесс с октетами":   {Spawn, "SPAWN", (*Host).spawn},
 	"Текущее время":                  {Clock, "", (*Host).now},
 	"Случайное число":                {Random, "", (*Host).randomNumber},
 	"Случайные октеты":               {Random, "ENTROPY", (*Host).randomOctets},
@@ -137,7 +152,7 @@ var handlers = map[string]handler{
 }
 
 // Perform carries out one order. Whatever goes wrong is the response «Сбой». An order that waits
-// for input, the network or a child gives up when the context ends.
+// for a file, input, the network or a child gives up when the context ends.
 func (h *Host) Perform(ctx context.Context, order *rt.Wire) *rt.Wire {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -145,16 +160,25 @@ func (h *Host) Perform(ctx context.Context, order *rt.Wire) *rt.Wire {
 	response, err := h.perform(ctx, order)
 	if err != nil {
 		failure := asFailure(err, "FAILED")
-		return variant("Сбой", field{"код", text(failure.Code)}, field{"сообщение", text(failure.Message)})
+		return variant("Сбой", field{"код", text(failure.Code)}, field{"сообщение", text(escape(failure.Message, ""))})
 	}
 	return response
 }
 
 func (h *Host) perform(ctx context.Context, order *rt.Wire) (response *rt.Wire, err error) {
 	defer rt.Recover(&err)
+	if response, err = h.dispatch(ctx, order); err != nil {
+		return nil, err
+	}
+	return response, requireText(order, response)
+}
+
+func (h *Host) dispatch(ctx context.Context, order *rt.Wire) (response *rt.Wire, err error) {
 	name := nameOf(order)
 	row := handlers[name]
 	switch {
+	case name == percentEncoded:
+		return h.performEncoded(ctx, order)
 	case h.world.Denied[row.needs]:
 		return nil, fault("DENIED", "«%s» is forbidden by --no-%s", name, row.needs)
 	case row.perform == nil:

@@ -4,6 +4,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -19,6 +20,42 @@ import (
 	"flang/runtime/go/rt"
 )
 
+// orderOf takes the names and values of fields by turns.
+func orderOf(name string, fields ...any) *rt.Wire {
+	order := variant(name)
+	for i := 0; i < len(fields); i += 2 {
+		value, isWire := fields[i+1].(*rt.Wire)
+		if !isWire {
+			value = rt.WireFromGo(fields[i+1], 0)
+		}
+		rt.WireWith(order, fields[i].(string), value)
+	}
+	return order
+}
+
+func answer(ctx context.Context, h *Host, name string, fields ...any) string {
+	return string(h.Perform(ctx, orderOf(name, fields...)).AppendPlain(nil))
+}
+
+func shell(script string, more ...any) []any {
+	return append([]any{"программа", "sh", "аргументы", []any{"-c", script}}, more...)
+}
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// listen makes a host listen on a port that is free.
+func listen(t *testing.T, h *Host) (port float64) {
+	door, err := h.sockets.listen(h.life, "127.0.0.1:0")
+	must(t, err)
+	h.sockets.listeners[door.Addr().String()] = door
+	return float64(door.Addr().(*net.TCPAddr).Port)
+}
+
 // open gives a function that performs an order, and wants a piece of the response's JSON.
 func open(t *testing.T, world World) (*Host, func(want, name string, fields ...any)) {
 	h, err := New(world)
@@ -28,11 +65,7 @@ func open(t *testing.T, world World) (*Host, func(want, name string, fields ...a
 	t.Cleanup(h.Close)
 	return h, func(want, name string, fields ...any) {
 		t.Helper()
-		order := variant(name)
-		for i := 0; i < len(fields); i += 2 {
-			rt.WireWith(order, fields[i].(string), rt.WireFromGo(fields[i+1], 0))
-		}
-		if got := string(h.Perform(t.Context(), order).AppendPlain(nil)); !strings.Contains(got, want) {
+		if got := answer(t.Context(), h, name, fields...); !strings.Contains(got, want) {
 			t.Errorf("%s %v: got %s, want %s", name, fields, got, want)
 		}
 	}
@@ -63,9 +96,6 @@ func TestFiles(t *testing.T) {
 }
 
 func TestChildren(t *testing.T) {
-	shell := func(script string, more ...any) []any {
-		return append([]any{"программа", "sh", "аргументы", []any{"-c", script}}, more...)
-	}
 	_, expect := open(t, World{Folder: "."})
 	expect(`"код":3,"вывод":"a","ошибки":"b\n"`, "Запустить процесс с вводом", shell("cat; echo b >&2; exit 3", "ввод", "a")...)
 	expect(`"сигнал":"SIGTERM"`, "Запустить процесс", shell("kill $$")...)
@@ -95,12 +125,7 @@ func TestHTTP(t *testing.T) {
 
 func TestTCP(t *testing.T) {
 	h, expect := open(t, World{CountsFromOne: true})
-	door, err := h.sockets.listen(h.life, "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	h.sockets.listeners[door.Addr().String()] = door
-	port := float64(door.Addr().(*net.TCPAddr).Port)
+	port := listen(t, h)
 	expect(`"соединение":1`, "Открыть соединение", "адрес", "127.0.0.1", "порт", port)
 	expect(`"соединение":2`, "Принять соединение", "порт", port)
 	expect("Записано", "Ответить октетами в соединение", "соединение", 1.0, "октеты", []any{97.0, 209.0})
@@ -149,12 +174,7 @@ func TestSharedHost(t *testing.T) {
 	seed := int64(1)
 	input := iotest.OneByteReader(strings.NewReader(strings.Repeat("ё", workers)))
 	h, expect := open(t, World{Folder: t.TempDir(), Confined: true, Seed: &seed, Stdin: input, Stdout: &output, CountsFromOne: true})
-	door, err := h.sockets.listen(h.life, "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	h.sockets.listeners[door.Addr().String()] = door
-	port := float64(door.Addr().(*net.TCPAddr).Port)
+	port := listen(t, h)
 	var group sync.WaitGroup
 	for i := range workers {
 		group.Go(func() {

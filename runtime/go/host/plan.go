@@ -30,6 +30,8 @@ type Options struct {
 	// Limits are those of each call. What is zero here is the program's own.
 	Limits rt.Limits
 	Pretty bool
+	// LogContents puts whole orders and responses in the report's log.
+	LogContents bool
 }
 
 // run is one plan on its way.
@@ -79,7 +81,7 @@ func PrintJSON(out io.Writer, report []byte, pretty bool) error {
 }
 
 func failed(code int, failure *rt.Failure) ending {
-	message := text(failure.Message)
+	message := text(escape(failure.Message, ""))
 	found := record(field{"code", text(failure.Code)}, field{"severity", text("error")}, field{"message", message})
 	return ending{code, record(field{"error", message}, field{"diagnostics", rt.ListToWire(rt.ListOf(found))})}
 }
@@ -105,6 +107,7 @@ func (r *run) finish(ctx context.Context) ending {
 	}()
 	select {
 	case end := <-ended:
+		r.host.Flush(ctx)
 		return end
 	case <-ctx.Done():
 		return interrupted()
@@ -149,7 +152,7 @@ func (r *run) drive(ctx context.Context) (_ ending, err error) {
 			return r.conclude(next), nil
 		}
 		order := next.Field("поручение")
-		switch name := nameOf(order); {
+		switch name := nameOf(innermost(order)); {
 		case name == writeOutput:
 			r.isFilter.Store(true)
 			r.log = nil
@@ -162,12 +165,19 @@ func (r *run) drive(ctx context.Context) (_ ending, err error) {
 			r.orders++
 			response = r.host.Perform(ctx, order)
 			if !r.isFilter.Load() {
-				r.log = append(r.log, record(field{"поручение", order}, field{"отклик", response}))
+				r.note(order, response)
 			}
 		}
 		state = next.Field("потом")
 	}
 	return interrupted(), nil
+}
+
+func (r *run) note(order, response *rt.Wire) {
+	if !r.LogContents {
+		order, response = withoutContents(order), withoutContents(response)
+	}
+	r.log = append(r.log, record(field{"поручение", order}, field{"отклик", response}))
 }
 
 func (r *run) call(entry rt.Entry, arguments ...*rt.Wire) *rt.Wire {

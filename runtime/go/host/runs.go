@@ -46,6 +46,7 @@ func runProcesses(program rt.Program, settings map[string]string, world World) (
 		}
 		progress, err = program.CallService("answer", progress.Field("session"), rt.ListToWire(rt.ListOf(responses...)))
 	}
+	h.Flush(context.Background())
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,8 @@ type stream struct {
 	buffer  []byte
 	// held has been read from the source, and not yet given out.
 	held []byte
+	// refused counts the held bytes that were not text. A read of bytes takes them; one of text skips them.
+	refused int
 }
 
 type chunk struct {
@@ -38,15 +40,20 @@ func newStream(source io.Reader) *stream {
 	return &stream{source: source, turn: make(chan struct{}, 1)}
 }
 
-// next gives the bytes that `ready` counts, as soon as there are any. At the end of the source it
-// gives what is left, and from then on nothing.
-func (s *stream) next(ctx context.Context, ready func([]byte) int) ([]byte, error) {
+// next gives bytes, or whole characters, as soon as there are any. At the end of the source it gives
+// what is left, and from then on nothing.
+func (s *stream) next(ctx context.Context, asText bool) ([]byte, error) {
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	ready := func(held []byte) int { return len(held) }
+	if asText {
+		s.held, ready = s.held[s.refused:], wholeCharacters
+	}
+	s.refused = 0
 	count := ready(s.held)
 	for count == 0 {
 		err := s.fill(ctx)
@@ -59,6 +66,10 @@ func (s *stream) next(ctx context.Context, ready func([]byte) int) ([]byte, erro
 		count = ready(s.held)
 	}
 	data := s.held[:count]
+	if asText && !utf8.Valid(data) {
+		s.refused = count
+		return nil, fault("NOT_TEXT", "the input is not UTF-8; ask for bytes, or use «%s»", percentEncoded)
+	}
 	s.held = s.held[count:]
 	return data, nil
 }
@@ -94,15 +105,12 @@ func wholeCharacters(data []byte) int {
 }
 
 func (s *stream) text(ctx context.Context) (*rt.Wire, error) {
-	data, err := s.next(ctx, wholeCharacters)
-	if !utf8.Valid(data) {
-		return nil, fault("NOT_TEXT", "the input is not UTF-8")
-	}
-	return textRead(string(data)), err
+	data, err := s.next(ctx, !takesAnyBytes(ctx))
+	return textRead(data), err
 }
 
 func (s *stream) octets(ctx context.Context) (*rt.Wire, error) {
-	data, err := s.next(ctx, func(held []byte) int { return len(held) })
+	data, err := s.next(ctx, false)
 	return octetsRead(data), err
 }
 

@@ -1,13 +1,18 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"flang/runtime/go/rt"
@@ -19,7 +24,16 @@ type sockets struct {
 	closed      bool
 	next        float64
 	connections map[float64]*connection
-	listeners   map[string]*listener
+	// leaving are the connections that the program is done with, each with a channel that is closed with it.
+	leaving   map[*connection]chan struct{}
+	patience  time.Duration
+	listeners map[string]*listener
+}
+
+func (s *sockets) prepare(world World) {
+	s.next, s.patience = firstConnection(world), cmp.Or(world.Timeout, DefaultTimeout*time.Millisecond)
+	s.connections, s.leaving = map[float64]*connection{}, map[*connection]chan struct{}{}
+	s.listeners = map[string]*listener{}
 }
 
 // firstConnection is where a host's numbers start. A number can outlast its host, in a store or in
@@ -30,12 +44,6 @@ func firstConnection(world World) float64 {
 		return 1
 	}
 	return float64(1<<40 + rand.Int64N(1<<52))
-}
-
-type connection struct {
-	net.Conn
-	input    *stream
-	accepted bool
 }
 
 // listener stays open between orders, so that a client who comes meanwhile is not refused.
@@ -55,29 +63,45 @@ func (s *sockets) add(conn net.Conn, accepted bool) (*rt.Wire, error) {
 	if s.closed {
 		return nil, errors.Join(net.ErrClosed, conn.Close())
 	}
-	if s.connections == nil {
-		s.connections = map[float64]*connection{}
-	}
 	id := s.next
 	s.next++
-	s.connections[id] = &connection{conn, newStream(conn), accepted}
+	s.connections[id] = newConnection(conn, accepted)
 	return variant("Соединение открыто", field{"соединение", number(id)}), nil
 }
 
-func (s *sockets) find(order *rt.Wire) (*connection, error) {
-	id := order.NumberField("соединение")
+func notOpen(id float64) error { return fmt.Errorf("connection %s is not open", rt.NumberToText(id)) }
+
+func (s *sockets) find(id float64) (*connection, error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if found := s.connections[id]; found != nil {
 		return found, nil
 	}
-	return nil, fmt.Errorf("connection %s is not open", rt.NumberToText(id))
+	return nil, notOpen(id)
 }
 
-func (s *sockets) forget(order *rt.Wire) {
+// finish writes the last data of a connection, and leaves it to close by itself.
+func (s *sockets) finish(ctx context.Context, id float64, data []byte) error {
 	s.lock.Lock()
-	defer s.lock.Unlock()
-	delete(s.connections, order.NumberField("соединение"))
+	conn, closed := s.connections[id], make(chan struct{})
+	if conn != nil {
+		delete(s.connections, id)
+		s.leaving[conn] = closed
+	}
+	s.lock.Unlock()
+	if conn == nil {
+		return notOpen(id)
+	}
+	conn.discardInput()
+	err := conn.write(ctx, data)
+	go func() {
+		defer close(closed)
+		conn.linger(s.patience)
+		s.lock.Lock()
+		defer s.lock.Unlock()
+		delete(s.leaving, conn)
+	}()
+	return err
 }
 
 func (s *sockets) listen(life context.Context, address string) (*listener, error) {
@@ -91,9 +115,6 @@ func (s *sockets) listen(life context.Context, address string) (*listener, error
 	socket, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, err
-	}
-	if s.listeners == nil {
-		s.listeners = map[string]*listener{}
 	}
 	opened := &listener{socket, make(chan arrival)}
 	s.listeners[address] = opened
@@ -115,11 +136,30 @@ func (l *listener) serve(life context.Context) {
 	}
 }
 
+func (s *sockets) flush(ctx context.Context) {
+	s.lock.Lock()
+	s.closed = true
+	open := slices.Collect(maps.Keys(s.connections))
+	s.lock.Unlock()
+	for _, id := range open {
+		s.finish(ctx, id, nil) // It fails only if an order has just done the same.
+	}
+	s.lock.Lock()
+	closings := slices.Collect(maps.Values(s.leaving))
+	s.lock.Unlock()
+	for _, closed := range closings {
+		select {
+		case <-closed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// close follows flush.
 func (s *sockets) close() {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	s.closed = true
-	for _, open := range s.connections {
+	for open := range s.leaving {
 		open.Close()
 	}
 	for _, open := range s.listeners {
@@ -127,10 +167,13 @@ func (s *sockets) close() {
 	}
 }
 
+// isMachine tells a name or an IP address from a URL, which may hold a password.
+func isMachine(address string) bool { return address != "" && !strings.ContainsAny(address, "@/?= ") }
+
 func addressOf(machine string, order *rt.Wire) (string, error) {
 	port, err := whole(order, "порт", 1, 65535)
-	if machine == "" {
-		return "", errors.New("the address is empty")
+	if !isMachine(machine) {
+		return "", errors.New("the address is neither a machine's name nor an IP address")
 	}
 	return net.JoinHostPort(machine, strconv.FormatInt(port, 10)), err
 }
@@ -168,20 +211,28 @@ func (h *Host) accept(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
 	}
 }
 
-func (h *Host) receiveText(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
-	conn, err := h.sockets.find(order)
+func (h *Host) receive(ctx context.Context, order *rt.Wire, read func(*stream, context.Context) (*rt.Wire, error)) (*rt.Wire, error) {
+	id := order.NumberField("соединение")
+	conn, err := h.sockets.find(id)
 	if err != nil {
 		return nil, err
 	}
-	return conn.input.text(ctx)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(conn.reading, cancel)()
+	response, err := read(conn.input, ctx)
+	if conn.reading.Err() != nil {
+		return nil, notOpen(id)
+	}
+	return response, err
+}
+
+func (h *Host) receiveText(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
+	return h.receive(ctx, order, (*stream).text)
 }
 
 func (h *Host) receiveOctets(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
-	conn, err := h.sockets.find(order)
-	if err != nil {
-		return nil, err
-	}
-	return conn.input.octets(ctx)
+	return h.receive(ctx, order, (*stream).octets)
 }
 
 func (h *Host) sendText(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
@@ -199,17 +250,15 @@ func (h *Host) sendOctets(ctx context.Context, order *rt.Wire) (*rt.Wire, error)
 
 // send closes a connection that was accepted, that is sent nothing, or that took only a part.
 func (h *Host) send(ctx context.Context, order *rt.Wire, data []byte) error {
-	conn, err := h.sockets.find(order)
+	id := order.NumberField("соединение")
+	conn, err := h.sockets.find(id)
 	if err != nil {
 		return err
+	} else if conn.accepted || len(data) == 0 {
+		return h.sockets.finish(ctx, id, data)
 	}
-	if len(data) > 0 {
-		defer context.AfterFunc(ctx, func() { conn.Close() })()
-		_, err = conn.Write(data)
-	}
-	if conn.accepted || len(data) == 0 || err != nil {
-		h.sockets.forget(order)
-		conn.Close()
+	if err = conn.write(ctx, data); err != nil {
+		h.sockets.finish(ctx, id, nil) // The write's error is the one to tell.
 	}
 	return err
 }

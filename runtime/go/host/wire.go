@@ -3,8 +3,6 @@ package host
 import (
 	"fmt"
 	"io"
-	"strings"
-	"sync"
 
 	"flang/runtime/go/rt"
 )
@@ -40,42 +38,35 @@ func record(fields ...field) *rt.Wire { return with(rt.NewWireRecord(), fields) 
 
 func nameOf(w *rt.Wire) string { return rt.WireVariant(w, "the plan's answer").String() }
 
-// text replaces what is not UTF-8, which no flang string may hold.
-func text(s string) *rt.Wire { return rt.TextToWire(rt.NewText(strings.ToValidUTF8(s, "\ufffd"))) }
+// text takes any bytes; see [requireText].
+func text(s string) *rt.Wire { return rt.TextToWire(rt.NewText(s)) }
 
 func texts(all []string) *rt.Wire { return rt.ListToWire(rt.ListFrom(all, text)) }
 
 func number[N int | int64 | float64](n N) *rt.Wire { return rt.NumberToWire(float64(n)) }
 
-func textRead(content string) *rt.Wire {
-	return variant("Прочитано", field{"содержимое", text(content)})
+func textRead(data []byte) *rt.Wire {
+	return variant("Прочитано", field{"содержимое", text(string(data))})
 }
 
 func written(count int) *rt.Wire {
 	return variant("Записано", field{"сколько", number(count)})
 }
 
-// octetWires are shared, so that an octet in a response costs one pointer.
-var octetWires = sync.OnceValue(func() (all [256]*rt.Wire) {
-	for i := range all {
-		all[i] = number(i)
-	}
-	return all
-})
-
 func octetsRead(data []byte) *rt.Wire {
-	wires := octetWires()
-	items := rt.ListFrom(data, func(octet byte) *rt.Wire { return wires[octet] })
-	return variant("Октеты", field{"октеты", rt.ListToWire(items)})
+	return variant("Октеты", field{"октеты", rt.OctetsToWire(data)})
 }
 
 func octetsOf(order *rt.Wire) ([]byte, error) {
+	if data, isPacked := order.Field("октеты").Octets(); isPacked {
+		return data, nil
+	}
 	items := order.ListField("октеты")
 	data := make([]byte, len(items))
 	for i, item := range items {
 		n := rt.NumberFromWire(item, "октеты")
 		if !rt.InRange(n, 0, 255) {
-			return nil, fault("OCTETS", "item %d is %s, not a whole number from 0 to 255", i+1, rt.NumberToText(n))
+			return nil, fault("OCTETS", "item %d is not a whole number from 0 to 255", i+1)
 		}
 		data[i] = byte(n)
 	}

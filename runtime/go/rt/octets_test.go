@@ -27,6 +27,7 @@ func TestPackedListIsLikeAnyOther(t *testing.T) {
 		}
 		for name, view := range map[string]func(*Wire) any{
 			"plain":   func(w *Wire) any { return string(w.AppendPlain(nil)) },
+			"tagged":  func(w *Wire) any { return string(w.AppendTagged(nil)) },
 			"Go":      WireToGo,
 			"items":   func(w *Wire) any { return SliceFrom(ListFromWire(w, ""), WireToGo) },
 			"numbers": func(w *Wire) any { return slices.Clone(Items(NumbersFromWire(w, ""))) },

@@ -41,21 +41,40 @@ func (w *Wire) Size() int {
 	return w.Len()
 }
 
-// MapTexts gives a copy in which every string is converted. convert is told the name of the field
-// that the string is in, which for this wire itself is given.
-func (w *Wire) MapTexts(field string, convert func(field, text string) string) *Wire {
-	mapped := *w
-	if w.kind == textKind {
-		mapped.text = convert(field, w.text)
+// Rewrite gives a copy in which each part is what change makes of it, the innermost first. change is told
+// the name of the field that a part is in, which for this wire itself is given. Packed bytes are not parts.
+func (w *Wire) Rewrite(field string, change func(field string, part *Wire) *Wire) *Wire {
+	if len(w.items) == 0 {
+		return change(field, w)
 	}
-	mapped.items = slices.Clone(w.items)
+	copied := *w
+	copied.items = make([]*Wire, len(w.items))
 	for i, item := range w.items {
-		if w.kind != listKind {
-			field = w.names[i]
+		if w.kind == listKind {
+			copied.items[i] = item.Rewrite(field, change)
+		} else {
+			copied.items[i] = item.Rewrite(w.names[i], change)
 		}
-		mapped.items[i] = item.MapTexts(field, convert)
 	}
-	return &mapped
+	return change(field, &copied)
+}
+
+// MapTexts is Rewrite for the strings alone.
+func (w *Wire) MapTexts(convert func(field, text string) string) *Wire {
+	return w.Rewrite("", func(field string, part *Wire) *Wire {
+		if part.kind != textKind {
+			return part
+		}
+		return &Wire{kind: textKind, text: convert(field, part.text)}
+	})
+}
+
+// VariantName is empty for a wire that is no variant.
+func (w *Wire) VariantName() string {
+	if w.kind != variantKind {
+		return ""
+	}
+	return w.text
 }
 
 // ParsePlain reads the JSON that people write, as encoding/json decodes it.
