@@ -31,6 +31,11 @@ func TestAuditCatchesSpoiltProofs(t *testing.T) {
 		{"Rounds", 2, "7777", ""},
 		{"Rounds", 2, "7776", "«Rounds» breaks next outer - outer <= -1"},
 		{"Long loop", 1, "7777", ""},
+		{"Parity of", 1, "7777", ""},
+		{"Parity of", 1, "-1", "«Parity» has a value that is no nat"},
+		{"Walk", 1, "7777", ""},
+		{"Few steps", 1, "7777", ""},
+		{"Few steps", 1, "7778", "«Few steps» takes more than 7779 steps"},
 	} {
 		for _, isAudited := range []bool{true, false} {
 			input := stage1.Input{Disk: disk, Entries: []string{"tests/testdata/audit.flang"}, Audit: isAudited}

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -60,33 +61,22 @@ var failedSite = regexp.MustCompile(`\.flang:(\d+):\d+ ([a-z-]+)`)
 // audit runs a program with the guards of its proved sites on. It gives false if it is refused.
 func (c campaign) audit(program draft) (verdicts, bool) {
 	file := saveProgram(c.T, program.text)
-	disk, err := source.NewDisk()
-	if err != nil {
-		c.Fatal(err)
+	replies, isAccepted := c.ask(file, program, true)
+	if !isAccepted {
+		return verdicts{}, false
 	}
-	options := stage1.EmitOptions{Target: "vm", Runner: true, CountAll: true, Limits: runner.DefaultLimits()}
-	image, found, err := stage1.Emit(stage1.Input{Disk: disk, Entries: []string{file}, Audit: true}, options)
-	if err != nil {
-		c.Fatalf("%v in\n%s", err, program.text)
-	}
-	for _, d := range found {
-		if d.Severity == diagnostic.Error {
-			c.counts["refused with "+d.Code]++
-			return verdicts{}, false
-		}
-	}
-	replies, err := runner.Ask(vm.Target{}, image, program.requests)
-	if err != nil {
-		c.Fatalf("%v in\n%s", err, program.text)
-	}
+	plain, _ := c.ask(file, program, false)
 	c.counts["programs"]++
 	c.counts["calls"] += len(replies)
 	seen := verdicts{c.provedIn(file), map[siteGroup]bool{}}
 	for at, reply := range replies {
 		isEndless := reply.Code == "FLANG_RECURSION_LIMIT" && program.mustEnd != nil && program.mustEnd[at]
-		if isEndless || reply.Code == "FLANG_UNSOUND" || reply.Code == "FLANG_INTERNAL" || reply.Code == "CLI" {
+		// An audited promise keeps a call from being a tail call, so only the limits may differ.
+		differs := reply.Code != plain[at].Code && reply.Code != "FLANG_RECURSION_LIMIT"
+		if isEndless || differs || reply.Code == "FLANG_UNSOUND" || reply.Code == "FLANG_INTERNAL" || reply.Code == "CLI" {
 			request, _ := json.Marshal(program.requests[at]) // It was sent as JSON.
-			c.Errorf("seed %d: %s: %s\n%s\n%s", *soundnessSeed, reply.Code, reply.Message, request, program.text)
+			c.Errorf("seed %d: %s: %s (with no audit %q)\n%s\n%s",
+				*soundnessSeed, reply.Code, reply.Message, plain[at].Code, request, program.text)
 			break
 		}
 		if reply.OK {
@@ -94,9 +84,35 @@ func (c campaign) audit(program draft) (verdicts, bool) {
 		} else if place := failedSite.FindStringSubmatch(reply.Message); place != nil {
 			line, _ := strconv.Atoi(place[1]) // It is digits.
 			seen.fired[siteGroup{line, place[2]}] = true
+			c.counts["fired "+place[2]]++
 		}
 	}
 	return seen, true
+}
+
+// ask makes the program's calls on the VM. It gives false if the program is refused.
+func (c campaign) ask(file string, program draft, isAudited bool) ([]runner.Reply, bool) {
+	disk, err := source.NewDisk()
+	must(c.T, err)
+	options := stage1.EmitOptions{Target: "vm", Runner: true, CountAll: true, Limits: runner.DefaultLimits()}
+	image, found, err := stage1.Emit(stage1.Input{Disk: disk, Entries: []string{file}, Audit: isAudited}, options)
+	if err != nil {
+		c.Fatalf("%v in\n%s", err, program.text)
+	}
+	for _, d := range found {
+		if d.Code == "FLANG_INTERNAL" {
+			c.Fatalf("%s in\n%s", d.Message, program.text)
+		}
+		if d.Severity == diagnostic.Error {
+			c.counts["refused with "+d.Code]++
+			return nil, false
+		}
+	}
+	replies, err := runner.Ask(vm.Target{}, image, program.requests)
+	if err != nil {
+		c.Fatalf("%v in\n%s", err, program.text)
+	}
+	return replies, true
 }
 
 func (c campaign) provedIn(file string) map[siteGroup]bool {
@@ -196,6 +212,46 @@ func TestGeneratedTotalFunctionsEnd(t *testing.T) {
 		c.audit((&author{Rand: c.Rand}).descending())
 	}
 	c.demand(3, "carrier size-change", "carrier structure", "refused with FLANG_NOT_TOTAL")
+}
+
+func TestGeneratedRangesPassTheAudit(t *testing.T) {
+	c := newCampaign(t)
+	for range 40 * *soundnessScale {
+		c.audit((&author{Rand: c.Rand}).ranging())
+	}
+	c.demand(25, "programs")
+	c.demand(100, "values", "fired range", "proved by type")
+	c.demand(5, "proved range", "fired requires")
+}
+
+func TestGeneratedContractsPassTheAudit(t *testing.T) {
+	c := newCampaign(t)
+	for range 80 * *soundnessScale {
+		c.audit((&author{Rand: c.Rand}).contracting())
+	}
+	c.demand(15, "programs", "refused with FLANG_NOT_TOTAL")
+	c.demand(5, "proved requires", "fired requires", "fired ensures", "fired head")
+}
+
+func TestGeneratedProcessesFailAsListed(t *testing.T) {
+	c := newCampaign(t)
+	for range 20 * *soundnessScale {
+		text := (&author{Rand: c.Rand}).communicating()
+		file := saveProgram(t, text)
+		possible := failureSets(t, file)
+		// A reply does not tell the kind of a spawned process.
+		possible["new"] = slices.Concat(possible["Counter"], possible["Reader"])
+		for _, report := range newStage(t, "vm", vm.Target{}, file).reports(t, overSeeds(8, "all", "journal", "0")...) {
+			for _, failure := range report.Failures {
+				name, code := failure[0], failure[1]
+				if !slices.Contains(possible[name], code) {
+					t.Fatalf("seed %d: «%s» fails with %s, outside %v\n%s", *soundnessSeed, name, code, possible[name], text)
+				}
+				c.counts[name+" failed"]++
+			}
+		}
+	}
+	c.demand(3, "Source failed", "Worker failed", "Servant failed", "Counter failed")
 }
 
 var exampleLine = regexp.MustCompile(`(?m)^  example .*\n(?:    .*\n)*`)
