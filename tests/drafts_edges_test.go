@@ -241,8 +241,12 @@ func (a *author) communicating() string {
 		{"Source", "Amount", "Start"}, {"Worker", "Job", "Work"}, {"Servant", "Errand", "Obey"},
 		{"Counter", "Count", "Idle"}, {"Reader", "Word", "Idle"},
 	} {
+		mailbox := ""
+		if p[0] != "Source" && a.IntN(3) == 0 {
+			mailbox = " with mailbox 1"
+		}
 		text += fmt.Sprintf("process «%s»\n  state «Count»\n  starts with «Zero»\n  accepts «%s»%s\n  handles «%s»\n",
-			p[0], p[1], a.one("", "", " with mailbox 1"), p[2])
+			p[0], p[1], mailbox, p[2])
 		supervision += fmt.Sprintf("  process «%s» strategy «restart»\n", p[0])
 	}
 	return text + supervision + "run «all»\n  seed 1\n  given «Source» accepts 1\n" +

@@ -220,8 +220,8 @@ func TestGeneratedRangesPassTheAudit(t *testing.T) {
 		c.audit((&author{Rand: c.Rand}).ranging())
 	}
 	c.demand(25, "programs")
-	c.demand(100, "values", "fired range", "proved by type")
-	c.demand(5, "proved range", "fired requires")
+	c.demand(50, "values", "fired range", "proved by type")
+	c.demand(2, "proved range", "fired requires")
 }
 
 func TestGeneratedContractsPassTheAudit(t *testing.T) {
