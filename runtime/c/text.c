@@ -6,7 +6,7 @@
 #include "number.h"
 
 /* Two bytes for each character of one or two, so that those need no store. */
-#define SHORT(c) (c) < 0x80 ? (c) : 0xc0 | (c) >> 6, 0x80 | ((c)&0x3f)
+#define SHORT(c) (c) < 0x80 ? (c)&0x7f : 0xc0 | (c) >> 6, 0x80 | ((c)&0x3f)
 #define SHORT4(c) SHORT(c), SHORT(c + 1), SHORT(c + 2), SHORT(c + 3)
 #define SHORT16(c) SHORT4(c), SHORT4(c + 4), SHORT4(c + 8), SHORT4(c + 12)
 #define SHORT64(c) SHORT16(c), SHORT16(c + 16), SHORT16(c + 32), SHORT16(c + 48)
