@@ -24,14 +24,28 @@ func cUser(t *testing.T, settings ...string) string {
 	tool(t, folder, "make", settings...)
 	user := filepath.Join(folder, "user")
 	tool(t, ".", "cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-I", folder, "-o", user,
-		"tests/testdata/c-user/user.c", filepath.Join(folder, "libshop.a"), "-lm")
+		"tests/testdata/c-user/user.c", filepath.Join(folder, "libshop.a"), "-lm", "-pthread")
 	return user
+}
+
+var cCompilers = []string{"gcc", "clang"}
+
+func onCCompilers(t *testing.T, test func(t *testing.T, setting string)) {
+	for _, compiler := range cCompilers {
+		t.Run(compiler, func(t *testing.T) {
+			needsForC(t, "make", compiler)
+			test(t, "CC="+compiler)
+		})
+	}
 }
 
 func TestCFreesMemoryAsItGoes(t *testing.T) {
 	t.Parallel()
-	needsForC(t, "make")
-	user := cUser(t)
+	onCCompilers(t, freesMemoryAsItGoes)
+}
+
+func freesMemoryAsItGoes(t *testing.T, compiler string) {
+	user := cUser(t, compiler)
 	// A chain of a million links is freed on a small stack, and the loops fit in 4 MiB of data.
 	tool(t, ".", "sh", "-c", `ulimit -s 1024 && "$0" api 1000000`, user)
 	tool(t, ".", "sh", "-c", `ulimit -d 4096 && "$0" loops 1000000`, user)
@@ -46,6 +60,42 @@ func TestCFreesMemoryAsItGoes(t *testing.T) {
 			t.Fatalf("%v\n%s", err, replies)
 		}
 	})
+}
+
+// nestedCode nests in each way further than the 256 brackets that clang allows.
+func nestedCode() string {
+	around := func(before, after string) string {
+		return strings.Repeat(before, 300) + "x" + strings.Repeat(after, 300)
+	}
+	text := "type «Sign»\n  variant «Low»\n  variant «Even»\n  variant «High»\n  variant «Other»\n"
+	for name, body := range map[string]string{
+		"Sum":      "x" + strings.Repeat(" plus x", 2000),
+		"Right":    around("x minus (", ")"),
+		"Items":    around("item (", ") in xs"),
+		"Then":     around("if x is less than y then (", ") else y"),
+		"Else":     "1 plus (" + numbered(400, "if x equals # then y else ", "") + "x)",
+		"All":      "if " + numbered(600, "x is not equal to #", " and also ") + " then 1 else 0",
+		"Any":      "if " + strings.Repeat("x equals y or (", 300) + "x equals 1" + strings.Repeat(")", 300) + " then 1 else 0",
+		"Folds":    around("(fold xs starting with y as y and x → ", ")"),
+		"Switches": numbered(200, "let s# equals item # in signs\n  if s# is variant «Low» then 1 else if s# is variant «Even» then 2 else if s# is variant «High» then # else\n  ", "") + "x",
+	} {
+		text += "total function «" + name + "» accepts x: number, y: number, xs: list number, signs: list «Sign» returns number\n  " + body + "\n"
+	}
+	return text
+}
+
+// The runtime is the same in each project, so only the program's own file is compiled.
+func TestCBuildsWithEachCompiler(t *testing.T) {
+	t.Parallel()
+	for _, file := range append(programs(t, conformance+"values", "corpus/processes/till.flang"), saveProgram(t, nestedCode())) {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			folder := t.TempDir()
+			flang(t, 0, "emit", file, "--target", "c", "--out", folder, "--package", "own")
+			onCCompilers(t, func(t *testing.T, compiler string) {
+				tool(t, folder, "make", "-B", compiler, "CFLAGS=-fsyntax-only", "own.o")
+			})
+		})
+	}
 }
 
 var valgrind = []string{"-q", "--error-exitcode=9", "--leak-check=full", "--show-leak-kinds=all", "--errors-for-leak-kinds=all"}

@@ -2,14 +2,9 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"go/token"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
-
-	"golang.org/x/mod/module"
 
 	"flang/internal/journal"
 	"flang/internal/toolchain"
@@ -80,28 +75,14 @@ type emitCommand struct {
 	codeFlags
 }
 
-// plainName suits every target: each back end spells it in its own way.
-var plainName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
-
 func (c *emitCommand) Validate() error {
-	switch isGo := c.Target == "go"; {
+	switch {
 	case c.Out == "" && c.File == "" && !c.JSON:
 		return errors.New("give --out DIR or --file NAME")
 	case c.File != "" && c.JSON:
 		return errors.New("--file and --json can't be used together")
-	case isGo && c.Package != "" && !isLibraryName(c.Package):
-		return fmt.Errorf("%q cannot name a Go library", c.Package)
-	case !isGo && c.Package != "" && !plainName.MatchString(c.Package):
-		return fmt.Errorf("%q cannot name a package; use ASCII letters, digits and _", c.Package)
-	case !isGo && c.Module+c.Runtime != "":
-		return errors.New("--module and --runtime are for --target go")
 	}
-	for _, importPath := range []string{c.Module, c.Runtime} {
-		if err := module.CheckImportPath(importPath); importPath != "" && err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.checkNames()
 }
 
 func (c *emitCommand) Run(h *host) error {
@@ -155,8 +136,4 @@ func describeProject(target string, files []string, project stage1.Project) any 
 			"проверка": "flang test --target " + target,
 		},
 	}
-}
-
-func isLibraryName(name string) bool {
-	return token.IsIdentifier(name) && name != "_" && name != "main" && name != "init"
 }
