@@ -38,7 +38,7 @@ func TestCSharpStopsBeforeTheEndOfItsStack(t *testing.T) {
 		"  p1 plus («Sink» of "+numbered(700, "(p# plus 1)", " and ")+")\n")
 	request := decode[runner.Request](t, `{"fn":"Sink","args":[`+numbered(700, `{"n":"#"}`, ",")+`]}`)
 	request.Limits = runner.DefaultLimits()
-	request.Limits.Depth = 250_000
+	request.Limits.Depth = 1_000_000
 	for _, reply := range ask(t, "csharp", toolchain.CSharp, file, []runner.Request{request, request}) {
 		if reply.Code != "FLANG_RECURSION_LIMIT" || reply.Message != "calls nest deeper than the stack allows" {
 			t.Errorf("%s: %s", reply.Code, reply.Message)

@@ -122,7 +122,7 @@ func TestDepthLimitComesBeforeTheStackEnds(t *testing.T) {
 		{"Deep fold", []string{taggedNumber("249999"), taggedText("я")}, "250000"},
 		{"Deep fold", []string{taggedNumber("-1"), taggedText("я")}, tooDeep},
 		{"Deep values", []string{taggedNumber("250000")}, "true"},
-	}, runner.Limits{Steps: 1_000_000, Depth: 300_000})
+	}, runner.Limits{Steps: 1_000_000, Depth: 250_000})
 }
 
 // expectEverywhere holds the VM to the cases and every target to the VM, whose replies it gives.

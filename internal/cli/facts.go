@@ -10,11 +10,12 @@ import (
 )
 
 type factsCommand struct {
-	Entry  string `arg:"" name:"file" help:"The program's entry file."`
-	Claims string `required:"" placeholder:"JSON" help:"An array of strings, each a comparison."`
-	Facts  string `placeholder:"FILE" help:"A JSON object with a member for each fact, or - for standard input."`
-	Steps  limit  `default:"10000" placeholder:"N" help:"Steps allowed to one call (default: ${default})."`
-	Pretty bool   `help:"Indent the JSON."`
+	Entry    string `arg:"" name:"file" help:"The program's entry file."`
+	Claims   string `required:"" placeholder:"JSON" help:"An array of strings, each a comparison."`
+	Facts    string `placeholder:"FILE" help:"A JSON object with a member for each fact, or - for standard input."`
+	Steps    limit  `default:"${steps}" aliases:"max-steps" placeholder:"N" help:"Steps allowed to one call (default: ${default})."`
+	MaxDepth limit  `default:"${depth}" placeholder:"N" help:"Nested calls allowed (default: ${default})."`
+	Pretty   bool   `help:"Indent the JSON."`
 	sourceFlags
 }
 
@@ -23,8 +24,7 @@ func (c *factsCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
-	facts := stage1.Facts{VM: target("vm"), Limits: runner.DefaultLimits()}
-	facts.Limits.Steps = int64(c.Steps)
+	facts := stage1.Facts{VM: target("vm"), Limits: runner.Limits{Steps: int64(c.Steps), Depth: int64(c.MaxDepth)}}
 	if json.Unmarshal([]byte(c.Claims), &facts.Claims) != nil || facts.Claims == nil {
 		return usage(`the claims must be a JSON array of strings, such as ["n is at most 3"]`)
 	}

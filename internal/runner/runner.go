@@ -50,7 +50,7 @@ type Limits struct {
 }
 
 // DefaultLimits are those of a request that gives none.
-func DefaultLimits() Limits { return Limits{Steps: 1_000_000, Depth: 10_000} }
+func DefaultLimits() Limits { return Limits{Steps: 1_000_000, Depth: 200_000} }
 
 // Request calls a function on tagged arguments, or tries the example with the given number.
 type Request struct {

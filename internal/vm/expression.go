@@ -94,7 +94,7 @@ func (c scope) call(callee *function, nodes []node) code[value] {
 			own[0] = first(f)
 			own[1] = second(f)
 			if len(own) <= callee.need {
-				own = own.grown(callee.need, 2)
+				return callee.inNextSegment(own, 2)
 			}
 			return callee.body(own)
 		}
@@ -105,7 +105,7 @@ func (c scope) call(callee *function, nodes []node) code[value] {
 			own[i] = argument(f)
 		}
 		if len(own) <= callee.need {
-			own = own.grown(callee.need, len(arguments))
+			return callee.inNextSegment(own, len(arguments))
 		}
 		return callee.body(own)
 	}

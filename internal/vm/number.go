@@ -10,14 +10,14 @@ import (
 func (c scope) quick(routine, kind string, operands []node) compiled {
 	switch {
 	case routine == "Deeper" && operands[0].isAtom():
-		slot := c.slots[operands[0].atom]
+		slot, name := c.slots[operands[0].atom], operands[1].items[1].text()
 		return code[value](func(f frame) (v value) {
-			*(*int)(unsafe.Pointer(&v.bits)) = rt.Deeper(*(*int)(unsafe.Pointer(&f[slot].bits)))
+			*(*int)(unsafe.Pointer(&v.bits)) = rt.Deeper(*(*int)(unsafe.Pointer(&f[slot].bits)), name)
 			return v
 		})
 	case routine == "Step" && operands[0].isAtom():
-		slot := c.slots[operands[0].atom]
-		return effect(func(f frame) { rt.Step((*rt.Meter)(f[slot].pointer)) })
+		slot, name := c.slots[operands[0].atom], operands[1].items[1].text()
+		return effect(func(f frame) { rt.Step((*rt.Meter)(f[slot].pointer), name) })
 	case routine == "Not":
 		operand := c.test(operands[0])
 		return code[bool](func(f frame) bool { return !operand(f) })

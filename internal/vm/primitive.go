@@ -36,7 +36,7 @@ var routines = map[string]builder{
 	"Need":          guard4(rt.Need),
 	"NeedFall":      guard4(rt.NeedFall),
 	"NeedCountdown": guard4(rt.NeedCountdown),
-	"Deeper":        of1(rt.Deeper),
+	"Deeper":        of2(rt.Deeper),
 	"FreshMeter":    of1(rt.FreshMeter),
 	"TurnMeter":     of1(rt.TurnMeter),
 	"IsSpent":       of1(rt.IsSpent),

@@ -109,6 +109,7 @@ func kept(compute code[value]) code[value] {
 
 // entry calls a function that takes a list of wires, the limits, or both.
 func (fn *function) entry(arguments rt.List[*rt.Wire], meter *rt.Meter) *rt.Wire {
+	defer rt.NameDepthLimit(meter)
 	f := newStack(fn.need)
 	for i, kind := range fn.kinds {
 		switch kind {

@@ -8,6 +8,9 @@
 
 FL_PER_THREAD bool fl_failed;
 FL_PER_THREAD uintptr_t fl_stack_floor;
+FL_PER_THREAD bool fl_stack_ran_out;
+/* For the message: a call knows only the depth that is left. */
+static FL_PER_THREAD int depth_limit;
 static FL_PER_THREAD fl_label failed_code;
 static FL_PER_THREAD fl_buffer failed_message;
 
@@ -43,9 +46,23 @@ void fl_fail(fl_label code, fl_label site, const char *format, ...) {
   failed_message = message;
 }
 
-void fl_fail_depth(int depth) {
-  fl_fail("FLANG_RECURSION_LIMIT", "", "calls nest deeper than the %s",
-          depth <= 1 ? "limit" : "stack allows");
+void fl_fail_depth(int depth, fl_label function) {
+  if (depth > 1) {
+    fl_stack_ran_out = true;
+    fl_fail("FLANG_RECURSION_LIMIT", "", "calls nest deeper than the stack allows");
+  } else if (!*function) {
+    fl_fail("FLANG_RECURSION_LIMIT", "", "a value nests deeper than %n", (double)FL_MAX_DEPTH);
+  } else {
+    fl_fail("FLANG_RECURSION_LIMIT", "",
+            "calls nest deeper than the limit of %n, in «%s»; --max-depth sets it, up to %n",
+            (double)depth_limit, function, (double)FL_MAX_DEPTH);
+  }
+}
+
+void fl_fail_steps(fl_meter meter, fl_label function) {
+  fl_fail("FLANG_RECURSION_LIMIT", "",
+          "the evaluation takes more steps than the limit of %n, in «%s»; --max-steps sets it",
+          (double)meter->steps, function);
 }
 
 bool fl_take_failure(fl_label *code, fl_buffer *message) {
@@ -73,16 +90,17 @@ void fl_expect(bool holds, const char *fault) {
   abort();
 }
 
-fl_meter fl_begin(fl_meter meter, fl_limits defaults, const fl_limits *wanted) {
+fl_meter fl_begin(fl_meter meter, fl_limits defaults, const fl_limits *wanted, size_t stack) {
   fl_limits limits = wanted ? *wanted : defaults;
   int64_t steps = limits.steps ? limits.steps : defaults.steps;
   int64_t depth = limits.depth ? limits.depth : defaults.depth;
-  size_t stack = limits.stack ? limits.stack : 6 << 20;
   uintptr_t here = (uintptr_t)&limits;
   fl_stack_floor = here > stack ? here - stack : 0;
+  fl_stack_ran_out = false;
   steps = steps < 0 ? 0 : steps;
   depth = depth < 0 ? 0 : depth > FL_MAX_DEPTH ? FL_MAX_DEPTH : depth;
-  *meter = (struct fl_meter){steps, steps, (int)depth};
+  depth_limit = (int)depth;
+  *meter = (struct fl_meter){steps, steps, depth_limit};
   return meter;
 }
 

@@ -29,13 +29,16 @@ typedef struct fl_meter {
   int depth;
 } * fl_meter;
 
-enum { FL_MAX_DEPTH = 250000 };
+enum { FL_MAX_DEPTH = 1000000 };
 
 /* The stack, which grows down, is too deep below this address. */
 extern FL_PER_THREAD uintptr_t fl_stack_floor;
 
-/* These stand around a call from outside. */
-fl_meter fl_begin(fl_meter meter, fl_limits defaults, const fl_limits *wanted);
+/* Whether the last call from outside has met that floor. */
+extern FL_PER_THREAD bool fl_stack_ran_out;
+
+/* These stand around a call from outside, which may use `stack` more bytes of this thread's. */
+fl_meter fl_begin(fl_meter meter, fl_limits defaults, const fl_limits *wanted, size_t stack);
 fl_failure *fl_end(void);
 
 FL_INLINE bool fl_need(bool holds, fl_label code, fl_label message, fl_label site) {
@@ -52,17 +55,20 @@ FL_INLINE bool fl_stack_is_full(void) {
 #endif
 }
 
-FL_COLD void fl_fail_depth(int depth);
+/* A walk over a value has no function's name. */
+FL_COLD void fl_fail_depth(int depth, fl_label function);
+FL_COLD void fl_fail_steps(fl_meter meter, fl_label function);
 
-FL_INLINE bool fl_deeper(int depth) {
+FL_INLINE bool fl_deeper(int depth, fl_label function) {
   if (!FL_RARELY(depth <= 1 || fl_stack_is_full())) return false;
-  fl_fail_depth(depth);
+  fl_fail_depth(depth, function);
   return true;
 }
 
-FL_INLINE bool fl_step(fl_meter meter) {
-  return fl_need(--meter->left >= 0, "FLANG_RECURSION_LIMIT",
-                 "the evaluation takes more steps than the limit", "");
+FL_INLINE bool fl_step(fl_meter meter, fl_label function) {
+  if (!FL_RARELY(--meter->left < 0)) return false;
+  fl_fail_steps(meter, function);
+  return true;
 }
 
 FL_INLINE fl_meter fl_fresh_meter(fl_meter old, fl_meter fresh) {

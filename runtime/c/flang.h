@@ -31,7 +31,8 @@ typedef struct fl_wire *fl_value;
 typedef struct {
   int64_t steps;
   int64_t depth;
-  /* The bytes of stack that the call may use; 6 MiB by default. */
+  /* If set, the call stays on its caller's stack and may use so many bytes of it. By default, one
+     that needs over 256 KiB starts again on a thread with a large stack, while the caller waits. */
   size_t stack;
 } fl_limits;
 

@@ -72,7 +72,7 @@ static inline fl_object *abandon(const void *value, const fl_layout *layout, fl_
   for (size_t i = 0; i < layout->count; i++) {
     fl_object *part = pointer_at(value, layout->offsets[i]);
     if (fl_is_object(part) && --part->references == 0) {
-      memcpy(part, &dead, sizeof dead);
+      memcpy((void *)part, &dead, sizeof dead);
       dead = part;
     }
   }
@@ -147,11 +147,23 @@ void fl_keep(fl_kept *kept, const void *value, const fl_layout *layout) {
   constants = kept;
 }
 
-void fl_release_thread(void) {
+void fl_release_constants(void) {
   for (; constants; constants = constants->next) {
     fl_drop_all(constants->value, 1, constants->layout);
     constants->layout = NULL;
   }
+}
+
+void fl_swap_heap(fl_heap *other) {
+  fl_heap own = {chunks, {0}};
+  memcpy(own.pools, fl_pools, sizeof fl_pools);
+  chunks = other->chunks;
+  memcpy(fl_pools, other->pools, sizeof fl_pools);
+  *other = own;
+}
+
+void fl_release_thread(void) {
+  fl_release_constants();
   while (chunks) {
     void **chunk = chunks;
     chunks = *chunk;

@@ -49,6 +49,16 @@ FL_INLINE bool fl_same_pointer(const void *a, const void *b) { return a == b; }
 
 enum { FL_GRAIN = 8, FL_LARGEST_POOLED = 512 };
 
+/* A thread's pooled memory, which it can lend to another while it waits. */
+typedef struct {
+  void **chunks;
+  void *pools[FL_LARGEST_POOLED / FL_GRAIN + 1];
+} fl_heap;
+
+/* Exchanges this thread's heap for another. */
+void fl_swap_heap(fl_heap *other);
+void fl_release_constants(void);
+
 /* For each size in grains, a chain of free blocks. */
 extern FL_PER_THREAD void *fl_pools[FL_LARGEST_POOLED / FL_GRAIN + 1];
 

@@ -1,8 +1,7 @@
-/* The runner protocol. Only this file needs more than C99: a POSIX thread, for its large stack. */
+/* The runner protocol. It needs POSIX, for getline and a large stack. */
 #define _POSIX_C_SOURCE 200809L
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -61,9 +60,7 @@ static const fl_entry *entry_for(const fl_program *program, fl_value name, fl_va
 /* Takes the arguments, and calls the entry unless the request has failed already. */
 static fl_value invoke(const server *s, const fl_entry *entry, fl_list arguments,
                        fl_limits limits) {
-  /* The rest of the stack is for what runs between two tests of it. */
-  limits.stack = s->stack - s->stack / 8;
-  fl_meter meter = fl_begin(&(struct fl_meter){0}, *s->program->limits, &limits);
+  fl_meter meter = fl_begin(&(struct fl_meter){0}, *s->program->limits, &limits, s->stack);
   fl_value result = fl_failed ? NULL : entry->call(arguments, meter);
   fl_drop(arguments.array);
   return result;
@@ -141,8 +138,9 @@ static void answer(const server *s, const char *line, size_t size) {
   free(reply.bytes);
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument, size_t stack) {
   server *s = argument;
+  s->stack = stack;
   char *line = NULL;
   size_t capacity = 0;
   for (ssize_t size; fflush(stdout) == 0 && (size = getline(&line, &capacity, stdin)) > 0;) {
@@ -154,20 +152,10 @@ static void *serve(void *argument) {
   if (s->status) perror("flang");
   free(line);
   fl_release_thread();
-  return NULL;
 }
 
 int fl_serve(const fl_program *program) {
-  /* Stack that is never touched costs nothing. */
-  for (server s = {program, (size_t)1 << 30, 0}; s.stack >= 1 << 23; s.stack /= 2) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    if (pthread_attr_init(&attributes) != 0) break;
-    bool started = pthread_attr_setstacksize(&attributes, s.stack) == 0 &&
-                   pthread_create(&thread, &attributes, serve, &s) == 0;
-    pthread_attr_destroy(&attributes);
-    if (started) return pthread_join(thread, NULL) != 0 || s.status;
-  }
-  fl_out_of_memory();
-  return 1;
+  server s = {program, 0, 0};
+  if (!fl_on_large_stack(serve, &s)) fl_out_of_memory();
+  return s.status;
 }

@@ -8,6 +8,7 @@
 
 #include "list.h"
 #include "number.h"
+#include "stack.h"
 #include "text.h"
 #include "wire.h"
 #include "word.h"

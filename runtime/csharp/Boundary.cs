@@ -23,7 +23,7 @@ public static class Boundary
         {
             try
             {
-                outcome.SetResult(evaluation(new(limits.Steps, limits.Depth)));
+                outcome.SetResult(evaluation(Meter.First(limits.Steps, limits.Depth)));
             }
             catch (Exception cause)
             {

@@ -8,7 +8,8 @@ using System.Threading;
 internal static class CallStack
 {
     // In bytes, of which only those in use take memory.
-    private const int Size = 1 << 30;
+    private static readonly int Size =
+        (int)Math.Clamp(GC.GetGCMemoryInfo().TotalAvailableMemoryBytes / 4, 1 << 30, 2047 << 20);
     // Room for the calls between two measurements, and for a failure.
     private const int Spare = 1 << 26;
 
@@ -21,7 +22,7 @@ internal static class CallStack
     {
         void Begin()
         {
-            floor = Top() - (Size - Spare);
+            floor = Top() - (nuint)(Size - Spare);
             work();
         }
         new Thread(Begin, Size) { IsBackground = isBackground, Name = "flang" }.UnsafeStart();

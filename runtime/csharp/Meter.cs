@@ -9,13 +9,17 @@ public readonly record struct Limits(long Steps, int Depth);
 public sealed class Meter
 {
     // The most depth that a caller may ask for.
-    internal const int MaxDepth = 250_000;
+    internal const int MaxDepth = 1_000_000;
+
+    // The limit of this thread's evaluation, for its message: a call knows only the depth that is left.
+    [ThreadStatic]
+    private static int depthLimit;
 
     private readonly long steps;
     private readonly int depth;
     private long left;
 
-    internal Meter(long steps, long depth)
+    private Meter(long steps, long depth)
     {
         this.steps = left = steps;
         this.depth = (int)Math.Clamp(depth, 0, MaxDepth);
@@ -26,13 +30,13 @@ public sealed class Meter
         new(1_000_000, 10_000) { left = (long)Math.Min(steps, Numbers.LargestExact) };
 
     /// <summary>The depth that is left to a nested call. Two levels in 64 measure the stack.</summary>
-    public static int Deeper(int depth) => (depth & 63) > 1 ? depth - 1 : Measure(depth);
+    public static int Deeper(int depth, string function) => (depth & 63) > 1 ? depth - 1 : Measure(depth, function);
 
-    public void Step()
+    public void Step(string function)
     {
         if (--left < 0)
         {
-            throw FlangException.Exceeded("the evaluation takes more steps than the limit");
+            throw TooLong(function);
         }
     }
 
@@ -42,9 +46,25 @@ public sealed class Meter
 
     public bool IsSpent() => left < 0;
 
-    private static int Measure(int depth)
+    // The meter of a call from outside, which this thread will make.
+    internal static Meter First(long steps, long depth)
+    {
+        var meter = new Meter(steps, depth);
+        depthLimit = meter.depth;
+        return meter;
+    }
+
+    // A walk over a value has no name.
+    private static FlangException TooDeep(string function) => FlangException.Exceeded(function == ""
+        ? $"a value nests deeper than {MaxDepth}"
+        : $"calls nest deeper than the limit of {depthLimit}, in «{function}»; --max-depth sets it, up to {MaxDepth}");
+
+    private static int Measure(int depth, string function)
     {
         CallStack.NeedRoom();
-        return depth > 1 ? depth - 1 : throw FlangException.Exceeded("calls nest deeper than the limit");
+        return depth > 1 ? depth - 1 : throw TooDeep(function);
     }
+
+    private FlangException TooLong(string function) => FlangException.Exceeded(
+        $"the evaluation takes more steps than the limit of {steps}, in «{function}»; --max-steps sets it");
 }

@@ -64,7 +64,7 @@ public abstract class Runner(long steps, long depth)
     {
         var name = Part(request, "fn", JsonValueKind.String)?.GetString();
         var example = Part(request, "example", JsonValueKind.Number)?.GetRawText();
-        var meter = new Meter(Limit(request, "steps", steps), Limit(request, "depth", depth));
+        var meter = Meter.First(Limit(request, "steps", steps), Limit(request, "depth", depth));
         var arguments = Part(request, "args", JsonValueKind.Array) is JsonElement given
             ? Tagged.ReadAll(given)
             : Seq<Wire>.Empty();
@@ -94,7 +94,8 @@ public abstract class Runner(long steps, long depth)
             var setting = Wire.NewWireRecord().WireWith("key", Wire.Of(key)).WireWith("value", Wire.Of(value));
             settings = settings.Add(setting);
         }
-        return Call("service run", Seq<Wire>.Of([Wire.Of(settings)]), new(long.MaxValue, Meter.MaxDepth))?.Spelling
+        var meter = Meter.First(long.MaxValue, Meter.MaxDepth);
+        return Call("service run", Seq<Wire>.Of([Wire.Of(settings)]), meter)?.Spelling
             ?? throw new FlangException("FLANG_PROCESS", "the program has no processes");
     }
 }

@@ -7,10 +7,16 @@ defmodule Flang.Evaluation do
   # The steps that are left, and the limits of steps and of depth.
   @type meter :: {:atomics.atomics_ref(), integer(), integer()}
 
-  @max_depth 250_000
+  @max_depth 1_000_000
 
+  # The meter of a call from outside. A call knows only the depth that is left, so the process keeps
+  # the limit for its message.
   @spec meter(integer(), integer()) :: meter()
-  def meter(steps, depth), do: {counter(steps), steps, min(depth, @max_depth)}
+  def meter(steps, depth) do
+    limit = depth |> min(@max_depth) |> max(0)
+    Process.put(__MODULE__, limit)
+    {counter(steps), steps, limit}
+  end
 
   @spec fresh_meter(meter()) :: meter()
   def fresh_meter({_left, steps, depth}), do: {counter(steps), steps, depth}
@@ -33,16 +39,26 @@ defmodule Flang.Evaluation do
   @spec is_spent(meter()) :: boolean()
   def is_spent({left, _steps, _depth}), do: :atomics.get(left, 1) < 0
 
-  @spec step(meter()) :: nil
-  def step({left, _steps, _depth}) do
+  @spec step(meter(), String.t()) :: nil
+  def step({left, steps, _depth}, function) do
     if :atomics.sub_get(left, 1, 1) < 0 do
-      Failure.fail("FLANG_RECURSION_LIMIT", "", "the evaluation takes more steps than the limit")
+      fault = "the evaluation takes more steps than the limit of #{steps}, in «#{function}»"
+      exceed("#{fault}; --max-steps sets it")
     end
   end
 
-  @spec deeper(integer()) :: integer()
-  def deeper(depth) when depth > 1, do: depth - 1
-  def deeper(_), do: Failure.fail("FLANG_RECURSION_LIMIT", "", "calls nest deeper than the limit")
+  # A walk over a value has no name.
+  @spec deeper(integer(), String.t()) :: integer()
+  def deeper(depth, _function) when depth > 1, do: depth - 1
+  def deeper(_depth, ""), do: exceed("a value nests deeper than #{@max_depth}")
+
+  def deeper(_depth, function) do
+    fault = "calls nest deeper than the limit of #{Process.get(__MODULE__)}, in «#{function}»"
+    exceed("#{fault}; --max-depth sets it, up to #{@max_depth}")
+  end
+
+  @spec exceed(String.t()) :: no_return()
+  defp exceed(message), do: Failure.fail("FLANG_RECURSION_LIMIT", "", message)
 
   @spec same_reference(term(), term()) :: boolean()
   def same_reference(a, b), do: :erts_debug.same(a, b)

@@ -24,9 +24,11 @@ public final class Boundary {
 
     /** The caller's stack may end before the limit of depth, so a worker evaluates while it waits. */
     public static <T> T run(Limits limits, Function<Meter, T> evaluation) {
-        Meter meter = new Meter(given(limits).steps(), limits.depth());
+        given(limits);
         try {
-            return CompletableFuture.supplyAsync(() -> evaluation.apply(meter), WORKERS).join();
+            return CompletableFuture
+                .supplyAsync(() -> evaluation.apply(Meter.first(limits.steps(), limits.depth())), WORKERS)
+                .join();
         } catch (CompletionException cause) {
             // Generics are erased, so a caller's list may hold anything.
             if (cause.getCause() instanceof ClassCastException wrong) {

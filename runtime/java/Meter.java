@@ -3,18 +3,27 @@ package flang.runtime;
 /** Counts the steps of one evaluation. */
 public final class Meter {
     /** The most depth that a caller may ask for. */
-    static final int MAX_DEPTH = 250_000;
+    static final int MAX_DEPTH = 1_000_000;
     /** The bytes of an evaluation's stack, of which only the part in use takes memory. */
-    static final long STACK = 1L << 30;
+    static final long STACK = Math.max(1L << 30, Math.min(Runtime.getRuntime().maxMemory(), 8L << 30));
+    /** The limit of this thread's evaluation, for its message: a call knows only the depth that is left. */
+    private static final ThreadLocal<Integer> DEPTH_LIMIT = new ThreadLocal<>();
 
     private final long steps;
     private final int depth;
     private long left;
 
-    Meter(long steps, long depth) {
+    private Meter(long steps, long depth) {
         this.steps = steps;
         this.depth = (int) Math.max(0, Math.min(depth, MAX_DEPTH));
         left = steps;
+    }
+
+    /** The meter of a call from outside, which this thread will make. */
+    static Meter first(long steps, long depth) {
+        Meter meter = new Meter(steps, depth);
+        DEPTH_LIMIT.set(meter.depth);
+        return meter;
     }
 
     /** Allows one turn of a process exactly so many steps. */
@@ -24,17 +33,17 @@ public final class Meter {
         return meter;
     }
 
-    /** The depth that is left to a nested call. */
-    public static int deeper(int depth) {
+    /** The depth that is left to a call that the function makes. A walk over a value has no name. */
+    public static int deeper(int depth, String function) {
         if (depth <= 1) {
-            throw exceeded("calls nest deeper than the limit");
+            throw tooDeep(function);
         }
         return depth - 1;
     }
 
-    public void step() {
+    public void step(String function) {
         if (--left < 0) {
-            throw exceeded("the evaluation takes more steps than the limit");
+            throw tooLong(function);
         }
     }
 
@@ -48,6 +57,19 @@ public final class Meter {
 
     public boolean isSpent() {
         return left < 0;
+    }
+
+    private static FlangException tooDeep(String function) {
+        if (function.isEmpty()) {
+            return exceeded("a value nests deeper than " + MAX_DEPTH);
+        }
+        return exceeded("calls nest deeper than the limit of " + DEPTH_LIMIT.get() + ", in «" + function
+            + "»; --max-depth sets it, up to " + MAX_DEPTH);
+    }
+
+    private FlangException tooLong(String function) {
+        return exceeded("the evaluation takes more steps than the limit of " + steps + ", in «" + function
+            + "»; --max-steps sets it");
     }
 
     static FlangException exceeded(String message) {

@@ -65,7 +65,7 @@ public abstract class Runner {
         String name = part(request, "fn", String.class);
         Double example = part(request, "example", Double.class);
         List<?> given = part(request, "args", List.class);
-        Meter meter = new Meter(limit(request, "steps", steps), limit(request, "depth", depth));
+        Meter meter = Meter.first(limit(request, "steps", steps), limit(request, "depth", depth));
         Seq<Wire> arguments = given == null ? Seq.empty() : Tagged.readAll(given);
         Wire value = example == null ? null : call("example " + Numbers.format(example), arguments, meter);
         if (value == null) {
@@ -87,7 +87,7 @@ public abstract class Runner {
             settings = settings.add(Wire.newWireRecord().wireWith("key", key).wireWith("value", Wire.of(value)));
         }
         Seq<Wire> arguments = Seq.of(new Object[] {Wire.of(settings)});
-        Wire reply = call("service run", arguments, new Meter(Long.MAX_VALUE, Meter.MAX_DEPTH));
+        Wire reply = call("service run", arguments, Meter.first(Long.MAX_VALUE, Meter.MAX_DEPTH));
         Values.need(reply != null, "FLANG_PROCESS", "the program has no processes", "");
         return reply.text;
     }

@@ -1,11 +1,11 @@
 // Checks and converts the values of the typed API, as descriptions of their types direct.
 import { asFailure, fail } from "./failure.js";
-import { MAX_DEPTH, Meter, kept, unwind } from "./limits.js";
+import { MAX_DEPTH, firstMeter, kept, unwind } from "./limits.js";
 import { items, listOf } from "./list.js";
 import { text } from "./text.js";
 import { Wire, booleanToWire, newWireRecord, nullToWire, numberToWire, textToWire, wireWith } from "./wire.js";
 import { Word } from "./word.js";
-/** @import { Limits, Walk } from "./limits.js" */
+/** @import { Limits, Meter, Walk } from "./limits.js" */
 
 /** @typedef {"number" | "string" | "boolean" | "null" | Word} Scalar */
 /** @typedef {Scalar | "any" | ListType | DataType} Type */
@@ -191,7 +191,7 @@ export function enter(entry, given, result, defaults, limits) {
     const { steps = defaults.steps, depth = defaults.depth } = limits ?? {};
     if (!(steps >= 0 && depth >= 0)) fail("FLANG_TYPE", "a limit is a number that is not negative");
     const parts = given.map(([place, type, value]) => unwind(inward(type, value, place, 0)));
-    const meter = new Meter({ steps: Number(steps), depth: Number(depth) });
+    const meter = firstMeter({ steps: Number(steps), depth: Number(depth) });
     return unwind(outward(result, entry(parts, meter), 0));
   } catch (cause) {
     throw asFailure(cause);

@@ -4,7 +4,10 @@ import { fail } from "./failure.js";
 /** @typedef {{steps: number, depth: number}} Limits */
 /** @typedef {Generator<unknown, any, any>} Walk A call that yields each call it makes, for the result. */
 
-export const MAX_DEPTH = 250_000;
+export const MAX_DEPTH = 1_000_000;
+
+// The limit of the evaluation in progress, for its message: a call knows only the depth that is left.
+let depthLimit = MAX_DEPTH;
 
 export class Meter {
   /** @param {Limits} limits */
@@ -12,6 +15,12 @@ export class Meter {
     this.limits = limits;
     this.left = left;
   }
+}
+
+/** The meter of a call from outside. @param {Limits} limits */
+export function firstMeter(limits) {
+  depthLimit = Math.max(0, Math.min(limits.depth, MAX_DEPTH));
+  return new Meter(limits);
 }
 
 /** @param {Meter} meter */
@@ -34,15 +43,28 @@ export function fullDepth(meter) {
   return Math.min(meter.limits.depth, MAX_DEPTH);
 }
 
-/** @param {number} depth */
-export function deeper(depth) {
-  if (depth <= 1) fail("FLANG_RECURSION_LIMIT", "calls nest deeper than the limit");
+/** @param {number} depth @param {string} name The calling function. A walk over a value has no name. */
+export function deeper(depth, name) {
+  if (depth <= 1) failDepth(name);
   return depth - 1;
 }
 
-/** @param {Meter} meter */
-export function step(meter) {
-  if (--meter.left < 0) fail("FLANG_RECURSION_LIMIT", "the evaluation takes more steps than the limit");
+/** @param {string} name @returns {never} */
+function failDepth(name) {
+  if (name === "") fail("FLANG_RECURSION_LIMIT", `a value nests deeper than ${MAX_DEPTH}`);
+  const advice = `--max-depth sets it, up to ${MAX_DEPTH}`;
+  fail("FLANG_RECURSION_LIMIT", `calls nest deeper than the limit of ${depthLimit}, in «${name}»; ${advice}`);
+}
+
+/** @param {Meter} meter @param {string} name */
+export function step(meter, name) {
+  if (--meter.left < 0) failSteps(meter.limits.steps, name);
+}
+
+/** @param {number} limit @param {string} name @returns {never} */
+function failSteps(limit, name) {
+  const advice = "--max-steps sets it";
+  fail("FLANG_RECURSION_LIMIT", `the evaluation takes more steps than the limit of ${limit}, in «${name}»; ${advice}`);
 }
 
 /** Runs a recursion with its callers on the heap. @param {Walk} walk @returns {any} */

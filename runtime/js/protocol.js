@@ -1,12 +1,12 @@
 // Answers the requests of the runner protocol.
 import { asFailure, fail } from "./failure.js";
-import { MAX_DEPTH, Meter, unwind } from "./limits.js";
+import { MAX_DEPTH, firstMeter, unwind } from "./limits.js";
 import { EMPTY, listOf } from "./list.js";
 import { NUMERAL } from "./number.js";
 import { jsonString, toTagged } from "./tagged.js";
 import { Wire, booleanToWire, newWireRecord, newWireVariant, nullToWire, numberToWire } from "./wire.js";
 import { textToWire, wireHas, wireWith } from "./wire.js";
-/** @import { Limits, Walk } from "./limits.js" */
+/** @import { Limits, Meter, Walk } from "./limits.js" */
 /** @import { List } from "./list.js" */
 
 /** @typedef {(parts: List, meter: Meter) => Wire} Entry Checks its arguments, and encodes its result. */
@@ -45,7 +45,7 @@ export class Program {
       this.functions.get(fn ?? fail("CLI", 'the request has no "fn"')) ??
       fail("FLANG_UNKNOWN_NAME", `there is no function «${parseString(fn)}»`);
     const parts = args ? listOf(unwind(parseTagged({ l: args })).parts) : EMPTY;
-    return `{"ok":true,"value":${toTagged(entry(parts, new Meter(limits)))}}`;
+    return `{"ok":true,"value":${toTagged(entry(parts, firstMeter(limits)))}}`;
   }
 
   /** The scheduler limits each turn itself, and gives a whole reply. @param {Record<string, unknown>} request */
@@ -57,7 +57,7 @@ export class Program {
       return new Wire("a record", null, fields, ["key", "value"]);
     });
     const service = this.services.get("run") ?? fail("FLANG_PROCESS", "the program has no processes");
-    const meter = new Meter({ steps: Infinity, depth: MAX_DEPTH });
+    const meter = firstMeter({ steps: Infinity, depth: MAX_DEPTH });
     return service(listOf([new Wire("a list", null, settings)]), meter).value;
   }
 }

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any, Final, NamedTuple, NoReturn, TypeAlias
 
 from .failure import Failure, as_failure, fail
-from .limits import MAX_DEPTH, Meter, Walk, unwind
+from .limits import MAX_DEPTH, Meter, Walk, first_meter, unwind
 from .lists import items, list_of
 from .wire import Wire
 from .word import Word
@@ -224,7 +224,7 @@ def enter(
         steps, depth = _limit(limits, "steps", steps), _limit(limits, "depth", depth)
     try:
         parts = [unwind(_inward(wanted, value, place, 0)) for place, wanted, value in given]
-        return unwind(_outward(result, entry(parts, Meter(steps, depth)), 0))
+        return unwind(_outward(result, entry(parts, first_meter(steps, depth)), 0))
     except Failure:
         raise
     except Exception as cause:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from .failure import as_failure, fail
-from .limits import MAX_DEPTH, Meter, Walk, unwind
+from .limits import MAX_DEPTH, Meter, Walk, first_meter, unwind
 from .lists import List, list_of
 from .number import NUMERAL
 from .tagged import json_string, to_tagged
@@ -50,7 +50,7 @@ class Program(NamedTuple):
     def _call(self, request: dict[str, Any]) -> str:
         name, example = _setting(request, "fn", str), _setting(request, "example", int)
         arguments = _setting(request, "args", list) or []
-        meter = Meter(_limit(request, "steps", self.steps), _limit(request, "depth", self.depth))
+        steps, depth = _limit(request, "steps", self.steps), _limit(request, "depth", self.depth)
         if example is not None and 0 <= example < len(self.examples):
             entry = self.examples[example]
         elif name is None:
@@ -60,7 +60,7 @@ class Program(NamedTuple):
         else:
             fail("FLANG_UNKNOWN_NAME", f"there is no function «{_string(name)}»")
         parts = list_of([unwind(_parse_tagged(argument)) for argument in arguments])
-        return f'{{"ok":true,"value":{to_tagged(entry(parts, meter))}}}'
+        return f'{{"ok":true,"value":{to_tagged(entry(parts, first_meter(steps, depth)))}}}'
 
     def _run(self, request: dict[str, Any]) -> str:
         """The scheduler limits each turn itself, and gives a whole reply."""
@@ -73,7 +73,7 @@ class Program(NamedTuple):
             fields = {"key": text_to_wire(_string(key)), "value": text_to_wire(_string(value))}
             settings.append(Wire("a record", None, fields))
         parts = list_of([Wire("a list", None, settings)])
-        return str(self.services["run"](parts, Meter(sys.maxsize, MAX_DEPTH)).value)
+        return str(self.services["run"](parts, first_meter(sys.maxsize, MAX_DEPTH)).value)
 
 
 def _parse_request(line: str) -> dict[str, Any]:

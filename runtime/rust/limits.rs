@@ -12,19 +12,25 @@ use crate::failure::{fail, Failure};
 pub struct Limits {
     /// How many calls ordinary recursive functions may make.
     pub steps: i64,
-    /// How deeply calls may nest, up to 250,000. Tail calls do not nest.
+    /// How deeply calls may nest, up to 1,000,000. Tail calls do not nest.
     pub depth: i64,
 }
 
-pub(crate) const MAX_DEPTH: i64 = 250_000;
+pub(crate) const MAX_DEPTH: i64 = 1_000_000;
 
 /// Counts the steps of one evaluation.
 #[derive(Clone, Default)]
 pub struct Meter(Rc<(Cell<i64>, Limits)>);
 
 impl Meter {
-    pub(crate) fn new(mut limits: Limits) -> Meter {
-        limits.depth = limits.depth.min(MAX_DEPTH);
+    /// The meter of a call from outside.
+    pub(crate) fn first(mut limits: Limits) -> Meter {
+        limits.depth = limits.depth.clamp(0, MAX_DEPTH);
+        DEPTH_LIMIT.set(limits.depth);
+        Meter::new(limits)
+    }
+
+    fn new(limits: Limits) -> Meter {
         Meter(Rc::new((Cell::new(limits.steps), limits)))
     }
 }
@@ -54,21 +60,41 @@ pub fn full_depth(meter: &Meter) -> i64 {
 }
 
 #[cfg_attr(not(prebuilt), inline)]
-pub fn step(meter: &Meter) {
+pub fn step(meter: &Meter, function: &str) {
     meter.0 .0.set(meter.0 .0.get().saturating_sub(1));
     if is_spent(meter) {
-        exceed("the evaluation takes more steps than the limit")
+        exceed_steps(meter.0 .1.steps, function)
     }
 }
 
-/// The depth that is left to a nested call.
+/// The depth that is left to a call that the function makes. A walk over a value has no name.
 #[cfg_attr(not(prebuilt), inline)]
-pub fn deeper(depth: i64) -> i64 {
+pub fn deeper(depth: i64, function: &str) -> i64 {
     if depth <= 1 {
-        exceed("calls nest deeper than the limit")
+        exceed_depth(function)
     }
     need_stack();
     depth - 1
+}
+
+#[cold]
+fn exceed_steps(limit: i64, function: &str) -> ! {
+    exceed(&format!(
+        "the evaluation takes more steps than the limit of {limit}, in «{function}»; \
+        --max-steps sets it"
+    ))
+}
+
+#[cold]
+fn exceed_depth(function: &str) -> ! {
+    if function.is_empty() {
+        exceed(&format!("a value nests deeper than {MAX_DEPTH}"))
+    }
+    let limit = DEPTH_LIMIT.get();
+    exceed(&format!(
+        "calls nest deeper than the limit of {limit}, in «{function}»; \
+        --max-depth sets it, up to {MAX_DEPTH}"
+    ))
 }
 
 #[cold]
@@ -79,6 +105,8 @@ fn exceed(message: &str) -> ! {
 thread_local! {
     /// The lowest address that calls may reach, or 0 on a thread that is not ours.
     static FLOOR: Cell<usize> = const { Cell::new(0) };
+    /// The limit of this thread's evaluation: a call knows only the depth that is left.
+    static DEPTH_LIMIT: Cell<i64> = const { Cell::new(MAX_DEPTH) };
 }
 
 #[cfg_attr(not(prebuilt), inline)]
@@ -103,7 +131,7 @@ pub(crate) fn on_large_stack(work: &mut (dyn FnMut() + Send)) -> Result<(), Fail
         work();
         return Ok(());
     }
-    let mut size: usize = if usize::BITS > 32 { 2 << 30 } else { 256 << 20 };
+    let mut size = usize::try_from(8u64 << 30).unwrap_or(256 << 20);
     loop {
         let outcome = thread::scope(|scope| {
             let builder = thread::Builder::new().stack_size(size);

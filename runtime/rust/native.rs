@@ -45,7 +45,7 @@ pub fn enter<T: Native + Send>(
 ) -> Result<T, Failure> {
     let limits = CHOSEN.get().unwrap_or(defaults);
     with_limits(limits, || {
-        attempt(|| T::outward(&call(&Meter::new(limits))))
+        attempt(|| T::outward(&call(&Meter::first(limits))))
     })?
 }
 

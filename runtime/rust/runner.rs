@@ -109,7 +109,7 @@ impl Program {
                 )
             }),
         };
-        let value = entry(&tagged::read_all(arguments), &Meter::new(limits));
+        let value = entry(&tagged::read_all(arguments), &Meter::first(limits));
         let mut out = String::from("{\"ok\":true,\"value\":");
         tagged::write(&mut out, &value);
         out + "}"
@@ -130,7 +130,7 @@ impl Program {
         let Some(service) = find(self.services, "run") else {
             fail("FLANG_PROCESS", "", "the program has no processes")
         };
-        let meter = Meter::new(Limits {
+        let meter = Meter::first(Limits {
             steps: i64::MAX,
             depth: MAX_DEPTH,
         });

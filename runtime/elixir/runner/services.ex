@@ -15,7 +15,7 @@ defmodule Flang.Services do
     service =
       Program.service(name) || Failure.fail("FLANG_PROCESS", "", "the program has no processes")
 
-    meter = Evaluation.meter(0x7FFF_FFFF_FFFF_FFFF, 250_000)
+    meter = Evaluation.meter(0x7FFF_FFFF_FFFF_FFFF, 1_000_000)
     plain(service.(Items.new(Enum.map(arguments, &wire/1)), meter))
   end
 

@@ -1,6 +1,9 @@
 package rt
 
-import "cmp"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Limits bound one evaluation.
 type Limits struct {
@@ -10,9 +13,8 @@ type Limits struct {
 	Depth int
 }
 
-// MaxDepth caps the depth that a caller may ask for, so that the limit comes before the end of Go's
-// stack (512 MB) for frames of up to 2 kB.
-const MaxDepth = 250_000
+// MaxDepth caps the depth that a caller may ask for, and is how deeply a value may nest.
+const MaxDepth = 1_000_000
 
 // Meter counts the steps of one evaluation.
 type Meter struct {
@@ -25,7 +27,7 @@ func NewMeter(limits Limits, overrides ...Limits) *Meter {
 	for _, override := range overrides {
 		limits = Limits{cmp.Or(override.Steps, limits.Steps), cmp.Or(override.Depth, limits.Depth)}
 	}
-	return &Meter{limits.Steps, Limits{limits.Steps, min(limits.Depth, MaxDepth)}}
+	return &Meter{limits.Steps, Limits{limits.Steps, max(0, min(limits.Depth, MaxDepth))}}
 }
 
 // FreshMeter has the same limits and no steps spent.
@@ -34,30 +36,58 @@ func FreshMeter(m *Meter) *Meter { return &Meter{m.limits.Steps, m.limits} }
 // FullDepth is the depth that is left to the first call.
 func FullDepth(m *Meter) int { return m.limits.Depth }
 
-// Deeper is the depth that is left to a nested call.
-func Deeper(depth int) int {
+// Deeper is the depth that is left to a call that the function makes. A walk over a value has no name.
+func Deeper(depth int, function string) int {
 	if depth <= 1 {
-		panic(tooDeep)
+		panic(tooDeep{function: function})
 	}
 	return depth - 1
 }
 
-// Step counts one step.
-func Step(m *Meter) {
+// Step counts one step of the function.
+func Step(m *Meter, function string) {
 	if m.left--; m.left < 0 {
-		panic(tooLong)
+		panic(tooLong{function, m.limits.Steps})
 	}
 }
 
-// Panicking with a ready value keeps Deeper and Step small enough to inline. Recover copies it.
-var (
-	tooDeep = &Failure{"FLANG_RECURSION_LIMIT", "calls nest deeper than the limit"}
-	tooLong = &Failure{"FLANG_RECURSION_LIMIT", "the evaluation takes more steps than the limit"}
-)
+// NameDepthLimit, deferred by a way in, adds the limit to a failure of Deeper, which knows only what is left.
+func NameDepthLimit(m *Meter) {
+	switch cause := recover().(type) {
+	case nil:
+	case tooDeep:
+		panic(tooDeep{cause.function, m.limits.Depth})
+	default:
+		panic(cause)
+	}
+}
 
-// Nest stops a walk over a value before it exhausts the stack, as one over a cyclic Go value would.
+type tooDeep struct {
+	function string
+	limit    int
+}
+
+func (t tooDeep) failure() *Failure {
+	if t.function == "" {
+		return &Failure{"FLANG_RECURSION_LIMIT", fmt.Sprintf("a value nests deeper than %d", MaxDepth)}
+	}
+	const message = "calls nest deeper than the limit of %d, in «%s»; --max-depth sets it, up to %d"
+	return &Failure{"FLANG_RECURSION_LIMIT", fmt.Sprintf(message, t.limit, t.function, MaxDepth)}
+}
+
+type tooLong struct {
+	function string
+	limit    int64
+}
+
+func (t tooLong) failure() *Failure {
+	const message = "the evaluation takes more steps than the limit of %d, in «%s»; --max-steps sets it"
+	return &Failure{"FLANG_RECURSION_LIMIT", fmt.Sprintf(message, t.limit, t.function)}
+}
+
+// Nest stops a walk over a value that has no end, as a cyclic Go value has not.
 func Nest(depth int) {
 	if depth > MaxDepth {
-		Fail("FLANG_RECURSION_LIMIT", "", "a value nests deeper than %d", MaxDepth)
+		panic(tooDeep{})
 	}
 }

@@ -50,6 +50,8 @@ static void failures(void) {
   fails(shop_FailDeep(100, none, NULL, &result), "FLANG_BUILTIN_ARGS");
   fails(shop_FailDeep(100, none, &(fl_limits){.depth = 50}, &result), "FLANG_RECURSION_LIMIT");
   fails(shop_FailDeep(100, none, &(fl_limits){.steps = 50}, &result), "FLANG_RECURSION_LIMIT");
+  /* This one starts again on a large stack, with this thread's memory. */
+  fails(shop_FailDeep(9000, none, NULL, &result), "FLANG_BUILTIN_ARGS");
   fails(shop_FailDeep(9000, none, &(fl_limits){.stack = 9000}, &result), "FLANG_RECURSION_LIMIT");
 }
 

@@ -43,7 +43,7 @@ func TestFailures(t *testing.T) {
 		{errorOf(one.Init([]any{1}, nil)), "FLANG_TYPE"},
 		{errorOf(one.Shout(one.FunctionFromStringToString{})), "FLANG_APPLY"},
 		{errorOf(one.Deep(5, one.Limits{Depth: 5})), "FLANG_RECURSION_LIMIT"},
-		{errorOf(one.Lean(300_000, one.Leaf{})), "FLANG_RECURSION_LIMIT"},
+		{errorOf(one.Lean(1_100_000, one.Leaf{}, one.Limits{Steps: 2_000_000})), "FLANG_RECURSION_LIMIT"},
 		{errorOf(one.DeepValues(1_100_000)), "FLANG_RECURSION_LIMIT"},
 	} {
 		var failure *one.Failure

@@ -24,8 +24,8 @@ assert.equal(library.globalThis({ mro: 3, rest: 1 }), 2);
 
 const long = library.chain(100_000, { kind: "None" });
 assert.equal(long.kind === "None" ? 0 : long.kind_2, 1);
-assert.equal(library.lengthOfChain(long, { depth: 250_000 }), 100_000);
-fails("FLANG_RECURSION_LIMIT", () => library.lengthOfChain(long));
+assert.equal(library.lengthOfChain(long), 100_000);
+fails("FLANG_RECURSION_LIMIT", () => library.lengthOfChain(long, { depth: 10_000 }));
 // @ts-expect-error: a limit is a number.
 fails("FLANG_RECURSION_LIMIT", () => library.lengthOfChain(long, { depth: 5n }));
 fails("FLANG_TYPE", () => library.chain(0.5, { kind: "None" }));

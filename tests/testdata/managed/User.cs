@@ -25,7 +25,7 @@ object[] results =
     CodeOf(() => Api.Lean(1, new Api.Node(new Api.Leaf(), -1))),
     CodeOf(() => Api.Init([1], null)),
     CodeOf(() => Api.Unused(0)),
-    CodeOf(() => Api.Deep(20_000)),
+    CodeOf(() => Api.Deep(200_000)),
     CodeOf(() => Api.Lean(300_000, new Api.Leaf())),
     CodeOf(() => Api.DeepValues(1_100_000)),
 ];

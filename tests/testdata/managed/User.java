@@ -62,7 +62,7 @@ public final class User {
             codeOf(() -> Api.lean(1, new Api.Node(new Api.Leaf(), -1))),
             codeOf(() -> Api.init(List.of(1), null)),
             codeOf(() -> Api.unused(0)),
-            codeOf(() -> Api.deep(20_000)),
+            codeOf(() -> Api.deep(200_000)),
             codeOf(() -> Api.lean(300_000, new Api.Leaf())),
             codeOf(() -> Api.deepValues(1_100_000))
         ).forEach(System.out::println);

@@ -31,8 +31,8 @@ assert library.global_this(library.Error(3, 1)) == 2
 
 long = library.chain(100_000, library.None_2())
 assert isinstance(long, library.X) and long.kind == 1
-assert library.length_of_chain(long, limits=library.Limits(depth=250_000)) == 100_000
-fails("FLANG_RECURSION_LIMIT", lambda: library.length_of_chain(long))
+assert library.length_of_chain(long) == 100_000
+fails("FLANG_RECURSION_LIMIT", lambda: library.length_of_chain(long, limits=library.Limits(depth=9)))
 for bad in ({"depth": 5}, library.Limits("5")):  # type: ignore[arg-type]
     fails("FLANG_TYPE", partial(library.length_of_chain, long, limits=bad))  # type: ignore[arg-type]
 fails("FLANG_TYPE", lambda: library.chain(0.5, library.None_2()))

@@ -46,7 +46,7 @@ fn failures() {
     };
     assert_eq!(code(stress::lean(1.0, &bad)), "FLANG_TYPE");
     assert_eq!(code(stress::unused(0)), "FLANG_OVERFLOW");
-    assert_eq!(code(stress::deep(20_000.0)), "FLANG_RECURSION_LIMIT");
+    assert_eq!(code(stress::deep(200_000.0)), "FLANG_RECURSION_LIMIT");
     assert_eq!(
         code(stress::deep_values(1_100_000.0)),
         "FLANG_RECURSION_LIMIT"
@@ -57,11 +57,11 @@ fn failures() {
 fn the_limit_comes_before_the_end_of_the_stack() -> Result<(), Failure> {
     let limits = Limits {
         depth: i64::MAX,
-        ..LIMITS
+        steps: 10 * LIMITS.steps,
     };
-    assert_eq!(with_limits(limits, || stress::deep(249_999.0))??, 249_999.0);
-    let failure = with_limits(limits, || stress::deep(250_000.0))?.unwrap_err();
-    assert_eq!(failure.message, "calls nest deeper than the limit");
+    assert_eq!(with_limits(limits, || stress::deep(999_999.0))??, 999_999.0);
+    let failure = with_limits(limits, || stress::deep(1_000_000.0))?.unwrap_err();
+    assert!(failure.message.contains("the limit of 1000000, in «Deep»"));
     Ok(())
 }
 

@@ -59,7 +59,7 @@ defmodule APITest do
   test "failures are errors or exceptions" do
     assert {:error, %Failure{code: "FLANG_OVERFLOW"}} = StringLib.next(2 ** 64 - 1)
     assert_raise Failure, fn -> StringLib.first!([]) end
-    assert {:error, %Failure{code: "FLANG_RECURSION_LIMIT"}} = StringLib.depth(20_000)
+    assert {:error, %Failure{code: "FLANG_RECURSION_LIMIT"}} = StringLib.depth(200_000)
     assert {:error, %Failure{code: "FLANG_RECURSION_LIMIT"}} = StringLib.depth(20, steps: 5)
     assert {:error, %Failure{code: "FLANG_TYPE"}} = StringLib.depth(20, steps: "5")
     assert StringLib.depth(20, steps: 10 ** 30) == {:ok, 20.0}
