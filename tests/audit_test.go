@@ -12,14 +12,14 @@ import (
 	"flang/stage1"
 )
 
-// A number changed after the proof does to a program what a mistake of the prover would.
+// A number or a routine changed after the proof does to a program what a mistake of the prover would.
 func TestAuditCatchesSpoiltProofs(t *testing.T) {
 	disk, err := source.NewDisk()
 	must(t, err)
 	for _, c := range []struct {
 		function     string
 		arity        int
-		number, want string
+		change, want string
 	}{
 		{"Entry", 1, "7777", ""},
 		{"Entry", 1, "7776", "«Under» breaks cursor.place whole and in 1.."},
@@ -33,7 +33,8 @@ func TestAuditCatchesSpoiltProofs(t *testing.T) {
 		{"Long loop", 1, "7777", ""},
 		{"Parity of", 1, "7777", ""},
 		{"Parity of", 1, "-1", "«Parity» has a value that is no nat"},
-		{"Walk", 1, "7777", ""},
+		{"Letters", 1, "7777", ""},
+		{"Letters", 1, "Hash", "«Size» calls «Size», but word does not shrink"},
 		{"Few steps", 1, "7777", ""},
 		{"Few steps", 1, "7778", "«Few steps» takes more than 7779 steps"},
 	} {
@@ -50,7 +51,11 @@ func TestAuditCatchesSpoiltProofs(t *testing.T) {
 			if !isAudited {
 				continue
 			}
-			program[0].Text = strings.ReplaceAll(program[0].Text, "7777", c.number)
+			spoilt := "7777"
+			if c.change == "Hash" {
+				spoilt = "Tail string"
+			}
+			program[0].Text = strings.ReplaceAll(program[0].Text, spoilt, c.change)
 			request := runner.Request{Function: c.function, Limits: limits}
 			for range c.arity {
 				request.Arguments = append(request.Arguments, json.RawMessage(`{"n":"2"}`))
@@ -60,7 +65,7 @@ func TestAuditCatchesSpoiltProofs(t *testing.T) {
 			got := replies[0]
 			isCaught := got.Code == "FLANG_UNSOUND" && strings.Contains(got.Message, c.want)
 			if got.OK != (c.want == "") || !got.OK && !isCaught {
-				t.Errorf("%s with %s: got %+v, want %q", c.function, c.number, got, c.want)
+				t.Errorf("%s with %s: got %+v, want %q", c.function, c.change, got, c.want)
 			}
 		}
 	}
