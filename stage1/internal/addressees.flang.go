@@ -21,9 +21,9 @@ func addressees_Address(place work_Place, found linked_Variant, draft sketches_S
 		id := found.owner
 		shape := found.position
 		value := catalogue.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:92:18 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
-		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:92:3 item")
 		action = (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).name
 	}
 	isBirth := (action.String() == "породить") || (action.String() == "доставить")
@@ -88,9 +88,9 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft sketches
 		id := found.owner
 		shape := found.position
 		value := catalogue.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:92:18 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
-		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:92:3 item")
 		chosen = (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).name
 	}
 	isRequest := chosen.String() == "поручить"
@@ -238,9 +238,9 @@ func addressees_Birth(site catalogue_Site, expression *syntaxTree_Expression, fo
 				id := value.owner
 				shape := value.position
 				value_2 := catalogue.declarations
-				rt.NeedPosition(rt.Len(value_2), id, 1.0, "catalogue.flang:89:18 item")
+				rt.NeedPosition(rt.Len(value_2), id, 1.0, "catalogue.flang:92:18 item")
 				value_3 := rt.At(value_2, rt.Offset(id, 1.0)).shapes
-				rt.NeedPosition(rt.Len(value_3), shape, 1.0, "catalogue.flang:89:3 item")
+				rt.NeedPosition(rt.Len(value_3), shape, 1.0, "catalogue.flang:92:3 item")
 				wanted = (*rt.AtSlot(value_3, rt.Offset(shape, 1.0))).name
 			}
 			holds = (wanted.String() == "породить") || (wanted.String() == "доставить")
@@ -305,9 +305,9 @@ func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant,
 	id := found.owner
 	shape := found.position
 	value := catalogue.fields
-	rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:84:40 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:87:40 item")
 	value_2 := rt.At(value, rt.Offset(id, 1.0))
-	rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:84:25 item")
+	rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:87:25 item")
 	table := rt.At(value_2, rt.Offset(shape, 1.0))
 	subject := map_FindStringNumber(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject.tag == maybe_MaybeOfNumber_Some {
@@ -478,7 +478,9 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 	known_8 := catalogue.ownTypes
 	known_9 := catalogue.isDamaged
 	known_10 := catalogue.spawned
-	known_11 := &catalogue_Catalogue{known, known_2, known_3, known_4, known_5, known_6, known_7, known_8, known_9, earlier, known_10, true}
+	known_11 := catalogue.producers
+	known_12 := catalogue.opensWildcards
+	known_13 := &catalogue_Catalogue{known, known_2, known_3, known_4, known_5, known_6, known_7, known_8, known_9, earlier, known_10, true, known_11, known_12}
 	table_2 := (*map_MapOfStringAndType)(nil)
 	for _, owned := range rt.Items(program.functions) {
 		value_2 := owned.module
@@ -486,7 +488,7 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 		rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "addressee.flang:39:37 item")
 		site_3 := rt.At(value_3, rt.Offset(value_2, 1.0))
 		site_4 := rt.List[rt.Text]{}
-		site_5 := catalogue_Site{known_11, site_3, site_4}
+		site_5 := catalogue_Site{known_13, site_3, site_4}
 		if site_3.isBundled {
 		} else {
 			expression := owned.declaration.body
@@ -498,7 +500,7 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 			table_2 = table_3
 		}
 	}
-	return &catalogue_Catalogue{known, known_2, known_3, known_4, known_5, known_6, known_7, known_8, known_9, earlier, table_2, true}
+	return &catalogue_Catalogue{known, known_2, known_3, known_4, known_5, known_6, known_7, known_8, known_9, earlier, table_2, true, known_11, known_12}
 }
 
 // addressees_TypedAddress is «Typed address».

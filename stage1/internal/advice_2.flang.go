@@ -47,26 +47,6 @@ func advice_Advise(scope state_Scope, known facts_Facts, node *expressions_Expre
 		} else {
 			fact = rt.Join(lack.shown, rt.ASCII(" and "))
 		}
-		kept := rt.List[*advice_Side]{}
-		kept_2 := rt.Open(kept)
-		for _, side := range rt.Items(sides) {
-			subject_2 := side.kind
-			holds := (rt.Is[*types_Type_Number](subject_2)) && (subject_2.(*types_Type_Number).range_.tag == types_Range_Interval)
-			if holds {
-				term_2 := side.term
-				holds = !facts_EntryOf(known, term_2).set.isWhole
-			}
-			if holds {
-				kept_2 = rt.Push(kept_2, side, float64(rt.Len(sides)))
-			}
-		}
-		doubted := rt.Close(kept_2, kept)
-		var fact_2 rt.Text
-		if rt.IsEmpty(doubted) || rt.IsEmpty(lack.shown) {
-			fact_2 = fact
-		} else {
-			fact_2 = rt.Concat(fact, rt.ASCII(" (a value that is not proved to fit its type reaches "), rt.Head(doubted).shown, rt.ASCII(")"))
-		}
 		items_2 := sequence_ZipOntoExpressionOperand(operands, parts, rt.List[sequence_PairOfExpressionAndOperand]{})
 		mapped_3 := rt.Room[maybe_MaybeOfString](float64(rt.Len(items_2)))
 		mapped_4 := rt.Open(mapped_3)
@@ -77,26 +57,26 @@ func advice_Advise(scope state_Scope, known facts_Facts, node *expressions_Expre
 		retyped := rt.Close(mapped_4, mapped_3)
 		retyped_2 := sequence_PresentString(retyped)
 		lines := sequence_PresentString(lack.written)
-		subject_3 := scope.mode
-		if !(subject_3.tag == state_Mode_Body) || !lack.isPossible {
-			return fact_2
+		subject_2 := scope.mode
+		if !(subject_2.tag == state_Mode_Body) || !lack.isPossible {
+			return fact
 		}
 		if !rt.IsEmpty(retyped_2) {
-			return rt.Concat(fact_2, rt.ASCII("; write: "), rt.Head(retyped_2))
+			return rt.Concat(fact, rt.ASCII("; write: "), rt.Head(retyped_2))
 		}
 		if rt.IsEmpty(lines) || (float64(rt.Len(lines)) < float64(rt.Len(lack.written))) {
-			return fact_2
+			return fact
 		}
 		title := rt.Join(rt.Split(rt.Join(rt.Split(rt.Join(lack.shown, rt.ASCII(", ")), rt.Counted("«", 1)), rt.ASCII("")), rt.Counted("»", 1)), rt.ASCII(""))
 		condition := rt.Join(lines, advice_Say(scope, rt.ASCII(" and also "), rt.Counted(" и притом ", 10)))
-		return rt.Concat(fact_2, rt.ASCII("; write: "), advice_Say(scope, rt.ASCII("requires"), rt.Counted("требует", 7)), rt.Counted(" «", 2), title, rt.Counted("» ", 2), condition)
+		return rt.Concat(fact, rt.ASCII("; write: "), advice_Say(scope, rt.ASCII("requires"), rt.Counted("требует", 7)), rt.Counted(" «", 2), title, rt.Counted("» ", 2), condition)
 	}
 	return rt.ASCII("")
 }
 
 // advice_Confined is «Confined».
 //
-//line advice.flang:137
+//line advice.flang:128
 func advice_Confined(lack *advice_Lack, side *advice_Side, wanted bounds_Bounds, shown rt.Text, test rt.Text) *advice_Lack {
 	whole := wordFacts_Held(lack.known, side.term, side.kind)
 	set := whole.set
@@ -127,13 +107,13 @@ func advice_Confined(lack *advice_Lack, side *advice_Side, wanted bounds_Bounds,
 
 // advice_FieldName is «Field name».
 //
-//line advice.flang:224
+//line advice.flang:215
 func advice_FieldName(scope state_Scope, kind types_Type, position float64) maybe_MaybeOfString {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
 		program := scope.world.program
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 		shapes := rt.At(value, rt.Offset(id, 1.0)).shapes
 		mapped := rt.Room[rt.List[types_Field]](float64(rt.Len(shapes)))
 		mapped_2 := rt.Open(mapped)
@@ -167,7 +147,7 @@ func advice_FieldName(scope state_Scope, kind types_Type, position float64) mayb
 
 // advice_Lacking is «Lacking».
 //
-//line advice.flang:82
+//line advice.flang:73
 func advice_Lacking(scope state_Scope, known facts_Facts, operation expressions_Operation, kind types_Type, sides rt.List[*advice_Side]) *advice_Lack {
 	lack := rt.List[rt.Text]{}
 	lack_2 := rt.List[maybe_MaybeOfString]{}
@@ -272,7 +252,7 @@ func advice_Lacking(scope state_Scope, known facts_Facts, operation expressions_
 
 // advice_Retyped is «Retyped».
 //
-//line advice.flang:173
+//line advice.flang:164
 func advice_Retyped(scope state_Scope, known facts_Facts, node *expressions_Expression, parts rt.List[operations_Operand], operand *expressions_Expression, term float64) maybe_MaybeOfString {
 	natural := bounds_Bounds{0.0, 9007199254740991.0, true, false, true}
 	plain := types_Range{tag: types_Range_AnyNumber}
@@ -283,7 +263,7 @@ func advice_Retyped(scope state_Scope, known facts_Facts, node *expressions_Expr
 		program := scope.world.program
 		id_2 := scope.owner
 		value_2 := program.functions
-		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "program.flang:85:3 item")
 		items := rt.At(value_2, rt.Offset(id_2, 1.0)).parameters
 		kept := rt.List[expressions_Local]{}
 		kept_2 := rt.Open(kept)
@@ -316,12 +296,12 @@ func advice_Retyped(scope state_Scope, known facts_Facts, node *expressions_Expr
 
 // advice_Say is «Say».
 //
-//line advice.flang:263
+//line advice.flang:254
 func advice_Say(scope state_Scope, english rt.Text, russian rt.Text) rt.Text {
 	program := scope.world.program
 	id := scope.owner
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	name := rt.At(value, rt.Offset(id, 1.0)).name
 	tally := true
 	for _, letter := range rt.Items(rt.Decompose(name)) {
@@ -337,7 +317,7 @@ func advice_Say(scope state_Scope, english rt.Text, russian rt.Text) rt.Text {
 
 // advice_Size is «Size».
 //
-//line advice.flang:114
+//line advice.flang:105
 func advice_Size(scope state_Scope, known facts_Facts, side *advice_Side) *advice_Side {
 	term := side.term
 	term_2 := term + 1.0
@@ -363,7 +343,7 @@ func advice_Size(scope state_Scope, known facts_Facts, side *advice_Side) *advic
 
 // advice_Under is «Under».
 //
-//line advice.flang:151
+//line advice.flang:142
 func advice_Under(scope state_Scope, lack *advice_Lack, lower *advice_Side, upper *advice_Side, slack float64) *advice_Lack {
 	if facts_Gap(lack.known, lower.term, upper.term).amount <= slack {
 		return lack
@@ -427,7 +407,7 @@ func advice_Under(scope state_Scope, lack *advice_Lack, lower *advice_Side, uppe
 
 // advice_Written is «Written».
 //
-//line advice.flang:191
+//line advice.flang:182
 func advice_Written(scope state_Scope, node *expressions_Expression, depth float64) maybe_MaybeOfString {
 	for {
 		if depth <= 0.0 {
@@ -463,7 +443,7 @@ func advice_Written(scope state_Scope, node *expressions_Expression, depth float
 					program := scope.world.program
 					id_2 := scope.owner
 					value_4 := program.functions
-					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:83:3 item")
+					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:85:3 item")
 					items := rt.At(value_4, rt.Offset(id_2, 1.0)).parameters
 					mapped := rt.Room[float64](float64(rt.Len(items)))
 					mapped_2 := rt.Open(mapped)

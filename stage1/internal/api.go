@@ -8,7 +8,7 @@ import "flang/runtime/go/rt"
 // Failure is the error that every function returns. Its Code is stable; its Message is for people.
 type Failure = rt.Failure
 
-// Limits bound one call. A field left at zero has its default: 1000000 steps, 10000 nested calls.
+// Limits bound one call. A field left at zero has its default: 1000000 steps, 200000 nested calls.
 type Limits = rt.Limits
 
 // Optional is a field that may be absent (the zero value), null, or present with a value.
@@ -17,7 +17,7 @@ type Optional[T any] struct {
 	Value         T
 }
 
-func default_limits() Limits { return Limits{Steps: 1000000, Depth: 10000} }
+func default_limits() Limits { return Limits{Steps: 1000000, Depth: 200000} }
 
 // Compile calls «Compile», after checking its arguments.
 // It is not proved to end.
@@ -59,6 +59,121 @@ func Resume(resume FunctionFromListAnswerToResponse, answers []Answer, limits ..
 	return out_request_Response(compiler_ResumeEntry(in_flang_FunctionFromListAnswerToResponse(resume, 0), rt.ListFrom(answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, 0) })), 0), nil
 }
 
+// File is the record «File».
+type File struct {
+	Path string
+	Text string
+}
+
+func in_span_File(value File, depth int) span_File {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() span_File { return in_span_File(value, depth) })
+		}
+		depth = -depth
+	}
+	rt.Nest(depth)
+	return span_File{rt.CheckedText(value.Path), rt.CheckedText(value.Text)}
+}
+
+func out_span_File(value span_File, depth int) File {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() File { return out_span_File(value, depth) })
+		}
+		depth = -depth
+	}
+	rt.Nest(depth)
+	return File{value.path.String(), value.text.String()}
+}
+
+// Runtime is one of Copied, Imported.
+type Runtime interface{ isRuntime() }
+
+// Copied is the variant «Copied» of Runtime.
+type Copied struct {
+	Files []File
+	Host  []File
+}
+
+func (Copied) isRuntime() {}
+
+// Imported is the variant «Imported» of Runtime.
+type Imported struct {
+	Path string
+}
+
+func (Imported) isRuntime() {}
+
+func in_project_Runtime(value Runtime, depth int) project_Runtime {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() project_Runtime { return in_project_Runtime(value, depth) })
+		}
+		depth = -depth
+	}
+	rt.Nest(depth)
+	if rt.Is[Copied](value) {
+		return project_Runtime(&project_Runtime_Copied{rt.ListFrom(value.(Copied).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(Copied).Host, func(value File) span_File { return in_span_File(value, depth+1) })})
+	}
+	if rt.Is[Imported](value) {
+		return project_Runtime(&project_Runtime_Imported{rt.CheckedText(value.(Imported).Path)})
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a Runtime is nil, or a pointer to a variant"})
+}
+
+func out_project_Runtime(value project_Runtime, depth int) Runtime {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Runtime { return out_project_Runtime(value, depth) })
+		}
+		depth = -depth
+	}
+	rt.Nest(depth)
+	if rt.Is[*project_Runtime_Copied](value) {
+		return Copied{rt.SliceFrom(value.(*project_Runtime_Copied).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*project_Runtime_Copied).host, func(value span_File) File { return out_span_File(value, depth+1) })}
+	}
+	return Imported{value.(*project_Runtime_Imported).path.String()}
+}
+
+// Settings is the record «Settings».
+type Settings struct {
+	Target     string
+	Package    string
+	ModulePath string
+	Runtime    Runtime
+	MaxSteps   float64
+	MaxDepth   float64
+}
+
+func in_project_Settings(value Settings, depth int) *project_Settings {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *project_Settings { return in_project_Settings(value, depth) })
+		}
+		depth = -depth
+	}
+	rt.Nest(depth)
+	return &project_Settings{rt.CheckedText(value.Target), rt.CheckedText(value.Package), rt.CheckedText(value.ModulePath), in_project_Runtime(value.Runtime, depth+1), value.MaxSteps, value.MaxDepth}
+}
+
+func out_project_Settings(value *project_Settings, depth int) Settings {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Settings { return out_project_Settings(value, depth) })
+		}
+		depth = -depth
+	}
+	rt.Nest(depth)
+	return Settings{value.target.String(), value.package_.String(), value.modulePath.String(), out_project_Runtime(value.runtime, depth+1), value.maxSteps, value.maxDepth}
+}
+
 // ReportFormat is one of AsText, AsJSON, AsCSV, AsHTML.
 type ReportFormat interface{ isReportFormat() }
 
@@ -88,6 +203,13 @@ type AsHTML struct {
 func (AsHTML) isReportFormat() {}
 
 func in_report_ReportFormat(value ReportFormat, depth int) report_ReportFormat {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() report_ReportFormat { return in_report_ReportFormat(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[AsText](value) {
 		return report_ReportFormat{tag: report_ReportFormat_AsText, explain: value.(AsText).Explain}
@@ -105,6 +227,13 @@ func in_report_ReportFormat(value ReportFormat, depth int) report_ReportFormat {
 }
 
 func out_report_ReportFormat(value report_ReportFormat, depth int) ReportFormat {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() ReportFormat { return out_report_ReportFormat(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value.tag == report_ReportFormat_AsText {
 		return AsText{value.explain}
@@ -140,6 +269,13 @@ type DemandPromises struct {
 func (DemandPromises) isDemand() {}
 
 func in_report_Demand(value Demand, depth int) report_Demand {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() report_Demand { return in_report_Demand(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[DemandNothing](value) {
 		return report_Demand_DemandNothing
@@ -154,6 +290,13 @@ func in_report_Demand(value Demand, depth int) report_Demand {
 }
 
 func out_report_Demand(value report_Demand, depth int) Demand {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Demand { return out_report_Demand(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value == report_Demand_DemandNothing {
 		return DemandNothing{}
@@ -171,11 +314,25 @@ type Member struct {
 }
 
 func in_jSON_Member(value Member, depth int) jSON_Member {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() jSON_Member { return in_jSON_Member(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return jSON_Member{rt.CheckedText(value.Key), in_jSON_JSON(value.Value, depth+1)}
 }
 
 func out_jSON_Member(value jSON_Member, depth int) Member {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Member { return out_jSON_Member(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Member{value.key.String(), out_jSON_JSON(value.value, depth+1)}
 }
@@ -225,6 +382,13 @@ type JSONObject struct {
 func (JSONObject) isJSON() {}
 
 func in_jSON_JSON(value JSON, depth int) jSON_JSON {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() jSON_JSON { return in_jSON_JSON(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[JSONNull](value) {
 		return jSON_JSON(&jSON_JSON_JSONNull{})
@@ -248,6 +412,13 @@ func in_jSON_JSON(value JSON, depth int) jSON_JSON {
 }
 
 func out_jSON_JSON(value jSON_JSON, depth int) JSON {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() JSON { return out_jSON_JSON(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[*jSON_JSON_JSONNull](value) {
 		return JSONNull{}
@@ -284,6 +455,13 @@ type NoneOfJSON struct {
 func (NoneOfJSON) isMaybeOfJSON() {}
 
 func in_maybe_MaybeOfJSON(value MaybeOfJSON, depth int) maybe_MaybeOfJSON {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() maybe_MaybeOfJSON { return in_maybe_MaybeOfJSON(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[SomeOfJSON](value) {
 		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: in_jSON_JSON(value.(SomeOfJSON).Value, depth+1)}
@@ -295,6 +473,13 @@ func in_maybe_MaybeOfJSON(value MaybeOfJSON, depth int) maybe_MaybeOfJSON {
 }
 
 func out_maybe_MaybeOfJSON(value maybe_MaybeOfJSON, depth int) MaybeOfJSON {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() MaybeOfJSON { return out_maybe_MaybeOfJSON(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value.tag == maybe_MaybeOfJSON_Some {
 		return SomeOfJSON{out_jSON_JSON(value.value, depth+1)}
@@ -308,16 +493,31 @@ type ReportOptions struct {
 	Imports  bool
 	Demand   Demand
 	Baseline MaybeOfJSON
+	Gone     []string
 }
 
-func in_report_ReportOptions(value ReportOptions, depth int) report_ReportOptions {
+func in_report_ReportOptions(value ReportOptions, depth int) *report_ReportOptions {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *report_ReportOptions { return in_report_ReportOptions(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
-	return report_ReportOptions{in_report_ReportFormat(value.Format, depth+1), value.Imports, in_report_Demand(value.Demand, depth+1), in_maybe_MaybeOfJSON(value.Baseline, depth+1)}
+	return &report_ReportOptions{in_report_ReportFormat(value.Format, depth+1), value.Imports, in_report_Demand(value.Demand, depth+1), in_maybe_MaybeOfJSON(value.Baseline, depth+1), rt.ListFrom(value.Gone, func(value string) rt.Text { return rt.CheckedText(value) })}
 }
 
-func out_report_ReportOptions(value report_ReportOptions, depth int) ReportOptions {
+func out_report_ReportOptions(value *report_ReportOptions, depth int) ReportOptions {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() ReportOptions { return out_report_ReportOptions(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
-	return ReportOptions{out_report_ReportFormat(value.format, depth+1), value.imports, out_report_Demand(value.demand, depth+1), out_maybe_MaybeOfJSON(value.baseline, depth+1)}
+	return ReportOptions{out_report_ReportFormat(value.format, depth+1), value.imports, out_report_Demand(value.demand, depth+1), out_maybe_MaybeOfJSON(value.baseline, depth+1), rt.SliceFrom(value.gone, func(value rt.Text) string { return value.String() })}
 }
 
 // Severity is one of Fatal, Advisory.
@@ -336,6 +536,13 @@ type Advisory struct {
 func (Advisory) isSeverity() {}
 
 func in_span_Severity(value Severity, depth int) span_Severity {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() span_Severity { return in_span_Severity(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[Fatal](value) {
 		return span_Severity_Fatal
@@ -347,6 +554,13 @@ func in_span_Severity(value Severity, depth int) span_Severity {
 }
 
 func out_span_Severity(value span_Severity, depth int) Severity {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Severity { return out_span_Severity(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value == span_Severity_Fatal {
 		return Fatal{}
@@ -363,11 +577,25 @@ type Span struct {
 }
 
 func in_span_Span(value Span, depth int) span_Span {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() span_Span { return in_span_Span(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return span_Span{rt.CheckedText(value.File), value.Line, value.Column, value.Width}
 }
 
 func out_span_Span(value span_Span, depth int) Span {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Span { return out_span_Span(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Span{value.file.String(), value.line, value.column, value.width}
 }
@@ -382,86 +610,27 @@ type Diagnostic struct {
 }
 
 func in_span_Diagnostic(value Diagnostic, depth int) *span_Diagnostic {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *span_Diagnostic { return in_span_Diagnostic(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &span_Diagnostic{rt.CheckedText(value.Code), in_span_Severity(value.Severity, depth+1), in_span_Span(value.Span, depth+1), rt.CheckedText(value.Message), rt.CheckedText(value.Hint)}
 }
 
 func out_span_Diagnostic(value *span_Diagnostic, depth int) Diagnostic {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Diagnostic { return out_span_Diagnostic(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Diagnostic{value.code.String(), out_span_Severity(value.severity, depth+1), out_span_Span(value.span, depth+1), value.message.String(), value.hint.String()}
-}
-
-// File is the record «File».
-type File struct {
-	Path string
-	Text string
-}
-
-func in_span_File(value File, depth int) span_File {
-	rt.Nest(depth)
-	return span_File{rt.CheckedText(value.Path), rt.CheckedText(value.Text)}
-}
-
-func out_span_File(value span_File, depth int) File {
-	rt.Nest(depth)
-	return File{value.path.String(), value.text.String()}
-}
-
-// Runtime is one of Copied, Imported.
-type Runtime interface{ isRuntime() }
-
-// Copied is the variant «Copied» of Runtime.
-type Copied struct {
-	Files []File
-	Host  []File
-}
-
-func (Copied) isRuntime() {}
-
-// Imported is the variant «Imported» of Runtime.
-type Imported struct {
-	Path string
-}
-
-func (Imported) isRuntime() {}
-
-func in_project_Runtime(value Runtime, depth int) project_Runtime {
-	rt.Nest(depth)
-	if rt.Is[Copied](value) {
-		return project_Runtime(&project_Runtime_Copied{rt.ListFrom(value.(Copied).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(Copied).Host, func(value File) span_File { return in_span_File(value, depth+1) })})
-	}
-	if rt.Is[Imported](value) {
-		return project_Runtime(&project_Runtime_Imported{rt.CheckedText(value.(Imported).Path)})
-	}
-	panic(&Failure{Code: "FLANG_TYPE", Message: "a Runtime is nil, or a pointer to a variant"})
-}
-
-func out_project_Runtime(value project_Runtime, depth int) Runtime {
-	rt.Nest(depth)
-	if rt.Is[*project_Runtime_Copied](value) {
-		return Copied{rt.SliceFrom(value.(*project_Runtime_Copied).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*project_Runtime_Copied).host, func(value span_File) File { return out_span_File(value, depth+1) })}
-	}
-	return Imported{value.(*project_Runtime_Imported).path.String()}
-}
-
-// Settings is the record «Settings».
-type Settings struct {
-	Target     string
-	Package    string
-	ModulePath string
-	Runtime    Runtime
-	MaxSteps   float64
-	MaxDepth   float64
-}
-
-func in_project_Settings(value Settings, depth int) *project_Settings {
-	rt.Nest(depth)
-	return &project_Settings{rt.CheckedText(value.Target), rt.CheckedText(value.Package), rt.CheckedText(value.ModulePath), in_project_Runtime(value.Runtime, depth+1), value.MaxSteps, value.MaxDepth}
-}
-
-func out_project_Settings(value *project_Settings, depth int) Settings {
-	rt.Nest(depth)
-	return Settings{value.target.String(), value.package_.String(), value.modulePath.String(), out_project_Runtime(value.runtime, depth+1), value.maxSteps, value.maxDepth}
 }
 
 // Counterexample is the record «Counterexample».
@@ -471,11 +640,25 @@ type Counterexample struct {
 }
 
 func in_rows_Counterexample(value Counterexample, depth int) *rows_Counterexample {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *rows_Counterexample { return in_rows_Counterexample(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &rows_Counterexample{in_span_Span(value.Span, depth+1), rt.CheckedText(value.Arguments)}
 }
 
 func out_rows_Counterexample(value *rows_Counterexample, depth int) Counterexample {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Counterexample { return out_rows_Counterexample(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Counterexample{out_span_Span(value.span, depth+1), value.arguments.String()}
 }
@@ -498,6 +681,13 @@ type Searched struct {
 func (Searched) isRefuting() {}
 
 func in_request_Refuting(value Refuting, depth int) request_Refuting {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() request_Refuting { return in_request_Refuting(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[ToSearch](value) {
 		return request_Refuting{tag: request_Refuting_ToSearch, settings: in_project_Settings(value.(ToSearch).Settings, depth+1)}
@@ -509,6 +699,13 @@ func in_request_Refuting(value Refuting, depth int) request_Refuting {
 }
 
 func out_request_Refuting(value request_Refuting, depth int) Refuting {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Refuting { return out_request_Refuting(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value.tag == request_Refuting_ToSearch {
 		return ToSearch{out_project_Settings(value.settings, depth+1)}
@@ -538,6 +735,13 @@ type Exact struct {
 func (Exact) isMetering() {}
 
 func in_loweringOptions_Metering(value Metering, depth int) loweringOptions_Metering {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() loweringOptions_Metering { return in_loweringOptions_Metering(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[Unmetered](value) {
 		return loweringOptions_Metering_Unmetered
@@ -552,6 +756,13 @@ func in_loweringOptions_Metering(value Metering, depth int) loweringOptions_Mete
 }
 
 func out_loweringOptions_Metering(value loweringOptions_Metering, depth int) Metering {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Metering { return out_loweringOptions_Metering(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value == loweringOptions_Metering_Unmetered {
 		return Unmetered{}
@@ -575,11 +786,25 @@ type Emission struct {
 }
 
 func in_request_Emission(value Emission, depth int) request_Emission {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() request_Emission { return in_request_Emission(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return request_Emission{in_project_Settings(value.Settings, depth+1), in_loweringOptions_Metering(value.Metering, depth+1), value.KeepAll, value.Optimises, value.Postconditions, value.WithApi, value.WithRunner, value.WithWork}
 }
 
 func out_request_Emission(value request_Emission, depth int) Emission {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Emission { return out_request_Emission(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Emission{out_project_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.optimises, value.postconditions, value.withApi, value.withRunner, value.withWork}
 }
@@ -594,11 +819,25 @@ type SwapOrder struct {
 }
 
 func in_swapOrders_SwapOrder(value SwapOrder, depth int) *swapOrders_SwapOrder {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *swapOrders_SwapOrder { return in_swapOrders_SwapOrder(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &swapOrders_SwapOrder{rt.CheckedText(value.Target), value.HandlerBound, rt.CheckedText(value.Migration), value.MigrationBound, rt.ListFrom(value.States, func(value JSON) jSON_JSON { return in_jSON_JSON(value, depth+1) })}
 }
 
 func out_swapOrders_SwapOrder(value *swapOrders_SwapOrder, depth int) SwapOrder {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() SwapOrder { return out_swapOrders_SwapOrder(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return SwapOrder{value.target.String(), value.handlerBound, value.migration.String(), value.migrationBound, rt.SliceFrom(value.states, func(value jSON_JSON) JSON { return out_jSON_JSON(value, depth+1) })}
 }
@@ -611,16 +850,30 @@ type TokenQuery struct {
 }
 
 func in_request_TokenQuery(value TokenQuery, depth int) *request_TokenQuery {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *request_TokenQuery { return in_request_TokenQuery(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &request_TokenQuery{rt.CheckedText(value.Path), rt.CheckedText(value.Keyword), value.AsJson}
 }
 
 func out_request_TokenQuery(value *request_TokenQuery, depth int) TokenQuery {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() TokenQuery { return out_request_TokenQuery(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return TokenQuery{value.path.String(), value.keyword.String(), value.asJson}
 }
 
-// Task is one of CheckTask, LedgerTask, EmitTask, TestTask, SimTask, RunTask, HostTask, SwapTask, IndexTask, TreeTask, FormatTask, TokensTask, FactsTask, InputTask, ProgressTask.
+// Task is one of CheckTask, SearchTask, LedgerTask, EmitTask, TestTask, SimTask, RunTask, HostTask, SwapTask, IndexTask, TreeTask, FormatTask, TokensTask, FactsTask, InputTask, ProgressTask.
 type Task interface{ isTask() }
 
 // CheckTask is the variant «Check task» of Task.
@@ -628,6 +881,13 @@ type CheckTask struct {
 }
 
 func (CheckTask) isTask() {}
+
+// SearchTask is the variant «Search task» of Task.
+type SearchTask struct {
+	Settings Settings
+}
+
+func (SearchTask) isTask() {}
 
 // LedgerTask is the variant «Ledger task» of Task.
 type LedgerTask struct {
@@ -647,8 +907,9 @@ func (EmitTask) isTask() {}
 
 // TestTask is the variant «Test task» of Task.
 type TestTask struct {
-	Settings Settings
-	WithRuns bool
+	Settings     Settings
+	WithRuns     bool
+	WithSearches bool
 }
 
 func (TestTask) isTask() {}
@@ -738,9 +999,19 @@ type ProgressTask struct {
 func (ProgressTask) isTask() {}
 
 func in_request_Task(value Task, depth int) request_Task {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() request_Task { return in_request_Task(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[CheckTask](value) {
 		return request_Task(&request_Task_CheckTask{})
+	}
+	if rt.Is[SearchTask](value) {
+		return request_Task(&request_Task_SearchTask{in_project_Settings(value.(SearchTask).Settings, depth+1)})
 	}
 	if rt.Is[LedgerTask](value) {
 		return request_Task(&request_Task_LedgerTask{in_report_ReportOptions(value.(LedgerTask).Options, depth+1), rt.ListFrom(value.(LedgerTask).Broken, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) }), in_request_Refuting(value.(LedgerTask).Refuting, depth+1)})
@@ -749,7 +1020,7 @@ func in_request_Task(value Task, depth int) request_Task {
 		return request_Task(&request_Task_EmitTask{in_request_Emission(value.(EmitTask).Emission, depth+1)})
 	}
 	if rt.Is[TestTask](value) {
-		return request_Task(&request_Task_TestTask{in_project_Settings(value.(TestTask).Settings, depth+1), value.(TestTask).WithRuns})
+		return request_Task(&request_Task_TestTask{in_project_Settings(value.(TestTask).Settings, depth+1), value.(TestTask).WithRuns, value.(TestTask).WithSearches})
 	}
 	if rt.Is[SimTask](value) {
 		return request_Task(&request_Task_SimTask{in_project_Settings(value.(SimTask).Settings, depth+1), rt.ListFrom(value.(SimTask).Tools, func(value string) rt.Text { return rt.CheckedText(value) })})
@@ -788,9 +1059,19 @@ func in_request_Task(value Task, depth int) request_Task {
 }
 
 func out_request_Task(value request_Task, depth int) Task {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Task { return out_request_Task(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[*request_Task_CheckTask](value) {
 		return CheckTask{}
+	}
+	if rt.Is[*request_Task_SearchTask](value) {
+		return SearchTask{out_project_Settings(value.(*request_Task_SearchTask).settings, depth+1)}
 	}
 	if rt.Is[*request_Task_LedgerTask](value) {
 		return LedgerTask{out_report_ReportOptions(value.(*request_Task_LedgerTask).options, depth+1), rt.SliceFrom(value.(*request_Task_LedgerTask).broken, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) }), out_request_Refuting(value.(*request_Task_LedgerTask).refuting, depth+1)}
@@ -799,7 +1080,7 @@ func out_request_Task(value request_Task, depth int) Task {
 		return EmitTask{out_request_Emission(value.(*request_Task_EmitTask).emission, depth+1)}
 	}
 	if rt.Is[*request_Task_TestTask](value) {
-		return TestTask{out_project_Settings(value.(*request_Task_TestTask).settings, depth+1), value.(*request_Task_TestTask).withRuns}
+		return TestTask{out_project_Settings(value.(*request_Task_TestTask).settings, depth+1), value.(*request_Task_TestTask).withRuns, value.(*request_Task_TestTask).withSearches}
 	}
 	if rt.Is[*request_Task_SimTask](value) {
 		return SimTask{out_project_Settings(value.(*request_Task_SimTask).settings, depth+1), rt.SliceFrom(value.(*request_Task_SimTask).tools, func(value rt.Text) string { return value.String() })}
@@ -858,6 +1139,13 @@ type Refused struct {
 func (Refused) isLookup() {}
 
 func in_workspace_Lookup(value Lookup, depth int) workspace_Lookup {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() workspace_Lookup { return in_workspace_Lookup(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[Found](value) {
 		return workspace_Lookup{tag: workspace_Lookup_Found, file: rt.Box(in_span_File(value.(Found).File, depth+1))}
@@ -872,6 +1160,13 @@ func in_workspace_Lookup(value Lookup, depth int) workspace_Lookup {
 }
 
 func out_workspace_Lookup(value workspace_Lookup, depth int) Lookup {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Lookup { return out_workspace_Lookup(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value.tag == workspace_Lookup_Found {
 		return Found{out_span_File((*value.file), depth+1)}
@@ -892,11 +1187,25 @@ type Character struct {
 }
 
 func in_unicode_Character(value Character, depth int) unicode_Character {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() unicode_Character { return in_unicode_Character(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return unicode_Character{value.StartsName, value.ContinuesName, value.IsUpper, rt.CheckedText(value.Lower), value.IsStable}
 }
 
 func out_unicode_Character(value unicode_Character, depth int) Character {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Character { return out_unicode_Character(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Character{value.startsName, value.continuesName, value.isUpper, value.lower.String(), value.isStable}
 }
@@ -937,6 +1246,13 @@ type NormalFormAnswer struct {
 func (NormalFormAnswer) isAnswer() {}
 
 func in_workspace_Answer(value Answer, depth int) workspace_Answer {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() workspace_Answer { return in_workspace_Answer(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[FileAnswer](value) {
 		return workspace_Answer(&workspace_Answer_FileAnswer{rt.CheckedText(value.(FileAnswer).Path), in_workspace_Lookup(value.(FileAnswer).Lookup, depth+1)})
@@ -956,6 +1272,13 @@ func in_workspace_Answer(value Answer, depth int) workspace_Answer {
 }
 
 func out_workspace_Answer(value workspace_Answer, depth int) Answer {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Answer { return out_workspace_Answer(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[*workspace_Answer_FileAnswer](value) {
 		return FileAnswer{value.(*workspace_Answer_FileAnswer).path.String(), out_workspace_Lookup(value.(*workspace_Answer_FileAnswer).lookup, depth+1)}
@@ -988,6 +1311,13 @@ type NoneOfNumber struct {
 func (NoneOfNumber) isMaybeOfNumber() {}
 
 func in_maybe_MaybeOfNumber(value MaybeOfNumber, depth int) maybe_MaybeOfNumber {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() maybe_MaybeOfNumber { return in_maybe_MaybeOfNumber(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[SomeOfNumber](value) {
 		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value.(SomeOfNumber).Value}
@@ -999,6 +1329,13 @@ func in_maybe_MaybeOfNumber(value MaybeOfNumber, depth int) maybe_MaybeOfNumber 
 }
 
 func out_maybe_MaybeOfNumber(value maybe_MaybeOfNumber, depth int) MaybeOfNumber {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() MaybeOfNumber { return out_maybe_MaybeOfNumber(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value.tag == maybe_MaybeOfNumber_Some {
 		return SomeOfNumber{value.value}
@@ -1028,6 +1365,13 @@ type UncoveredRejects struct {
 func (UncoveredRejects) isUncovered() {}
 
 func in_coverage_Uncovered(value Uncovered, depth int) coverage_Uncovered {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() coverage_Uncovered { return in_coverage_Uncovered(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[UncoveredByKind](value) {
 		return coverage_Uncovered_UncoveredByKind
@@ -1042,6 +1386,13 @@ func in_coverage_Uncovered(value Uncovered, depth int) coverage_Uncovered {
 }
 
 func out_coverage_Uncovered(value coverage_Uncovered, depth int) Uncovered {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Uncovered { return out_coverage_Uncovered(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value == coverage_Uncovered_UncoveredByKind {
 		return UncoveredByKind{}
@@ -1059,11 +1410,25 @@ type Placement struct {
 }
 
 func in_placements_Placement(value Placement, depth int) placements_Placement {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() placements_Placement { return in_placements_Placement(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return placements_Placement{rt.CheckedText(value.File), in_jSON_JSON(value.Content, depth+1)}
 }
 
 func out_placements_Placement(value placements_Placement, depth int) Placement {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Placement { return out_placements_Placement(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Placement{value.file.String(), out_jSON_JSON(value.content, depth+1)}
 }
@@ -1085,6 +1450,13 @@ type NoneOfPlacement struct {
 func (NoneOfPlacement) isMaybeOfPlacement() {}
 
 func in_maybe_MaybeOfPlacement(value MaybeOfPlacement, depth int) maybe_MaybeOfPlacement {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() maybe_MaybeOfPlacement { return in_maybe_MaybeOfPlacement(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[SomeOfPlacement](value) {
 		return maybe_MaybeOfPlacement{tag: maybe_MaybeOfPlacement_Some, value: in_placements_Placement(value.(SomeOfPlacement).Value, depth+1)}
@@ -1096,6 +1468,13 @@ func in_maybe_MaybeOfPlacement(value MaybeOfPlacement, depth int) maybe_MaybeOfP
 }
 
 func out_maybe_MaybeOfPlacement(value maybe_MaybeOfPlacement, depth int) MaybeOfPlacement {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() MaybeOfPlacement { return out_maybe_MaybeOfPlacement(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value.tag == maybe_MaybeOfPlacement_Some {
 		return SomeOfPlacement{out_placements_Placement(value.value, depth+1)}
@@ -1110,11 +1489,25 @@ type Policy struct {
 }
 
 func in_coverage_Policy(value Policy, depth int) coverage_Policy {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() coverage_Policy { return in_coverage_Policy(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return coverage_Policy{in_coverage_Uncovered(value.Uncovered, depth+1), in_maybe_MaybeOfPlacement(value.Placement, depth+1)}
 }
 
 func out_coverage_Policy(value coverage_Policy, depth int) Policy {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Policy { return out_coverage_Policy(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Policy{out_coverage_Uncovered(value.uncovered, depth+1), out_maybe_MaybeOfPlacement(value.placement, depth+1)}
 }
@@ -1132,11 +1525,25 @@ type Request struct {
 }
 
 func in_request_Request(value Request, depth int) *request_Request {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *request_Request { return in_request_Request(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &request_Request{in_request_Task(value.Task, depth+1), rt.ListFrom(value.Entries, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.Answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, depth+1) }), rt.ListFrom(value.Library, func(value File) span_File { return in_span_File(value, depth+1) }), in_maybe_MaybeOfNumber(value.Base, depth+1), value.Fast, value.Audits, in_coverage_Policy(value.Policy, depth+1)}
 }
 
 func out_request_Request(value *request_Request, depth int) Request {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Request { return out_request_Request(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Request{out_request_Task(value.task, depth+1), rt.SliceFrom(value.entries, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.answers, func(value workspace_Answer) Answer { return out_workspace_Answer(value, depth+1) }), rt.SliceFrom(value.library, func(value span_File) File { return out_span_File(value, depth+1) }), out_maybe_MaybeOfNumber(value.base, depth+1), value.fast, value.audits, out_coverage_Policy(value.policy, depth+1)}
 }
@@ -1173,6 +1580,13 @@ type NeedNormalForm struct {
 func (NeedNormalForm) isNeed() {}
 
 func in_workspace_Need(value Need, depth int) workspace_Need {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() workspace_Need { return in_workspace_Need(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[NeedFile](value) {
 		return workspace_Need(&workspace_Need_NeedFile{rt.CheckedText(value.(NeedFile).Path)})
@@ -1190,6 +1604,13 @@ func in_workspace_Need(value Need, depth int) workspace_Need {
 }
 
 func out_workspace_Need(value workspace_Need, depth int) Need {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Need { return out_workspace_Need(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[*workspace_Need_NeedFile](value) {
 		return NeedFile{value.(*workspace_Need_NeedFile).path.String()}
@@ -1210,12 +1631,30 @@ type FunctionFromListAnswerToResponse struct {
 }
 
 func in_flang_FunctionFromListAnswerToResponse(value FunctionFromListAnswerToResponse, depth int) flang_FunctionFromListAnswerToResponse {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() flang_FunctionFromListAnswerToResponse {
+				return in_flang_FunctionFromListAnswerToResponse(value, depth)
+			})
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	rt.Need(value.valid, "FLANG_APPLY", "a FunctionFromListAnswerToResponse is not set", "")
 	return value.value
 }
 
 func out_flang_FunctionFromListAnswerToResponse(value flang_FunctionFromListAnswerToResponse, depth int) FunctionFromListAnswerToResponse {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() FunctionFromListAnswerToResponse {
+				return out_flang_FunctionFromListAnswerToResponse(value, depth)
+			})
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return FunctionFromListAnswerToResponse{value, true}
 }
@@ -1248,6 +1687,13 @@ type BadBaseline struct {
 func (BadBaseline) isVerdict() {}
 
 func in_report_Verdict(value Verdict, depth int) report_Verdict {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() report_Verdict { return in_report_Verdict(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[Passed](value) {
 		return report_Verdict_Passed
@@ -1265,6 +1711,13 @@ func in_report_Verdict(value Verdict, depth int) report_Verdict {
 }
 
 func out_report_Verdict(value report_Verdict, depth int) Verdict {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Verdict { return out_report_Verdict(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value == report_Verdict_Passed {
 		return Passed{}
@@ -1286,11 +1739,25 @@ type Report struct {
 }
 
 func in_report_Report(value Report, depth int) report_Report {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() report_Report { return in_report_Report(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return report_Report{rt.CheckedText(value.Text), in_report_Verdict(value.Verdict, depth+1), rt.ListFrom(value.Complaints, func(value string) rt.Text { return rt.CheckedText(value) })}
 }
 
 func out_report_Report(value report_Report, depth int) Report {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Report { return out_report_Report(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Report{value.text.String(), out_report_Verdict(value.verdict, depth+1), rt.SliceFrom(value.complaints, func(value rt.Text) string { return value.String() })}
 }
@@ -1303,11 +1770,25 @@ type Attempt struct {
 }
 
 func in_request_Attempt(value Attempt, depth int) request_Attempt {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() request_Attempt { return in_request_Attempt(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return request_Attempt{rt.CheckedText(value.Shown), rt.ListFrom(value.Arguments, func(value string) rt.Text { return rt.CheckedText(value) }), value.Steps}
 }
 
 func out_request_Attempt(value request_Attempt, depth int) Attempt {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Attempt { return out_request_Attempt(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Attempt{value.shown.String(), rt.SliceFrom(value.arguments, func(value rt.Text) string { return value.String() }), value.steps}
 }
@@ -1315,18 +1796,34 @@ func out_request_Attempt(value request_Attempt, depth int) Attempt {
 // Claim is the record «Claim».
 type Claim struct {
 	Span     Span
+	Title    string
+	Owner    string
 	Probe    string
 	Attempts []Attempt
 }
 
 func in_request_Claim(value Claim, depth int) *request_Claim {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *request_Claim { return in_request_Claim(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
-	return &request_Claim{in_span_Span(value.Span, depth+1), rt.CheckedText(value.Probe), rt.ListFrom(value.Attempts, func(value Attempt) request_Attempt { return in_request_Attempt(value, depth+1) })}
+	return &request_Claim{in_span_Span(value.Span, depth+1), rt.CheckedText(value.Title), rt.CheckedText(value.Owner), rt.CheckedText(value.Probe), rt.ListFrom(value.Attempts, func(value Attempt) request_Attempt { return in_request_Attempt(value, depth+1) })}
 }
 
 func out_request_Claim(value *request_Claim, depth int) Claim {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Claim { return out_request_Claim(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
-	return Claim{out_span_Span(value.span, depth+1), value.probe.String(), rt.SliceFrom(value.attempts, func(value request_Attempt) Attempt { return out_request_Attempt(value, depth+1) })}
+	return Claim{out_span_Span(value.span, depth+1), value.title.String(), value.owner.String(), value.probe.String(), rt.SliceFrom(value.attempts, func(value request_Attempt) Attempt { return out_request_Attempt(value, depth+1) })}
 }
 
 // Search is the record «Search».
@@ -1336,11 +1833,25 @@ type Search struct {
 }
 
 func in_request_Search(value Search, depth int) request_Search {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() request_Search { return in_request_Search(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return request_Search{rt.ListFrom(value.Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.Claims, func(value Claim) *request_Claim { return in_request_Claim(value, depth+1) })}
 }
 
 func out_request_Search(value request_Search, depth int) Search {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Search { return out_request_Search(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Search{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.claims, func(value *request_Claim) Claim { return out_request_Claim(value, depth+1) })}
 }
@@ -1352,11 +1863,25 @@ type Abilities struct {
 }
 
 func in_project_Abilities(value Abilities, depth int) project_Abilities {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() project_Abilities { return in_project_Abilities(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return project_Abilities{value.Hosts, value.Works}
 }
 
 func out_project_Abilities(value project_Abilities, depth int) Abilities {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Abilities { return out_project_Abilities(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Abilities{value.hosts, value.works}
 }
@@ -1370,11 +1895,25 @@ type Trial struct {
 }
 
 func in_request_Trial(value Trial, depth int) *request_Trial {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *request_Trial { return in_request_Trial(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &request_Trial{value.Index, rt.CheckedText(value.Owner), rt.CheckedText(value.Title), in_span_Span(value.Span, depth+1)}
 }
 
 func out_request_Trial(value *request_Trial, depth int) Trial {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Trial { return out_request_Trial(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Trial{value.index, value.owner.String(), value.title.String(), out_span_Span(value.span, depth+1)}
 }
@@ -1389,11 +1928,25 @@ type RunTrial struct {
 }
 
 func in_request_RunTrial(value RunTrial, depth int) *request_RunTrial {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *request_RunTrial { return in_request_RunTrial(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &request_RunTrial{rt.CheckedText(value.Title), in_span_Span(value.Span, depth+1), value.FirstSeed, value.LastSeed, rt.ListFrom(value.Expectations, func(value Span) span_Span { return in_span_Span(value, depth+1) })}
 }
 
 func out_request_RunTrial(value *request_RunTrial, depth int) RunTrial {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() RunTrial { return out_request_RunTrial(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return RunTrial{value.title.String(), out_span_Span(value.span, depth+1), value.firstSeed, value.lastSeed, rt.SliceFrom(value.expectations, func(value span_Span) Span { return out_span_Span(value, depth+1) })}
 }
@@ -1406,11 +1959,25 @@ type Suite struct {
 }
 
 func in_request_Suite(value Suite, depth int) request_Suite {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() request_Suite { return in_request_Suite(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return request_Suite{rt.ListFrom(value.Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.Trials, func(value Trial) *request_Trial { return in_request_Trial(value, depth+1) }), rt.ListFrom(value.Runs, func(value RunTrial) *request_RunTrial { return in_request_RunTrial(value, depth+1) })}
 }
 
 func out_request_Suite(value request_Suite, depth int) Suite {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Suite { return out_request_Suite(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return Suite{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.trials, func(value *request_Trial) Trial { return out_request_Trial(value, depth+1) }), rt.SliceFrom(value.runs, func(value *request_RunTrial) RunTrial { return out_request_RunTrial(value, depth+1) })}
 }
@@ -1461,6 +2028,13 @@ type LocalEntry struct {
 func (LocalEntry) isEntryKind() {}
 
 func in_index_EntryKind(value EntryKind, depth int) index_EntryKind {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() index_EntryKind { return in_index_EntryKind(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[ModuleEntry](value) {
 		return index_EntryKind_ModuleEntry
@@ -1487,6 +2061,13 @@ func in_index_EntryKind(value EntryKind, depth int) index_EntryKind {
 }
 
 func out_index_EntryKind(value index_EntryKind, depth int) EntryKind {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() EntryKind { return out_index_EntryKind(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value == index_EntryKind_ModuleEntry {
 		return ModuleEntry{}
@@ -1520,11 +2101,25 @@ type IndexEntry struct {
 }
 
 func in_index_IndexEntry(value IndexEntry, depth int) *index_IndexEntry {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *index_IndexEntry { return in_index_IndexEntry(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &index_IndexEntry{rt.CheckedText(value.Name), in_index_EntryKind(value.Kind, depth+1), in_span_Span(value.Span, depth+1), value.LastLine, rt.CheckedText(value.Signature), rt.ListFrom(value.Facts, func(value string) rt.Text { return rt.CheckedText(value) })}
 }
 
 func out_index_IndexEntry(value *index_IndexEntry, depth int) IndexEntry {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() IndexEntry { return out_index_IndexEntry(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return IndexEntry{value.name.String(), out_index_EntryKind(value.kind, depth+1), out_span_Span(value.span, depth+1), value.lastLine, value.signature.String(), rt.SliceFrom(value.facts, func(value rt.Text) string { return value.String() })}
 }
@@ -1537,11 +2132,25 @@ type IndexMention struct {
 }
 
 func in_index_IndexMention(value IndexMention, depth int) *index_IndexMention {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *index_IndexMention { return in_index_IndexMention(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &index_IndexMention{in_span_Span(value.Span, depth+1), in_span_Span(value.Target, depth+1), rt.CheckedText(value.Signature)}
 }
 
 func out_index_IndexMention(value *index_IndexMention, depth int) IndexMention {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() IndexMention { return out_index_IndexMention(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return IndexMention{out_span_Span(value.span, depth+1), out_span_Span(value.target, depth+1), value.signature.String()}
 }
@@ -1553,11 +2162,25 @@ type IndexNote struct {
 }
 
 func in_index_IndexNote(value IndexNote, depth int) *index_IndexNote {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *index_IndexNote { return in_index_IndexNote(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &index_IndexNote{in_span_Span(value.Span, depth+1), rt.CheckedText(value.Text)}
 }
 
 func out_index_IndexNote(value *index_IndexNote, depth int) IndexNote {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() IndexNote { return out_index_IndexNote(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return IndexNote{out_span_Span(value.span, depth+1), value.text.String()}
 }
@@ -1581,6 +2204,13 @@ type KeywordOffer struct {
 func (KeywordOffer) isIndexOffer() {}
 
 func in_index_IndexOffer(value IndexOffer, depth int) index_IndexOffer {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() index_IndexOffer { return in_index_IndexOffer(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[NameOffer](value) {
 		return index_IndexOffer(&index_IndexOffer_NameOffer{rt.CheckedText(value.(NameOffer).Text), in_span_Span(value.(NameOffer).Target, depth+1)})
@@ -1592,6 +2222,13 @@ func in_index_IndexOffer(value IndexOffer, depth int) index_IndexOffer {
 }
 
 func out_index_IndexOffer(value index_IndexOffer, depth int) IndexOffer {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() IndexOffer { return out_index_IndexOffer(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[*index_IndexOffer_NameOffer](value) {
 		return NameOffer{value.(*index_IndexOffer_NameOffer).text.String(), out_span_Span(value.(*index_IndexOffer_NameOffer).target, depth+1)}
@@ -1609,11 +2246,25 @@ type SourceIndex struct {
 }
 
 func in_index_SourceIndex(value SourceIndex, depth int) *index_SourceIndex {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *index_SourceIndex { return in_index_SourceIndex(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &index_SourceIndex{rt.ListFrom(value.Entries, func(value IndexEntry) *index_IndexEntry { return in_index_IndexEntry(value, depth+1) }), rt.ListFrom(value.Mentions, func(value IndexMention) *index_IndexMention { return in_index_IndexMention(value, depth+1) }), rt.ListFrom(value.Verdicts, func(value IndexNote) *index_IndexNote { return in_index_IndexNote(value, depth+1) }), rt.ListFrom(value.Guards, func(value IndexNote) *index_IndexNote { return in_index_IndexNote(value, depth+1) }), rt.ListFrom(value.Offers, func(value IndexOffer) index_IndexOffer { return in_index_IndexOffer(value, depth+1) })}
 }
 
 func out_index_SourceIndex(value *index_SourceIndex, depth int) SourceIndex {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() SourceIndex { return out_index_SourceIndex(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return SourceIndex{rt.SliceFrom(value.entries, func(value *index_IndexEntry) IndexEntry { return out_index_IndexEntry(value, depth+1) }), rt.SliceFrom(value.mentions, func(value *index_IndexMention) IndexMention { return out_index_IndexMention(value, depth+1) }), rt.SliceFrom(value.verdicts, func(value *index_IndexNote) IndexNote { return out_index_IndexNote(value, depth+1) }), rt.SliceFrom(value.guards, func(value *index_IndexNote) IndexNote { return out_index_IndexNote(value, depth+1) }), rt.SliceFrom(value.offers, func(value index_IndexOffer) IndexOffer { return out_index_IndexOffer(value, depth+1) })}
 }
@@ -1627,11 +2278,25 @@ type ClaimRelation struct {
 }
 
 func in_comparisons_ClaimRelation(value ClaimRelation, depth int) comparisons_ClaimRelation {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() comparisons_ClaimRelation { return in_comparisons_ClaimRelation(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return comparisons_ClaimRelation{value.Orders, value.IfLess, value.IfSame, value.IfGreater}
 }
 
 func out_comparisons_ClaimRelation(value comparisons_ClaimRelation, depth int) ClaimRelation {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() ClaimRelation { return out_comparisons_ClaimRelation(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return ClaimRelation{value.orders, value.ifLess, value.ifSame, value.ifGreater}
 }
@@ -1663,6 +2328,13 @@ type FailedSide struct {
 func (FailedSide) isSideState() {}
 
 func in_comparisons_SideState(value SideState, depth int) comparisons_SideState {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() comparisons_SideState { return in_comparisons_SideState(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[KnownSide](value) {
 		return comparisons_SideState(&comparisons_SideState_KnownSide{in_jSON_JSON(value.(KnownSide).Value, depth+1)})
@@ -1677,6 +2349,13 @@ func in_comparisons_SideState(value SideState, depth int) comparisons_SideState 
 }
 
 func out_comparisons_SideState(value comparisons_SideState, depth int) SideState {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() SideState { return out_comparisons_SideState(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[*comparisons_SideState_KnownSide](value) {
 		return KnownSide{out_jSON_JSON(value.(*comparisons_SideState_KnownSide).value, depth+1)}
@@ -1694,11 +2373,25 @@ type ClaimSide struct {
 }
 
 func in_comparisons_ClaimSide(value ClaimSide, depth int) comparisons_ClaimSide {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() comparisons_ClaimSide { return in_comparisons_ClaimSide(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return comparisons_ClaimSide{rt.CheckedText(value.Label), in_comparisons_SideState(value.State, depth+1)}
 }
 
 func out_comparisons_ClaimSide(value comparisons_ClaimSide, depth int) ClaimSide {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() ClaimSide { return out_comparisons_ClaimSide(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return ClaimSide{value.label.String(), out_comparisons_SideState(value.state, depth+1)}
 }
@@ -1711,11 +2404,25 @@ type FactClaim struct {
 }
 
 func in_comparisons_FactClaim(value FactClaim, depth int) *comparisons_FactClaim {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() *comparisons_FactClaim { return in_comparisons_FactClaim(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return &comparisons_FactClaim{rt.CheckedText(value.Text), in_comparisons_ClaimRelation(value.Relation, depth+1), rt.ListFrom(value.Sides, func(value ClaimSide) comparisons_ClaimSide { return in_comparisons_ClaimSide(value, depth+1) })}
 }
 
 func out_comparisons_FactClaim(value *comparisons_FactClaim, depth int) FactClaim {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() FactClaim { return out_comparisons_FactClaim(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return FactClaim{value.text.String(), out_comparisons_ClaimRelation(value.relation, depth+1), rt.SliceFrom(value.sides, func(value comparisons_ClaimSide) ClaimSide { return out_comparisons_ClaimSide(value, depth+1) })}
 }
@@ -1748,6 +2455,13 @@ type EndOfText struct {
 func (EndOfText) isLack() {}
 
 func in_phrases_Lack(value Lack, depth int) phrases_Lack {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() phrases_Lack { return in_phrases_Lack(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[NoLack](value) {
 		return phrases_Lack_NoLack
@@ -1765,6 +2479,13 @@ func in_phrases_Lack(value Lack, depth int) phrases_Lack {
 }
 
 func out_phrases_Lack(value phrases_Lack, depth int) Lack {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Lack { return out_phrases_Lack(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if value == phrases_Lack_NoLack {
 		return NoLack{}
@@ -1806,7 +2527,8 @@ func (EmitProduct) isProduct() {}
 
 // TestProduct is the variant «Test product» of Product.
 type TestProduct struct {
-	Suites []Suite
+	Suites   []Suite
+	Searches []Search
 }
 
 func (TestProduct) isProduct() {}
@@ -1868,6 +2590,13 @@ type Refusal struct {
 func (Refusal) isProduct() {}
 
 func in_request_Product(value Product, depth int) request_Product {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() request_Product { return in_request_Product(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[NoProduct](value) {
 		return request_Product(&request_Product_NoProduct{})
@@ -1879,7 +2608,7 @@ func in_request_Product(value Product, depth int) request_Product {
 		return request_Product(&request_Product_EmitProduct{rt.ListFrom(value.(EmitProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), in_project_Abilities(value.(EmitProduct).Abilities, depth+1), rt.ListFrom(value.(EmitProduct).Sources, func(value string) rt.Text { return rt.CheckedText(value) })})
 	}
 	if rt.Is[TestProduct](value) {
-		return request_Product(&request_Product_TestProduct{rt.ListFrom(value.(TestProduct).Suites, func(value Suite) request_Suite { return in_request_Suite(value, depth+1) })})
+		return request_Product(&request_Product_TestProduct{rt.ListFrom(value.(TestProduct).Suites, func(value Suite) request_Suite { return in_request_Suite(value, depth+1) }), rt.ListFrom(value.(TestProduct).Searches, func(value Search) request_Search { return in_request_Search(value, depth+1) })})
 	}
 	if rt.Is[RunProduct](value) {
 		return request_Product(&request_Product_RunProduct{rt.ListFrom(value.(RunProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(RunProduct).Arguments, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.(RunProduct).Unproved, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) })})
@@ -1906,6 +2635,13 @@ func in_request_Product(value Product, depth int) request_Product {
 }
 
 func out_request_Product(value request_Product, depth int) Product {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Product { return out_request_Product(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[*request_Product_NoProduct](value) {
 		return NoProduct{}
@@ -1917,7 +2653,7 @@ func out_request_Product(value request_Product, depth int) Product {
 		return EmitProduct{rt.SliceFrom(value.(*request_Product_EmitProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), out_project_Abilities(value.(*request_Product_EmitProduct).abilities, depth+1), rt.SliceFrom(value.(*request_Product_EmitProduct).sources, func(value rt.Text) string { return value.String() })}
 	}
 	if rt.Is[*request_Product_TestProduct](value) {
-		return TestProduct{rt.SliceFrom(value.(*request_Product_TestProduct).suites, func(value request_Suite) Suite { return out_request_Suite(value, depth+1) })}
+		return TestProduct{rt.SliceFrom(value.(*request_Product_TestProduct).suites, func(value request_Suite) Suite { return out_request_Suite(value, depth+1) }), rt.SliceFrom(value.(*request_Product_TestProduct).searches, func(value request_Search) Search { return out_request_Search(value, depth+1) })}
 	}
 	if rt.Is[*request_Product_RunProduct](value) {
 		return RunProduct{rt.SliceFrom(value.(*request_Product_RunProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_RunProduct).arguments, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.(*request_Product_RunProduct).unproved, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) })}
@@ -1960,6 +2696,13 @@ type Done struct {
 func (Done) isResponse() {}
 
 func in_request_Response(value Response, depth int) request_Response {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() request_Response { return in_request_Response(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[Needs](value) {
 		return request_Response(&request_Response_Needs{rt.ListFrom(value.(Needs).Needs, func(value Need) workspace_Need { return in_workspace_Need(value, depth+1) }), in_flang_FunctionFromListAnswerToResponse(value.(Needs).Resume, depth+1)})
@@ -1971,6 +2714,13 @@ func in_request_Response(value Response, depth int) request_Response {
 }
 
 func out_request_Response(value request_Response, depth int) Response {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() Response { return out_request_Response(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	if rt.Is[*request_Response_Needs](value) {
 		return Needs{rt.SliceFrom(value.(*request_Response_Needs).needs, func(value workspace_Need) Need { return out_workspace_Need(value, depth+1) }), out_flang_FunctionFromListAnswerToResponse(value.(*request_Response_Needs).resume, depth+1)}
@@ -1985,11 +2735,25 @@ type FactsReport struct {
 }
 
 func in_comparisons_FactsReport(value FactsReport, depth int) comparisons_FactsReport {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() comparisons_FactsReport { return in_comparisons_FactsReport(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return comparisons_FactsReport{rt.CheckedText(value.Text), value.AllHold}
 }
 
 func out_comparisons_FactsReport(value comparisons_FactsReport, depth int) FactsReport {
+	if rt.IsEndOfStack(depth) {
+		if depth > 0 {
+			value, depth := value, -depth
+			return rt.OnNewStack(func() FactsReport { return out_comparisons_FactsReport(value, depth) })
+		}
+		depth = -depth
+	}
 	rt.Nest(depth)
 	return FactsReport{value.text.String(), value.allHold}
 }

@@ -42,7 +42,7 @@ func arguments_FieldsOf(program *program_Program, declared types_Type, name mayb
 		id := declared.(*types_Type_Declared).id
 		arguments := declared.(*types_Type_Declared).arguments
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 		items := rt.At(value, rt.Offset(id, 1.0)).shapes
 		mapped := rt.List[rt.List[types_Field]]{}
 		mapped_2 := rt.Open(mapped)

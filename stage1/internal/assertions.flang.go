@@ -49,3 +49,13 @@ type assertions_Quantity struct {
 	isLength bool
 	name     rt.Text
 }
+
+type assertions_StepBound struct {
+	terms rt.List[assertions_Term]
+	shown rt.Text
+}
+
+type assertions_Term struct {
+	coefficient float64
+	factors     rt.List[float64]
+}

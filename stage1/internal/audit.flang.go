@@ -14,7 +14,7 @@ type audit_Sketch struct {
 
 // audit_At is «At».
 //
-//line audit.flang:82
+//line audit.flang:80
 func audit_At(moment assertions_Moment, all rt.List[assertions_Fact]) rt.List[assertions_Assertion] {
 	mapped := rt.Room[assertions_Assertion](float64(rt.Len(all)))
 	mapped_2 := rt.Open(mapped)
@@ -26,11 +26,11 @@ func audit_At(moment assertions_Moment, all rt.List[assertions_Fact]) rt.List[as
 
 // audit_Compared is «Compared».
 //
-//line audit.flang:122
+//line audit.flang:120
 func audit_Compared(scope state_Scope, own audit_Sketch, callee float64, moves rt.List[ranks_Move]) rt.List[assertions_Fact] {
 	program := scope.world.program
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:85:3 item")
 	parameters := rt.At(value, rt.Offset(callee, 1.0)).parameters
 	all := audit_WithValues(scope, own, parameters, rt.ASCII("next "))
 	before := audit_Ranked(scope, all, scope.owner, own.values)
@@ -62,7 +62,7 @@ func audit_Compared(scope state_Scope, own audit_Sketch, callee float64, moves r
 
 // audit_Descents is «Descents».
 //
-//line audit.flang:108
+//line audit.flang:106
 func audit_Descents(scope state_Scope, own audit_Sketch, declared *program_Function, recursions rt.List[*ranks_Recursion]) rt.List[assertions_Assertion] {
 	table := (*map_MapOfNumberAndRecursion)(nil)
 	for _, recursion := range rt.Items(recursions) {
@@ -110,7 +110,7 @@ func audit_Descents(scope state_Scope, own audit_Sketch, declared *program_Funct
 
 // audit_Folds is «Folds».
 //
-//line audit.flang:63
+//line audit.flang:61
 func audit_Folds(outside state_Scope, own audit_Sketch, declared *program_Function) rt.List[assertions_Assertion] {
 	lefts := declared.parameters
 	rights := own.values
@@ -125,7 +125,7 @@ func audit_Folds(outside state_Scope, own audit_Sketch, declared *program_Functi
 		table := soFar.locals
 		key := local.id
 		value_2 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		soFar = state_Scope{soFar.world, soFar.owner, value_2, soFar.mode, soFar.basis}
+		soFar = state_Scope{soFar.world, soFar.owner, value_2, soFar.mode, soFar.basis, soFar.hasRun}
 	}
 	value_3 := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	found := rt.List[assertions_Assertion]{}
@@ -147,12 +147,12 @@ func audit_Folds(outside state_Scope, own audit_Sketch, declared *program_Functi
 			whole := &state_State{state.known, value_8}
 			value_9 := count + 1.0
 			value_10 := all.values
-			rt.NeedPosition(rt.Len(value_10), value_9, 1.0, "audit.flang:74:57 item")
+			rt.NeedPosition(rt.Len(value_10), value_9, 1.0, "audit.flang:72:57 item")
 			value_11 := rt.At(value_10, rt.Offset(value_9, 1.0))
 			value_12 := state_Value{value_11, whole}
 			value_13 := count + 2.0
 			value_14 := all.values
-			rt.NeedPosition(rt.Len(value_14), value_13, 1.0, "audit.flang:75:26 item")
+			rt.NeedPosition(rt.Len(value_14), value_13, 1.0, "audit.flang:73:26 item")
 			start := rt.At(value_14, rt.Offset(value_13, 1.0))
 			side := inferencePlaces_Side_Receives
 			whole_3 := inferencePlaces_AtFold(soFar, value_12, side, sum, named, start)
@@ -167,7 +167,7 @@ func audit_Folds(outside state_Scope, own audit_Sketch, declared *program_Functi
 
 // audit_Inferred is «Inferred».
 //
-//line audit.flang:50
+//line audit.flang:48
 func audit_Inferred(scope state_Scope, own audit_Sketch, declared *program_Function) rt.List[assertions_Assertion] {
 	side := inferencePlaces_Side_Receives
 	entered := inferencePlaces_AtEntry(scope, own.state, side, scope.owner, own.values)
@@ -189,7 +189,7 @@ func audit_Inferred(scope state_Scope, own audit_Sketch, declared *program_Funct
 
 // audit_Learnt is «Learnt».
 //
-//line audit.flang:88
+//line audit.flang:86
 func audit_Learnt(sketch audit_Sketch, known facts_Facts) rt.List[assertions_Fact] {
 	before := sketch.state.known
 	table := sketch.named
@@ -259,7 +259,7 @@ func audit_Learnt(sketch audit_Sketch, known facts_Facts) rt.List[assertions_Fac
 
 // audit_Neighbours is «Neighbours».
 //
-//line audit.flang:149
+//line audit.flang:147
 func audit_Neighbours(ranked rt.List[*maybe_MaybeOfQuantity], all rt.List[ranks_Neighbour]) rt.List[*sequence_PairOfQuantityAndNumber] {
 	found := rt.List[*sequence_PairOfQuantityAndNumber]{}
 	found_2 := rt.Open(found)
@@ -289,7 +289,7 @@ func audit_Neighbours(ranked rt.List[*maybe_MaybeOfQuantity], all rt.List[ranks_
 
 // audit_Ranked is «Ranked».
 //
-//line audit.flang:142
+//line audit.flang:140
 func audit_Ranked(scope state_Scope, sketch audit_Sketch, id float64, values rt.List[float64]) rt.List[*maybe_MaybeOfQuantity] {
 	items := quantities_OfParameters(scope, sketch.state, id, values).quantities
 	mapped := rt.Room[*maybe_MaybeOfQuantity](float64(rt.Len(items)))
@@ -305,7 +305,7 @@ func audit_Ranked(scope state_Scope, sketch audit_Sketch, id float64, values rt.
 
 // audit_WithParts is «With parts».
 //
-//line audit.flang:170
+//line audit.flang:168
 func audit_WithParts(scope state_Scope, sketch audit_Sketch, place assertions_Quantity, kind types_Type, term float64, depth float64) audit_Sketch {
 	switch kind.(type) {
 	case *types_Type_Number:
@@ -325,7 +325,7 @@ func audit_WithParts(scope state_Scope, sketch audit_Sketch, place assertions_Qu
 		id := kind.(*types_Type_Declared).id
 		program := scope.world.program
 		value_4 := program.declarations
-		rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:90:3 item")
 		whole := rt.At(value_4, rt.Offset(id, 1.0))
 		shapes := whole.shapes
 		var fields rt.List[types_Field]
@@ -365,7 +365,7 @@ func audit_WithParts(scope state_Scope, sketch audit_Sketch, place assertions_Qu
 
 // audit_WithValues is «With values».
 //
-//line audit.flang:158
+//line audit.flang:156
 func audit_WithValues(scope state_Scope, sketch audit_Sketch, locals rt.List[expressions_Local], prefix rt.Text) audit_Sketch {
 	soFar := sketch
 	for _, local := range rt.Items(locals) {

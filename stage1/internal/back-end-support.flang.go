@@ -6,9 +6,25 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// backEndSupport_FileName is «File name».
+//
+//line support.flang:37
+func backEndSupport_FileName(title rt.Text, separator rt.Text) rt.Text {
+	text := naming_FoldCase(rt.Join(naming_Words(title), rt.ASCII(" ")))
+	var name rt.Text
+	if 64.0 >= float64(text.Len()) {
+		name = text
+	} else if 64.0 >= 1.0 {
+		name = text.Substring(1.0, rt.Number(64.0)-rt.Modulo(64.0, 1.0), 1.0)
+	} else {
+		name = rt.ASCII("")
+	}
+	return naming_FoldCase(rt.Join(naming_Words(name), separator))
+}
+
 // backEndSupport_IsEnumeration is «Is enumeration».
 //
-//line support.flang:49
+//line support.flang:56
 func backEndSupport_IsEnumeration(declaration *coreTypes_Declaration) bool {
 	tally := true
 	for _, shape := range rt.Items(declaration.shapes) {
@@ -21,7 +37,7 @@ func backEndSupport_IsEnumeration(declaration *coreTypes_Declaration) bool {
 
 // backEndSupport_OneByOne is «One by one».
 //
-//line support.flang:53
+//line support.flang:60
 func backEndSupport_OneByOne(updates rt.List[statements_Update]) rt.List[statements_Statement] {
 	count := float64(rt.Len(updates)) - 1.0
 	early := sequence_TakeOntoUpdate(updates, count, rt.List[statements_Update]{})
@@ -67,7 +83,7 @@ func backEndSupport_OneByOne(updates rt.List[statements_Update]) rt.List[stateme
 
 // backEndSupport_Package is «Package».
 //
-//line support.flang:29
+//line support.flang:30
 func backEndSupport_Package(settings *project_Settings, program *core_Program, separator rt.Text) rt.Text {
 	if !settings.package_.IsEmpty() {
 		return settings.package_
@@ -87,12 +103,12 @@ func backEndSupport_Package(settings *project_Settings, program *core_Program, s
 	} else {
 		chosen = rt.ASCII("")
 	}
-	return naming_Lower(chosen, separator)
+	return backEndSupport_FileName(chosen, separator)
 }
 
 // backEndSupport_Positions is «Positions».
 //
-//line support.flang:79
+//line support.flang:86
 func backEndSupport_Positions(positions *map_MapOfStringAndNumber, subjects rt.List[coreTypes_Type]) rt.List[float64] {
 	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(subjects)))
 	mapped_2 := rt.Open(mapped)
@@ -106,7 +122,7 @@ func backEndSupport_Positions(positions *map_MapOfStringAndNumber, subjects rt.L
 
 // backEndSupport_Reached is «Reached».
 //
-//line support.flang:68
+//line support.flang:75
 func backEndSupport_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type]) rt.List[*coreTypes_Declaration] {
 	value := sequence_NumberDeclaration(all)
 	table := (*map_MapOfStringAndNumber)(nil)
@@ -141,7 +157,7 @@ func backEndSupport_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[c
 			}
 			mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(shapes)))
 		}
-		value_3 := backEndSupport_Positions(table, sequence_FlattenType(rt.Close(mapped_4, mapped_3)))
+		value_3 := backEndSupport_Positions(table, sequence_FlattenType_2(rt.Close(mapped_4, mapped_3)))
 		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(all)))
 	}
 	graph := rt.Close(mapped_2, mapped)
@@ -149,7 +165,7 @@ func backEndSupport_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[c
 	mapped_7 := rt.Room[*coreTypes_Declaration](float64(rt.Len(items_2)))
 	mapped_8 := rt.Open(mapped_7)
 	for _, position := range rt.Items(items_2) {
-		rt.NeedPosition(rt.Len(all), position, 1.0, "support.flang:77:93 item")
+		rt.NeedPosition(rt.Len(all), position, 1.0, "support.flang:84:93 item")
 		mapped_8 = rt.Push(mapped_8, rt.At(all, rt.Offset(position, 1.0)), float64(rt.Len(items_2)))
 	}
 	return rt.Close(mapped_8, mapped_7)
@@ -157,7 +173,7 @@ func backEndSupport_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[c
 
 // backEndSupport_RuntimeFiles is «Runtime files».
 //
-//line support.flang:20
+//line support.flang:21
 func backEndSupport_RuntimeFiles(settings *project_Settings, folder rt.Text, firstLine rt.Text) rt.List[span_File] {
 	subject := settings.runtime
 	if rt.Is[*project_Runtime_Copied](subject) {

@@ -6,33 +6,30 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type baseline_Comparison struct {
-	tag    int32
+type baseline_Comparison interface{ is_baseline_Comparison() }
+
+type baseline_Comparison_Compared struct {
 	losses rt.List[rt.Text]
-	reason *rt.Text
+	notes  rt.List[rt.Text]
 }
 
-const (
-	baseline_Comparison_Compared = iota
-	baseline_Comparison_Unreadable
-)
+func (*baseline_Comparison_Compared) is_baseline_Comparison() {}
 
-type baseline_Lookups struct {
-	name    maybe_MaybeOfJSON
-	isTotal maybe_MaybeOfJSON
-	counts  maybe_MaybeOfListPairOfStringAndNumber
+type baseline_Comparison_Unreadable struct {
+	reason rt.Text
 }
 
-type baseline_Saved struct {
-	key     rt.Text
-	isTotal bool
-	guarded rt.List[sequence_PairOfStringAndNumber]
+func (*baseline_Comparison_Unreadable) is_baseline_Comparison() {}
+
+type baseline_Current struct {
+	row     *rows_Row
+	summary *savedLedger_Saved
 }
 
 // baseline_Compare is «Compare».
 //
-//line baseline.flang:27
-func baseline_Compare(ledger rows_Ledger, baseline jSON_JSON) baseline_Comparison {
+//line baseline.flang:29
+func baseline_Compare(ledger rows_Ledger, baseline jSON_JSON, gone rt.List[rt.Text]) baseline_Comparison {
 	value := rt.ASCII("flang-ledger")
 	wanted := jSON_JSON(&jSON_JSON_JSONText{value})
 	wanted_2 := maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: wanted}
@@ -47,171 +44,111 @@ func baseline_Compare(ledger rows_Ledger, baseline jSON_JSON) baseline_Compariso
 	} else {
 		version = fallback
 	}
-	subject := baseline_SavedFunctions(baseline)
+	subject := savedLedger_Read(baseline)
 	if !isLedger {
-		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.Box(rt.ASCII("it is not a ledger saved with --json"))}
+		return baseline_Comparison(&baseline_Comparison_Unreadable{rt.ASCII("it is not a ledger saved with --json")})
 	}
 	if !flang_EqualJSON(version, jSON_JSON(&jSON_JSON_JSONNumber{1.0})) {
 		value_4 := jSON_Print(version)
 		reason := rt.Concat(rt.ASCII("its version is "), value_4, rt.ASCII(", and this flang reads version "), rt.NumberToText(1.0))
-		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.Box(reason)}
+		return baseline_Comparison(&baseline_Comparison_Unreadable{reason})
 	}
-	if subject.tag == maybe_MaybeOfListSaved_None {
-		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.Box(rt.ASCII("a module or function in it lacks a field that every ledger has"))}
+	if subject.tag == maybe_MaybeOfSavedLedger_None {
+		return baseline_Comparison(&baseline_Comparison_Unreadable{rt.ASCII("a module or function in it lacks a field that every ledger has")})
 	}
-	all := subject.value
-	table := (*map_MapOfStringAndSaved)(nil)
-	for _, one := range rt.Items(all) {
-		key := one.key
-		table = map_InsertStringSaved(table, key, one, flang_FunctionFromStringAndStringToNumber_Compare)
-	}
+	old := subject.value
 	items := ledger.sheets
-	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, sheet := range rt.Items(items) {
-		items_2 := sheet.rows
-		mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_2)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, row := range rt.Items(items_2) {
-			value_5 := baseline_Losses(table, sheet, row)
-			mapped_4 = rt.Push(mapped_4, value_5, float64(rt.Len(items_2)))
-		}
-		value_6 := sequence_FlattenString(rt.Close(mapped_4, mapped_3))
-		mapped_2 = rt.Push(mapped_2, value_6, float64(rt.Len(items)))
+		mapped_2 = rt.Push(mapped_2, sheet.file, float64(rt.Len(items)))
 	}
-	losses := rt.Close(mapped_2, mapped)
-	return baseline_Comparison{tag: baseline_Comparison_Compared, losses: sequence_FlattenString(losses)}
+	files := sequence_ConcatString(gone, rt.Close(mapped_2, mapped))
+	items_2 := old.functions
+	kept := rt.List[*savedLedger_Saved]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items_2) {
+		if flang_MemberListString(files, one.file) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items_2)))
+		}
+	}
+	functions := rt.Close(kept_2, kept)
+	value_5 := baseline_Losses(ledger, savedLedger_SavedLedger{old.kinds, old.hasFingerprints, functions})
+	kinds := old.kinds
+	counts := totals_TotalsOf(totals_AllRows(ledger)).counts
+	mapped_3 := rt.List[rt.Text]{}
+	mapped_4 := rt.Open(mapped_3)
+	for _, count := range rt.Items(counts) {
+		if (count.guarded > 0.0) && !flang_MemberListString(kinds, count.kind) {
+			value_6 := count.guarded
+			mapped_4 = rt.Push(mapped_4, rt.Concat(rt.ASCII("note: the baseline is older than "), count.kind, rt.ASCII(" sites, so their guards ("), rt.NumberToText(value_6), rt.ASCII(") pass; save it again")), float64(rt.Len(counts)))
+		}
+	}
+	return baseline_Comparison(&baseline_Comparison_Compared{value_5, rt.Close(mapped_4, mapped_3)})
+}
+
+// baseline_Growth is «Growth».
+//
+//line baseline.flang:79
+func baseline_Growth(subject rt.Text, row *rows_Row, count totals_Count, before *savedLedger_Saved) rt.List[rt.Text] {
+	sum := 0.0
+	for _, pair := range rt.Items(before.guarded) {
+		if rt.TextSame(pair.left, count.kind) {
+			sum = pair.right
+		}
+	}
+	if count.guarded <= sum {
+		return rt.List[rt.Text]{}
+	}
+	items := row.sites
+	kept := rt.List[*sites_Site]{}
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(items) {
+		if site.guarded && rt.TextSame(sites_KindName(site.hazard), count.kind) {
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
+		}
+	}
+	guards := rt.Close(kept_2, kept)
+	value := count.guarded
+	heading := rt.Concat(subject, rt.ASCII(": guarded "), count.kind, rt.ASCII(" sites grew from "), rt.NumberToText(sum), rt.ASCII(" to "), rt.NumberToText(value))
+	mapped := rt.Room[rt.Text](float64(rt.Len(guards)))
+	mapped_2 := rt.Open(mapped)
+	for _, site_2 := range rt.Items(guards) {
+		var status rt.Text
+		if site_2.guarded {
+			status = rt.ASCII("guarded")
+		} else {
+			status = rt.ASCII("proved")
+		}
+		value_2 := site_2.span.line
+		value_3 := site_2.span.column
+		value_4 := rt.Concat(rt.ASCII("  "), rt.Concat(rt.NumberToText(value_2), rt.ASCII(":"), rt.NumberToText(value_3), rt.ASCII(" "), sites_KindName(site_2.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site_2.detail))
+		mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(guards)))
+	}
+	return rt.Prepend(rt.Close(mapped_2, mapped), heading)
 }
 
 // baseline_Losses is «Losses».
 //
 //line baseline.flang:46
-func baseline_Losses(saved *map_MapOfStringAndSaved, sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
-	file := sheet.file
-	name := row.name
-	key := rt.Concat(file, rt.ASCII("\u0000"), name)
-	absent := rt.List[sequence_PairOfStringAndNumber]{}
-	absent_2 := baseline_Saved{key, false, absent}
-	maybe := map_FindStringSaved(saved, key, flang_FunctionFromStringAndStringToNumber_Compare)
-	var before baseline_Saved
-	if maybe.tag == maybe_MaybeOfSaved_Some {
-		value := maybe.value
-		before = value
-	} else {
-		before = absent_2
-	}
-	value_2 := row.span.line
-	subject := rt.Concat(sheet.file, rt.ASCII(":"), rt.NumberToText(value_2), rt.Counted(": «", 3), row.name, rt.Counted("»", 1))
-	holds := before.isTotal
-	if holds {
-		maybe_2 := row.carrier
-		holds = !(maybe_2.tag == maybe_MaybeOfString_Some)
-	}
-	var demoted rt.List[rt.Text]
-	if holds {
-		demoted = rt.ListOf(rt.Concat(subject, rt.ASCII(" is no longer total")))
-	} else {
-		demoted = rt.List[rt.Text]{}
-	}
-	value_3 := totals_CountsOf(row.sites)
-	lines := demoted
-	for _, count := range rt.Items(value_3) {
-		sum := 0.0
-		for _, pair := range rt.Items(before.guarded) {
-			if rt.TextSame(pair.left, count.kind) {
-				sum = pair.right
-			}
-		}
-		if count.guarded <= sum {
-		} else {
-			items := row.sites
-			kept := rt.List[*sites_Site]{}
-			kept_2 := rt.Open(kept)
-			for _, site := range rt.Items(items) {
-				if site.guarded && rt.TextSame(sites_KindName(site.hazard), count.kind) {
-					kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
-				}
-			}
-			guards := rt.Close(kept_2, kept)
-			value_4 := count.guarded
-			heading := rt.Concat(subject, rt.ASCII(": guarded "), count.kind, rt.ASCII(" sites grew from "), rt.NumberToText(sum), rt.ASCII(" to "), rt.NumberToText(value_4))
-			mapped := rt.Room[rt.Text](float64(rt.Len(guards)))
-			mapped_2 := rt.Open(mapped)
-			for _, site_2 := range rt.Items(guards) {
-				var status rt.Text
-				if site_2.guarded {
-					status = rt.ASCII("guarded")
-				} else {
-					status = rt.ASCII("proved")
-				}
-				value_5 := site_2.span.line
-				value_6 := site_2.span.column
-				value_7 := rt.Concat(rt.ASCII("  "), rt.Concat(rt.NumberToText(value_5), rt.ASCII(":"), rt.NumberToText(value_6), rt.ASCII(" "), sites_KindName(site_2.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site_2.detail))
-				mapped_2 = rt.Push(mapped_2, value_7, float64(rt.Len(guards)))
-			}
-			lines = sequence_ConcatString(rt.Add(lines, heading), rt.Close(mapped_2, mapped))
-		}
-	}
-	return lines
-}
-
-// baseline_SavedCounts is «Saved counts».
-//
-//line baseline.flang:106
-func baseline_SavedCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumber {
-	subject := jSON_Get(saved, rt.ASCII("counts"))
-	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value)) {
-		members := subject.value.(*jSON_JSON_JSONObject).members
-		mapped := rt.Room[maybe_MaybeOfPairOfStringAndNumber](float64(rt.Len(members)))
+func baseline_Losses(ledger rows_Ledger, old savedLedger_SavedLedger) rt.List[rt.Text] {
+	items := ledger.sheets
+	whole := rt.List[baseline_Current]{}
+	for _, sheet := range rt.Items(items) {
+		items_2 := sheet.rows
+		mapped := rt.Room[baseline_Current](float64(rt.Len(items_2)))
 		mapped_2 := rt.Open(mapped)
-		for _, member := range rt.Items(members) {
-			subject_2 := jSON_Get(member.value, rt.ASCII("guarded"))
-			var chosen maybe_MaybeOfPairOfStringAndNumber
-			if (subject_2.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONNumber](subject_2.value)) {
-				value := subject_2.value.(*jSON_JSON_JSONNumber).value
-				chosen = maybe_MaybeOfPairOfStringAndNumber{tag: maybe_MaybeOfPairOfStringAndNumber_Some, value: sequence_PairOfStringAndNumber{member.key, value}}
+		for _, row := range rt.Items(items_2) {
+			one := savedLedger_OfRow(sheet, row)
+			var chosen *savedLedger_Saved
+			if old.hasFingerprints {
+				chosen = one
 			} else {
-				chosen = maybe_MaybeOfPairOfStringAndNumber{tag: maybe_MaybeOfPairOfStringAndNumber_None}
+				chosen = savedLedger_ByOutline(one, old.kinds)
 			}
-			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(members)))
+			mapped_2 = rt.Push(mapped_2, baseline_Current{row, chosen}, float64(rt.Len(items_2)))
 		}
-		counts := rt.Close(mapped_2, mapped)
-		values := rt.List[sequence_PairOfStringAndNumber]{}
-		values_2 := rt.Open(values)
-		for _, maybe := range rt.Items(counts) {
-			if maybe.tag == maybe_MaybeOfPairOfStringAndNumber_Some {
-				value_2 := maybe.value
-				values_2 = rt.Push(values_2, value_2, float64(rt.Len(counts)))
-			}
-		}
-		value_3 := rt.Close(values_2, values)
-		if rt.NumberSame(float64(rt.Len(value_3)), float64(rt.Len(counts))) {
-			return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_Some, value: value_3}
-		}
-		return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
-	}
-	return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
-}
-
-// baseline_SavedFunctions is «Saved functions».
-//
-//line baseline.flang:65
-func baseline_SavedFunctions(baseline jSON_JSON) maybe_MaybeOfListSaved {
-	subject := jSON_Get(baseline, rt.ASCII("modules"))
-	var subject_2 maybe_MaybeOfListJSON
-	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONArray](subject.value)) {
-		items := subject.value.(*jSON_JSON_JSONArray).items
-		subject_2 = maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_Some, value: items}
-	} else {
-		subject_2 = maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_None}
-	}
-	if subject_2.tag == maybe_MaybeOfListJSON_None {
-		return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_None}
-	}
-	modules := subject_2.value
-	whole := rt.List[maybe_MaybeOfSaved]{}
-	for _, saved := range rt.Items(modules) {
-		part := baseline_SavedModule(saved)
+		part := rt.Close(mapped_2, mapped)
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -222,59 +159,197 @@ func baseline_SavedFunctions(baseline jSON_JSON) maybe_MaybeOfListSaved {
 			whole = rt.Close(whole_2, whole)
 		}
 	}
-	values := rt.List[baseline_Saved]{}
-	values_2 := rt.Open(values)
-	for _, maybe := range rt.Items(whole) {
-		if maybe.tag == maybe_MaybeOfSaved_Some {
-			value := maybe.value
-			values_2 = rt.Push(values_2, value, float64(rt.Len(whole)))
+	items_3 := old.functions
+	mapped_3 := rt.Room[*savedLedger_Saved](float64(rt.Len(items_3)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(items_3) {
+		var chosen_2 *savedLedger_Saved
+		if old.hasFingerprints {
+			chosen_2 = one_2
+		} else {
+			chosen_2 = savedLedger_ByOutline(one_2, old.kinds)
 		}
+		mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(items_3)))
 	}
-	value_2 := rt.Close(values_2, values)
-	if rt.NumberSame(float64(rt.Len(value_2)), float64(rt.Len(whole))) {
-		return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_Some, value: value_2}
+	before := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[*savedLedger_Saved](float64(rt.Len(whole)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_3 := range rt.Items(whole) {
+		mapped_6 = rt.Push(mapped_6, one_3.summary, float64(rt.Len(whole)))
 	}
-	return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_None}
+	after := rt.Close(mapped_6, mapped_5)
+	value := pairing_FilesOnlyIn(before, after)
+	moved := sequence_ConcatString(value, pairing_FilesOnlyIn(after, before))
+	likenesses := rt.ListOf(pairing_Likeness{tag: pairing_Likeness_FileAndName}, pairing_Likeness{tag: pairing_Likeness_BodyAndName}, pairing_Likeness{tag: pairing_Likeness_BodyAndPromises}, pairing_Likeness{tag: pairing_Likeness_Body}, pairing_Likeness{tag: pairing_Likeness_ModuleAndName, moved: moved})
+	none := (*map_MapOfNumberAndSaved)(nil)
+	none_2 := pairing_Pairing{none, before}
+	pairing := none_2
+	for _, likeness := range rt.Items(likenesses) {
+		numbered := rt.List[sequence_NumberedOfSaved]{}
+		numbered_2 := rt.Open(numbered)
+		for _, value_2 := range rt.Items(after) {
+			numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSaved{float64(len(numbered_2)) + 1.0, value_2}, float64(rt.Len(after)))
+		}
+		pairing = pairing_PairBy(pairing, rt.Close(numbered_2, numbered), likeness)
+	}
+	origins := pairing.origins
+	unpaired := pairing.unpaired
+	numbered_3 := rt.List[sequence_NumberedOfCurrent]{}
+	numbered_4 := rt.Open(numbered_3)
+	for _, value_3 := range rt.Items(whole) {
+		numbered_4 = rt.Push(numbered_4, sequence_NumberedOfCurrent{float64(len(numbered_4)) + 1.0, value_3}, float64(rt.Len(whole)))
+	}
+	items_4 := rt.Close(numbered_4, numbered_3)
+	mapped_7 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_4)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_4 := range rt.Items(items_4) {
+		value_4 := one_4.value.summary
+		value_5 := rt.List[sequence_PairOfStringAndNumber]{}
+		value_6 := rt.List[*savedLedger_SavedSite]{}
+		blank := value_4.file
+		blank_2 := value_4.module
+		blank_3 := value_4.name
+		blank_4 := value_4.line
+		blank_5 := value_4.fingerprint
+		blank_6 := &savedLedger_Saved{blank, blank_2, blank_3, blank_4, false, blank_5, value_5, value_6}
+		key := one_4.position
+		maybe := map_FindNumberSaved(origins, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var chosen_3 *savedLedger_Saved
+		if maybe.tag == maybe_MaybeOfSaved_Some {
+			value_7 := maybe.value
+			chosen_3 = value_7
+		} else {
+			chosen_3 = blank_6
+		}
+		value_8 := baseline_LossesOf(one_4.value, chosen_3, old.kinds)
+		mapped_8 = rt.Push(mapped_8, value_8, float64(rt.Len(items_4)))
+	}
+	worsened := rt.Close(mapped_8, mapped_7)
+	mapped_9 := rt.Room[rt.List[rt.Text]](float64(rt.Len(unpaired)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, one_5 := range rt.Items(unpaired) {
+		items_5 := baseline_ProvedPromises(one_5)
+		mapped_11 := rt.Room[rt.Text](float64(rt.Len(items_5)))
+		mapped_12 := rt.Open(mapped_11)
+		for _, site := range rt.Items(items_5) {
+			mapped_12 = rt.Push(mapped_12, rt.Concat(one_5.file, rt.Counted(": «", 3), one_5.name, rt.Counted("» is gone, and with it the proved «", 35), site.title, rt.Counted("»", 1)), float64(rt.Len(items_5)))
+		}
+		mapped_10 = rt.Push(mapped_10, rt.Close(mapped_12, mapped_11), float64(rt.Len(unpaired)))
+	}
+	deleted := rt.Close(mapped_10, mapped_9)
+	return sequence_FlattenString(sequence_ConcatListString(worsened, deleted))
 }
 
-// baseline_SavedModule is «Saved module».
+// baseline_LossesOf is «Losses of».
 //
-//line baseline.flang:73
-func baseline_SavedModule(saved jSON_JSON) rt.List[maybe_MaybeOfSaved] {
-	subject := jSON_Get(saved, rt.ASCII("file"))
-	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](subject.value)) {
-		file := subject.value.(*jSON_JSON_JSONText).value
-		key := rt.ASCII("functions")
-		subject_2 := jSON_Get(saved, key)
-		var subject_3 maybe_MaybeOfListJSON
-		if (subject_2.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONArray](subject_2.value)) {
-			items := subject_2.value.(*jSON_JSON_JSONArray).items
-			subject_3 = maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_Some, value: items}
-		} else {
-			subject_3 = maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_None}
-		}
-		if subject_3.tag == maybe_MaybeOfListJSON_Some {
-			functions := subject_3.value
-			mapped := rt.Room[maybe_MaybeOfSaved](float64(rt.Len(functions)))
-			mapped_2 := rt.Open(mapped)
-			for _, one := range rt.Items(functions) {
-				fields := jSON_Get(one, rt.ASCII("name"))
-				fields_2 := jSON_Get(one, rt.ASCII("total"))
-				fields_3 := baseline_SavedCounts(one)
-				var chosen maybe_MaybeOfSaved
-				if (fields.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](fields.value)) && (fields_2.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONBoolean](fields_2.value)) && (fields_3.tag == maybe_MaybeOfListPairOfStringAndNumber_Some) {
-					name := fields.value.(*jSON_JSON_JSONText).value
-					isTotal := fields_2.value.(*jSON_JSON_JSONBoolean).value
-					guarded := fields_3.value
-					chosen = maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_Some, value: baseline_Saved{rt.Concat(file, rt.ASCII("\u0000"), name), isTotal, guarded}}
-				} else {
-					chosen = maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None}
-				}
-				mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(functions)))
-			}
-			return rt.Close(mapped_2, mapped)
-		}
-		return rt.ListOf(maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None})
+//line baseline.flang:66
+func baseline_LossesOf(current baseline_Current, before *savedLedger_Saved, kinds rt.List[rt.Text]) rt.List[rt.Text] {
+	row := current.row
+	after := current.summary
+	value := after.line
+	subject := rt.Concat(after.file, rt.ASCII(":"), rt.NumberToText(value), rt.Counted(": «", 3), after.name, rt.Counted("»", 1))
+	var demoted rt.List[rt.Text]
+	if before.isTotal && !after.isTotal {
+		demoted = rt.ListOf(rt.Concat(subject, rt.ASCII(" is no longer total")))
+	} else {
+		demoted = rt.List[rt.Text]{}
 	}
-	return rt.ListOf(maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None})
+	items := baseline_LostPromises(before, after)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, site := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, rt.Concat(subject, rt.Counted(": what «", 8), site.title, rt.Counted("» promised is no longer proved", 30)), float64(rt.Len(items)))
+	}
+	unproved := rt.Close(mapped_2, mapped)
+	items_2 := baseline_NewlyFalse(before, after)
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, site_2 := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, rt.Concat(subject, rt.Counted(": «", 3), site_2.title, rt.Counted("» has become false", 18)), float64(rt.Len(items_2)))
+	}
+	refuted := rt.Close(mapped_4, mapped_3)
+	items_3 := totals_CountsOf(row.sites)
+	kept := rt.List[totals_Count]{}
+	kept_2 := rt.Open(kept)
+	for _, count := range rt.Items(items_3) {
+		if flang_MemberListString(kinds, count.kind) {
+			kept_2 = rt.Push(kept_2, count, float64(rt.Len(items_3)))
+		}
+	}
+	items_4 := rt.Close(kept_2, kept)
+	mapped_5 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_4)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, count_2 := range rt.Items(items_4) {
+		value_2 := baseline_Growth(subject, row, count_2, before)
+		mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(items_4)))
+	}
+	grown := rt.Close(mapped_6, mapped_5)
+	return sequence_FlattenString(rt.ListOf(demoted, unproved, refuted, sequence_FlattenString(grown)))
+}
+
+// baseline_LostPromises is «Lost promises».
+//
+//line baseline.flang:92
+func baseline_LostPromises(before *savedLedger_Saved, after *savedLedger_Saved) rt.List[*savedLedger_SavedSite] {
+	items := baseline_ProvedPromises(after)
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, site := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, site.claims, float64(rt.Len(items)))
+	}
+	proved := sequence_FlattenString(rt.Close(mapped_2, mapped))
+	items_2 := baseline_ProvedPromises(before)
+	kept := rt.List[*savedLedger_SavedSite]{}
+	kept_2 := rt.Open(kept)
+	for _, site_2 := range rt.Items(items_2) {
+		tally := true
+		for _, one := range rt.Items(site_2.claims) {
+			if !flang_MemberListString(proved, one) {
+				tally = false
+			}
+		}
+		if !tally {
+			kept_2 = rt.Push(kept_2, site_2, float64(rt.Len(items_2)))
+		}
+	}
+	return rt.Close(kept_2, kept)
+}
+
+// baseline_NewlyFalse is «Newly false».
+//
+//line baseline.flang:101
+func baseline_NewlyFalse(before *savedLedger_Saved, after *savedLedger_Saved) rt.List[*savedLedger_SavedSite] {
+	items := before.sites
+	mapped := rt.List[rt.List[rt.Text]]{}
+	mapped_2 := rt.Open(mapped)
+	for _, site := range rt.Items(items) {
+		if site.isFalse {
+			mapped_2 = rt.Push(mapped_2, site.claims, float64(rt.Len(items)))
+		}
+	}
+	known := rt.Close(mapped_2, mapped)
+	items_2 := after.sites
+	kept := rt.List[*savedLedger_SavedSite]{}
+	kept_2 := rt.Open(kept)
+	for _, site_2 := range rt.Items(items_2) {
+		if site_2.isFalse && !flang_MemberListListString(known, site_2.claims) {
+			kept_2 = rt.Push(kept_2, site_2, float64(rt.Len(items_2)))
+		}
+	}
+	return rt.Close(kept_2, kept)
+}
+
+// baseline_ProvedPromises is «Proved promises».
+//
+//line baseline.flang:98
+func baseline_ProvedPromises(one *savedLedger_Saved) rt.List[*savedLedger_SavedSite] {
+	items := savedLedger_Promises(one)
+	kept := rt.List[*savedLedger_SavedSite]{}
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(items) {
+		if !site.isGuarded {
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
+		}
+	}
+	return rt.Close(kept_2, kept)
 }

@@ -179,7 +179,7 @@ func boundaryValues_Lists(items rt.List[boundaryValues_Value]) rt.List[boundaryV
 
 // boundaryValues_NumberValue is «Number value».
 //
-//line boundary.flang:168
+//line boundary.flang:178
 func boundaryValues_NumberValue(n float64) boundaryValues_Value {
 	return boundaryValues_Value{jSON_JSON(&jSON_JSON_JSONNumber{n}), rt.NumberSame(n, 0.0) || rt.NumberSame(n, 1.0) || rt.NumberSame(n, 2.0) || rt.NumberSame(n, 3.0) || rt.NumberSame(n, 4.0) || rt.NumberSame(n, 5.0) || rt.NumberSame(n, 6.0) || rt.NumberSame(n, 7.0) || rt.NumberSame(n, 8.0) || rt.NumberSame(n, 9.0) || rt.NumberSame(n, 10.0)}
 }
@@ -205,9 +205,10 @@ func boundaryValues_Numbers(literals rt.List[float64], range_ types_Range) rt.Li
 	far := rt.ListOf(rt.NegativeZero(), 9007199254740991.0, rt.Number(0.0)-9007199254740991.0, rt.Number(9007199254740991.0)+1.0, 1e+308)
 	usual := sequence_FlattenNumber(rt.ListOf(rt.ListOf(0.0, 1.0, -1.0, 2.0, 0.5), finite, rt.ListOf(3.0, 10.0), far))
 	var chosen rt.List[float64]
-	if range_.tag == types_Range_AnyNumber {
+	switch range_.tag {
+	case types_Range_AnyNumber:
 		chosen = usual
-	} else if (range_.tag == types_Range_Weight) || (range_.tag == types_Range_Big) {
+	case types_Range_Weight:
 		kept_3 := rt.List[float64]{}
 		kept_4 := rt.Open(kept_3)
 		for _, n_3 := range rt.Items(usual) {
@@ -216,18 +217,27 @@ func boundaryValues_Numbers(literals rt.List[float64], range_ types_Range) rt.Li
 			}
 		}
 		chosen = rt.Close(kept_4, kept_3)
-	} else {
-		low := range_.low
-		high := range_.high
-		items := sequence_ConcatNumber(usual, rt.ListOf(low, high))
+	case types_Range_Big:
 		kept_5 := rt.List[float64]{}
 		kept_6 := rt.Open(kept_5)
-		for _, n_4 := range rt.Items(items) {
-			if (n_4 >= low) && (n_4 <= high) && rt.NumberSame(n_4-rt.Modulo(n_4, 1.0), n_4) {
-				kept_6 = rt.Push(kept_6, n_4, float64(rt.Len(items)))
+		for _, n_4 := range rt.Items(usual) {
+			if (n_4 >= 0.0) && !rt.NumberSame(n_4, rt.NegativeZero()) && rt.NumberSame(n_4-rt.Modulo(n_4, 1.0), n_4) {
+				kept_6 = rt.Push(kept_6, n_4, float64(rt.Len(usual)))
 			}
 		}
 		chosen = rt.Close(kept_6, kept_5)
+	default:
+		low := range_.low
+		high := range_.high
+		items := sequence_ConcatNumber(usual, rt.ListOf(low, high))
+		kept_7 := rt.List[float64]{}
+		kept_8 := rt.Open(kept_7)
+		for _, n_5 := range rt.Items(items) {
+			if (n_5 >= low) && (n_5 <= high) && !rt.NumberSame(n_5, rt.NegativeZero()) && rt.NumberSame(n_5-rt.Modulo(n_5, 1.0), n_5) {
+				kept_8 = rt.Push(kept_8, n_5, float64(rt.Len(items)))
+			}
+		}
+		chosen = rt.Close(kept_8, kept_7)
 	}
 	var named rt.List[rt.Text]
 	if range_.tag == types_Range_AnyNumber {
@@ -237,18 +247,18 @@ func boundaryValues_Numbers(literals rt.List[float64], range_ types_Range) rt.Li
 	} else {
 		named = rt.List[rt.Text]{}
 	}
-	kept_7 := rt.List[float64]{}
+	kept_9 := rt.List[float64]{}
 	for _, one := range rt.Items(chosen) {
-		if flang_MemberListNumber(kept_7, one) {
+		if flang_MemberListNumber(kept_9, one) {
 		} else {
-			kept_7 = rt.Add(kept_7, one)
+			kept_9 = rt.Add(kept_9, one)
 		}
 	}
-	mapped_3 := rt.Room[boundaryValues_Value](float64(rt.Len(kept_7)))
+	mapped_3 := rt.Room[boundaryValues_Value](float64(rt.Len(kept_9)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, n_5 := range rt.Items(kept_7) {
-		value := boundaryValues_NumberValue(n_5)
-		mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(kept_7)))
+	for _, n_6 := range rt.Items(kept_9) {
+		value := boundaryValues_NumberValue(n_6)
+		mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(kept_9)))
 	}
 	mapped_5 := rt.Room[boundaryValues_Value](float64(rt.Len(named)))
 	mapped_6 := rt.Open(mapped_5)
@@ -368,7 +378,7 @@ func boundaryValues_Values(source boundaryValues_Source, subject types_Type, roo
 			arguments := subject.(*types_Type_Declared).arguments
 			program := source.program
 			value_4 := program.declarations
-			rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:88:3 item")
+			rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:90:3 item")
 			declaration := rt.At(value_4, rt.Offset(id, 1.0))
 			items_9 := declaration.shapes
 			kept_2 := rt.List[types_Shape]{}
@@ -454,7 +464,7 @@ func boundaryValues_WithLiterals(source boundaryValues_Source, expression *expre
 
 // boundaryValues_Words is «Words».
 //
-//line boundary.flang:157
+//line boundary.flang:167
 func boundaryValues_Words(word operator_Word) rt.List[boundaryValues_Value] {
 	subject := word.bits
 	var ends rt.List[rt.Text]

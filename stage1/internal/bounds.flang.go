@@ -73,11 +73,11 @@ func bounds_Declared(declared types_Type) maybe_MaybeOfBounds {
 		if (rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Interval) {
 			low := declared.(*types_Type_Number).range_.low
 			high := declared.(*types_Type_Number).range_.high
-			return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Trimmed(bounds_Bounds{low, high, true, false, true})}
+			return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{low, high, true, false, false}}
 		}
 		if ((rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Weight)) || ((rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Big)) {
-			value_2 := bounds_Anything()
-			return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{0.0, value_2.high, value_2.isWhole, false, value_2.mayBeMinusZero}}
+			value := bounds_Anything()
+			return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{0.0, value.high, value.isWhole, false, value.mayBeMinusZero}}
 		}
 		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_None}
 	}

@@ -87,7 +87,7 @@ func builtInTypes_Table(before float64) rt.List[*builtInEntries_BuiltIn] {
 	alias_3 := rt.ASCII("Double word")
 	parameters := rt.ListOf(rt.Counted("Слово", 5))
 	slots_3 := rt.ListOf(&builtInEntries_Slot{rt.Counted("старшая", 7), rt.ASCII("high"), word}, &builtInEntries_Slot{rt.Counted("младшая", 7), rt.ASCII("low"), word})
-	value := inputAndOutput_Orders(types_Type(&types_Type_Declared{before + 6.0, rt.List[types_Type]{}}))
+	value := inputAndOutput_Orders(types_Type(&types_Type_Declared{before + 3.0, rt.List[types_Type]{}}), types_Type(&types_Type_Declared{before + 6.0, rt.List[types_Type]{}}))
 	value_2 := inputAndOutput_Responses()
 	order := before + 3.0
 	order_2 := rt.List[types_Type]{}

@@ -38,7 +38,7 @@ func cAPI_API(program *core_Program, names *cNames_Names, plans *map_MapOfString
 		value_2 := rt.Close(mapped_4, mapped_3)
 		mapped_2 = rt.Push(mapped_2, rt.Add(value_2, value), float64(rt.Len(items)))
 	}
-	roots := sequence_FlattenType(rt.Close(mapped_2, mapped))
+	roots := sequence_FlattenType_2(rt.Close(mapped_2, mapped))
 	reached := backEndSupport_Reached(program.declarations, roots)
 	mapped_5 := rt.Room[rt.List[coreTypes_Field]](float64(rt.Len(reached)))
 	mapped_6 := rt.Open(mapped_5)
@@ -370,38 +370,85 @@ func cAPI_Entry(public cAPI_Public, plans *map_MapOfStringAndPlan, offered *core
 		chosen_3 = fallback_2
 	}
 	parameters := sequence_ConcatString(rt.Close(mapped_4, mapped_3), rt.ListOf(rt.ASCII("const fl_limits *limits"), rt.Concat(chosen_3, rt.ASCII(" *result"))))
-	mapped_5 := rt.Room[rt.Text](float64(rt.Len(pairs)))
+	numbered := rt.List[sequence_NumberedOfPairOfStringAndLocal]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_3 := range rt.Items(pairs) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfStringAndLocal{float64(len(numbered_2)) + 1.0, value_3}, float64(rt.Len(pairs)))
+	}
+	items_2 := rt.Close(numbered_2, numbered)
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_2)))
 	mapped_6 := rt.Open(mapped_5)
+	for _, one_3 := range rt.Items(items_2) {
+		sort_3 := one_3.value.right.type_
+		table_4 := public.types
+		key_4 := coreTypes_Key(sort_3)
+		maybe_3 := map_FindStringString(table_4, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+		fallback_3 := cNames_TypeName(public.names, sort_3)
+		var held rt.Text
+		if maybe_3.tag == maybe_MaybeOfString_Some {
+			value_4 := maybe_3.value
+			held = value_4
+		} else {
+			held = fallback_3
+		}
+		value_5 := one_3.position
+		mapped_6 = rt.Push(mapped_6, rt.Concat(held, rt.ASCII(" "), one_3.value.left, rt.ASCII(" = *("), held, rt.ASCII(" *)places["), rt.NumberToText(value_5), rt.ASCII("];")), float64(rt.Len(items_2)))
+	}
+	fetched := rt.Close(mapped_6, mapped_5)
+	sort_4 := entry.body.type_
+	table_5 := public.types
+	key_5 := coreTypes_Key(sort_4)
+	maybe_4 := map_FindStringString(table_5, key_5, flang_FunctionFromStringAndStringToNumber_Compare)
+	fallback_4 := cNames_TypeName(public.names, sort_4)
+	var returned rt.Text
+	if maybe_4.tag == maybe_MaybeOfString_Some {
+		value_6 := maybe_4.value
+		returned = value_6
+	} else {
+		returned = fallback_4
+	}
+	mapped_7 := rt.Room[rt.Text](float64(rt.Len(pairs)))
+	mapped_8 := rt.Open(mapped_7)
 	for _, pair_2 := range rt.Items(pairs) {
-		sort_3 := pair_2.right.type_
+		sort_5 := pair_2.right.type_
 		code := pair_2.left
 		var chosen_4 rt.Text
-		if rt.Is[*coreTypes_Type_List](sort_3) {
+		if rt.Is[*coreTypes_Type_List](sort_5) {
 			chosen_4 = rt.Concat(code, rt.ASCII(".items"))
 		} else {
 			chosen_4 = code
 		}
-		mapped_6 = rt.Push(mapped_6, chosen_4, float64(rt.Len(pairs)))
+		mapped_8 = rt.Push(mapped_8, chosen_4, float64(rt.Len(pairs)))
 	}
-	value_3 := cAPI_Call(names, plans, offered.key, rt.Close(mapped_6, mapped_5))
-	value_4 := rt.ListOf(rt.ASCII("(void)meter;"), rt.Concat(rt.ASCII("if (!FL_FAILED) *result = "), cAPI_Outward(public, entry.body.type_, rt.ASCII("value")), rt.ASCII(";")))
-	body := sequence_FlattenString(rt.ListOf(rt.ListOf(rt.ASCII("fl_meter meter = fl_begin(&(struct fl_meter){0}, default_limits, limits);")), value_3, value_4, rt.ListOf(rt.ASCII("return fl_end();"))))
-	signature := rt.Concat(rt.ASCII("fl_failure *"), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(")"))
-	made := rt.ListOf(rt.Concat(signature, rt.ASCII(";")))
-	opening := rt.Concat(signature, rt.ASCII(" {"))
+	value_7 := cAPI_Call(names, plans, offered.key, rt.Close(mapped_8, mapped_7))
+	body := sequence_FlattenString(rt.ListOf(fetched, value_7, rt.ListOf(rt.ASCII("(void)meter;"), rt.Concat(rt.ASCII("if (!FL_FAILED) *("), returned, rt.ASCII(" *)places[0] = "), cAPI_Outward(public, entry.body.type_, rt.ASCII("value")), rt.ASCII(";")))))
+	opening := rt.Concat(rt.ASCII("static void fl_call_"), name, rt.ASCII("(void **places, fl_meter meter) {"))
 	parts := rt.ListOf(layout_Lines(body))
-	made_2 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
-	value_5 := rt.Concat(rt.Counted("Calls «", 7), offered.name, rt.Counted("», after checking its arguments.", 32))
-	value_6 := offered.remarks
-	remarks := rt.Prepend(value_6, value_5)
-	mapped_7 := rt.Room[rt.Text](float64(rt.Len(remarks)))
-	mapped_8 := rt.Open(mapped_7)
-	for _, one_3 := range rt.Items(remarks) {
-		value_7 := cLiterals_Comment(one_3)
-		mapped_8 = rt.Push(mapped_8, value_7, float64(rt.Len(remarks)))
+	call := rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))
+	call_2 := layout_Document(&layout_Document_Sequence{call})
+	mapped_9 := rt.Room[rt.Text](float64(rt.Len(spelled)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, one_4 := range rt.Items(spelled) {
+		mapped_10 = rt.Push(mapped_10, rt.Concat(rt.ASCII("&"), one_4), float64(rt.Len(spelled)))
 	}
-	value_8 := sequence_FlattenString(rt.ListOf(rt.ListOf(rt.ASCII("")), rt.Close(mapped_8, mapped_7), made))
-	return cAPI_Item{value_8, made_2}
+	places := rt.Join(rt.Prepend(rt.Close(mapped_10, mapped_9), rt.ASCII("result")), rt.ASCII(", "))
+	signature := rt.Concat(rt.ASCII("fl_failure *"), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(")"))
+	body_2 := rt.ListOf(rt.Concat(rt.ASCII("return fl_enter(fl_call_"), name, rt.ASCII(", (void *[]){"), places, rt.ASCII("}, default_limits, limits);")))
+	made := rt.ListOf(rt.Concat(signature, rt.ASCII(";")))
+	opening_2 := rt.Concat(signature, rt.ASCII(" {"))
+	parts_2 := rt.ListOf(layout_Lines(body_2))
+	made_2 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+	value_8 := rt.Concat(rt.Counted("Calls «", 7), offered.name, rt.Counted("», after checking its arguments.", 32))
+	value_9 := offered.remarks
+	remarks := rt.Prepend(value_9, value_8)
+	mapped_11 := rt.Room[rt.Text](float64(rt.Len(remarks)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, one_5 := range rt.Items(remarks) {
+		value_10 := cLiterals_Comment(one_5)
+		mapped_12 = rt.Push(mapped_12, value_10, float64(rt.Len(remarks)))
+	}
+	header := sequence_FlattenString(rt.ListOf(rt.ListOf(rt.ASCII("")), rt.Close(mapped_12, mapped_11), made))
+	return cAPI_Item{header, rt.Prepend(made_2, call_2)}
 }
 
 // cAPI_ListFunctions is «List functions».
@@ -628,7 +675,7 @@ func cAPI_Shown(declaration *coreTypes_Declaration) rt.List[*coreTypes_Shape] {
 
 // cAPI_Table is «Table».
 //
-//line api.flang:233
+//line api.flang:244
 func cAPI_Table(names *cNames_Names, plans *map_MapOfStringAndPlan, title rt.Text, ways rt.List[*core_Export], arguments rt.List[rt.Text]) layout_Document {
 	numbered := rt.List[sequence_NumberedOfExport]{}
 	numbered_2 := rt.Open(numbered)

@@ -74,7 +74,7 @@ func cFunction_Declare(setting cValues_Setting, work cValues_Work, variable stat
 
 // cFunction_Define is «Define».
 //
-//line function.flang:152
+//line function.flang:166
 func cFunction_Define(setting cValues_Setting, before cValues_Work, variable statements_Variable, value *statements_Value) cValues_Work {
 	name := variable.name
 	declared := rt.Concat(cNames_TypeName(setting.names, variable.type_), rt.ASCII(" "), name)
@@ -141,9 +141,38 @@ func cFunction_Function(names *cNames_Names, plans *map_MapOfStringAndPlan, sour
 	return rt.ListOf(comment, inner_2, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 }
 
+// cFunction_Leaves is «Leaves».
+//
+//line function.flang:156
+func cFunction_Leaves(statements rt.List[statements_Statement]) bool {
+	isSo := false
+	for _, statement := range rt.Items(statements) {
+		if (rt.Is[*statements_Statement_Return](statement)) || (rt.Is[*statements_Statement_Repeat](statement)) {
+			isSo = true
+		} else if rt.Is[*statements_Statement_Switch](statement) {
+			arms := statement.(*statements_Statement_Switch).arms
+			otherwise := statement.(*statements_Statement_Switch).otherwise
+			if isSo {
+				isSo = true
+			} else if cFunction_Leaves(otherwise) {
+				tally := true
+				for _, arm := range rt.Items(arms) {
+					if !cFunction_Leaves(arm.body) {
+						tally = false
+					}
+				}
+				isSo = tally
+			} else {
+				isSo = false
+			}
+		}
+	}
+	return isSo
+}
+
 // cFunction_Repeat is «Repeat».
 //
-//line function.flang:175
+//line function.flang:189
 func cFunction_Repeat(setting cValues_Setting, before cValues_Work, updates rt.List[statements_Update]) cValues_Work {
 	soFar := cValues_MadeOfListString{rt.List[rt.Text]{}, before}
 	for _, update := range rt.Items(updates) {
@@ -371,32 +400,57 @@ func cFunction_Statement(setting cValues_Setting, before cValues_Work, statement
 			soFar = cValues_MadeOfListArm{rt.Add(value_15, value_14), inner}
 		}
 		last := cFunction_Statements(setting, soFar.work, otherwise)
-		value_16 := last.steps
-		value_17 := cCounts_Arm{rt.ASCII("default:"), value_16}
-		value_18 := soFar.code
-		all := rt.Add(value_18, value_17)
+		tally := true
+		for _, arm_2 := range rt.Items(arms) {
+			if !cFunction_Leaves(arm_2.body) {
+				tally = false
+			}
+		}
+		var default_ rt.List[cCounts_Step]
+		if tally {
+			default_ = rt.List[cCounts_Step]{}
+		} else {
+			default_ = last.steps
+		}
+		default__2 := cCounts_Arm{rt.ASCII("default:"), default_}
 		tag := cData_TagOf(names, subject_2.type_, code_5.text)
-		value_19 := code_5.looks
-		value_20 := cCounts_Step(&cCounts_Step_Switch{tag, value_19, all})
-		value_21 := work_7.steps
-		value_22 := rt.Add(value_21, value_20)
-		return cValues_Work{value_22, last.count, last.owners}
+		step_25 := code_5.looks
+		step_26 := rt.Add(soFar.code, default__2)
+		step_27 := cCounts_Step(&cCounts_Step_Switch{tag, step_25, step_26})
+		front := rt.Add(work_7.steps, step_27)
+		var back rt.List[cCounts_Step]
+		if tally {
+			back = last.steps
+		} else {
+			back = rt.List[cCounts_Step]{}
+		}
+		var value_16 rt.List[cCounts_Step]
+		if rt.IsEmpty(front) {
+			value_16 = back
+		} else {
+			whole_5 := rt.Open(front)
+			for _, x := range rt.Items(back) {
+				whole_5 = rt.Push(whole_5, x, float64(rt.Len(back)))
+			}
+			value_16 = rt.Close(whole_5, front)
+		}
+		return cValues_Work{value_16, last.count, last.owners}
 	default:
 		binder := statement.(*statements_Statement_Each).binder
 		source := statement.(*statements_Statement_Each).source
 		body := statement.(*statements_Statement_Each).body
 		listed := cValues_Value(setting, before, source, rt.ASCII(""))
 		work_8 := listed.work
-		var whole_5 cValues_MadeOfString
+		var whole_6 cValues_MadeOfString
 		if rt.ASCII("").IsEmpty() {
-			value_23 := work_8.count
-			value_24 := work_8.count + 1.0
-			whole_5 = cValues_MadeOfString{rt.Concat(rt.ASCII("t"), rt.NumberToText(value_23)), cValues_Work{work_8.steps, value_24, work_8.owners}}
+			value_17 := work_8.count
+			value_18 := work_8.count + 1.0
+			whole_6 = cValues_MadeOfString{rt.Concat(rt.ASCII("t"), rt.NumberToText(value_17)), cValues_Work{work_8.steps, value_18, work_8.owners}}
 		} else {
-			whole_5 = cValues_MadeOfString{rt.ASCII(""), work_8}
+			whole_6 = cValues_MadeOfString{rt.ASCII(""), work_8}
 		}
-		rest := whole_5.code
-		work_9 := whole_5.work
+		rest := whole_6.code
+		work_9 := whole_6.work
 		held := cNames_TypeName(names, binder.type_)
 		var lines rt.List[rt.Text]
 		if binder.name.IsEmpty() {
@@ -405,18 +459,18 @@ func cFunction_Statement(setting cValues_Setting, before cValues_Work, statement
 			lines = rt.ListOf(rt.Concat(held, rt.ASCII(" "), binder.name, rt.ASCII(" = FL_HEAD("), held, rt.ASCII(", "), rest, rt.ASCII(");")))
 		}
 		inner_2 := cFunction_Statements(setting, work_9, body)
-		step_25 := rt.Concat(rt.ASCII("for (fl_list "), rest, rt.ASCII(" = "), listed.code.text, rt.ASCII("; "), rest, rt.ASCII(".lo < "), rest, rt.ASCII(".hi; "), rest, rt.ASCII(" = fl_tail("), rest, rt.ASCII(")) {"))
-		step_26 := listed.code.looks
-		step_27 := work_9.count
-		value_25 := rt.List[cCounts_Owner]{}
-		value_26 := rt.List[cCounts_Owner]{}
-		value_27 := rt.List[cCounts_Owner]{}
-		value_28 := cCounts_Step(&cCounts_Step_Do{lines, value_25, value_26, value_27})
-		value_29 := inner_2.steps
-		step_28 := rt.Prepend(value_29, value_28)
-		step_29 := cCounts_Step(&cCounts_Step_Loop{step_25, step_26, step_27, step_28})
-		value_30 := rt.Add(work_9.steps, step_29)
-		return cValues_Work{value_30, inner_2.count, inner_2.owners}
+		step_28 := rt.Concat(rt.ASCII("for (fl_list "), rest, rt.ASCII(" = "), listed.code.text, rt.ASCII("; "), rest, rt.ASCII(".lo < "), rest, rt.ASCII(".hi; "), rest, rt.ASCII(" = fl_tail("), rest, rt.ASCII(")) {"))
+		step_29 := listed.code.looks
+		step_30 := work_9.count
+		value_19 := rt.List[cCounts_Owner]{}
+		value_20 := rt.List[cCounts_Owner]{}
+		value_21 := rt.List[cCounts_Owner]{}
+		value_22 := cCounts_Step(&cCounts_Step_Do{lines, value_19, value_20, value_21})
+		value_23 := inner_2.steps
+		step_31 := rt.Prepend(value_23, value_22)
+		step_32 := cCounts_Step(&cCounts_Step_Loop{step_28, step_29, step_30, step_31})
+		value_24 := rt.Add(work_9.steps, step_32)
+		return cValues_Work{value_24, inner_2.count, inner_2.owners}
 	}
 }
 

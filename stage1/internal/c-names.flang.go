@@ -159,7 +159,7 @@ func cNames_FieldTypes(declaration *coreTypes_Declaration) rt.List[coreTypes_Typ
 		}
 		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}
-	return sequence_FlattenType(rt.Close(mapped_2, mapped))
+	return sequence_FlattenType_2(rt.Close(mapped_2, mapped))
 }
 
 // cNames_HeldAs is «Held as».
@@ -206,7 +206,7 @@ func cNames_IsKnot(component cNames_Component) bool {
 		value := cNames_FieldTypes(one_2)
 		mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(items_2)))
 	}
-	held := sequence_FlattenType(rt.Close(mapped_4, mapped_3))
+	held := sequence_FlattenType_2(rt.Close(mapped_4, mapped_3))
 	tally := true
 	for _, sort := range rt.Items(held) {
 		if rt.Is[*coreTypes_Type_List](sort) {

@@ -8,81 +8,85 @@ var _ rt.Null
 
 // cProject_Files is «Files».
 //
-//line project.flang:19
-func cProject_Files(program *core_Program, chosen *loweringOptions_Options, settings *project_Settings) rt.List[span_File] {
-	wanted := backEndSupport_Package(settings, program, rt.ASCII(""))
-	name := naming_Lower(wanted, rt.ASCII(""))
-	own := rt.ASCII("f fl flang main assert complex ctype errno features fenv float inttypes iso646 limits locale math")
-	more := rt.ASCII("pthread sched setjmp signal stdarg stdbool stddef stdint stdio stdlib string strings tgmath time")
+//line project.flang:20
+func cProject_Files(written *core_Program, chosen *loweringOptions_Options, settings *project_Settings) rt.List[span_File] {
+	value := scriptNesting_BoundNesting(written.functions)
+	program := written.modules
+	program_2 := written.declarations
+	program_3 := written.offered
+	program_4 := written.runnable
+	program_5 := written.examples
+	program_6 := written.services
+	program_7 := &core_Program{program, program_2, value, program_3, program_4, program_5, program_6}
+	wanted := backEndSupport_Package(settings, program_7, rt.ASCII(""))
+	name := naming_FoldCase(rt.Join(naming_Words(wanted), rt.ASCII("")))
+	taken := rt.ListOf(rt.ASCII("f fl flang main makefile c m dl gcc rt"), rt.ASCII("assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign stdarg stdatomic"), rt.ASCII("stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar wctype"), rt.ASCII("aio alloca cpio dirent dlfcn endian fcntl features fmtmsg fnmatch ftw getopt glob grp iconv langinfo libgen"), rt.ASCII("libintl malloc memory monetary mqueue ndbm netdb poll pthread pwd regex sched search semaphore spawn strings"), rt.ASCII("syslog tar termios ulimit unistd utime utmpx wordexp"))
 	var package_ rt.Text
-	if flang_MemberListString(rt.Split(rt.Concat(own, rt.ASCII(" "), more, rt.ASCII(" unistd wchar wctype c m")), rt.ASCII(" ")), name) {
+	if flang_MemberListString(rt.Split(rt.Join(taken, rt.ASCII(" ")), rt.ASCII(" ")), name) || naming_IsDevice(name) {
 		package_ = rt.Concat(name, rt.ASCII("lib"))
 	} else {
 		package_ = name
 	}
-	names := cNames_NameAll(program, package_)
-	plans := cOwners_Plans(names, program.functions)
+	names := cNames_NameAll(program_7, package_)
+	plans := cOwners_Plans(names, value)
 	var offered rt.List[cAPI_Item]
 	if chosen.withApi {
-		offered = cAPI_API(program, names, plans)
+		offered = cAPI_API(program_7, names, plans)
 	} else {
 		offered = rt.List[cAPI_Item]{}
 	}
 	var items rt.List[cAPI_Item]
 	if chosen.withRunner {
-		items_2 := program.examples
-		mapped := rt.Room[*core_Export](float64(rt.Len(items_2)))
+		mapped := rt.Room[*core_Export](float64(rt.Len(program_5)))
 		mapped_2 := rt.Open(mapped)
-		for _, key := range rt.Items(items_2) {
-			mapped_2 = rt.Push(mapped_2, &core_Export{rt.ASCII(""), key, rt.List[rt.Text]{}}, float64(rt.Len(items_2)))
+		for _, key := range rt.Items(program_5) {
+			mapped_2 = rt.Push(mapped_2, &core_Export{rt.ASCII(""), key, rt.List[rt.Text]{}}, float64(rt.Len(program_5)))
 		}
 		samples := rt.Close(mapped_2, mapped)
-		value := cAPI_Table(names, plans, rt.ASCII("functions"), program.runnable, rt.ListOf(rt.ASCII("arguments")))
-		value_2 := cAPI_Table(names, plans, rt.ASCII("services"), program.services, rt.ListOf(rt.ASCII("arguments")))
-		value_3 := cAPI_Table(names, plans, rt.ASCII("examples"), samples, rt.List[rt.Text]{})
+		value_2 := cAPI_Table(names, plans, rt.ASCII("functions"), program_4, rt.ListOf(rt.ASCII("arguments")))
+		value_3 := cAPI_Table(names, plans, rt.ASCII("services"), program_6, rt.ListOf(rt.ASCII("arguments")))
+		value_4 := cAPI_Table(names, plans, rt.ASCII("examples"), samples, rt.List[rt.Text]{})
 		text := rt.Concat(rt.ASCII("const fl_program "), names.package_, rt.ASCII("_program = {&default_limits, functions, services, examples};"))
-		parts := rt.ListOf(value, value_2, value_3, layout_Document(&layout_Document_OneLine{text}))
+		parts := rt.ListOf(value_2, value_3, value_4, layout_Document(&layout_Document_OneLine{text}))
 		header := rt.ListOf(rt.ASCII(""), rt.ASCII("/* All that a runner can call. */"), rt.Concat(rt.ASCII("extern const struct fl_program "), names.package_, rt.ASCII("_program;")))
 		items = rt.Add(offered, cAPI_Item{header, parts})
 	} else {
 		items = offered
 	}
-	value_4 := settings.maxSteps
-	value_5 := settings.maxDepth
-	limits := rt.Concat(rt.ASCII("FL_PRIVATE const fl_limits default_limits = {"), rt.NumberToText(value_4), rt.ASCII(", "), rt.NumberToText(value_5), rt.ASCII(", 0};"))
-	value_6 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("#include \""), package_, rt.ASCII(".h\"")), rt.ASCII("#include \"flang/runtime.h\""), rt.ASCII(""), limits, rt.ASCII(""))))
-	items_3 := names.declarations
-	mapped_3 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items_3)))
+	value_5 := settings.maxSteps
+	value_6 := settings.maxDepth
+	limits := rt.Concat(rt.ASCII("FL_PRIVATE const fl_limits default_limits = {"), rt.NumberToText(value_5), rt.ASCII(", "), rt.NumberToText(value_6), rt.ASCII(", 0};"))
+	value_7 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("#include \""), package_, rt.ASCII(".h\"")), rt.ASCII("#include \"flang/runtime.h\""), rt.ASCII(""), limits, rt.ASCII(""))))
+	items_2 := names.declarations
+	mapped_3 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, one := range rt.Items(items_3) {
-		value_7 := cData_Definitions(names, one)
-		mapped_4 = rt.Push(mapped_4, value_7, float64(rt.Len(items_3)))
+	for _, one := range rt.Items(items_2) {
+		value_8 := cData_Definitions(names, one)
+		mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(items_2)))
 	}
-	value_8 := sequence_FlattenDocument(rt.Close(mapped_4, mapped_3))
-	items_4 := program.functions
-	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_4)))
+	value_9 := sequence_FlattenDocument(rt.Close(mapped_4, mapped_3))
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(value)))
 	mapped_6 := rt.Open(mapped_5)
-	for _, one_2 := range rt.Items(items_4) {
-		value_9 := rt.Concat(cFunction_Signature(names, cOwners_PlanOf(plans, one_2.key), one_2, rt.ASCII("")), rt.ASCII(";"))
-		mapped_6 = rt.Push(mapped_6, value_9, float64(rt.Len(items_4)))
+	for _, one_2 := range rt.Items(value) {
+		value_10 := rt.Concat(cFunction_Signature(names, cOwners_PlanOf(plans, one_2.key), one_2, rt.ASCII("")), rt.ASCII(";"))
+		mapped_6 = rt.Push(mapped_6, value_10, float64(rt.Len(value)))
 	}
-	value_10 := rt.ListOf(layout_Lines(rt.Prepend(rt.Close(mapped_6, mapped_5), rt.ASCII(""))))
-	items_5 := program.functions
-	mapped_7 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items_5)))
+	value_11 := rt.ListOf(layout_Lines(rt.Prepend(rt.Close(mapped_6, mapped_5), rt.ASCII(""))))
+	mapped_7 := rt.Room[rt.List[layout_Document]](float64(rt.Len(value)))
 	mapped_8 := rt.Open(mapped_7)
-	for _, one_3 := range rt.Items(items_5) {
-		value_11 := cFunction_Function(names, plans, one_3)
-		mapped_8 = rt.Push(mapped_8, value_11, float64(rt.Len(items_5)))
+	for _, one_3 := range rt.Items(value) {
+		value_12 := cFunction_Function(names, plans, one_3)
+		mapped_8 = rt.Push(mapped_8, value_12, float64(rt.Len(value)))
 	}
-	value_12 := sequence_FlattenDocument(rt.Close(mapped_8, mapped_7))
-	value_13 := layout_Document(&layout_Document_OneLine{rt.ASCII("")})
+	value_13 := sequence_FlattenDocument(rt.Close(mapped_8, mapped_7))
+	value_14 := layout_Document(&layout_Document_OneLine{rt.ASCII("")})
 	mapped_9 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items)))
 	mapped_10 := rt.Open(mapped_9)
 	for _, one_4 := range rt.Items(items) {
 		mapped_10 = rt.Push(mapped_10, one_4.source, float64(rt.Len(items)))
 	}
-	value_14 := sequence_FlattenDocument(rt.Close(mapped_10, mapped_9))
-	source := sequence_FlattenDocument(rt.ListOf(value_6, value_8, value_10, value_12, rt.Prepend(value_14, value_13)))
+	value_15 := sequence_FlattenDocument(rt.Close(mapped_10, mapped_9))
+	source := sequence_FlattenDocument(rt.ListOf(value_7, value_9, value_11, value_13, rt.Prepend(value_15, value_14)))
 	mapped_11 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
 	mapped_12 := rt.Open(mapped_11)
 	for _, one_5 := range rt.Items(items) {
@@ -90,12 +94,12 @@ func cProject_Files(program *core_Program, chosen *loweringOptions_Options, sett
 	}
 	declared := layout_Lines(sequence_FlattenString(rt.Close(mapped_12, mapped_11)))
 	main := rt.ListOf(rt.Concat(rt.ASCII("#include \"../../"), package_, rt.ASCII(".h\"")), rt.ASCII(""), rt.Concat(rt.ASCII("int main(void) { return fl_serve(&"), package_, rt.ASCII("_program); }")))
-	value_15 := cProject_Header(rt.Concat(package_, rt.ASCII(".h")), rt.Concat(package_, rt.ASCII("-types.h")), rt.Concat(rt.ASCII("FLANG_API_"), package_), rt.ListOf(layout_Lines(cProject_Rules()), declared))
-	value_16 := cProject_Header(rt.Concat(package_, rt.ASCII("-types.h")), rt.ASCII("flang/flang.h"), rt.Concat(rt.ASCII("FLANG_TYPES_"), package_), cData_Typedefs(names))
+	value_16 := cProject_Header(rt.Concat(package_, rt.ASCII(".h")), rt.Concat(package_, rt.ASCII("-types.h")), rt.Concat(rt.ASCII("FLANG_API_"), package_), rt.ListOf(layout_Lines(cProject_Rules()), declared))
+	value_17 := cProject_Header(rt.Concat(package_, rt.ASCII("-types.h")), rt.ASCII("flang/flang.h"), rt.Concat(rt.ASCII("FLANG_TYPES_"), package_), cData_Typedefs(names))
 	path := rt.Concat(package_, rt.ASCII(".c"))
 	text_2 := cProject_Notice()
 	parts_2 := rt.Prepend(source, layout_Document(&layout_Document_OneLine{text_2}))
-	value_17 := span_File{path, layout_PrintOnto(rt.ASCII(""), parts_2, rt.ASCII(""), rt.ASCII("  "))}
+	value_18 := span_File{path, layout_PrintOnto(rt.ASCII(""), parts_2, rt.ASCII(""), rt.ASCII("  "))}
 	withRunner := chosen.withRunner
 	library := rt.Concat(rt.ASCII("lib"), package_, rt.ASCII(".a"))
 	runner := rt.ListOf(rt.Concat(rt.ASCII("runner: cmd/runner/main.c "), library), rt.ASCII("\t$(CC) $(STRICT) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm -pthread"), rt.ASCII(""))
@@ -111,7 +115,7 @@ func cProject_Files(program *core_Program, chosen *loweringOptions_Options, sett
 	} else {
 		chosen_3 = rt.List[rt.Text]{}
 	}
-	lines := sequence_FlattenString(rt.ListOf(rt.ListOf(rt.Concat(rt.ASCII("# "), rt.Concat(rt.ASCII("Code generated by `flang emit --target "), rt.ASCII("c"), rt.ASCII("`. DO NOT EDIT."))), rt.ASCII("CFLAGS ?= -O2"), rt.ASCII("STRICT = -std=c99 -Wall -Wextra -Werror -pedantic -ffp-contract=off"), rt.Concat(rt.ASCII("OBJECTS = "), package_, rt.ASCII(".o $(patsubst %.c,%.o,$(wildcard flang/*.c))")), rt.ASCII(""), rt.Concat(rt.ASCII("all: "), library, chosen_2), rt.ASCII(""), rt.Concat(library, rt.ASCII(": $(OBJECTS)")), rt.ASCII("\t$(AR) rcs $@ $^"), rt.ASCII("")), chosen_3, rt.ListOf(rt.ASCII("%.o: %.c $(wildcard *.h flang/*.h)"), rt.ASCII("\t$(CC) $(STRICT) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<"), rt.ASCII(""), rt.ASCII("clean:"), rt.Concat(rt.ASCII("\trm -f $(OBJECTS) "), library, rt.ASCII(" runner")), rt.ASCII(""), rt.ASCII(".PHONY: all clean"), rt.ASCII(""))))
+	lines := sequence_FlattenString(rt.ListOf(rt.ListOf(rt.Concat(rt.ASCII("# "), rt.Concat(rt.ASCII("Code generated by `flang emit --target "), rt.ASCII("c"), rt.ASCII("`. DO NOT EDIT."))), rt.ASCII("CFLAGS ?= -O2"), rt.ASCII("STRICT = -std=c99 -Wall -Wextra -Werror -pedantic -ffp-contract=off"), rt.Concat(rt.ASCII("OBJECTS = "), package_, rt.ASCII(".o $(patsubst %.c,%.o,$(wildcard flang/*.c))")), rt.ASCII(""), rt.Concat(rt.ASCII("all: "), library, chosen_2), rt.ASCII(""), rt.Concat(library, rt.ASCII(": $(OBJECTS)")), rt.ASCII("\trm -f $@"), rt.ASCII("\t$(AR) qcs $@ $^"), rt.ASCII("")), chosen_3, rt.ListOf(rt.ASCII("%.o: %.c $(wildcard *.h flang/*.h)"), rt.ASCII("\t$(CC) $(STRICT) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<"), rt.ASCII(""), rt.ASCII("clean:"), rt.Concat(rt.ASCII("\trm -f $(OBJECTS) "), library, rt.ASCII(" runner")), rt.ASCII(""), rt.ASCII(".PHONY: all clean"), rt.ASCII(""))))
 	var chosen_4 rt.List[span_File]
 	if chosen.withRunner {
 		path_2 := rt.ASCII("cmd/runner/main.c")
@@ -122,12 +126,12 @@ func cProject_Files(program *core_Program, chosen *loweringOptions_Options, sett
 	} else {
 		chosen_4 = rt.List[span_File]{}
 	}
-	return sequence_FlattenFile(rt.ListOf(rt.ListOf(value_15, value_16, value_17, span_File{rt.ASCII("Makefile"), rt.Join(lines, rt.ASCII("\n"))}), chosen_4, backEndSupport_RuntimeFiles(settings, rt.ASCII("flang/"), cProject_Notice())))
+	return sequence_FlattenFile(rt.ListOf(rt.ListOf(value_16, value_17, value_18, span_File{rt.ASCII("Makefile"), rt.Join(lines, rt.ASCII("\n"))}), chosen_4, backEndSupport_RuntimeFiles(settings, rt.ASCII("flang/"), cProject_Notice())))
 }
 
 // cProject_Header is «Header».
 //
-//line project.flang:75
+//line project.flang:83
 func cProject_Header(path rt.Text, included rt.Text, guard rt.Text, parts rt.List[layout_Document]) span_File {
 	opening := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("#ifndef "), guard), rt.Concat(rt.ASCII("#define "), guard), rt.ASCII(""), rt.Concat(rt.ASCII("#include \""), included, rt.ASCII("\"")), rt.ASCII("")))
 	value := layout_Lines(rt.ListOf(rt.ASCII(""), rt.ASCII("#endif")))
@@ -142,7 +146,7 @@ var kept_cProject_Notice rt.Constant[rt.Text]
 
 // cProject_Notice is «Notice».
 //
-//line project.flang:69
+//line project.flang:77
 func cProject_Notice() rt.Text {
 	return kept_cProject_Notice.Get(func() rt.Text {
 		return rt.Concat(rt.ASCII("/* "), rt.Concat(rt.ASCII("Code generated by `flang emit --target "), rt.ASCII("c"), rt.ASCII("`. DO NOT EDIT.")), rt.ASCII(" */"))
@@ -153,7 +157,7 @@ var kept_cProject_Rules rt.Constant[rt.List[rt.Text]]
 
 // cProject_Rules is «Rules».
 //
-//line project.flang:62
+//line project.flang:70
 func cProject_Rules() rt.List[rt.Text] {
 	return kept_cProject_Rules.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("/* A call returns NULL and sets *result, or returns a failure for fl_failure_free. Its limits may be NULL."), rt.ASCII("   It borrows its arguments, and the caller releases the result. _new and _add take over their"), rt.ASCII("   arguments. _get and _at lend a part for as long as the whole lives; _share keeps it longer. */"), rt.ASCII(""))

@@ -14,7 +14,9 @@ func cSharpProject_Files(program *core_Program, chosen *loweringOptions_Options,
 	var space rt.Text
 	if chosen.withApi {
 		name := naming_Pascal(wanted)
-		if (name.String() == "System") || (name.String() == "Microsoft") {
+		taken := rt.ListOf(rt.ASCII("system microsoft mscorlib netstandard windowsbase"))
+		name_2 := naming_FoldCase(name)
+		if flang_MemberListString(rt.Split(rt.Join(taken, rt.ASCII(" ")), rt.ASCII(" ")), name_2) || naming_IsDevice(name) {
 			space = rt.Concat(name, rt.ASCII("Lib"))
 		} else {
 			space = name
@@ -62,7 +64,7 @@ var kept_cSharpProject_PackageSources rt.Constant[span_File]
 
 // cSharpProject_PackageSources is «Package sources».
 //
-//line project.flang:69
+//line project.flang:72
 func cSharpProject_PackageSources() span_File {
 	return kept_cSharpProject_PackageSources.Get(func() span_File {
 		path := rt.ASCII("nuget.config")

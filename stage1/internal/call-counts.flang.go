@@ -96,7 +96,7 @@ func callCounts_ByNumbers(cycle callCounts_Cycle) maybe_MaybeOfListBound {
 
 // callCounts_Caller is «Caller».
 //
-//line tally.flang:151
+//line tally.flang:142
 func callCounts_Caller(cycle callCounts_Cycle, call *costs_Recursion) *program_Function {
 	items := cycle.members
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
@@ -107,13 +107,13 @@ func callCounts_Caller(cycle callCounts_Cycle, call *costs_Recursion) *program_F
 		}
 	}
 	value := rt.Close(kept_2, kept)
-	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "tally.flang:152:4 head")
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "tally.flang:143:4 head")
 	return rt.Head(value).value
 }
 
 // callCounts_Ceilings is «Ceilings».
 //
-//line tally.flang:179
+//line tally.flang:170
 func callCounts_Ceilings(cycle callCounts_Cycle) rt.List[callCounts_Ceiling] {
 	items := callCounts_Positions(cycle)
 	kept := rt.List[float64]{}
@@ -139,7 +139,7 @@ func callCounts_Ceilings(cycle callCounts_Cycle) rt.List[callCounts_Ceiling] {
 			holds := !rt.NumberSame(argument.origin, position)
 			if !holds {
 				value_2 := callCounts_Caller(cycle, call).parameters
-				rt.NeedPosition(rt.Len(value_2), position, 1.0, "tally.flang:184:13 item")
+				rt.NeedPosition(rt.Len(value_2), position, 1.0, "tally.flang:175:13 item")
 				subject := (*rt.AtSlot(value_2, rt.Offset(position, 1.0))).type_
 				holds = rt.Is[*types_Type_Number](subject)
 			}
@@ -213,7 +213,7 @@ func callCounts_CountOrigins(cycle callCounts_Cycle, call *costs_Recursion) rt.L
 		for _, source := range rt.Items(tried) {
 			if found.tag == parts_Origin_Part {
 			} else {
-				found = callCounts_Fall(cycle, call, position, source)
+				found = callCounts_Fall(call, position, source)
 			}
 		}
 		mapped_4 = rt.Push(mapped_4, found, float64(rt.Len(items_2)))
@@ -223,7 +223,7 @@ func callCounts_CountOrigins(cycle callCounts_Cycle, call *costs_Recursion) rt.L
 
 // callCounts_CountPositions is «Count positions».
 //
-//line tally.flang:162
+//line tally.flang:153
 func callCounts_CountPositions(cycle callCounts_Cycle) rt.List[float64] {
 	items := callCounts_Positions(cycle)
 	kept := rt.List[float64]{}
@@ -341,8 +341,7 @@ func callCounts_DescentOf(cycle callCounts_Cycle, origins rt.List[rt.List[parts_
 // callCounts_Fall is «Fall».
 //
 //line tally.flang:134
-func callCounts_Fall(cycle callCounts_Cycle, call *costs_Recursion, position float64, source float64) parts_Origin {
-	isTested := rt.NumberSame(position, source) && callCounts_IsTested(callCounts_Caller(cycle, call), call, position)
+func callCounts_Fall(call *costs_Recursion, position float64, source float64) parts_Origin {
 	items := call.counts
 	kept := rt.List[sites_Count]{}
 	kept_2 := rt.Open(kept)
@@ -353,9 +352,6 @@ func callCounts_Fall(cycle callCounts_Cycle, call *costs_Recursion, position flo
 	}
 	natural := rt.Close(kept_2, kept)
 	above := callCounts_Gap(call, position, source).above
-	if isTested {
-		return parts_Origin{tag: parts_Origin_Part, position: position, isStrict: true}
-	}
 	if above > 0.0 {
 		return parts_Origin{tag: parts_Origin_Foreign}
 	}
@@ -377,7 +373,7 @@ func callCounts_ForAll(cycle callCounts_Cycle, tally bound_Bound) maybe_MaybeOfL
 
 // callCounts_Gap is «Gap».
 //
-//line tally.flang:154
+//line tally.flang:145
 func callCounts_Gap(call *costs_Recursion, position float64, source float64) sites_Gap {
 	whole := rt.List[sites_Gap]{}
 	for _, count := range rt.Items(call.counts) {
@@ -416,39 +412,6 @@ func callCounts_Gap(call *costs_Recursion, position float64, source float64) sit
 		return value
 	}
 	return fallback_2
-}
-
-// callCounts_IsTested is «Is tested».
-//
-//line tally.flang:145
-func callCounts_IsTested(caller *program_Function, call *costs_Recursion, position float64) bool {
-	hazard := call.point
-	hazard_2 := sites_Rank{tag: sites_Rank_CountsDown, position_2: position}
-	hazard_3 := sites_Hazard(&sites_Hazard_Descent{hazard, hazard_2})
-	value := caller.sites
-	maybes := rt.ListOf(caller.directSites)
-	values := rt.List[rt.List[*sites_Site]]{}
-	values_2 := rt.Open(values)
-	for _, maybe := range rt.Items(maybes) {
-		if maybe.tag == maybe_MaybeOfListSite_Some {
-			value_2 := maybe.value
-			values_2 = rt.Push(values_2, value_2, float64(rt.Len(maybes)))
-		}
-	}
-	value_3 := rt.Close(values_2, values)
-	tally := true
-	for _, all := range rt.Items(rt.Prepend(value_3, value)) {
-		tally_2 := true
-		for _, site := range rt.Items(all) {
-			if site.guarded && flang_EqualHazard(site.hazard, hazard_3) {
-				tally_2 = false
-			}
-		}
-		if tally_2 {
-			tally = false
-		}
-	}
-	return tally
 }
 
 // callCounts_Laps is «Laps».
@@ -512,10 +475,10 @@ func callCounts_Path(choice *map_MapOfNumberAndNumber, call *costs_Recursion) rt
 
 // callCounts_Positions is «Positions».
 //
-//line tally.flang:170
+//line tally.flang:161
 func callCounts_Positions(cycle callCounts_Cycle) rt.List[float64] {
 	value := cycle.members
-	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "tally.flang:171:28 head")
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "tally.flang:162:28 head")
 	items := sequence_NumberLocal_2(rt.Head(value).value.parameters)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -527,7 +490,7 @@ func callCounts_Positions(cycle callCounts_Cycle) rt.List[float64] {
 
 // callCounts_Rising is «Rising».
 //
-//line tally.flang:195
+//line tally.flang:186
 func callCounts_Rising(cycle callCounts_Cycle, position float64, ceiling callCounts_Ceiling) maybe_MaybeOfBound_2 {
 	items := cycle.calls
 	mapped := rt.Room[rt.List[parts_Origin]](float64(rt.Len(items)))
@@ -596,7 +559,7 @@ func callCounts_Rising(cycle callCounts_Cycle, position float64, ceiling callCou
 
 // callCounts_Slack is «Slack».
 //
-//line tally.flang:217
+//line tally.flang:208
 func callCounts_Slack(call *costs_Recursion, position float64, ceiling callCounts_Ceiling) float64 {
 	if (ceiling.tag == callCounts_Ceiling_SizeOf) || (ceiling.tag == callCounts_Ceiling_ValueOf) {
 		var source float64
@@ -624,7 +587,7 @@ func callCounts_Slack(call *costs_Recursion, position float64, ceiling callCount
 
 // callCounts_SteadyPositions is «Steady positions».
 //
-//line tally.flang:174
+//line tally.flang:165
 func callCounts_SteadyPositions(cycle callCounts_Cycle) rt.List[float64] {
 	items := callCounts_CountPositions(cycle)
 	kept := rt.List[float64]{}
@@ -634,7 +597,7 @@ func callCounts_SteadyPositions(cycle callCounts_Cycle) rt.List[float64] {
 		mapped := rt.Room[parts_Origin](float64(rt.Len(items_2)))
 		mapped_2 := rt.Open(mapped)
 		for _, call := range rt.Items(items_2) {
-			value := callCounts_Fall(cycle, call, position, position)
+			value := callCounts_Fall(call, position, position)
 			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_2)))
 		}
 		falls := rt.Close(mapped_2, mapped)

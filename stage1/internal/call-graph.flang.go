@@ -30,7 +30,7 @@ type callGraph_Node struct {
 
 // callGraph_AreTogether is «Are together».
 //
-//line calls.flang:97
+//line calls.flang:94
 func callGraph_AreTogether(places *map_MapOfNumberAndNumber, one float64, other float64) bool {
 	value := map_FindNumberNumber(places, one, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	other_2 := map_FindNumberNumber(places, other, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -71,47 +71,25 @@ func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expr
 	}
 	wholes := rt.Close(mapped_4, mapped_3)
 	summaries := functionValues_Summarise(program, wholes)
-	items_3 := program.functions
-	mapped_5 := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items_3)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, declared_2 := range rt.Items(items_3) {
-		value_3 := sequence_ConcatClause(declared_2.requirements, declared_2.promises)
-		found_2 := rt.List[*expressions_Expression]{}
-		for _, clause := range rt.Items(value_3) {
-			found_2 = survey_Nodes(clause.condition, found_2)
-		}
-		mapped_6 = rt.Push(mapped_6, found_2, float64(rt.Len(items_3)))
-	}
-	contracts := rt.Close(mapped_6, mapped_5)
-	var chosen rt.List[rt.List[*expressions_Expression]]
-	if rt.IsEmpty(wholes) {
-		chosen = contracts
-	} else {
-		whole := rt.Open(wholes)
-		for _, x := range rt.Items(contracts) {
-			whole = rt.Push(whole, x, float64(rt.Len(contracts)))
-		}
-		chosen = rt.Close(whole, wholes)
-	}
-	pools := callGraph_Pools(program, summaries, chosen)
+	pools := callGraph_Pools(program, summaries, bodies)
 	lefts := program.functions
 	rights := sequence_ZipOntoListExpressionListExpression(bodies, measures, rt.List[sequence_PairOfListExpressionAndListExpression]{})
-	items_4 := sequence_ZipOntoFunctionPairOfListExpressionAndListExpression(lefts, rights, rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression]{})
-	mapped_7 := rt.Room[callGraph_Node](float64(rt.Len(items_4)))
+	items_3 := sequence_ZipOntoFunctionPairOfListExpressionAndListExpression(lefts, rights, rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression]{})
+	mapped_5 := rt.Room[callGraph_Node](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, pair_2 := range rt.Items(items_3) {
+		value_3 := callGraph_Links(program, summaries, float64(rt.Len(pools)), pair_2.left, pair_2.right.left)
+		value_4 := callGraph_Node{value_3, callGraph_Links(program, summaries, float64(rt.Len(pools)), pair_2.left, pair_2.right.right)}
+		mapped_6 = rt.Push(mapped_6, value_4, float64(rt.Len(items_3)))
+	}
+	nodes := rt.Close(mapped_6, mapped_5)
+	mapped_7 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
 	mapped_8 := rt.Open(mapped_7)
-	for _, pair_2 := range rt.Items(items_4) {
-		value_4 := callGraph_Links(program, summaries, float64(rt.Len(pools)), pair_2.left, pair_2.right.left)
-		value_5 := callGraph_Node{value_4, callGraph_Links(program, summaries, float64(rt.Len(pools)), pair_2.left, pair_2.right.right)}
-		mapped_8 = rt.Push(mapped_8, value_5, float64(rt.Len(items_4)))
-	}
-	nodes := rt.Close(mapped_8, mapped_7)
-	mapped_9 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
-	mapped_10 := rt.Open(mapped_9)
 	for _, node := range rt.Items(nodes) {
-		value_6 := callGraph_Targets(node.body)
-		mapped_10 = rt.Push(mapped_10, value_6, float64(rt.Len(nodes)))
+		value_5 := callGraph_Targets(node.body)
+		mapped_8 = rt.Push(mapped_8, value_5, float64(rt.Len(nodes)))
 	}
-	graph := sequence_ConcatListNumber(rt.Close(mapped_10, mapped_9), pools)
+	graph := sequence_ConcatListNumber(rt.Close(mapped_8, mapped_7), pools)
 	components := graph_Components(graph)
 	places := callGraph_Places(components)
 	var wider *map_MapOfNumberAndNumber
@@ -124,19 +102,26 @@ func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expr
 	if tally {
 		wider = places
 	} else {
-		mapped_11 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
-		mapped_12 := rt.Open(mapped_11)
+		mapped_9 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+		mapped_10 := rt.Open(mapped_9)
 		for _, node_3 := range rt.Items(nodes) {
-			value_7 := callGraph_Targets(sequence_ConcatLink(node_3.measure, node_3.body))
-			mapped_12 = rt.Push(mapped_12, value_7, float64(rt.Len(nodes)))
+			value_6 := callGraph_Targets(sequence_ConcatLink(node_3.measure, node_3.body))
+			mapped_10 = rt.Push(mapped_10, value_6, float64(rt.Len(nodes)))
 		}
-		own := rt.Close(mapped_12, mapped_11)
+		own := rt.Close(mapped_10, mapped_9)
 		wider = callGraph_Places(graph_Components(sequence_ConcatListNumber(own, pools)))
 	}
+	mapped_11 := rt.Room[rt.List[*callGraph_Link]](float64(rt.Len(nodes)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, node_4 := range rt.Items(nodes) {
+		value_7 := sequence_ConcatLink(node_4.measure, node_4.body)
+		mapped_12 = rt.Push(mapped_12, value_7, float64(rt.Len(nodes)))
+	}
+	links := rt.Close(mapped_12, mapped_11)
 	start := rt.List[callGraph_Cycle]{}
-	start_2 := callGraph_OrdinaryTargets(program, nodes, pools)
+	start_2 := callGraph_OrdinaryTargets(program, links, pools)
 	start_3 := callGraph_Cycles{start, start_2}
-	found_3 := start_3
+	found_2 := start_3
 	for _, component := range rt.Items(components) {
 		kept := rt.List[float64]{}
 		kept_2 := rt.Open(kept)
@@ -146,14 +131,14 @@ func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expr
 			}
 		}
 		members := rt.Close(kept_2, kept)
-		found_3 = callGraph_WithComponent(found_3, program, nodes, places, wider, members)
+		found_2 = callGraph_WithComponent(found_2, program, nodes, places, wider, members)
 	}
-	return found_3
+	return found_2
 }
 
 // callGraph_Links is «Links».
 //
-//line calls.flang:107
+//line calls.flang:104
 func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSummary, pools float64, declared *program_Function, nodes rt.List[*expressions_Expression]) rt.List[*callGraph_Link] {
 	if !declared.isTotal || rt.IsEmpty(nodes) {
 		return rt.List[*callGraph_Link]{}
@@ -193,25 +178,25 @@ func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSumm
 // callGraph_OrdinaryTargets is «Ordinary targets».
 //
 //line calls.flang:151
-func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph_Node], pools rt.List[rt.List[float64]]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+func callGraph_OrdinaryTargets(program *program_Program, links rt.List[rt.List[*callGraph_Link]], pools rt.List[rt.List[float64]]) rt.List[*span_Diagnostic] {
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(links)))
 	mapped_2 := rt.Open(mapped)
-	for range rt.Items(nodes) {
-		mapped_2 = rt.Push(mapped_2, rt.List[float64]{}, float64(rt.Len(nodes)))
+	for range rt.Items(links) {
+		mapped_2 = rt.Push(mapped_2, rt.List[float64]{}, float64(rt.Len(links)))
 	}
 	poolGraph := sequence_ConcatListNumber(rt.Close(mapped_2, mapped), pools)
 	items := sequence_NumberListNumber(pools)
 	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(items)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, pool := range rt.Items(items) {
-		items_2 := graph_Reachable(poolGraph, rt.ListOf(float64(rt.Len(nodes))+pool.position))
+		items_2 := graph_Reachable(poolGraph, rt.ListOf(float64(rt.Len(links))+pool.position))
 		kept := rt.List[float64]{}
 		kept_2 := rt.Open(kept)
 		for _, id := range rt.Items(items_2) {
 			holds := id <= float64(rt.Len(program.functions))
 			if holds {
 				value := program.functions
-				rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+				rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 				holds = !rt.At(value, rt.Offset(id, 1.0)).isTotal
 			}
 			if holds {
@@ -222,14 +207,13 @@ func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph
 	}
 	culprits := rt.Close(mapped_4, mapped_3)
 	lefts := program.functions
-	items_3 := sequence_ZipOntoFunctionNode(lefts, nodes, rt.List[sequence_PairOfFunctionAndNode]{})
+	items_3 := sequence_ZipOntoFunctionListLink(lefts, links, rt.List[sequence_PairOfFunctionAndListLink]{})
 	errors := rt.List[*span_Diagnostic]{}
 	errors_2 := rt.Open(errors)
 	for _, pair := range rt.Items(items_3) {
-		value_2 := sequence_ConcatLink(pair.right.measure, pair.right.body)
 		found := errors_2
-		for _, link := range rt.Items(value_2) {
-			position := link.target - float64(rt.Len(nodes))
+		for _, link := range rt.Items(pair.right) {
+			position := link.target - float64(rt.Len(links))
 			var maybe maybe_MaybeOfListNumber
 			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(culprits))) {
 				maybe = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: rt.At(culprits, rt.Offset(position, 1.0))}
@@ -239,8 +223,8 @@ func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph
 			fallback := rt.ListOf(link.target)
 			var reached rt.List[float64]
 			if maybe.tag == maybe_MaybeOfListNumber_Some {
-				value_3 := maybe.value
-				reached = value_3
+				value_2 := maybe.value
+				reached = value_2
 			} else {
 				reached = fallback
 			}
@@ -249,18 +233,18 @@ func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph
 				id_2 := rt.Head(reached)
 				holds_2 := id_2 <= float64(rt.Len(program.functions))
 				if holds_2 {
-					value_4 := program.functions
-					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:83:3 item")
-					holds_2 = !rt.At(value_4, rt.Offset(id_2, 1.0)).isTotal
+					value_3 := program.functions
+					rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:85:3 item")
+					holds_2 = !rt.At(value_3, rt.Offset(id_2, 1.0)).isTotal
 				}
 				holds_3 = holds_2
 			}
 			if holds_3 {
 				caller := pair.left
 				culprit := rt.Head(reached)
-				value_5 := program.functions
-				rt.NeedPosition(rt.Len(value_5), culprit, 1.0, "program.flang:83:3 item")
-				name := rt.At(value_5, rt.Offset(culprit, 1.0)).name
+				value_4 := program.functions
+				rt.NeedPosition(rt.Len(value_4), culprit, 1.0, "program.flang:85:3 item")
+				name := rt.At(value_4, rt.Offset(culprit, 1.0)).name
 				var deed rt.Text
 				if link.isApplied {
 					deed = rt.ASCII("may apply")
@@ -288,7 +272,7 @@ func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph
 
 // callGraph_Places is «Places».
 //
-//line calls.flang:92
+//line calls.flang:89
 func callGraph_Places(components rt.List[rt.List[float64]]) *map_MapOfNumberAndNumber {
 	value := sequence_NumberListNumber(components)
 	table := (*map_MapOfNumberAndNumber)(nil)
@@ -305,8 +289,8 @@ func callGraph_Places(components rt.List[rt.List[float64]]) *map_MapOfNumberAndN
 
 // callGraph_Pools is «Pools».
 //
-//line calls.flang:129
-func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSummary, wholes rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[float64]] {
+//line calls.flang:127
+func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSummary, bodies rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[float64]] {
 	most := rt.List[expressions_Local]{}
 	for _, declared := range rt.Items(program.functions) {
 		if float64(rt.Len(declared.parameters)) > float64(rt.Len(most)) {
@@ -320,8 +304,9 @@ func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSumm
 		mapped_2 = rt.Push(mapped_2, parameter.position, float64(rt.Len(items)))
 	}
 	arities := rt.Prepend(rt.Close(mapped_2, mapped), 0.0)
+	everything := rt.Add(bodies, survey_BesideBodies(program))
 	outer := (*map_MapOfNumberAndListNumber)(nil)
-	for _, nodes := range rt.Items(wholes) {
+	for _, nodes := range rt.Items(everything) {
 		table := outer
 		for _, node := range rt.Items(nodes) {
 			subject := node.form
@@ -330,7 +315,7 @@ func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSumm
 				instance := subject.(*expressions_Form_Closure).instance
 				captures := subject.(*expressions_Form_Closure).captures
 				value := program.functions
-				rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:83:3 item")
+				rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:85:3 item")
 				arity := float64(rt.Len(rt.At(value, rt.Offset(callee, 1.0)).parameters)) - float64(rt.Len(captures))
 				maybe := map_FindNumberListNumber(table, arity, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				fallback := rt.List[float64]{}
@@ -393,7 +378,7 @@ func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSumm
 
 // callGraph_Targets is «Targets».
 //
-//line calls.flang:103
+//line calls.flang:100
 func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
 	mapped := rt.Room[float64](float64(rt.Len(links)))
 	mapped_2 := rt.Open(mapped)
@@ -405,12 +390,12 @@ func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
 
 // callGraph_WithComponent is «With component».
 //
-//line calls.flang:69
+//line calls.flang:66
 func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, nodes rt.List[callGraph_Node], places *map_MapOfNumberAndNumber, wider *map_MapOfNumberAndNumber, members rt.List[float64]) callGraph_Cycles {
 	mapped := rt.Room[rt.List[*callGraph_Link]](float64(rt.Len(members)))
 	mapped_2 := rt.Open(mapped)
 	for _, id := range rt.Items(members) {
-		rt.NeedPosition(rt.Len(nodes), id, 1.0, "calls.flang:73:92 item")
+		rt.NeedPosition(rt.Len(nodes), id, 1.0, "calls.flang:70:92 item")
 		value := callGraph_Within(places, id, rt.At(nodes, rt.Offset(id, 1.0)).body)
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(members)))
 	}
@@ -458,7 +443,7 @@ func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, n
 	mapped_4 := rt.Open(mapped_3)
 	for _, id_2 := range rt.Items(members_2) {
 		value_6 := program.functions
-		rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:85:3 item")
 		declared := rt.At(value_6, rt.Offset(id_2, 1.0))
 		items_2 := parts_FindCalls(declared, id_2, false)
 		kept_3 := rt.List[*parts_Call]{}
@@ -474,7 +459,7 @@ func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, n
 	mapped_5 := rt.Room[rt.List[*callGraph_Link]](float64(rt.Len(members_2)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, id_3 := range rt.Items(members_2) {
-		rt.NeedPosition(rt.Len(nodes), id_3, 1.0, "calls.flang:83:75 item")
+		rt.NeedPosition(rt.Len(nodes), id_3, 1.0, "calls.flang:80:75 item")
 		value_7 := callGraph_Within(wider, id_3, rt.At(nodes, rt.Offset(id_3, 1.0)).measure)
 		mapped_6 = rt.Push(mapped_6, value_7, float64(rt.Len(members_2)))
 	}
@@ -505,7 +490,7 @@ func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, n
 
 // callGraph_Within is «Within».
 //
-//line calls.flang:100
+//line calls.flang:97
 func callGraph_Within(places *map_MapOfNumberAndNumber, id float64, links rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
 	kept := rt.List[*callGraph_Link]{}
 	kept_2 := rt.Open(kept)

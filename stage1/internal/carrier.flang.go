@@ -26,7 +26,7 @@ const (
 
 // carrier_ByNumbers is «By numbers».
 //
-//line carrier.flang:40
+//line carrier.flang:41
 func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) carrier_Outcome {
 	mapped := rt.Room[ranks_Trend](float64(rt.Len(steps)))
 	mapped_2 := rt.Open(mapped)
@@ -44,9 +44,9 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 			call := step_2.call
 			id := call.caller
 			value := program.functions
-			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 			value_2 := rt.At(value, rt.Offset(id, 1.0)).parameters
-			rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:159:4 item")
+			rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:157:4 item")
 			detail := rt.Concat((*rt.AtSlot(value_2, rt.Offset(position, 1.0))).name, rt.ASCII(" is a nat and falls by at least 1"))
 			call_2 := step_2.call
 			rank := sites_Rank{tag: sites_Rank_Falls, position: position}
@@ -137,9 +137,67 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 	return carrier_WithGuards(program, cycle, steps, isMeasured, rt.List[span_Span]{})
 }
 
+// carrier_ByStructure is «By structure».
+//
+//line carrier.flang:27
+func carrier_ByStructure(program *program_Program, cycle callGraph_Cycle) maybe_MaybeOfOutcome {
+	subject := structure_ShrinkingParameters(cycle.members, cycle.calls)
+	if subject.tag == maybe_MaybeOfMapOfNumberAndNumber_None {
+		return maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_None}
+	}
+	choice := subject.value
+	items := cycle.calls
+	mapped := rt.Room[carrier_Descent](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, call := range rt.Items(items) {
+		member := call.caller
+		maybe := map_FindNumberNumber(choice, member, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var source float64
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value := maybe.value
+			source = value
+		} else {
+			source = 0.0
+		}
+		member_2 := call.callee
+		maybe_2 := map_FindNumberNumber(choice, member_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var target float64
+		if maybe_2.tag == maybe_MaybeOfNumber_Some {
+			value_2 := maybe_2.value
+			target = value_2
+		} else {
+			target = 0.0
+		}
+		value_3 := call.origins
+		rt.NeedPosition(rt.Len(value_3), target, 1.0, "carrier.flang:34:58 item")
+		origin := rt.At(value_3, rt.Offset(target, 1.0))
+		holds := origin.tag == parts_Origin_Part
+		if holds {
+			isStrict := origin.isStrict
+			holds = isStrict
+		}
+		id := call.caller
+		value_4 := program.functions
+		rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:85:3 item")
+		value_5 := rt.At(value_4, rt.Offset(id, 1.0)).parameters
+		rt.NeedPosition(rt.Len(value_5), source, 1.0, "carrier.flang:157:4 item")
+		detail := rt.Concat((*rt.AtSlot(value_5, rt.Offset(source, 1.0))).name, rt.ASCII(" shrinks on every round trip"))
+		rank := sites_Rank{tag: sites_Rank_TakesPart, source: source, target: target, isStrict: holds}
+		reason := rt.ASCII("structure")
+		hazard := call.point
+		hazard_2 := sites_Hazard(&sites_Hazard_Descent{hazard, rank})
+		site := call.span
+		site_2 := sites_Place_InBody
+		site_3 := &sites_Site{hazard_2, site, site_2, false, reason, detail}
+		mapped_2 = rt.Push(mapped_2, carrier_Descent{call.caller, call.callee, site_3}, float64(rt.Len(items)))
+	}
+	descents := rt.Close(mapped_2, mapped)
+	return maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_Some, value: carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByStructure, descents: descents}}
+}
+
 // carrier_Position is «Position».
 //
-//line carrier.flang:104
+//line carrier.flang:105
 func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNumber {
 	var candidates rt.List[sequence_NumberedOfFall]
 	if rt.IsEmpty(steps) {
@@ -160,7 +218,7 @@ func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNu
 			} else {
 				chosen = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
 			}
-			if !(((chosen.tag == maybe_MaybeOfFall_Some) && (chosen.value.tag == ranks_Fall_Exact)) || ((((chosen.tag == maybe_MaybeOfFall_Some) && (chosen.value.tag == ranks_Fall_Floored)) || ((chosen.tag == maybe_MaybeOfFall_Some) && (chosen.value.tag == ranks_Fall_Counted))) && !isExact)) {
+			if !(((chosen.tag == maybe_MaybeOfFall_Some) && (chosen.value.tag == ranks_Fall_Exact)) || ((chosen.tag == maybe_MaybeOfFall_Some) && (chosen.value.tag == ranks_Fall_Floored) && !isExact)) {
 				tally = false
 			}
 		}
@@ -177,7 +235,7 @@ func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNu
 
 // carrier_Rising is «Rising».
 //
-//line carrier.flang:95
+//line carrier.flang:96
 func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
 	var candidates rt.List[sequence_NumberedOfFall]
 	if rt.IsEmpty(steps) {
@@ -216,14 +274,14 @@ func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
 
 // carrier_Stepped is «Stepped».
 //
-//line carrier.flang:117
+//line carrier.flang:118
 func carrier_Stepped(program *program_Program, step refusal_Step, position float64) carrier_Descent {
 	call := step.call
 	id := call.caller
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	value_2 := rt.At(value, rt.Offset(id, 1.0)).parameters
-	rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:159:4 item")
+	rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:157:4 item")
 	name := (*rt.AtSlot(value_2, rt.Offset(position, 1.0))).name
 	falls := sites_Rank{tag: sites_Rank_Falls, position: position}
 	items := step.recursion.falls
@@ -247,7 +305,7 @@ func carrier_Stepped(program *program_Program, step refusal_Step, position float
 		ceiling := subject.value.ceiling
 		detail_2 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(", its step and its ceiling whole and at most 2^53-1; declare them nat"))
 		call_3 := step.call
-		rank := sites_Rank{tag: sites_Rank_Rises, position_3: position, ceiling: ceiling}
+		rank := sites_Rank{tag: sites_Rank_Rises, position_2: position, ceiling: ceiling}
 		hazard_3 := call_3.point
 		hazard_4 := sites_Hazard(&sites_Hazard_Descent{hazard_3, rank})
 		site_4 := call_3.span
@@ -255,30 +313,19 @@ func carrier_Stepped(program *program_Program, step refusal_Step, position float
 		site_6 := &sites_Site{hazard_4, site_4, site_5, true, rt.ASCII("whole"), detail_2}
 		return carrier_Descent{call_3.caller, call_3.callee, site_6}
 	}
-	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value.tag == ranks_Fall_Counted) {
-		detail_3 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" above 0: a nat may be -0, which does not equal 0; stop at \""), name, rt.ASCII(" is at most 0\""))
-		call_4 := step.call
-		rank_2 := sites_Rank{tag: sites_Rank_CountsDown, position_2: position}
-		hazard_5 := call_4.point
-		hazard_6 := sites_Hazard(&sites_Hazard_Descent{hazard_5, rank_2})
-		site_7 := call_4.span
-		site_8 := sites_Place_InBody
-		site_9 := &sites_Site{hazard_6, site_7, site_8, true, rt.ASCII("lower"), detail_3}
-		return carrier_Descent{call_4.caller, call_4.callee, site_9}
-	}
-	detail_4 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" and its step whole and at most 2^53-1; declare it nat"))
-	call_5 := step.call
-	hazard_7 := call_5.point
-	hazard_8 := sites_Hazard(&sites_Hazard_Descent{hazard_7, falls})
-	site_10 := call_5.span
-	site_11 := sites_Place_InBody
-	site_12 := &sites_Site{hazard_8, site_10, site_11, true, rt.ASCII("whole"), detail_4}
-	return carrier_Descent{call_5.caller, call_5.callee, site_12}
+	detail_3 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" and its step whole and at most 2^53-1; declare it nat"))
+	call_4 := step.call
+	hazard_5 := call_4.point
+	hazard_6 := sites_Hazard(&sites_Hazard_Descent{hazard_5, falls})
+	site_7 := call_4.span
+	site_8 := sites_Place_InBody
+	site_9 := &sites_Site{hazard_6, site_7, site_8, true, rt.ASCII("whole"), detail_3}
+	return carrier_Descent{call_4.caller, call_4.callee, site_9}
 }
 
 // carrier_WithGuards is «With guards».
 //
-//line carrier.flang:68
+//line carrier.flang:69
 func carrier_WithGuards(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step], isMeasured bool, loop rt.List[span_Span]) carrier_Outcome {
 	tally := true
 	for _, step := range rt.Items(steps) {

@@ -7,18 +7,20 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type catalogue_Catalogue struct {
-	declarations rt.List[*types_Declaration]
-	fields       rt.List[rt.List[*map_MapOfStringAndNumber]]
-	aliases      *map_MapOfNumberAndType
-	signatures   rt.List[*catalogue_Signature]
-	monads       *map_MapOfNumberAndMaybeOfMonad
-	predefined   *map_MapOfStringAndType
-	builtIns     linked_Names
-	ownTypes     float64
-	isDamaged    bool
-	processes    *map_MapOfStringAndType
-	spawned      *map_MapOfStringAndType
-	hasProcesses bool
+	declarations   rt.List[*types_Declaration]
+	fields         rt.List[rt.List[*map_MapOfStringAndNumber]]
+	aliases        *map_MapOfNumberAndType
+	signatures     rt.List[*catalogue_Signature]
+	monads         *map_MapOfNumberAndMaybeOfMonad
+	predefined     *map_MapOfStringAndType
+	builtIns       linked_Names
+	ownTypes       float64
+	isDamaged      bool
+	processes      *map_MapOfStringAndType
+	spawned        *map_MapOfStringAndType
+	hasProcesses   bool
+	producers      *map_MapOfNumberAndBoolean
+	opensWildcards bool
 }
 
 type catalogue_Monad struct {
@@ -56,11 +58,11 @@ type catalogue_Site struct {
 
 // catalogue_BuiltInId is «Built-in id».
 //
-//line catalogue.flang:100
+//line catalogue.flang:103
 func catalogue_BuiltInId(site catalogue_Site, position float64) float64 {
 	id := site.catalogue.ownTypes + position
 	value := site.catalogue.declarations
-	rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:104:23 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:107:23 item")
 	original := rt.At(value, rt.Offset(id, 1.0))
 	name := original.name
 	name_2 := original.span
@@ -74,14 +76,14 @@ func catalogue_BuiltInId(site catalogue_Site, position float64) float64 {
 		copyId = id
 	}
 	value_3 := site.catalogue.declarations
-	rt.NeedPosition(rt.Len(value_3), copyId, 1.0, "catalogue.flang:107:19 item")
+	rt.NeedPosition(rt.Len(value_3), copyId, 1.0, "catalogue.flang:110:19 item")
 	copy := rt.At(value_3, rt.Offset(copyId, 1.0))
 	return rt.Choose(flang_EqualListShape(copy.shapes, original.shapes) && rt.NumberSame(float64(rt.Len(copy.parameters)), float64(rt.Len(original.parameters))), copyId, id)
 }
 
 // catalogue_NamesIn is «Names in».
 //
-//line catalogue.flang:140
+//line catalogue.flang:143
 func catalogue_NamesIn(names linked_Names, space catalogue_NameSpace, written rt.Text) rt.List[rt.Text] {
 	if space == catalogue_NameSpace_Types {
 		table := names.types
@@ -121,7 +123,7 @@ func catalogue_NamesIn(names linked_Names, space catalogue_NameSpace, written rt
 
 // catalogue_OtherUse is «Other use».
 //
-//line catalogue.flang:149
+//line catalogue.flang:152
 func catalogue_OtherUse(site catalogue_Site, name *syntaxTree_Reference, space catalogue_NameSpace) rt.Text {
 	table := site.module.scope.qualified
 	items := map_EntriesOntoStringNames(table, rt.List[map_EntryOfStringAndNames]{})
@@ -165,7 +167,7 @@ func catalogue_OtherUse(site catalogue_Site, name *syntaxTree_Reference, space c
 
 // catalogue_UnknownName is «Unknown name».
 //
-//line catalogue.flang:120
+//line catalogue.flang:123
 func catalogue_UnknownName(site catalogue_Site, name *syntaxTree_Reference, space catalogue_NameSpace, noun rt.Text, nearby rt.List[rt.Text]) rt.List[*span_Diagnostic] {
 	scope := site.module.scope
 	layers := linked_LayersFor(scope, name)

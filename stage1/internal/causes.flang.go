@@ -22,11 +22,12 @@ type causes_Mailboxes struct {
 	declared rt.List[rt.Text]
 	bounded  rt.List[rt.Text]
 	born     rt.List[maybe_MaybeOfString]
+	births   rt.List[*causes_Action]
 }
 
 // causes_ActionsIn is «Actions in».
 //
-//line cause.flang:62
+//line cause.flang:70
 func causes_ActionsIn(program *program_Program, declared *program_Function) rt.List[*causes_Action] {
 	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	found := rt.List[*causes_Action]{}
@@ -40,7 +41,7 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 			if holds {
 				id := sort.(*types_Type_Declared).id
 				value := program.declarations
-				rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+				rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 				declaration := rt.At(value, rt.Offset(id, 1.0))
 				holds = rt.NumberSame(declaration.module, 0.0) && (declaration.name.String() == "Действие")
 			}
@@ -54,12 +55,12 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 			if rt.Is[*types_Type_Declared](sort_2) {
 				id_2 := sort_2.(*types_Type_Declared).id
 				value_3 := program.declarations
-				rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:88:3 item")
+				rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:90:3 item")
 				value_2 = rt.At(value_3, rt.Offset(id_2, 1.0)).shapes
 			} else {
 				value_2 = rt.List[types_Shape]{}
 			}
-			rt.NeedPosition(rt.Len(value_2), shape_2, 1.0, "cause.flang:66:25 item")
+			rt.NeedPosition(rt.Len(value_2), shape_2, 1.0, "cause.flang:74:25 item")
 			made := (*rt.AtSlot(value_2, rt.Offset(shape_2, 1.0)))
 			items_2 := sequence_NumberField(made.fields)
 			mapped := rt.Room[maybe_MaybeOfString](float64(rt.Len(items_2)))
@@ -97,9 +98,67 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 	return rt.Close(found_2, found)
 }
 
+// causes_IsNameShared is «Is name shared».
+//
+//line cause.flang:118
+func causes_IsNameShared(name rt.Text, births rt.List[*causes_Action]) bool {
+	mapped := rt.List[maybe_MaybeOfString]{}
+	mapped_2 := rt.Open(mapped)
+	for _, birth := range rt.Items(births) {
+		items := birth.texts
+		var maybe maybe_MaybeOfMaybeOfString
+		if rt.NumberSame(rt.Modulo(2.0, 1.0), 0.0) && (2.0 >= 1.0) && (2.0 <= float64(rt.Len(items))) {
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items, rt.Offset(2.0, 1.0)))}
+		} else {
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+		}
+		fallback := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		var maybe_2 maybe_MaybeOfString
+		if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
+			value := maybe.value
+			maybe_2 = value
+		} else {
+			maybe_2 = fallback
+		}
+		var chosen rt.Text
+		if maybe_2.tag == maybe_MaybeOfString_Some {
+			value_2 := maybe_2.value
+			chosen = value_2
+		} else {
+			chosen = name
+		}
+		if rt.TextSame(chosen, name) {
+			items_2 := birth.texts
+			var maybe_3 maybe_MaybeOfMaybeOfString
+			if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (1.0 >= 1.0) && (1.0 <= float64(rt.Len(items_2))) {
+				maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_2, rt.Offset(1.0, 1.0)))}
+			} else {
+				maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+			}
+			fallback_2 := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+			var chosen_2 maybe_MaybeOfString
+			if maybe_3.tag == maybe_MaybeOfMaybeOfString_Some {
+				value_3 := maybe_3.value
+				chosen_2 = value_3
+			} else {
+				chosen_2 = fallback_2
+			}
+			mapped_2 = rt.Push(mapped_2, chosen_2, float64(rt.Len(births)))
+		}
+	}
+	kinds := rt.Close(mapped_2, mapped)
+	tally := true
+	for _, kind := range rt.Items(kinds) {
+		if (kind.tag == maybe_MaybeOfString_None) || !flang_EqualListMaybeOfString(rt.ListOf(kind), sequence_TakeOntoMaybeOfString(kinds, 1.0, rt.List[maybe_MaybeOfString]{})) {
+			tally = false
+		}
+	}
+	return !tally
+}
+
 // causes_MailboxesOf is «Mailboxes of».
 //
-//line cause.flang:91
+//line cause.flang:99
 func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]) causes_Mailboxes {
 	items := system.processes
 	mapped := rt.List[rt.Text]{}
@@ -113,80 +172,90 @@ func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]
 	kept := rt.List[*causes_Action]{}
 	kept_2 := rt.Open(kept)
 	for _, action := range rt.Items(actions) {
-		items_2 := action.texts
-		var maybe maybe_MaybeOfMaybeOfString
-		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (1.0 >= 1.0) && (1.0 <= float64(rt.Len(items_2))) {
-			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_2, rt.Offset(1.0, 1.0)))}
-		} else {
-			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
-		}
-		fallback := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-		var maybe_2 maybe_MaybeOfString
-		if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
-			value := maybe.value
-			maybe_2 = value
-		} else {
-			maybe_2 = fallback
-		}
-		var kind rt.Text
-		if maybe_2.tag == maybe_MaybeOfString_Some {
-			value_2 := maybe_2.value
-			kind = value_2
-		} else {
-			kind = rt.ASCII("")
-		}
 		wanted := action.name
-		if ((wanted.String() == "породить") || (wanted.String() == "доставить")) && flang_MemberListString(bounded, kind) {
+		if (wanted.String() == "породить") || (wanted.String() == "доставить") {
 			kept_2 = rt.Push(kept_2, action, float64(rt.Len(actions)))
 		}
 	}
 	births := rt.Close(kept_2, kept)
-	items_3 := system.processes
-	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+	items_2 := system.processes
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, one_2 := range rt.Items(items_3) {
-		mapped_4 = rt.Push(mapped_4, one_2.name, float64(rt.Len(items_3)))
+	for _, one_2 := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, one_2.name, float64(rt.Len(items_2)))
 	}
 	declared := rt.Close(mapped_4, mapped_3)
-	mapped_5 := rt.Room[maybe_MaybeOfString](float64(rt.Len(births)))
+	mapped_5 := rt.List[maybe_MaybeOfString]{}
 	mapped_6 := rt.Open(mapped_5)
 	for _, action_2 := range rt.Items(births) {
-		items_4 := action_2.texts
-		var maybe_3 maybe_MaybeOfMaybeOfString
-		if rt.NumberSame(rt.Modulo(2.0, 1.0), 0.0) && (2.0 >= 1.0) && (2.0 <= float64(rt.Len(items_4))) {
-			maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_4, rt.Offset(2.0, 1.0)))}
-		} else {
-			maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+		if causes_MayBeBounded(action_2, bounded) {
+			items_3 := action_2.texts
+			var maybe maybe_MaybeOfMaybeOfString
+			if rt.NumberSame(rt.Modulo(2.0, 1.0), 0.0) && (2.0 >= 1.0) && (2.0 <= float64(rt.Len(items_3))) {
+				maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_3, rt.Offset(2.0, 1.0)))}
+			} else {
+				maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+			}
+			fallback := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+			var chosen maybe_MaybeOfString
+			if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
+				value := maybe.value
+				chosen = value
+			} else {
+				chosen = fallback
+			}
+			mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(births)))
 		}
-		fallback_2 := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-		var chosen maybe_MaybeOfString
-		if maybe_3.tag == maybe_MaybeOfMaybeOfString_Some {
-			value_3 := maybe_3.value
-			chosen = value_3
-		} else {
-			chosen = fallback_2
-		}
-		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(births)))
 	}
-	return causes_Mailboxes{declared, bounded, rt.Close(mapped_6, mapped_5)}
+	born := rt.Close(mapped_6, mapped_5)
+	return causes_Mailboxes{declared, bounded, born, births}
+}
+
+// causes_MayBeBounded is «May be bounded».
+//
+//line cause.flang:108
+func causes_MayBeBounded(birth *causes_Action, bounded rt.List[rt.Text]) bool {
+	items := birth.texts
+	var maybe maybe_MaybeOfMaybeOfString
+	if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (1.0 >= 1.0) && (1.0 <= float64(rt.Len(items))) {
+		maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items, rt.Offset(1.0, 1.0)))}
+	} else {
+		maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+	}
+	fallback := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	var subject maybe_MaybeOfString
+	if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
+		value := maybe.value
+		subject = value
+	} else {
+		subject = fallback
+	}
+	if subject.tag == maybe_MaybeOfString_Some {
+		kind := subject.value
+		return flang_MemberListString(bounded, kind)
+	}
+	return !rt.IsEmpty(bounded)
 }
 
 // causes_OfAction is «Of action».
 //
-//line cause.flang:99
+//line cause.flang:123
 func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[*causes_Cause] {
 	name := action.name
 	span := action.span
 	declared := mailboxes.declared
 	bounded := mailboxes.bounded
 	born := mailboxes.born
-	code := rt.ASCII("FLANG_MAILBOX_FULL")
-	full := rt.ListOf(&causes_Cause{code, span, false})
+	births := mailboxes.births
+	code := rt.ASCII("FLANG_PROCESS_ACCEPTS")
+	unaccepted := &causes_Cause{code, span, true}
+	code_2 := rt.ASCII("FLANG_MAILBOX_FULL")
+	full := rt.ListOf(&causes_Cause{code_2, span, false})
 	items := rt.ListOf(rt.ASCII("FLANG_NAME_TAKEN"), rt.ASCII("FLANG_PROCESS_LIMIT"), rt.ASCII("FLANG_BAD_NAME"))
 	mapped := rt.Room[*causes_Cause](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
-	for _, code_2 := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, &causes_Cause{code_2, span, false}, float64(rt.Len(items)))
+	for _, code_3 := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, &causes_Cause{code_3, span, false}, float64(rt.Len(items)))
 	}
 	birth := rt.Close(mapped_2, mapped)
 	if (name.String() == "отправить") || (name.String() == "через") || (name.String() == "поручить") {
@@ -207,22 +276,38 @@ func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[
 			subject = fallback
 		}
 		if subject.tag == maybe_MaybeOfString_None {
-			code_3 := rt.ASCII("FLANG_PROCESS_ACCEPTS")
-			value_2 := &causes_Cause{code_3, span, true}
-			var value_3 rt.List[*causes_Cause]
+			var chosen rt.List[*causes_Cause]
 			if rt.IsEmpty(bounded) {
-				value_3 = rt.List[*causes_Cause]{}
+				chosen = rt.List[*causes_Cause]{}
 			} else {
-				value_3 = full
+				chosen = full
 			}
-			return rt.Prepend(value_3, value_2)
+			return rt.Prepend(chosen, unaccepted)
+		}
+		holds := subject.tag == maybe_MaybeOfString_Some
+		if holds {
+			value_2 := subject.value
+			holds = flang_MemberListString(declared, value_2)
+		}
+		if holds {
+			value_3 := subject.value
+			if flang_MemberListString(bounded, value_3) {
+				return full
+			}
+			return rt.List[*causes_Cause]{}
 		}
 		value_4 := subject.value
-		mayBeBorn := flang_MemberListMaybeOfString(born, maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_4}) || flang_MemberListMaybeOfString(born, maybe_MaybeOfString{tag: maybe_MaybeOfString_None})
-		if flang_MemberListString(bounded, value_4) || (mayBeBorn && !flang_MemberListString(declared, value_4)) {
-			return full
+		mayBeFull := flang_MemberListMaybeOfString(born, maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_4}) || flang_MemberListMaybeOfString(born, maybe_MaybeOfString{tag: maybe_MaybeOfString_None})
+		var found rt.List[*causes_Cause]
+		if mayBeFull {
+			found = full
+		} else {
+			found = rt.List[*causes_Cause]{}
 		}
-		return rt.List[*causes_Cause]{}
+		if causes_IsNameShared(value_4, births) {
+			return rt.Add(found, unaccepted)
+		}
+		return found
 	}
 	if name.String() == "остановить" {
 		items_3 := action.texts
@@ -254,11 +339,13 @@ func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[
 		code_4 := rt.ASCII("FLANG_STOPPED")
 		return rt.ListOf(&causes_Cause{code_4, span, false})
 	}
-	if name.String() == "породить" {
-		return birth
-	}
-	holds := name.String() == "доставить"
-	if holds {
+	if (name.String() == "породить") || (name.String() == "доставить") {
+		var found_2 rt.List[*causes_Cause]
+		if (name.String() == "доставить") && causes_MayBeBounded(action, bounded) {
+			found_2 = sequence_ConcatCause(birth, full)
+		} else {
+			found_2 = birth
+		}
 		items_4 := action.texts
 		var maybe_4 maybe_MaybeOfMaybeOfString
 		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (1.0 >= 1.0) && (1.0 <= float64(rt.Len(items_4))) {
@@ -267,34 +354,25 @@ func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[
 			maybe_4 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
 		}
 		fallback_3 := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-		var maybe_5 maybe_MaybeOfString
+		var subject_2 maybe_MaybeOfString
 		if maybe_4.tag == maybe_MaybeOfMaybeOfString_Some {
 			value_7 := maybe_4.value
-			maybe_5 = value_7
+			subject_2 = value_7
 		} else {
-			maybe_5 = fallback_3
+			subject_2 = fallback_3
 		}
-		var chosen rt.Text
-		if maybe_5.tag == maybe_MaybeOfString_Some {
-			value_8 := maybe_5.value
-			chosen = value_8
-		} else {
-			chosen = rt.ASCII("")
+		if subject_2.tag == maybe_MaybeOfString_None {
+			code_5 := rt.ASCII("FLANG_UNKNOWN_PROCESS")
+			return sequence_ConcatCause(found_2, rt.ListOf(&causes_Cause{code_5, span, true}, unaccepted))
 		}
-		holds = flang_MemberListString(bounded, chosen)
-	}
-	if holds {
-		return sequence_ConcatCause(birth, full)
-	}
-	if name.String() == "доставить" {
-		return birth
+		return found_2
 	}
 	return rt.List[*causes_Cause]{}
 }
 
 // causes_OfSites is «Of sites».
 //
-//line cause.flang:41
+//line cause.flang:44
 func causes_OfSites(declared *program_Function) rt.List[*causes_Cause] {
 	items := declared.sites
 	kept := rt.List[*sites_Site]{}
@@ -323,7 +401,7 @@ func causes_OfSites(declared *program_Function) rt.List[*causes_Cause] {
 			chosen = rt.ListOf(&causes_Cause{code_3, span, true})
 		default:
 			kind := hazard.(*sites_Hazard_Partial).kind
-			switch kind {
+			switch kind.tag {
 			case sites_PartialKind_Overflow:
 				code_4 := rt.ASCII("FLANG_OVERFLOW")
 				chosen = rt.ListOf(&causes_Cause{code_4, span, true})
@@ -334,7 +412,7 @@ func causes_OfSites(declared *program_Function) rt.List[*causes_Cause] {
 			case sites_PartialKind_Exact:
 				code_7 := rt.ASCII("FLANG_PROPERTY")
 				chosen = rt.ListOf(&causes_Cause{code_7, span, true})
-			case sites_PartialKind_Wildcard:
+			case sites_PartialKind_Wildcard, sites_PartialKind_Range:
 				code_8 := rt.ASCII("FLANG_TYPE")
 				chosen = rt.ListOf(&causes_Cause{code_8, span, true})
 			case sites_PartialKind_MissingCase:

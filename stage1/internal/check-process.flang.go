@@ -140,9 +140,25 @@ func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept 
 	return checkProcess_UseUnder(name, checked.value, checked.diagnostics)
 }
 
+// checkProcess_IsConverted is «Is converted».
+//
+//line process.flang:136
+func checkProcess_IsConverted(argument *expressions_Expression) bool {
+	for {
+		subject := argument.form
+		if rt.Is[*expressions_Form_Cast](subject) {
+			value := subject.(*expressions_Form_Cast).value
+			argument = value
+			continue
+		}
+		subject_2 := argument.form
+		return rt.Is[*expressions_Form_Operate](subject_2)
+	}
+}
+
 // checkProcess_Positive is «Positive».
 //
-//line process.flang:168
+//line process.flang:174
 func checkProcess_Positive(amount *maybe_MaybeOfAmount, what rt.Text) rt.List[*span_Diagnostic] {
 	if amount != nil {
 		value := amount.value
@@ -232,7 +248,7 @@ func checkProcess_Process(program *linked_Linked, site catalogue_Site, source sy
 	if holds_3 {
 		value_17 := subject_2.value
 		value_18 := program.functions
-		rt.NeedPosition(rt.Len(value_18), value_17, 1.0, "process.flang:140:37 item")
+		rt.NeedPosition(rt.Len(value_18), value_17, 1.0, "process.flang:146:37 item")
 		holds_2 := rt.At(value_18, rt.Offset(value_17, 1.0)).declaration.isTotal
 		if !holds_2 {
 			maybe := source.budget
@@ -277,9 +293,9 @@ func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) check
 				arguments_2 := subject.(*types_Type_Declared).arguments
 				catalogue := site.catalogue
 				value_3 := catalogue.declarations
-				rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "catalogue.flang:89:18 item")
+				rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "catalogue.flang:92:18 item")
 				value_4 := rt.At(value_3, rt.Offset(id_2, 1.0)).shapes
-				rt.NeedPosition(rt.Len(value_4), 1.0, 1.0, "catalogue.flang:89:3 item")
+				rt.NeedPosition(rt.Len(value_4), 1.0, 1.0, "catalogue.flang:92:3 item")
 				items := (*rt.AtSlot(value_4, rt.Offset(1.0, 1.0))).fields
 				mapped := rt.Room[types_Field](float64(rt.Len(items)))
 				mapped_2 := rt.Open(mapped)
@@ -298,7 +314,7 @@ func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) check
 
 // checkProcess_SignatureOf is «Signature of».
 //
-//line process.flang:146
+//line process.flang:152
 func checkProcess_SignatureOf(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfSignature {
 	maybe := linked_FindFunction(site.module.scope, name)
 	var id float64
@@ -335,29 +351,35 @@ func checkProcess_UseUnder(name *syntaxTree_Reference, value *expressions_Expres
 			span := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
 			return declare_DeclaredOfUse{&processes_Use{span, 0.0, rt.List[types_Type]{}}, diagnostics}
 		}
-		if (rt.Is[*expressions_Form_Select](subject)) || (rt.Is[*expressions_Form_Loose](subject)) {
-			var inner *expressions_Expression
-			if rt.Is[*expressions_Form_Select](subject) {
-				inner = subject.(*expressions_Form_Select).subject
-			} else {
-				inner = subject.(*expressions_Form_Loose).value
-			}
-			value = inner
+		if rt.Is[*expressions_Form_Select](subject) {
+			subject_3 := subject.(*expressions_Form_Select).subject
+			value = subject_3
 			continue
 		}
-		holds_3 := rt.Is[*expressions_Form_Call](subject)
-		if holds_3 {
+		holds_4 := rt.Is[*expressions_Form_Call](subject)
+		if holds_4 {
 			arguments := subject.(*expressions_Form_Call).arguments
+			value_2 := sequence_TakeOntoExpression(arguments, 1.0, rt.List[*expressions_Expression]{})
 			tally := true
-			for _, one := range rt.Items(arguments) {
-				subject_3 := one.form
-				if rt.Is[*expressions_Form_Operate](subject_3) {
+			for _, one := range rt.Items(value_2) {
+				subject_4 := one.form
+				if rt.Is[*expressions_Form_Cast](subject_4) {
 					tally = false
 				}
 			}
-			holds_3 = tally
+			holds_3 := tally
+			if holds_3 {
+				tally_2 := true
+				for _, one_2 := range rt.Items(arguments) {
+					if checkProcess_IsConverted(one_2) {
+						tally_2 = false
+					}
+				}
+				holds_3 = tally_2
+			}
+			holds_4 = holds_3
 		}
-		if holds_3 {
+		if holds_4 {
 			callee_2 := subject.(*expressions_Form_Call).callee
 			instance_2 := subject.(*expressions_Form_Call).instance
 			return declare_DeclaredOfUse{&processes_Use{name.span, callee_2, instance_2}, diagnostics}

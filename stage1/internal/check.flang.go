@@ -13,33 +13,146 @@ type check_Checked struct {
 
 // check_Check is «Check».
 //
-//line check.flang:30
+//line check.flang:31
 func check_Check(source *linked_Linked) check_Checked {
 	declared := declare_Declare(source)
 	whole := monads_Declare(source, declared.value)
 	catalogue := whole.value
 	ofMonads := whole.diagnostics
 	catalogue_2 := addressees_Register(source, catalogue)
+	value := genericRanges_Producers(catalogue_2.declarations)
+	catalogue_3 := catalogue_2.declarations
+	catalogue_4 := catalogue_2.fields
+	catalogue_5 := catalogue_2.aliases
+	catalogue_6 := catalogue_2.signatures
+	catalogue_7 := catalogue_2.monads
+	catalogue_8 := catalogue_2.predefined
+	catalogue_9 := catalogue_2.builtIns
+	catalogue_10 := catalogue_2.ownTypes
+	catalogue_11 := catalogue_2.isDamaged
+	catalogue_12 := catalogue_2.processes
+	catalogue_13 := catalogue_2.spawned
+	catalogue_14 := catalogue_2.hasProcesses
+	catalogue_15 := catalogue_2.opensWildcards
+	catalogue_16 := &catalogue_Catalogue{catalogue_3, catalogue_4, catalogue_5, catalogue_6, catalogue_7, catalogue_8, catalogue_9, catalogue_10, catalogue_11, catalogue_12, catalogue_13, catalogue_14, value, catalogue_15}
+	finished := check_CheckFunctions(source, catalogue_16)
+	tally := true
+	for _, each := range rt.Items(finished) {
+		checked := each.value
+		var nodes rt.List[*expressions_Expression]
+		if rt.IsEmpty(checked.typeParameters) {
+			nodes = rt.List[*expressions_Expression]{}
+		} else {
+			nodes = expressions_Subexpressions(checked.body, rt.List[*expressions_Expression]{})
+		}
+		tally_2 := true
+		for _, node := range rt.Items(nodes) {
+			subject := node.form
+			if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Unbox](subject.(*expressions_Form_Operate).operation)) && genericRanges_HasParameter(node.type_) {
+				tally_2 = false
+			}
+		}
+		if !tally_2 {
+			tally = false
+		}
+	}
+	opensWildcards := !tally
+	catalogue_17 := &catalogue_Catalogue{catalogue_3, catalogue_4, catalogue_5, catalogue_6, catalogue_7, catalogue_8, catalogue_9, catalogue_10, catalogue_11, catalogue_12, catalogue_13, catalogue_14, value, opensWildcards}
+	var finished_2 rt.List[finish_FinishedOfFunction]
+	if opensWildcards {
+		finished_2 = check_CheckFunctions(source, catalogue_17)
+	} else {
+		finished_2 = finished
+	}
+	whole_2 := checkPlans_Plans(source, catalogue_17)
+	plans := whole_2.value
+	ofPlans := whole_2.diagnostics
+	whole_3 := checkSystem_System(source, catalogue_17)
+	system := whole_3.value
+	ofSystem := whole_3.diagnostics
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(plans)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(plans) {
+		mapped_2 = rt.Push(mapped_2, rt.ListOf(one.start, one.handler), float64(rt.Len(plans)))
+	}
+	items := system.processes
+	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(items) {
+		mapped_4 = rt.Push(mapped_4, rt.ListOf(one_2.start.id, one_2.handler.id), float64(rt.Len(items)))
+	}
+	ofHosts := sequence_ConcatListNumber(rt.Close(mapped_2, mapped), rt.Close(mapped_4, mapped_3))
+	value_2 := sequence_FlattenNumber(ofHosts)
+	ids := (*map_MapOfNumberAndBoolean)(nil)
+	for _, id := range rt.Items(value_2) {
+		ids = map_InsertNumberBoolean(ids, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	numbered := rt.List[sequence_NumberedOfFinishedOfFunction]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_3 := range rt.Items(finished_2) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFinishedOfFunction{float64(len(numbered_2)) + 1.0, value_3}, float64(rt.Len(finished_2)))
+	}
+	items_2 := rt.Close(numbered_2, numbered)
+	mapped_5 := rt.Room[*program_Function](float64(rt.Len(items_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, each_2 := range rt.Items(items_2) {
+		checked_2 := each_2.value.value
+		var chosen *program_Function
+		key := each_2.position
+		maybe := map_FindNumberBoolean(ids, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			chosen = &program_Function{checked_2.name, checked_2.module, checked_2.span, checked_2.isTotal, false, checked_2.typeParameters, checked_2.parameters, checked_2.result, checked_2.measure, checked_2.requirements, checked_2.promises, checked_2.examples, checked_2.body, checked_2.assertions, checked_2.stepBound, checked_2.carrier, checked_2.sites, checked_2.directSites, checked_2.counts}
+		} else {
+			chosen = checked_2
+		}
+		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(items_2)))
+	}
+	all := rt.Close(mapped_6, mapped_5)
+	items_3 := source.modules
+	mapped_7 := rt.Room[*program_Module](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, unit := range rt.Items(items_3) {
+		mapped_8 = rt.Push(mapped_8, &program_Module{unit.name, unit.source.file, unit.isBundled}, float64(rt.Len(items_3)))
+	}
+	program := rt.Close(mapped_8, mapped_7)
+	program_2 := source.offered
+	program_3 := source.runnable
+	program_4 := &program_Program{program, catalogue_3, all, program_2, program_3, plans, system}
+	value_4 := growth_EndlessTypes(catalogue_3)
+	mapped_9 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(finished_2)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, each_3 := range rt.Items(finished_2) {
+		mapped_10 = rt.Push(mapped_10, each_3.faults, float64(rt.Len(finished_2)))
+	}
+	value_5 := sequence_FlattenDiagnostic(rt.Close(mapped_10, mapped_9))
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(declared.diagnostics, value_4, ofMonads, ofPlans, ofSystem, value_5, growth_EndlessFunctions(all)))
+	return check_Checked{program_4, diagnostics}
+}
+
+// check_CheckFunctions is «Check functions».
+//
+//line check.flang:72
+func check_CheckFunctions(source *linked_Linked, catalogue *catalogue_Catalogue) rt.List[finish_FinishedOfFunction] {
 	lefts := source.functions
-	rights := catalogue_2.signatures
+	rights := catalogue.signatures
 	items := sequence_ZipOntoOwnedOfFunctionSignature(lefts, rights, rt.List[sequence_PairOfOwnedOfFunctionAndSignature]{})
 	mapped := rt.Room[finish_FinishedOfFunction](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, pair := range rt.Items(items) {
 		value := pair.left.module
 		value_2 := source.modules
-		rt.NeedPosition(rt.Len(value_2), value, 1.0, "check.flang:37:21 item")
+		rt.NeedPosition(rt.Len(value_2), value, 1.0, "check.flang:76:21 item")
 		unit := rt.At(value_2, rt.Offset(value, 1.0))
 		site := pair.right.typeParameters
-		site_2 := catalogue_Site{catalogue_2, unit, site}
+		site_2 := catalogue_Site{catalogue, unit, site}
 		owned := pair.left
 		signature := pair.right
 		task := functions_Task{site_2, owned, signature}
 		draft := functions_UntilSettled(task, functions_Round(task, unify_NoSolutions(), false), 8.0)
 		work := draft.work
-		var whole_2 functions_Draft
-		if work.isSpoiled || catalogue_2.isDamaged {
-			whole_2 = draft
+		var whole functions_Draft
+		if work.isSpoiled || catalogue.isDamaged {
+			whole = draft
 		} else {
 			value_3 := sequence_ConcatDiagnostic(work.diagnostics, functions_Unsolved(work))
 			value_4 := work.ids
@@ -51,83 +164,19 @@ func check_Check(source *linked_Linked) check_Checked {
 			value_10 := work.choices
 			value_11 := work.blanks
 			value_12 := &work_Work{value_4, value_5, value_6, value_3, value_7, value_8, value_9, value_10, value_11}
-			whole_2 = functions_Draft{draft.checked, value_12}
+			whole = functions_Draft{draft.checked, value_12}
 		}
-		checked := whole_2.checked
-		work_2 := whole_2.work
+		checked := whole.checked
+		work_2 := whole.work
 		var chosen finish_FinishedOfFunction
 		if work_2.isSpoiled {
 			chosen = finish_FinishedOfFunction{checked, work_2.diagnostics}
 		} else {
-			finished := finish_Finish(site_2, work_2.solutions, checked)
+			finished := finish_Finish(site_2, work_2.solutions, checked, work_2.ids)
 			value_13 := sequence_ConcatDiagnostic(work_2.diagnostics, finished.faults)
 			chosen = finish_FinishedOfFunction{finished.value, value_13}
 		}
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	finished_2 := rt.Close(mapped_2, mapped)
-	whole_3 := checkPlans_Plans(source, catalogue_2)
-	plans := whole_3.value
-	ofPlans := whole_3.diagnostics
-	whole_4 := checkSystem_System(source, catalogue_2)
-	system := whole_4.value
-	ofSystem := whole_4.diagnostics
-	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(plans)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, one := range rt.Items(plans) {
-		mapped_4 = rt.Push(mapped_4, rt.ListOf(one.start, one.handler), float64(rt.Len(plans)))
-	}
-	items_2 := system.processes
-	mapped_5 := rt.Room[rt.List[float64]](float64(rt.Len(items_2)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, one_2 := range rt.Items(items_2) {
-		mapped_6 = rt.Push(mapped_6, rt.ListOf(one_2.start.id, one_2.handler.id), float64(rt.Len(items_2)))
-	}
-	ofHosts := sequence_ConcatListNumber(rt.Close(mapped_4, mapped_3), rt.Close(mapped_6, mapped_5))
-	value_14 := sequence_FlattenNumber(ofHosts)
-	ids := (*map_MapOfNumberAndBoolean)(nil)
-	for _, id := range rt.Items(value_14) {
-		ids = map_InsertNumberBoolean(ids, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	}
-	numbered := rt.List[sequence_NumberedOfFinishedOfFunction]{}
-	numbered_2 := rt.Open(numbered)
-	for _, value_15 := range rt.Items(finished_2) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFinishedOfFunction{float64(len(numbered_2)) + 1.0, value_15}, float64(rt.Len(finished_2)))
-	}
-	items_3 := rt.Close(numbered_2, numbered)
-	mapped_7 := rt.Room[*program_Function](float64(rt.Len(items_3)))
-	mapped_8 := rt.Open(mapped_7)
-	for _, each := range rt.Items(items_3) {
-		checked_2 := each.value.value
-		var chosen_2 *program_Function
-		key := each.position
-		maybe := map_FindNumberBoolean(ids, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		if maybe.tag == maybe_MaybeOfBoolean_Some {
-			chosen_2 = &program_Function{checked_2.name, checked_2.module, checked_2.span, checked_2.isTotal, false, checked_2.typeParameters, checked_2.parameters, checked_2.result, checked_2.measure, checked_2.requirements, checked_2.promises, checked_2.examples, checked_2.body, checked_2.assertions, checked_2.carrier, checked_2.sites, checked_2.directSites, checked_2.counts}
-		} else {
-			chosen_2 = checked_2
-		}
-		mapped_8 = rt.Push(mapped_8, chosen_2, float64(rt.Len(items_3)))
-	}
-	all := rt.Close(mapped_8, mapped_7)
-	items_4 := source.modules
-	mapped_9 := rt.Room[*program_Module](float64(rt.Len(items_4)))
-	mapped_10 := rt.Open(mapped_9)
-	for _, unit_2 := range rt.Items(items_4) {
-		mapped_10 = rt.Push(mapped_10, &program_Module{unit_2.name, unit_2.source.file, unit_2.isBundled}, float64(rt.Len(items_4)))
-	}
-	program := rt.Close(mapped_10, mapped_9)
-	program_2 := catalogue_2.declarations
-	program_3 := source.offered
-	program_4 := source.runnable
-	program_5 := &program_Program{program, program_2, all, program_3, program_4, plans, system}
-	value_16 := growth_EndlessTypes(program_2)
-	mapped_11 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(finished_2)))
-	mapped_12 := rt.Open(mapped_11)
-	for _, each_2 := range rt.Items(finished_2) {
-		mapped_12 = rt.Push(mapped_12, each_2.faults, float64(rt.Len(finished_2)))
-	}
-	value_17 := sequence_FlattenDiagnostic(rt.Close(mapped_12, mapped_11))
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(declared.diagnostics, value_16, ofMonads, ofPlans, ofSystem, value_17, growth_EndlessFunctions(all)))
-	return check_Checked{program_5, diagnostics}
+	return rt.Close(mapped_2, mapped)
 }

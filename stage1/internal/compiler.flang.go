@@ -238,15 +238,15 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 	case *request_Task_TestTask:
 		settings := task.(*request_Task_TestTask).settings
 		withRuns := task.(*request_Task_TestTask).withRuns
-		return testTask_PrepareTests(all, settings, withRuns)
+		withSearches := task.(*request_Task_TestTask).withSearches
+		return testTask_PrepareTests(all, settings, withRuns, withSearches)
 	default:
-		holds := rt.Is[*request_Task_SimTask](task)
+		holds := rt.Is[*request_Task_SearchTask](task)
 		if holds {
 			holds = rt.NumberSame(float64(rt.Len(all)), 1.0)
 		}
 		if holds {
-			settings_3 := task.(*request_Task_SimTask).settings
-			tools_2 := task.(*request_Task_SimTask).tools
+			settings_3 := task.(*request_Task_SearchTask).settings
 			job_2 := rt.Head(all)
 			entry_2 := job_2.entry
 			loaded_2 := job_2.loaded
@@ -254,58 +254,26 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 			fast_2 := job_2.fast
 			policy_2 := job_2.policy
 			audits_2 := job_2.audits
-			analysis := analyse_Proved(analyse_Typed(entry_2, loaded_2, base_2), fast_2, policy_2, audits_2)
-			subject := analysis.program
-			if subject.tag == maybe_MaybeOfProgram_None {
-				diagnostics_2 := analysis.diagnostics
-				return request_Outcome{diagnostics_2, request_Product(&request_Product_NoProduct{})}
+			whole := analyse_Proved(analyse_Typed(entry_2, loaded_2, base_2), fast_2, policy_2, audits_2)
+			file := whole.file
+			program := whole.program
+			diagnostics_2 := whole.diagnostics
+			var searches rt.List[request_Search]
+			if program.tag == maybe_MaybeOfProgram_Some {
+				value_2 := program.value
+				searches = sequence_PresentSearch(rt.ListOf(refute_SearchFor(value_2, rt.ListOf(file), settings_3)))
+			} else {
+				searches = rt.List[request_Search]{}
 			}
-			program := subject.value
-			value_2 := rt.List[float64]{}
-			value_3 := rt.List[*program_Plan]{}
-			program_2 := program.modules
-			program_3 := program.declarations
-			program_4 := program.functions
-			program_5 := program.offered
-			program_6 := program.system
-			program_7 := &program_Program{program_2, program_3, program_4, program_5, value_2, value_3, program_6}
-			value_4 := loweringOptions_Metering_SafetyNet
-			value_5 := !(settings_3.target.String() == "vm")
-			value_6 := job_2.audits
-			value_7 := jobs_LibraryFiles(job_2)
-			emitted := emit_Emit(program_7, &loweringOptions_Options{value_4, false, true, value_6, false, value_5, true, false, true, true, tools_2, value_7}, settings_3)
-			diagnostics_3 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
-			sources := jobs_Sources(jobs_Files(job_2), program)
-			product := emitted.files
-			product_2 := simTask_RunsOf(program)
-			product_3 := request_Product(&request_Product_SimProduct{product, product_2, sources})
-			if span_HasErrors(diagnostics_3) {
-				return request_Outcome{diagnostics_3, request_Product(&request_Product_NoProduct{})}
-			}
-			return request_Outcome{diagnostics_3, product_3}
+			return request_Outcome{diagnostics_2, request_Product(&request_Product_TestProduct{rt.List[request_Suite]{}, searches})}
 		}
-		if rt.Is[*request_Task_SwapTask](task) {
-			settings_4 := task.(*request_Task_SwapTask).settings
-			tools_3 := task.(*request_Task_SwapTask).tools
-			order := task.(*request_Task_SwapTask).order
-			return swapTask_PrepareSwap(all, settings_4, tools_3, order)
-		}
-		holds_2 := rt.Is[*request_Task_EmitTask](task)
+		holds_2 := rt.Is[*request_Task_SimTask](task)
 		if holds_2 {
 			holds_2 = rt.NumberSame(float64(rt.Len(all)), 1.0)
 		}
 		if holds_2 {
-			emission_2 := task.(*request_Task_EmitTask).emission
-			return emitTask_EmitEntry(rt.Head(all), emission_2)
-		}
-		holds_3 := rt.Is[*request_Task_RunTask](task)
-		if holds_3 {
-			holds_3 = rt.NumberSame(float64(rt.Len(all)), 1.0)
-		}
-		if holds_3 {
-			settings_6 := task.(*request_Task_RunTask).settings
-			callee_2 := task.(*request_Task_RunTask).callee
-			arguments_2 := task.(*request_Task_RunTask).arguments
+			settings_5 := task.(*request_Task_SimTask).settings
+			tools_2 := task.(*request_Task_SimTask).tools
 			job_3 := rt.Head(all)
 			entry_3 := job_3.entry
 			loaded_3 := job_3.loaded
@@ -313,14 +281,73 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 			fast_3 := job_3.fast
 			policy_3 := job_3.policy
 			audits_3 := job_3.audits
-			analysis_2 := analyse_Proved(analyse_Typed(entry_3, loaded_3, base_3), fast_3, policy_3, audits_3)
-			subject_2 := analysis_2.program
-			if subject_2.tag == maybe_MaybeOfProgram_None {
-				diagnostics_4 := analysis_2.diagnostics
+			analysis := analyse_Proved(analyse_Typed(entry_3, loaded_3, base_3), fast_3, policy_3, audits_3)
+			subject := analysis.program
+			if subject.tag == maybe_MaybeOfProgram_None {
+				diagnostics_3 := analysis.diagnostics
+				return request_Outcome{diagnostics_3, request_Product(&request_Product_NoProduct{})}
+			}
+			program_2 := subject.value
+			value_3 := rt.List[float64]{}
+			value_4 := rt.List[*program_Plan]{}
+			program_3 := program_2.modules
+			program_4 := program_2.declarations
+			program_5 := program_2.functions
+			program_6 := program_2.offered
+			program_7 := program_2.system
+			program_8 := &program_Program{program_3, program_4, program_5, program_6, value_3, value_4, program_7}
+			value_5 := loweringOptions_Metering_SafetyNet
+			value_6 := !(settings_5.target.String() == "vm")
+			value_7 := job_3.audits
+			value_8 := jobs_LibraryFiles(job_3)
+			emitted := emit_Emit(program_8, &loweringOptions_Options{value_5, false, true, value_7, false, value_6, true, false, true, true, tools_2, value_8}, settings_5)
+			diagnostics_4 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
+			sources := jobs_Sources(jobs_Files(job_3), program_2)
+			product := emitted.files
+			product_2 := simTask_RunsOf(program_2)
+			product_3 := request_Product(&request_Product_SimProduct{product, product_2, sources})
+			if span_HasErrors(diagnostics_4) {
 				return request_Outcome{diagnostics_4, request_Product(&request_Product_NoProduct{})}
 			}
-			program_8 := subject_2.value
-			subject_3 := runTask_TagCall(program_8, callee_2, arguments_2)
+			return request_Outcome{diagnostics_4, product_3}
+		}
+		if rt.Is[*request_Task_SwapTask](task) {
+			settings_6 := task.(*request_Task_SwapTask).settings
+			tools_3 := task.(*request_Task_SwapTask).tools
+			order := task.(*request_Task_SwapTask).order
+			return swapTask_PrepareSwap(all, settings_6, tools_3, order)
+		}
+		holds_3 := rt.Is[*request_Task_EmitTask](task)
+		if holds_3 {
+			holds_3 = rt.NumberSame(float64(rt.Len(all)), 1.0)
+		}
+		if holds_3 {
+			emission_2 := task.(*request_Task_EmitTask).emission
+			return emitTask_EmitEntry(rt.Head(all), emission_2)
+		}
+		holds_4 := rt.Is[*request_Task_RunTask](task)
+		if holds_4 {
+			holds_4 = rt.NumberSame(float64(rt.Len(all)), 1.0)
+		}
+		if holds_4 {
+			settings_8 := task.(*request_Task_RunTask).settings
+			callee_2 := task.(*request_Task_RunTask).callee
+			arguments_2 := task.(*request_Task_RunTask).arguments
+			job_4 := rt.Head(all)
+			entry_4 := job_4.entry
+			loaded_4 := job_4.loaded
+			base_4 := job_4.base
+			fast_4 := job_4.fast
+			policy_4 := job_4.policy
+			audits_4 := job_4.audits
+			analysis_2 := analyse_Proved(analyse_Typed(entry_4, loaded_4, base_4), fast_4, policy_4, audits_4)
+			subject_2 := analysis_2.program
+			if subject_2.tag == maybe_MaybeOfProgram_None {
+				diagnostics_5 := analysis_2.diagnostics
+				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
+			}
+			program_9 := subject_2.value
+			subject_3 := runTask_TagCall(program_9, callee_2, arguments_2)
 			if rt.Is[*arguments_Tagging_Rejected](subject_3) {
 				code := subject_3.(*arguments_Tagging_Rejected).code
 				message := subject_3.(*arguments_Tagging_Rejected).message
@@ -331,51 +358,51 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 			mapped_3 := rt.Room[rt.Text](float64(rt.Len(tagged)))
 			mapped_4 := rt.Open(mapped_3)
 			for _, argument := range rt.Items(tagged) {
-				value_8 := jSON_Print(argument)
-				mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(tagged)))
+				value_9 := jSON_Print(argument)
+				mapped_4 = rt.Push(mapped_4, value_9, float64(rt.Len(tagged)))
 			}
 			arguments_3 := rt.Close(mapped_4, mapped_3)
-			return runTask_Ready(job_3, program_8, settings_6, analysis_2.diagnostics, arguments_3)
+			return runTask_Ready(job_4, program_9, settings_8, analysis_2.diagnostics, arguments_3)
 		}
 		if (rt.Is[*request_Task_TreeTask](task)) && rt.NumberSame(float64(rt.Len(all)), 1.0) {
-			job_4 := rt.Head(all)
-			if rt.IsEmpty(job_4.loaded.units) {
-				diagnostics_5 := job_4.loaded.diagnostics
-				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
-			}
-			linking := link_Link(job_4.loaded.units, job_4.base)
-			diagnostics_6 := sequence_ConcatDiagnostic(job_4.loaded.diagnostics, linking.diagnostics)
-			if span_HasErrors(diagnostics_6) {
+			job_5 := rt.Head(all)
+			if rt.IsEmpty(job_5.loaded.units) {
+				diagnostics_6 := job_5.loaded.diagnostics
 				return request_Outcome{diagnostics_6, request_Product(&request_Product_NoProduct{})}
 			}
+			linking := link_Link(job_5.loaded.units, job_5.base)
+			diagnostics_7 := sequence_ConcatDiagnostic(job_5.loaded.diagnostics, linking.diagnostics)
+			if span_HasErrors(diagnostics_7) {
+				return request_Outcome{diagnostics_7, request_Product(&request_Product_NoProduct{})}
+			}
 			text := jSON_Print(aSTTask_Program(linking.program))
-			return request_Outcome{diagnostics_6, request_Product(&request_Product_TextProduct{text})}
+			return request_Outcome{diagnostics_7, request_Product(&request_Product_TextProduct{text})}
 		}
 		if (rt.Is[*request_Task_IndexTask](task)) && rt.NumberSame(float64(rt.Len(all)), 1.0) {
-			job_5 := rt.Head(all)
-			whole := job_5.loaded
-			units := whole.units
-			ofLoading := whole.diagnostics
+			job_6 := rt.Head(all)
+			whole_2 := job_6.loaded
+			units := whole_2.units
+			ofLoading := whole_2.diagnostics
 			if rt.IsEmpty(units) {
 				return request_Outcome{ofLoading, request_Product(&request_Product_NoProduct{})}
 			}
-			linking_2 := link_Link(units, job_5.base)
+			linking_2 := link_Link(units, job_6.base)
 			checked := check_Check(linking_2.program)
 			soFar := sequence_FlattenDiagnostic(rt.ListOf(ofLoading, linking_2.diagnostics, checked.diagnostics))
-			var program_9 maybe_MaybeOfProgram
+			var program_10 maybe_MaybeOfProgram
 			if span_HasErrors(soFar) {
-				program_9 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
+				program_10 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
 			} else {
-				program_9 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: checked.program}
+				program_10 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: checked.program}
 			}
-			typed := job_5.entry
-			typed_2 := analyse_Analysis{typed, program_9, soFar}
-			analysis_3 := analyse_Proved(typed_2, job_5.fast, job_5.policy, job_5.audits)
+			typed := job_6.entry
+			typed_2 := analyse_Analysis{typed, program_10, soFar}
+			analysis_3 := analyse_Proved(typed_2, job_6.fast, job_6.policy, job_6.audits)
 			subject_4 := analysis_3.program
 			var sheets rt.List[*rows_Sheet]
 			if subject_4.tag == maybe_MaybeOfProgram_Some {
-				value_9 := subject_4.value
-				sheets = rows_Sheets(value_9, rt.List[*rows_Counterexample]{})
+				value_10 := subject_4.value
+				sheets = rows_Sheets(value_10, rt.List[*rows_Counterexample]{})
 			} else {
 				sheets = rt.List[*rows_Sheet]{}
 			}
@@ -383,27 +410,27 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 			product_5 := request_Product(&request_Product_IndexProduct{contents})
 			return request_Outcome{analysis_3.diagnostics, product_5}
 		}
-		holds_4 := rt.Is[*request_Task_HostTask](task)
-		if holds_4 {
-			holds_4 = rt.NumberSame(float64(rt.Len(all)), 1.0)
+		holds_5 := rt.Is[*request_Task_HostTask](task)
+		if holds_5 {
+			holds_5 = rt.NumberSame(float64(rt.Len(all)), 1.0)
 		}
-		if holds_4 {
-			settings_8 := task.(*request_Task_HostTask).settings
-			job_6 := rt.Head(all)
-			entry_4 := job_6.entry
-			loaded_4 := job_6.loaded
-			base_4 := job_6.base
-			fast_4 := job_6.fast
-			policy_4 := job_6.policy
-			audits_4 := job_6.audits
-			analysis_4 := analyse_Proved(analyse_Typed(entry_4, loaded_4, base_4), fast_4, policy_4, audits_4)
+		if holds_5 {
+			settings_10 := task.(*request_Task_HostTask).settings
+			job_7 := rt.Head(all)
+			entry_5 := job_7.entry
+			loaded_5 := job_7.loaded
+			base_5 := job_7.base
+			fast_5 := job_7.fast
+			policy_5 := job_7.policy
+			audits_5 := job_7.audits
+			analysis_4 := analyse_Proved(analyse_Typed(entry_5, loaded_5, base_5), fast_5, policy_5, audits_5)
 			subject_5 := analysis_4.program
 			if subject_5.tag == maybe_MaybeOfProgram_None {
-				diagnostics_7 := analysis_4.diagnostics
-				return request_Outcome{diagnostics_7, request_Product(&request_Product_NoProduct{})}
+				diagnostics_8 := analysis_4.diagnostics
+				return request_Outcome{diagnostics_8, request_Product(&request_Product_NoProduct{})}
 			}
-			program_10 := subject_5.value
-			return runTask_Ready(job_6, program_10, settings_8, analysis_4.diagnostics, rt.List[rt.Text]{})
+			program_11 := subject_5.value
+			return runTask_Ready(job_7, program_11, settings_10, analysis_4.diagnostics, rt.List[rt.Text]{})
 		}
 		product_6 := rt.ASCII("FLANG_CLI")
 		product_7 := rt.ASCII("name exactly one entry file")

@@ -178,6 +178,7 @@ type core_Program struct {
 
 type core_Role struct {
 	tag     int32
+	name    *rt.Text
 	isTotal bool
 	shape   *rt.Text
 }
@@ -197,7 +198,7 @@ type core_Term struct {
 
 // core_Calls is «Calls».
 //
-//line term.flang:113
+//line term.flang:114
 func core_Calls(term *core_Term, found rt.List[recipes_Callee]) rt.List[recipes_Callee] {
 	for {
 		subject := term.form
@@ -280,7 +281,7 @@ func core_Calls(term *core_Term, found rt.List[recipes_Callee]) rt.List[recipes_
 
 // core_Parts is «Parts».
 //
-//line term.flang:130
+//line term.flang:131
 func core_Parts(term *core_Term) rt.List[*core_Term] {
 	subject := term.form
 	switch subject.(type) {
@@ -351,7 +352,7 @@ func core_Parts(term *core_Term) rt.List[*core_Term] {
 
 // core_Subterms is «Subterms».
 //
-//line term.flang:96
+//line term.flang:97
 func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
 		more := rt.Add(found, term)
@@ -436,7 +437,7 @@ func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Ter
 
 // core_WithParts is «With parts».
 //
-//line term.flang:143
+//line term.flang:144
 func core_WithParts(term *core_Term, parts rt.List[*core_Term]) *core_Term {
 	subject := term.form
 	var form core_Form
@@ -460,32 +461,32 @@ func core_WithParts(term *core_Term, parts rt.List[*core_Term]) *core_Term {
 	case *core_Form_Field:
 		shape_2 := subject.(*core_Form_Field).shape
 		position := subject.(*core_Form_Field).position
-		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:153:68 item")
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:154:68 item")
 		form = core_Form(&core_Form_Field{rt.At(parts, rt.Offset(1.0, 1.0)), shape_2, position})
 	case *core_Form_Is:
 		shapes := subject.(*core_Form_Is).shapes
-		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:154:53 item")
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:155:53 item")
 		form = core_Form(&core_Form_Is{rt.At(parts, rt.Offset(1.0, 1.0)), shapes})
 	case *core_Form_Let:
 		local := subject.(*core_Form_Let).local
-		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:155:59 item")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:155:83 item")
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:156:59 item")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:156:83 item")
 		form = core_Form(&core_Form_Let{local, rt.At(parts, rt.Offset(1.0, 1.0)), rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *core_Form_Do:
-		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:156:43 item")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:156:67 item")
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:157:43 item")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:157:67 item")
 		form = core_Form(&core_Form_Do{rt.At(parts, rt.Offset(1.0, 1.0)), rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *core_Form_If:
-		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:158:33 item")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:158:63 item")
-		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "term.flang:158:94 item")
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:159:33 item")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:159:63 item")
+		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "term.flang:159:94 item")
 		form = core_Form(&core_Form_If{rt.At(parts, rt.Offset(1.0, 1.0)), rt.At(parts, rt.Offset(2.0, 1.0)), rt.At(parts, rt.Offset(3.0, 1.0))})
 	default:
 		sum := subject.(*core_Form_Fold).sum
 		binder := subject.(*core_Form_Fold).binder
-		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:160:32 item")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:160:57 item")
-		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "term.flang:160:94 item")
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:161:32 item")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:161:57 item")
+		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "term.flang:161:94 item")
 		form = core_Form(&core_Form_Fold{rt.At(parts, rt.Offset(1.0, 1.0)), rt.At(parts, rt.Offset(2.0, 1.0)), sum, binder, rt.At(parts, rt.Offset(3.0, 1.0))})
 	}
 	return &core_Term{form, term.type_}

@@ -715,7 +715,7 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 					priced_4 := &costs_Cost{value_53, priced, priced_2, priced_3}
 					cost = costs_Then(start_2, costs_Loop(items_4, binder_3, priced_4, &extents_Extent{size_10, size_10, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}))
 				default:
-					value_54 := subject.(*expressions_Form_Loose).value
+					value_54 := subject.(*expressions_Form_Cast).value
 					cost = costs_CostOf(value_54, scope)
 				}
 			}

@@ -13,7 +13,7 @@ type countedCopies_Parted struct {
 
 // countedCopies_Redirect is «Redirect».
 //
-//line counted.flang:46
+//line counted.flang:48
 func countedCopies_Redirect(term *core_Term) *core_Term {
 	items := core_Parts(term)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -38,7 +38,7 @@ func countedCopies_Redirect(term *core_Term) *core_Term {
 
 // countedCopies_Split is «Split».
 //
-//line counted.flang:21
+//line counted.flang:20
 func countedCopies_Split(program *program_Program, functions rt.List[*core_Function]) countedCopies_Parted {
 	items := sequence_NumberFunction(functions)
 	kept := rt.List[sequence_NumberedOfFunction_3]{}
@@ -63,7 +63,7 @@ func countedCopies_Split(program *program_Program, functions rt.List[*core_Funct
 	mapped_3 := rt.Room[*core_Function](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, position := range rt.Items(items_2) {
-		rt.NeedPosition(rt.Len(functions), position, 1.0, "counted.flang:29:22 item")
+		rt.NeedPosition(rt.Len(functions), position, 1.0, "counted.flang:28:22 item")
 		one_3 := rt.At(functions, rt.Offset(position, 1.0))
 		var chosen *core_Function
 		subject_2 := one_3.role
@@ -71,9 +71,9 @@ func countedCopies_Split(program *program_Program, functions rt.List[*core_Funct
 			value := countedCopies_Redirect(one_3.body)
 			chosen = &core_Function{one_3.key, one_3.title, one_3.module, one_3.source, one_3.role, one_3.parameters, value}
 		} else {
-			isOurs := schedulerShapes_IsSchedulerFile(program, one_3.module, rt.ListOf(rt.ASCII("work"), rt.ASCII("system")))
 			var role core_Role
-			if isOurs {
+			owner := one_3.module
+			if schedulerShapes_IsSchedulerFile(program, owner, rt.ListOf(rt.ASCII("work"), rt.ASCII("system"))) {
 				role = core_Role{tag: core_Role_Helper}
 			} else {
 				role = one_3.role

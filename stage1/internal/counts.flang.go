@@ -45,7 +45,7 @@ func counts_Note(scope state_Scope, state *state_State, point float64, callee *p
 				program := scope.world.program
 				id := scope.owner
 				value_4 := program.functions
-				rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:83:3 item")
+				rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:85:3 item")
 				parameters := rt.At(value_4, rt.Offset(id, 1.0)).parameters
 				rights := state_OwnArguments(scope)
 				pairs := sequence_NumberPairOfLocalAndNumber(sequence_ZipOntoLocalNumber(parameters, rights, rt.List[sequence_PairOfLocalAndNumber]{}))

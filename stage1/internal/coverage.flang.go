@@ -17,10 +17,13 @@ type coverage_Policy struct {
 }
 
 type coverage_Study struct {
-	program *program_Program
-	graph   rt.List[rt.List[float64]]
-	table   *map_MapOfNumberAndBound
-	own     *map_MapOfNumberAndListCause
+	program            *program_Program
+	graph              rt.List[rt.List[float64]]
+	table              *map_MapOfNumberAndBound
+	own                *map_MapOfNumberAndListCause
+	taken              rt.List[float64]
+	mailboxes          causes_Mailboxes
+	hasUncheckedBirths bool
 }
 
 type coverage_Uncovered int32
@@ -31,9 +34,23 @@ const (
 	coverage_Uncovered_UncoveredRejects
 )
 
+// coverage_Applies is «Applies».
+//
+//line cover.flang:123
+func coverage_Applies(nodes rt.List[*expressions_Expression]) bool {
+	tally := true
+	for _, node := range rt.Items(nodes) {
+		subject := node.form
+		if rt.Is[*expressions_Form_Apply](subject) {
+			tally = false
+		}
+	}
+	return !tally
+}
+
 // coverage_Codes is «Codes».
 //
-//line cover.flang:174
+//line cover.flang:240
 func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 	codes := rt.List[rt.Text]{}
 	for _, cause := range rt.Items(found) {
@@ -47,7 +64,7 @@ func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 
 // coverage_Complaint is «Complaint».
 //
-//line cover.flang:159
+//line cover.flang:225
 func coverage_Complaint(code rt.Text, found rt.List[*causes_Cause], message rt.Text, advice rt.Text, policy coverage_Policy) rt.List[*span_Diagnostic] {
 	kept := rt.List[*causes_Cause]{}
 	kept_2 := rt.Open(kept)
@@ -86,7 +103,7 @@ func coverage_Complaint(code rt.Text, found rt.List[*causes_Cause], message rt.T
 
 // coverage_Cover is «Cover».
 //
-//line cover.flang:44
+//line cover.flang:52
 func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Proved {
 	system := program.system
 	subject := policy.placement
@@ -134,15 +151,7 @@ func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Prov
 		} else {
 			link = rt.List[*causes_Cause]{}
 		}
-		var entry rt.List[*causes_Cause]
-		if coverage_HasRange(one_2.message) {
-			code_2 := rt.ASCII("FLANG_TYPE")
-			span_2 := one_2.span
-			entry = rt.ListOf(&causes_Cause{code_2, span_2, true})
-		} else {
-			entry = rt.List[*causes_Cause]{}
-		}
-		found := sequence_ConcatCause(sequence_ConcatCause(coverage_OfEntry(study, one_2.handler), entry), link)
+		found := sequence_ConcatCause(coverage_OfHandler(study, one_2), link)
 		var exposed rt.List[*causes_Cause]
 		maybe := coverage_GuardianOf(system, numbered.position)
 		if maybe.tag == maybe_MaybeOfGuardian_Some {
@@ -157,9 +166,9 @@ func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Prov
 		program_2 := study.program
 		id := one_2.start.id
 		value_4 := program_2.functions
-		rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:85:3 item")
 		declared := rt.At(value_4, rt.Offset(id, 1.0))
-		found_2 := coverage_OfEntry(study, one_2.start)
+		found_2 := coverage_OfEntry(study, one_2.start, rt.List[float64]{})
 		var fault rt.Text
 		if declared.isTotal {
 			fault = rt.Concat(rt.ASCII("can fail with "), rt.Join(coverage_Codes(found_2), rt.ASCII(", ")))
@@ -193,7 +202,7 @@ func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Prov
 
 // coverage_FirstCost is «First cost».
 //
-//line cover.flang:118
+//line cover.flang:150
 func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Function) span_Span {
 	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	mapped := rt.List[span_Span]{}
@@ -248,7 +257,7 @@ func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Functi
 
 // coverage_GuardianOf is «Guardian of».
 //
-//line cover.flang:70
+//line cover.flang:78
 func coverage_GuardianOf(system processes_System, position float64) maybe_MaybeOfGuardian {
 	items := system.supervisors
 	whole := rt.List[coverage_Guardian]{}
@@ -278,37 +287,9 @@ func coverage_GuardianOf(system processes_System, position float64) maybe_MaybeO
 	return maybe_MaybeOfGuardian{tag: maybe_MaybeOfGuardian_Some, value: (*rt.HeadSlot(whole))}
 }
 
-// coverage_HasRange is «Has range».
-//
-//line cover.flang:134
-func coverage_HasRange(sort types_Type) bool {
-	for {
-		switch sort.(type) {
-		case *types_Type_Number:
-			range_ := sort.(*types_Type_Number).range_
-			return !(range_.tag == types_Range_AnyNumber)
-		case *types_Type_List:
-			element := sort.(*types_Type_List).element
-			sort = element
-			continue
-		case *types_Type_Declared:
-			arguments := sort.(*types_Type_Declared).arguments
-			tally := true
-			for _, argument := range rt.Items(arguments) {
-				if coverage_HasRange(argument) {
-					tally = false
-				}
-			}
-			return !tally
-		default:
-			return false
-		}
-	}
-}
-
 // coverage_OfClauses is «Of clauses».
 //
-//line cover.flang:91
+//line cover.flang:117
 func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndBound) rt.List[*causes_Cause] {
 	items := runningCode_Clauses(declared)
 	mapped := rt.List[*causes_Cause]{}
@@ -336,7 +317,7 @@ func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndBou
 				tally = false
 			}
 		}
-		if !tally {
+		if !tally || coverage_Applies(survey_Nodes(clause, rt.List[*expressions_Expression]{})) {
 			code := rt.ASCII("FLANG_RECURSION_LIMIT")
 			span := clause.span
 			mapped_2 = rt.Push(mapped_2, &causes_Cause{code, span, true}, float64(rt.Len(items)))
@@ -347,14 +328,14 @@ func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndBou
 
 // coverage_OfEntry is «Of entry».
 //
-//line cover.flang:103
-func coverage_OfEntry(study coverage_Study, used *processes_Use) rt.List[*causes_Cause] {
+//line cover.flang:133
+func coverage_OfEntry(study *coverage_Study, used *processes_Use, foreign rt.List[float64]) rt.List[*causes_Cause] {
 	id := used.id
 	program := study.program
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	declared := rt.At(value, rt.Offset(id, 1.0))
-	reached := sequence_ReverseNumber(graph_Reachable(study.graph, rt.ListOf(id)))
+	reached := sequence_ReverseNumber(graph_Reachable(study.graph, rt.Add(foreign, id)))
 	values := rt.List[rt.List[*causes_Cause]]{}
 	values_2 := rt.Open(values)
 	for _, one := range rt.Items(reached) {
@@ -422,10 +403,193 @@ func coverage_OfEntry(study coverage_Study, used *processes_Use) rt.List[*causes
 	return sequence_FlattenCause(chosen_2)
 }
 
+// coverage_OfHandler is «Of handler».
+//
+//line cover.flang:161
+func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*causes_Cause] {
+	program := study.program
+	whole := carriedValues_CarriedIn(program, rt.ListOf(one.state, one.message))
+	hasFunctions := whole.hasFunctions
+	hasActions := whole.hasActions
+	isRecursive := whole.isRecursive
+	var nodes rt.List[*expressions_Expression]
+	if isRecursive {
+		id := one.handler.id
+		items := graph_Reachable(study.graph, rt.ListOf(id))
+		mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, reached := range rt.Items(items) {
+			program_2 := study.program
+			value := program_2.functions
+			rt.NeedPosition(rt.Len(value), reached, 1.0, "program.flang:85:3 item")
+			declared := rt.At(value, rt.Offset(reached, 1.0))
+			value_2 := declared.body
+			value_3 := runningCode_Clauses(declared)
+			mapped_2 = rt.Push(mapped_2, rt.Prepend(value_3, value_2), float64(rt.Len(items)))
+		}
+		code := rt.Close(mapped_2, mapped)
+		nodes = survey_NodesOfAll(sequence_FlattenExpression(code))
+	} else {
+		nodes = rt.List[*expressions_Expression]{}
+	}
+	var foreign rt.List[float64]
+	if hasFunctions && coverage_Applies(nodes) {
+		foreign = study.taken
+	} else {
+		foreign = rt.List[float64]{}
+	}
+	mapped_3 := rt.Room[rt.List[*causes_Cause]](float64(rt.Len(foreign)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, id_2 := range rt.Items(foreign) {
+		value_4 := program.functions
+		rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:85:3 item")
+		callee := rt.At(value_4, rt.Offset(id_2, 1.0))
+		span := one.span
+		var ranges rt.List[*causes_Cause]
+		if rt.IsEmpty(program_RangedParameters(callee, rt.List[float64]{})) {
+			ranges = rt.List[*causes_Cause]{}
+		} else {
+			code_2 := rt.ASCII("FLANG_TYPE")
+			ranges = rt.ListOf(&causes_Cause{code_2, span, true})
+		}
+		items_2 := callee.requirements
+		mapped_5 := rt.Room[*causes_Cause](float64(rt.Len(items_2)))
+		mapped_6 := rt.Open(mapped_5)
+		for range rt.Items(items_2) {
+			code_3 := rt.ASCII("FLANG_PRECONDITION")
+			mapped_6 = rt.Push(mapped_6, &causes_Cause{code_3, span, true}, float64(rt.Len(items_2)))
+		}
+		value_5 := sequence_ConcatCause(ranges, rt.Close(mapped_6, mapped_5))
+		mapped_4 = rt.Push(mapped_4, value_5, float64(rt.Len(foreign)))
+	}
+	ofValues := rt.Close(mapped_4, mapped_3)
+	id_3 := one.handler.id
+	value_6 := program.functions
+	rt.NeedPosition(rt.Len(value_6), id_3, 1.0, "program.flang:85:3 item")
+	parameters := rt.At(value_6, rt.Offset(id_3, 1.0)).parameters
+	value_7 := one.message
+	items_3 := sequence_DropLocal(parameters, 1.0)
+	mapped_7 := rt.Room[types_Type](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, local := range rt.Items(items_3) {
+		mapped_8 = rt.Push(mapped_8, local.type_, float64(rt.Len(items_3)))
+	}
+	value_8 := rt.Close(mapped_8, mapped_7)
+	tested := rt.Prepend(value_8, value_7)
+	tally := true
+	for _, sort := range rt.Items(tested) {
+		if types_HasOwnRange(sort) {
+			tally = false
+		}
+	}
+	isTested := !tally
+	kept := rt.List[*expressions_Expression]{}
+	kept_2 := rt.Open(kept)
+	for _, node := range rt.Items(nodes) {
+		subject := node.form
+		var walked rt.List[*expressions_Expression]
+		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Equal](subject.(*expressions_Form_Operate).operation)) {
+			operands := subject.(*expressions_Form_Operate).operands
+			walked = operands
+		} else if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Contains](subject.(*expressions_Form_Operate).operation)) {
+			operands_2 := subject.(*expressions_Form_Operate).operands
+			walked = sequence_DropExpression(operands_2, 1.0)
+		} else if rt.Is[*expressions_Form_Cast](subject) {
+			walked = rt.ListOf(node)
+		} else {
+			walked = rt.List[*expressions_Expression]{}
+		}
+		holds_3 := !rt.IsEmpty(walked)
+		if holds_3 {
+			tally_2 := true
+			for _, one_2 := range rt.Items(walked) {
+				subject_2 := one_2.form
+				var chosen bool
+				holds := rt.Is[*expressions_Form_Construct](subject_2)
+				if holds {
+					entries := subject_2.(*expressions_Form_Construct).entries
+					holds = rt.IsEmpty(entries)
+				}
+				if holds {
+					chosen = true
+				} else {
+					holds_2 := rt.Is[*expressions_Form_List](subject_2)
+					if holds_2 {
+						items_4 := subject_2.(*expressions_Form_List).items
+						holds_2 = rt.IsEmpty(items_4)
+					}
+					if holds_2 {
+						chosen = true
+					} else {
+						chosen = sites_IsScalar(one_2.type_)
+					}
+				}
+				if chosen {
+					tally_2 = false
+				}
+			}
+			holds_3 = tally_2
+		}
+		if holds_3 {
+			kept_2 = rt.Push(kept_2, node, float64(rt.Len(nodes)))
+		}
+	}
+	walks := rt.Close(kept_2, kept)
+	value_9 := coverage_OfEntry(study, one.handler, foreign)
+	value_10 := sequence_FlattenCause(ofValues)
+	var chosen_2 rt.List[*causes_Cause]
+	if hasActions {
+		span_2 := one.span
+		mailboxes := study.mailboxes
+		items_6 := rt.ListOf(rt.Counted("отправить", 9), rt.Counted("остановить", 10), rt.Counted("доставить", 9))
+		mapped_9 := rt.Room[rt.List[*causes_Cause]](float64(rt.Len(items_6)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, name := range rt.Items(items_6) {
+			value_11 := causes_OfAction(&causes_Action{name, span_2, rt.List[maybe_MaybeOfString]{}}, mailboxes)
+			mapped_10 = rt.Push(mapped_10, value_11, float64(rt.Len(items_6)))
+		}
+		all := rt.Close(mapped_10, mapped_9)
+		items_7 := sequence_FlattenCause(all)
+		mapped_11 := rt.Room[*causes_Cause](float64(rt.Len(items_7)))
+		mapped_12 := rt.Open(mapped_11)
+		for _, cause := range rt.Items(items_7) {
+			mapped_12 = rt.Push(mapped_12, &causes_Cause{cause.code, cause.span, true}, float64(rt.Len(items_7)))
+		}
+		chosen_2 = rt.Close(mapped_12, mapped_11)
+	} else {
+		chosen_2 = rt.List[*causes_Cause]{}
+	}
+	var chosen_3 rt.List[*causes_Cause]
+	if isTested || study.hasUncheckedBirths {
+		code_4 := rt.ASCII("FLANG_TYPE")
+		span_3 := one.span
+		chosen_3 = rt.ListOf(&causes_Cause{code_4, span_3, true})
+	} else {
+		chosen_3 = rt.List[*causes_Cause]{}
+	}
+	items_8 := sequence_TakeOntoExpression(walks, 1.0, rt.List[*expressions_Expression]{})
+	mapped_13 := rt.Room[*causes_Cause](float64(rt.Len(items_8)))
+	mapped_14 := rt.Open(mapped_13)
+	for _, node_2 := range rt.Items(items_8) {
+		var code_5 rt.Text
+		id_4 := one.handler.id
+		value_12 := program.functions
+		rt.NeedPosition(rt.Len(value_12), id_4, 1.0, "program.flang:85:3 item")
+		if rt.At(value_12, rt.Offset(id_4, 1.0)).isTotal {
+			code_5 = rt.ASCII("FLANG_RECURSION_LIMIT")
+		} else {
+			code_5 = rt.ASCII("FLANG_BUDGET_EXHAUSTED")
+		}
+		span_4 := node_2.span
+		mapped_14 = rt.Push(mapped_14, &causes_Cause{code_5, span_4, true}, float64(rt.Len(items_8)))
+	}
+	return sequence_FlattenCause(rt.ListOf(value_9, value_10, chosen_2, chosen_3, rt.Close(mapped_14, mapped_13)))
+}
+
 // coverage_StudyOf is «Study of».
 //
-//line cover.flang:76
-func coverage_StudyOf(program *program_Program) coverage_Study {
+//line cover.flang:84
+func coverage_StudyOf(program *program_Program) *coverage_Study {
 	items := program.functions
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -441,50 +605,143 @@ func coverage_StudyOf(program *program_Program) coverage_Study {
 		mapped_4 = rt.Push(mapped_4, rt.ListOf(one.start.id, one.handler.id), float64(rt.Len(items_2)))
 	}
 	roots := sequence_FlattenNumber(rt.Close(mapped_4, mapped_3))
-	reached := graph_Reachable(graph, roots)
-	table := stepBounds_BoundsOf(program, reached)
-	mapped_5 := rt.Room[rt.List[*causes_Action]](float64(rt.Len(reached)))
+	items_3 := program.system.processes
+	mapped_5 := rt.Room[rt.List[types_Type]](float64(rt.Len(items_3)))
 	mapped_6 := rt.Open(mapped_5)
+	for _, one_2 := range rt.Items(items_3) {
+		mapped_6 = rt.Push(mapped_6, rt.ListOf(one_2.state, one_2.message), float64(rt.Len(items_3)))
+	}
+	held := sequence_FlattenType(rt.Close(mapped_6, mapped_5))
+	whole := carriedValues_CarriedIn(program, held)
+	hasFunctions := whole.hasFunctions
+	hasActions := whole.hasActions
+	var taken rt.List[float64]
+	if hasFunctions {
+		taken = coverage_TakenAsValues(program)
+	} else {
+		taken = rt.List[float64]{}
+	}
+	reached := graph_Reachable(graph, sequence_ConcatNumber(roots, taken))
+	table := stepBounds_BoundsOf(program, reached)
+	mapped_7 := rt.Room[rt.List[*causes_Action]](float64(rt.Len(reached)))
+	mapped_8 := rt.Open(mapped_7)
 	for _, id := range rt.Items(reached) {
 		value_2 := program.functions
-		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 		value_3 := causes_ActionsIn(program, rt.At(value_2, rt.Offset(id, 1.0)))
-		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(reached)))
+		mapped_8 = rt.Push(mapped_8, value_3, float64(rt.Len(reached)))
 	}
-	actions := rt.Close(mapped_6, mapped_5)
-	whole := rt.List[*causes_Action]{}
+	actions := rt.Close(mapped_8, mapped_7)
+	whole_2 := rt.List[*causes_Action]{}
 	for _, part := range rt.Items(actions) {
-		if rt.IsEmpty(whole) {
-			whole = part
+		if rt.IsEmpty(whole_2) {
+			whole_2 = part
 		} else {
-			whole_2 := rt.Open(whole)
+			whole_3 := rt.Open(whole_2)
 			for _, x := range rt.Items(part) {
-				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+				whole_3 = rt.Push(whole_3, x, float64(rt.Len(part)))
 			}
-			whole = rt.Close(whole_2, whole)
+			whole_2 = rt.Close(whole_3, whole_2)
 		}
 	}
-	mailboxes := causes_MailboxesOf(program.system, whole)
+	mailboxes := causes_MailboxesOf(program.system, whole_2)
 	value_4 := sequence_ZipOntoNumberListAction(reached, actions, rt.List[sequence_PairOfNumberAndListAction]{})
 	found := (*map_MapOfNumberAndListCause)(nil)
 	for _, pair := range rt.Items(value_4) {
 		id_2 := pair.left
 		value_5 := program.functions
-		rt.NeedPosition(rt.Len(value_5), id_2, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_5), id_2, 1.0, "program.flang:85:3 item")
 		declared_2 := rt.At(value_5, rt.Offset(id_2, 1.0))
-		items_3 := pair.right
-		mapped_7 := rt.Room[rt.List[*causes_Cause]](float64(rt.Len(items_3)))
-		mapped_8 := rt.Open(mapped_7)
-		for _, action := range rt.Items(items_3) {
+		items_4 := pair.right
+		mapped_9 := rt.Room[rt.List[*causes_Cause]](float64(rt.Len(items_4)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, action := range rt.Items(items_4) {
 			value_6 := causes_OfAction(action, mailboxes)
-			mapped_8 = rt.Push(mapped_8, value_6, float64(rt.Len(items_3)))
+			mapped_10 = rt.Push(mapped_10, value_6, float64(rt.Len(items_4)))
 		}
-		acted := sequence_FlattenCause(rt.Close(mapped_8, mapped_7))
+		acted := sequence_FlattenCause(rt.Close(mapped_10, mapped_9))
 		value_7 := causes_OfSites(declared_2)
 		all := rt.ListOf(value_7, acted, coverage_OfClauses(declared_2, table))
 		key := pair.left
 		value_8 := sequence_FlattenCause(all)
 		found = map_InsertNumberListCause(found, key, value_8, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	return coverage_Study{program, graph, table, found}
+	items_5 := mailboxes.births
+	kept := rt.List[*causes_Action]{}
+	kept_2 := rt.Open(kept)
+	for _, birth := range rt.Items(items_5) {
+		items_6 := birth.texts
+		var maybe maybe_MaybeOfMaybeOfString
+		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (1.0 >= 1.0) && (1.0 <= float64(rt.Len(items_6))) {
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_6, rt.Offset(1.0, 1.0)))}
+		} else {
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+		}
+		fallback := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		var subject maybe_MaybeOfString
+		if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
+			value_9 := maybe.value
+			subject = value_9
+		} else {
+			subject = fallback
+		}
+		if subject.tag == maybe_MaybeOfString_None {
+			kept_2 = rt.Push(kept_2, birth, float64(rt.Len(items_5)))
+		}
+	}
+	computed := rt.Close(kept_2, kept)
+	hasUncheckedBirths := hasActions || !rt.IsEmpty(computed)
+	return &coverage_Study{program, graph, table, found, taken, mailboxes, hasUncheckedBirths}
+}
+
+// coverage_TakenAsValues is «Taken as values».
+//
+//line cover.flang:104
+func coverage_TakenAsValues(program *program_Program) rt.List[float64] {
+	stem := rt.ASCII("scheduler")
+	path := rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang"))
+	parts := rt.Split(path, rt.ASCII("/"))
+	count := float64(rt.Len(parts)) - 1.0
+	folder := rt.Join(sequence_TakeOntoString(parts, count, rt.List[rt.Text]{}), rt.ASCII("/"))
+	var scheduler rt.Text
+	if !folder.IsEmpty() {
+		scheduler = folder
+	} else if rt.BeginsWith(path, rt.ASCII("/")) {
+		scheduler = rt.ASCII("/")
+	} else {
+		scheduler = rt.ASCII(".")
+	}
+	items := program.functions
+	mapped := rt.List[*expressions_Expression]{}
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		path_2 := declared.span.file
+		parts_2 := rt.Split(path_2, rt.ASCII("/"))
+		count_2 := float64(rt.Len(parts_2)) - 1.0
+		folder_2 := rt.Join(sequence_TakeOntoString(parts_2, count_2, rt.List[rt.Text]{}), rt.ASCII("/"))
+		var chosen rt.Text
+		if !folder_2.IsEmpty() {
+			chosen = folder_2
+		} else if rt.BeginsWith(path_2, rt.ASCII("/")) {
+			chosen = rt.ASCII("/")
+		} else {
+			chosen = rt.ASCII(".")
+		}
+		if !rt.TextSame(chosen, scheduler) {
+			mapped_2 = rt.Push(mapped_2, declared.body, float64(rt.Len(items)))
+		}
+	}
+	bodies := survey_NodesOfAll(rt.Close(mapped_2, mapped))
+	nodes := sequence_ConcatExpression(bodies, survey_BesideBodies(program))
+	ids := rt.List[float64]{}
+	ids_2 := rt.Open(ids)
+	for _, node := range rt.Items(nodes) {
+		subject := node.form
+		if rt.Is[*expressions_Form_Closure](subject) {
+			callee := subject.(*expressions_Form_Closure).callee
+			ids_2 = rt.Push(ids_2, callee, float64(rt.Len(nodes)))
+		}
+	}
+	taken := rt.Close(ids_2, ids)
+	return numberMap_KeysBoolean(graph_SetOf(taken))
 }

@@ -36,7 +36,7 @@ func data_Build(scope state_Scope, state *state_State, kind types_Type, shape fl
 			position := pair.left.position
 			program := scope.world.program
 			value_6 := program.declarations
-			rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:88:3 item")
+			rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:90:3 item")
 			value_7 := rt.At(value_6, rt.Offset(id_2, 1.0)).shapes
 			rt.NeedPosition(rt.Len(value_7), shape, 1.0, "data.flang:96:41 item")
 			value_8 := (*rt.AtSlot(value_7, rt.Offset(shape, 1.0))).fields
@@ -50,117 +50,93 @@ func data_Build(scope state_Scope, state *state_State, kind types_Type, shape fl
 			}
 			if subject.tag == maybe_MaybeOfField_None {
 			} else {
-				declared_2 := subject.value
 				table_2 := filled.trail.table
 				table_3 := terms_WithField(table_2, named, shape, position, pair.right)
-				belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id_2, 4096.0)+shape, 1024.0)+position, 8.0) + 2.0
 				value_9 := filled.trail
 				value_10 := value_9.findings
 				value_11 := state_Trail{table_3, value_10}
-				filled_2 := filled.known
-				filled_3 := &state_State{filled_2, value_11}
-				term := pair.right
-				declared_3 := declared_2.type_
-				if state_Holds(scope, filled_3, term, declared_3) {
-					filled = filled_3
-				} else {
-					value_12 := rt.Add(value_10.broken, belief)
-					findings := value_10.sites
-					findings_2 := value_10.diagnostics
-					findings_3 := value_10.recursions
-					findings_4 := value_10.counts
-					findings_5 := value_10.misfits
-					findings_6 := value_10.relied
-					findings_7 := value_10.weakened
-					findings_8 := value_10.isOutdated
-					findings_9 := value_10.isHampered
-					findings_10 := value_10.risks
-					findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_12, findings_7, findings_8, findings_9, findings_10}
-					value_13 := state_Trail{table_3, findings_11}
-					filled = &state_State{filled_2, value_13}
-				}
+				filled = &state_State{filled.known, value_11}
 			}
 		}
 		return state_Value{named, filled}
 	}
 	table_4 := state.trail.table
 	named_4 := terms_OfPair(table_4, 5.0, shape, 0.0)
-	value_14 := state.trail
-	value_15 := named_4.table
-	value_16 := value_14.findings
-	value_17 := state_Trail{value_15, value_16}
-	return state_Value{named_4.term, &state_State{state.known, value_17}}
+	value_12 := state.trail
+	value_13 := named_4.table
+	value_14 := value_12.findings
+	value_15 := state_Trail{value_13, value_14}
+	return state_Value{named_4.term, &state_State{state.known, value_15}}
 }
 
 // data_Called is «Called».
 //
-//line data.flang:148
-func data_Called(scope state_Scope, value state_Value) state_Value {
-	known := value.state.known
-	program := scope.world.program
-	id := scope.owner
-	value_2 := program.functions
-	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
-	if rt.IsEmpty(rt.At(value_2, rt.Offset(id, 1.0)).promises) {
-		return value
-	}
-	subject := scope.mode
-	if subject.tag == state_Mode_Body {
-		term := value.term
+//line data.flang:146
+func data_Called(scope state_Scope, value state_Value, isRead bool) state_Value {
+	term := value.term
+	state := value.state
+	if scope.hasRun {
+		known := state.known
 		recipe := facts_Recipe(&facts_Recipe_Returned{})
-		value_3 := facts_EntryOf(known, term)
-		entry := value_3.set
-		entry_2 := value_3.basis
-		entry_3 := value_3.upward
-		entry_4 := value_3.downward
-		entry_5 := value_3.under
+		value_2 := facts_EntryOf(known, term)
+		entry := value_2.set
+		entry_2 := value_2.basis
+		entry_3 := value_2.upward
+		entry_4 := value_2.downward
+		entry_5 := value_2.under
 		entry_6 := &facts_Entry{entry, entry_2, recipe, entry_3, entry_4, entry_5}
 		table := known.entries
-		value_4 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_3 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		known_2 := known.truths
 		known_3 := known.contradiction
-		known_4 := facts_Facts{value_4, known_2, known_3}
-		value_5 := value.state
-		value_6 := value_5.trail
-		value_7 := &state_State{known_4, value_6}
-		return state_Value{value.term, value_7}
+		known_4 := facts_Facts{value_3, known_2, known_3}
+		value_4 := value.state
+		value_5 := value_4.trail
+		value_6 := &state_State{known_4, value_5}
+		return state_Value{value.term, value_6}
 	}
-	subject_2 := facts_EntryOf(known, value.term).recipe
-	if rt.Is[*facts_Recipe_Returned](subject_2) {
+	holds_2 := isRead
+	if !holds_2 {
+		term_2 := value.term
+		state_2 := value.state
+		whole := facts_EntryOf(state_2.known, term_2)
+		recipe_2 := whole.recipe
+		holds := rt.Is[*facts_Recipe_Returned](recipe_2)
+		if !holds {
+			table_2 := state_2.known.truths
+			maybe := map_FindNumberTruth(table_2, term_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfTruth_Some
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
 		return value
 	}
-	table_2 := known.truths
-	key := value.term
-	maybe := map_FindNumberTruth(table_2, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	if maybe.tag == maybe_MaybeOfTruth_Some {
-		return value
-	}
-	state := value.state
-	var value_8 *state_State
+	var value_7 *state_State
 	known_5 := state.known
-	subject_3 := known_5.contradiction
-	if subject_3.tag == maybe_MaybeOfNumber_Some {
-		value_8 = state
+	subject := known_5.contradiction
+	if subject.tag == maybe_MaybeOfNumber_Some {
+		value_7 = state
 	} else {
-		value_9 := state.trail.findings
-		value_10 := state.trail.findings.risks + 1.0
-		findings := value_9.sites
-		findings_2 := value_9.diagnostics
-		findings_3 := value_9.recursions
-		findings_4 := value_9.counts
-		findings_5 := value_9.misfits
-		findings_6 := value_9.relied
-		findings_7 := value_9.broken
-		findings_8 := value_9.weakened
-		findings_9 := value_9.isOutdated
-		findings_10 := value_9.isHampered
-		findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, value_10}
-		value_11 := state.trail
-		value_12 := value_11.table
-		value_13 := state_Trail{value_12, findings_11}
-		value_8 = &state_State{state.known, value_13}
+		value_8 := state.trail.findings
+		value_9 := state.trail.findings.risks + 1.0
+		findings := value_8.sites
+		findings_2 := value_8.diagnostics
+		findings_3 := value_8.recursions
+		findings_4 := value_8.counts
+		findings_5 := value_8.misfits
+		findings_6 := value_8.relied
+		findings_7 := value_8.broken
+		findings_8 := value_8.weakened
+		findings_9 := value_8.isOutdated
+		findings_10 := value_8.isHampered
+		findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, value_9}
+		value_10 := state.trail
+		value_11 := value_10.table
+		value_12 := state_Trail{value_11, findings_11}
+		value_7 = &state_State{state.known, value_12}
 	}
-	return state_Value{value.term, value_8}
+	return state_Value{value.term, value_7}
 }
 
 // data_Constant is «Constant».
@@ -210,13 +186,13 @@ func data_Constant(state *state_State, amount float64) state_Value {
 
 // data_FieldType is «Field type».
 //
-//line data.flang:243
+//line data.flang:244
 func data_FieldType(program *program_Program, kind types_Type, shape float64, position float64) types_Type {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
 		arguments := kind.(*types_Type_Declared).arguments
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
 		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "data.flang:96:41 item")
 		value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
@@ -247,12 +223,12 @@ func data_FieldType(program *program_Program, kind types_Type, shape float64, po
 
 // data_HasHeight is «Has height».
 //
-//line data.flang:273
+//line data.flang:274
 func data_HasHeight(program *program_Program, kind types_Type) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 		earlier := false
 		for _, shape := range rt.Items(rt.At(value, rt.Offset(id, 1.0)).shapes) {
 			if earlier {
@@ -282,7 +258,7 @@ func data_HasHeight(program *program_Program, kind types_Type) bool {
 
 // data_KeepFields is «Keep fields».
 //
-//line data.flang:255
+//line data.flang:256
 func data_KeepFields(scope state_Scope, built state_Value, old float64, kind types_Type, entries rt.List[expressions_Entry]) state_Value {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -294,7 +270,7 @@ func data_KeepFields(scope state_Scope, built state_Value, old float64, kind typ
 		changed := rt.Close(mapped_2, mapped)
 		program := scope.world.program
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 		whole := rt.At(value, rt.Offset(id, 1.0))
 		shapes := whole.shapes
 		mapped_3 := rt.Room[rt.List[types_Field]](float64(rt.Len(shapes)))
@@ -450,7 +426,7 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 
 // data_Match is «Match».
 //
-//line data.flang:190
+//line data.flang:191
 func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern expressions_Pattern) *data_Matched {
 	term := subject.term
 	state := subject.state
@@ -482,7 +458,7 @@ func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern
 		table := scope.locals
 		key := local.id
 		value_3 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		return &data_Matched{state_Scope{scope.world, scope.owner, value_3, scope.mode, scope.basis}, state, failed}
+		return &data_Matched{state_Scope{scope.world, scope.owner, value_3, scope.mode, scope.basis, scope.hasRun}, state, failed}
 	case *expressions_Pattern_Exactly:
 		value_4 := pattern.(*expressions_Pattern_Exactly).value
 		whole := data_Literal(subject.state, value_4)
@@ -544,14 +520,15 @@ func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern
 		scope_3 := scope.owner
 		scope_4 := scope.mode
 		scope_5 := scope.basis
+		scope_6 := scope.hasRun
 		term_5 := back.term
 		binding_7 := rest.name
 		binding_8 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
 		binding_9 := state_Binding{term_5, binding_7, binding_8}
 		key_3 := rest.id
 		value_11 := map_InsertNumberBinding(value_10, key_3, binding_9, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		scope_7 := state_Scope{scope_2, scope_3, value_11, scope_4, scope_5}
-		return &data_Matched{scope_7, back.state, passed}
+		scope_8 := state_Scope{scope_2, scope_3, value_11, scope_4, scope_5, scope_6}
+		return &data_Matched{scope_8, back.state, passed}
 	default:
 		shape := pattern.(*expressions_Pattern_OfShape).shape
 		fields := pattern.(*expressions_Pattern_OfShape).fields
@@ -569,7 +546,7 @@ func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern
 
 // data_MatchCase is «Match case».
 //
-//line data.flang:178
+//line data.flang:179
 func data_MatchCase(scope state_Scope, subject state_Value, kind types_Type, alternatives rt.List[expressions_Pattern]) *data_Matched {
 	if rt.NumberSame(float64(rt.Len(alternatives)), 1.0) {
 		return data_Match(scope, subject, kind, rt.Head(alternatives))
@@ -603,15 +580,16 @@ func data_MatchCase(scope state_Scope, subject state_Value, kind types_Type, alt
 		value_7 := scope_2.owner
 		value_8 := scope_2.mode
 		value_9 := scope_2.basis
-		value_10 := state_Scope{value_6, value_7, value_5, value_8, value_9}
-		matched = &data_Matched{value_10, whole, matched.failed}
+		value_10 := scope_2.hasRun
+		value_11 := state_Scope{value_6, value_7, value_5, value_8, value_9, value_10}
+		matched = &data_Matched{value_11, whole, matched.failed}
 	}
 	return matched
 }
 
 // data_Piece is «Piece».
 //
-//line data.flang:235
+//line data.flang:236
 func data_Piece(state *state_State, operation expressions_Operation, whole operations_Operand) state_Value {
 	table := state.trail.table
 	operands := rt.ListOf(whole.term)
@@ -638,14 +616,14 @@ func data_Piece(state *state_State, operation expressions_Operation, whole opera
 
 // data_SameFields is «Same fields».
 //
-//line data.flang:121
+//line data.flang:119
 func data_SameFields(scope state_Scope, value state_Value, source float64, kind types_Type) state_Value {
 	var chosen rt.List[sequence_NumberedOfField]
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
 		program := scope.world.program
 		value_2 := program.declarations
-		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:90:3 item")
 		shapes := rt.At(value_2, rt.Offset(id, 1.0)).shapes
 		if !rt.NumberSame(float64(rt.Len(shapes)), 1.0) {
 			chosen = rt.List[sequence_NumberedOfField]{}
@@ -708,7 +686,7 @@ func data_SameFields(scope state_Scope, value state_Value, source float64, kind 
 
 // data_Select is «Select».
 //
-//line data.flang:157
+//line data.flang:158
 func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape float64, position float64) state_Value {
 	term := subject.term
 	state := subject.state
@@ -716,7 +694,7 @@ func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape 
 		id := kind.(*types_Type_Declared).id
 		program := scope.world.program
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
 		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "data.flang:96:41 item")
 		value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
@@ -773,16 +751,26 @@ func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape 
 			value_14 := &state_State{known, value_13}
 			value_12 = state_Value{found, value_14}
 		}
-		return state_Draw(scope, value_12, declared_2.type_, rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+shape, 1024.0)+position, 8.0)+2.0)
+		kind_3 := declared_2.type_
+		subject_3 := bounds_Declared(kind_3)
+		if subject_3.tag == maybe_MaybeOfBounds_None {
+			return value_12
+		}
+		set := subject_3.value
+		known_2 := facts_Narrow(value_12.state.known, value_12.term, set, 2.0)
+		value_15 := value_12.state
+		value_16 := value_15.trail
+		value_17 := &state_State{known_2, value_16}
+		return state_Value{value_12.term, value_17}
 	}
 	table_4 := state.trail.table
 	named_5 := table_4.next
-	value_15 := table_4.next + 2.0
-	named_6 := terms_Table{value_15, table_4.numbers, table_4.texts, table_4.compounds}
-	value_16 := state.trail
-	value_17 := value_16.findings
-	value_18 := state_Trail{named_6, value_17}
-	return state_Value{named_5, &state_State{state.known, value_18}}
+	value_18 := table_4.next + 2.0
+	named_6 := terms_Table{value_18, table_4.numbers, table_4.texts, table_4.compounds}
+	value_19 := state.trail
+	value_20 := value_19.findings
+	value_21 := state_Trail{named_6, value_20}
+	return state_Value{named_5, &state_State{state.known, value_21}}
 }
 
 // data_Sized is «Sized».

@@ -118,7 +118,7 @@ type declare_Tally struct {
 
 // declare_BuiltInNames is «Built-in names».
 //
-//line declare.flang:101
+//line declare.flang:102
 func declare_BuiltInNames(before float64) linked_Names {
 	none := (*map_MapOfStringAndNumber)(nil)
 	none_2 := (*map_MapOfStringAndVariant)(nil)
@@ -301,13 +301,15 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 	value_19 := outline.processes
 	value_20 := outline.spawned
 	value_21 := outline.hasProcesses
-	value_22 := &catalogue_Catalogue{value_8, value_11, value_14, value_12, value_15, value_16, value_17, value_18, value_13, value_19, value_20, value_21}
-	return declare_DeclaredOfCatalogue{value_22, diagnostics}
+	value_22 := outline.producers
+	value_23 := outline.opensWildcards
+	value_24 := &catalogue_Catalogue{value_8, value_11, value_14, value_12, value_15, value_16, value_17, value_18, value_13, value_19, value_20, value_21, value_22, value_23}
+	return declare_DeclaredOfCatalogue{value_24, diagnostics}
 }
 
 // declare_DeclareFunction is «Declare function».
 //
-//line declare.flang:193
+//line declare.flang:194
 func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfFunction) declare_DeclaredOfSignature {
 	source := owned.declaration
 	site := declare_SiteOf(program, outline, owned.module, source.typeParameters)
@@ -352,7 +354,7 @@ func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogu
 
 // declare_DeclareShape is «Declare shape».
 //
-//line declare.flang:181
+//line declare.flang:182
 func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt.List[syntaxTree_Field]) declare_DeclaredOfShape {
 	mapped := rt.Room[writtenTypes_Reading](float64(rt.Len(members)))
 	mapped_2 := rt.Open(mapped)
@@ -379,7 +381,7 @@ func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt
 
 // declare_DeclareType is «Declare type».
 //
-//line declare.flang:163
+//line declare.flang:164
 func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfTypeDeclaration) declare_DeclaredOfDeclaration {
 	whole := owned.declaration
 	name := whole.name
@@ -420,14 +422,14 @@ func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, o
 
 // declare_Define is «Define».
 //
-//line declare.flang:153
+//line declare.flang:154
 func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], meaning types_Type, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfCatalogue {
 	table := soFar.value.aliases
 	for _, id := range rt.Items(ids) {
 		table = map_InsertNumberType_2(table, id, meaning, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	value := soFar.value
-	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged, value.processes, value.spawned, value.hasProcesses}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
+	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged, value.processes, value.spawned, value.hasProcesses, value.producers, value.opensWildcards}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 }
 
 // declare_Outline is «Outline».
@@ -466,12 +468,12 @@ func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	value_2 := sequence_ConcatDeclaration(own, rt.Close(mapped_4, mapped_3))
 	value_3 := builtInTypes_Predefined()
 	value_4 := declare_BuiltInNames(float64(rt.Len(own)))
-	return &catalogue_Catalogue{value_2, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, (*map_MapOfNumberAndType)(nil), rt.List[*catalogue_Signature]{}, (*map_MapOfNumberAndMaybeOfMonad)(nil), value_3, value_4, float64(rt.Len(own)), false, (*map_MapOfStringAndType)(nil), (*map_MapOfStringAndType)(nil), false}
+	return &catalogue_Catalogue{value_2, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, (*map_MapOfNumberAndType)(nil), rt.List[*catalogue_Signature]{}, (*map_MapOfNumberAndMaybeOfMonad)(nil), value_3, value_4, float64(rt.Len(own)), false, (*map_MapOfStringAndType)(nil), (*map_MapOfStringAndType)(nil), false, (*map_MapOfNumberAndBoolean)(nil), false}
 }
 
 // declare_Positions is «Positions».
 //
-//line declare.flang:241
+//line declare.flang:242
 func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	value := sequence_NumberString(names)
 	table := (*map_MapOfStringAndNumber)(nil)
@@ -485,7 +487,7 @@ func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 
 // declare_Repeats is «Repeats».
 //
-//line declare.flang:233
+//line declare.flang:234
 func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text) rt.List[*span_Diagnostic] {
 	tally := declare_Tally{(*map_MapOfStringAndBoolean)(nil), rt.List[*syntaxTree_Name]{}}
 	for _, name := range rt.Items(names) {
@@ -515,7 +517,7 @@ func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text
 
 // declare_ResolveAliases is «Resolve aliases».
 //
-//line declare.flang:127
+//line declare.flang:128
 func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	items := program.types
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
@@ -546,10 +548,10 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	value := graph_Components(graph)
 	soFar := start_2
 	for _, component := range rt.Items(value) {
-		rt.Need(!rt.IsEmpty(component), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:138:19 head")
+		rt.Need(!rt.IsEmpty(component), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:139:19 head")
 		id_2 := rt.Head(component)
 		value_2 := program.types
-		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "declare.flang:139:46 item")
+		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "declare.flang:140:46 item")
 		whole := rt.At(value_2, rt.Offset(id_2, 1.0))
 		owner := whole.module
 		declaration := whole.declaration
@@ -574,7 +576,7 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 
 // declare_Shapeless is «Shapeless».
 //
-//line declare.flang:76
+//line declare.flang:77
 func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	whole := owned.declaration
 	name := whole.name
@@ -590,10 +592,10 @@ func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 
 // declare_SiteOf is «Site of».
 //
-//line declare.flang:247
+//line declare.flang:248
 func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owner float64, parameters rt.List[*syntaxTree_Name]) catalogue_Site {
 	value := program.modules
-	rt.NeedPosition(rt.Len(value), owner, 1.0, "declare.flang:252:14 item")
+	rt.NeedPosition(rt.Len(value), owner, 1.0, "declare.flang:253:14 item")
 	mapped := rt.Room[rt.Text](float64(rt.Len(parameters)))
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(parameters) {
@@ -604,7 +606,7 @@ func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owne
 
 // declare_TypeParameterFaults is «Type parameter faults».
 //
-//line declare.flang:219
+//line declare.flang:220
 func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntaxTree_Name], isEntry bool) rt.List[*span_Diagnostic] {
 	var layers rt.List[linked_Names]
 	if isEntry {
@@ -628,7 +630,7 @@ func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntax
 		tally := true
 		for _, id := range rt.Items(namesakes) {
 			value_2 := site.catalogue.declarations
-			rt.NeedPosition(rt.Len(value_2), id, 1.0, "declare.flang:227:36 item")
+			rt.NeedPosition(rt.Len(value_2), id, 1.0, "declare.flang:228:36 item")
 			path := rt.At(value_2, rt.Offset(id, 1.0)).span.file
 			if !rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
 				tally = false

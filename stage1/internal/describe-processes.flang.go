@@ -177,7 +177,7 @@ func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 		budget := whole_2.budget
 		id := handler.id
 		value_2 := program.functions
-		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 		whole_3 := rt.At(value_2, rt.Offset(id, 1.0))
 		isTotal := whole_3.isTotal
 		value_3 := core_Literal(&core_Literal_TextLiteral{name})

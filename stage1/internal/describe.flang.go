@@ -41,8 +41,8 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 			value_3 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
 			return rt.Concat(rt.ASCII("\""), value_3, rt.ASCII("\""))
 		}
-		if rt.Is[*expressions_Form_Loose](subject) {
-			value_4 := subject.(*expressions_Form_Loose).value
+		if rt.Is[*expressions_Form_Cast](subject) {
+			value_4 := subject.(*expressions_Form_Cast).value
 			node = value_4
 			continue
 		}
@@ -52,7 +52,7 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 			program := scope.world.program
 			id_2 := scope.owner
 			value_5 := program.functions
-			rt.NeedPosition(rt.Len(value_5), id_2, 1.0, "program.flang:83:3 item")
+			rt.NeedPosition(rt.Len(value_5), id_2, 1.0, "program.flang:85:3 item")
 			holds_2 = rt.NumberSame(id, rt.At(value_5, rt.Offset(id_2, 1.0)).result.id)
 		}
 		if holds_2 {
@@ -73,7 +73,7 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 			arguments := subject.(*expressions_Form_Call).arguments
 			program_2 := scope.world.program
 			value_7 := program_2.functions
-			rt.NeedPosition(rt.Len(value_7), callee, 1.0, "program.flang:83:3 item")
+			rt.NeedPosition(rt.Len(value_7), callee, 1.0, "program.flang:85:3 item")
 			name := rt.At(value_7, rt.Offset(callee, 1.0)).name
 			if rt.IsEmpty(arguments) {
 				return rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1))
@@ -93,7 +93,7 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 				id_5 := subject_5.(*types_Type_Declared).id
 				program_3 := scope.world.program
 				value_8 := program_3.declarations
-				rt.NeedPosition(rt.Len(value_8), id_5, 1.0, "program.flang:88:3 item")
+				rt.NeedPosition(rt.Len(value_8), id_5, 1.0, "program.flang:90:3 item")
 				value_9 := rt.At(value_8, rt.Offset(id_5, 1.0)).shapes
 				rt.Need(!rt.IsEmpty(value_9), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "describe.flang:33:28 head")
 				shape := (*rt.HeadSlot(value_9))

@@ -18,36 +18,36 @@ func digits_IsCanonical(literal *expressions_Expression, isFraction bool) bool {
 			value := digits_NumbersIn(part)
 			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 		}
-		parts := rt.Close(mapped_2, mapped)
-		if exactNumbers_FractionIsValid(parts) {
+		a := rt.Close(mapped_2, mapped)
+		if exactNumbers_FractionIsValid(a) {
 			var above rt.List[float64]
-			if rt.IsEmpty(parts) {
+			if rt.IsEmpty(a) {
 				above = rt.List[float64]{}
 			} else {
-				above = exactNumbers_Normal(rt.Head(parts))
+				above = exactNumbers_Normal(rt.Head(a))
 			}
 			var below rt.List[float64]
-			if float64(rt.Len(parts)) >= 2.0 {
-				below = exactNumbers_Normal(rt.At(parts, rt.Offset(2.0, 1.0)))
+			if float64(rt.Len(a)) >= 2.0 {
+				below = exactNumbers_Normal(rt.At(a, rt.Offset(2.0, 1.0)))
 			} else {
 				below = rt.List[float64]{}
 			}
 			value_2 := exactNumbers_Trimmed(below)
 			common := exactNumbers_CommonFactor(above, value_2, rt.Times(float64(rt.Len(below))+1.0, 44.0))
 			value_3 := exactNumbers_Divide(above, common).quotient
-			return flang_EqualListListNumber(rt.ListOf(value_3, exactNumbers_Divide(below, common).quotient), parts)
+			return flang_EqualListListNumber(rt.ListOf(value_3, exactNumbers_Divide(below, common).quotient), a)
 		}
 		return false
 	}
-	digits := digits_NumbersIn(literal)
+	a_2 := digits_NumbersIn(literal)
 	tally := true
-	for _, digit := range rt.Items(digits) {
+	for _, digit := range rt.Items(a_2) {
 		if !((digit >= 0.0) && (digit <= 9007199254740991.0) && rt.NumberSame(rt.Modulo(digit, 1.0), 0.0)) {
 			tally = false
 		}
 	}
 	if tally {
-		return flang_EqualListNumber(exactNumbers_Normal(digits), digits)
+		return flang_EqualListNumber(exactNumbers_Normal(a_2), a_2)
 	}
 	return false
 }
@@ -73,7 +73,7 @@ func digits_IsLiteral(value *expressions_Expression) bool {
 
 // digits_NumbersIn is «Numbers in».
 //
-//line digits.flang:69
+//line digits.flang:65
 func digits_NumbersIn(literal *expressions_Expression) rt.List[float64] {
 	items := expressions_Children(literal)
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))

@@ -48,7 +48,7 @@ func elixirAPI_API(program *core_Program, home *elixirAPI_Home) rt.List[layout_D
 		mapped_2 = rt.Push(mapped_2, rt.Add(value_2, value), float64(rt.Len(items)))
 	}
 	roots := rt.Close(mapped_2, mapped)
-	reached := backEndSupport_Reached(program.declarations, sequence_FlattenType(roots))
+	reached := backEndSupport_Reached(program.declarations, sequence_FlattenType_2(roots))
 	mapped_5 := rt.Room[rt.Text](float64(rt.Len(reached)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, one_3 := range rt.Items(reached) {
@@ -64,7 +64,8 @@ func elixirAPI_API(program *core_Program, home *elixirAPI_Home) rt.List[layout_D
 		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(reached)))
 	}
 	titles := rt.Close(mapped_6, mapped_5)
-	spelled := naming_Distinct(naming_Reserve(rt.ListOf(rt.ASCII("Flang"), rt.ASCII("MixProject"))), titles).name
+	own := naming_DistinctFiles((*map_MapOfStringAndNumber)(nil), rt.ListOf(rt.ASCII("Flang"), rt.ASCII("MixProject")))
+	spelled := naming_DistinctFiles(own.taken, titles).name
 	value_5 := sequence_ZipOntoDeclarationString(reached, spelled, rt.List[sequence_PairOfDeclarationAndString]{})
 	table_2 := (*map_MapOfStringAndString)(nil)
 	for _, pair := range rt.Items(value_5) {
@@ -140,7 +141,7 @@ func elixirAPI_API(program *core_Program, home *elixirAPI_Home) rt.List[layout_D
 
 // elixirAPI_Caller is «Caller».
 //
-//line api.flang:106
+//line api.flang:107
 func elixirAPI_Caller(home *elixirAPI_Home, entry *core_Function, pattern rt.Text, arguments rt.List[rt.Text]) rt.Text {
 	items := entry.parameters
 	mapped := rt.List[rt.Text]{}
@@ -184,7 +185,7 @@ func elixirAPI_Caller(home *elixirAPI_Home, entry *core_Function, pattern rt.Tex
 
 // elixirAPI_Declare is «Declare».
 //
-//line api.flang:172
+//line api.flang:173
 func elixirAPI_Declare(public elixirAPI_Public, declaration *coreTypes_Declaration) layout_Document {
 	subject := declaration.origin
 	var form rt.Text
@@ -252,7 +253,7 @@ func elixirAPI_Declare(public elixirAPI_Public, declaration *coreTypes_Declarati
 	key := declaration.key
 	table := public.modules
 	value_4 := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-	rt.Need(!rt.IsEmpty(value_4), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:116:3 head")
+	rt.Need(!rt.IsEmpty(value_4), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:117:3 head")
 	opening := rt.Concat(rt.ASCII("defmodule "), rt.Head(value_4), rt.ASCII(" do"))
 	parts := rt.ListOf(layout_Lines(lines))
 	whole := rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("end")}))
@@ -262,7 +263,7 @@ func elixirAPI_Declare(public elixirAPI_Public, declaration *coreTypes_Declarati
 
 // elixirAPI_Descriptor is «Descriptor».
 //
-//line api.flang:132
+//line api.flang:133
 func elixirAPI_Descriptor(public elixirAPI_Public, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_List:
@@ -272,7 +273,7 @@ func elixirAPI_Descriptor(public elixirAPI_Public, sort coreTypes_Type) rt.Text 
 		key := sort.(*coreTypes_Type_Data).key
 		table := public.modules
 		value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:116:3 head")
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:117:3 head")
 		return rt.Concat(rt.ASCII("{:data, "), rt.Head(value), rt.ASCII("}"))
 	default:
 		if rt.Is[*coreTypes_Type_List](sort) {
@@ -284,7 +285,7 @@ func elixirAPI_Descriptor(public elixirAPI_Public, sort coreTypes_Type) rt.Text 
 
 // elixirAPI_Function is «Function».
 //
-//line api.flang:72
+//line api.flang:73
 func elixirAPI_Function(public elixirAPI_Public, offered *core_Export, name rt.Text) layout_Document {
 	whole := public.home
 	root := whole.root
@@ -371,7 +372,7 @@ var kept_elixirAPI_Keywords rt.Constant[rt.List[rt.Text]]
 
 // elixirAPI_Keywords is «Keywords».
 //
-//line api.flang:61
+//line api.flang:62
 func elixirAPI_Keywords() rt.List[rt.Text] {
 	return kept_elixirAPI_Keywords.Get(func() rt.List[rt.Text] {
 		return sequence_FlattenString(rt.ListOf(rt.Split(rt.ASCII("after and catch do else end false fn in nil not or rescue true when module_info behaviour_info"), rt.ASCII(" ")), rt.Split(rt.ASCII("alias case cond def defp for import quote receive require super try unquote unquote_splicing with"), rt.ASCII(" ")), rt.ListOf(rt.ASCII("record_info"))))
@@ -380,7 +381,7 @@ func elixirAPI_Keywords() rt.List[rt.Text] {
 
 // elixirAPI_Program is «Program».
 //
-//line api.flang:204
+//line api.flang:205
 func elixirAPI_Program(program *core_Program, home *elixirAPI_Home) rt.List[layout_Document] {
 	items := sequence_NumberString(program.examples)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -407,7 +408,7 @@ func elixirAPI_Program(program *core_Program, home *elixirAPI_Home) rt.List[layo
 
 // elixirAPI_Row is «Row».
 //
-//line api.flang:163
+//line api.flang:164
 func elixirAPI_Row(public elixirAPI_Public, declaration *coreTypes_Declaration) layout_Document {
 	items := elixirAPI_Shapes(public, declaration)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -427,7 +428,7 @@ func elixirAPI_Row(public elixirAPI_Public, declaration *coreTypes_Declaration) 
 	key := declaration.key
 	table := public.modules
 	value_2 := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:116:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:117:3 head")
 	subject := declaration.origin
 	var chosen rt.Text
 	if rt.Is[*coreTypes_Origin_Declared](subject) {
@@ -448,7 +449,7 @@ func elixirAPI_Row(public elixirAPI_Public, declaration *coreTypes_Declaration) 
 
 // elixirAPI_Shapes is «Shapes».
 //
-//line api.flang:149
+//line api.flang:150
 func elixirAPI_Shapes(public elixirAPI_Public, declaration *coreTypes_Declaration) rt.List[*elixirAPI_Shape] {
 	subject := declaration.origin
 	var form rt.Text
@@ -500,7 +501,7 @@ func elixirAPI_Shapes(public elixirAPI_Public, declaration *coreTypes_Declaratio
 			key := declaration.key
 			table := public.modules
 			value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:116:3 head")
+			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:117:3 head")
 			chosen = rt.Head(value)
 		} else {
 			chosen = rt.Concat(rt.ASCII(":"), pair.right)
@@ -522,7 +523,7 @@ func elixirAPI_Shapes(public elixirAPI_Public, declaration *coreTypes_Declaratio
 
 // elixirAPI_SnakeNames is «Snake names».
 //
-//line api.flang:68
+//line api.flang:69
 func elixirAPI_SnakeNames(reserved rt.List[rt.Text], names rt.List[rt.Text]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(names)))
 	mapped_2 := rt.Open(mapped)
@@ -544,7 +545,7 @@ func elixirAPI_SnakeNames(reserved rt.List[rt.Text], names rt.List[rt.Text]) rt.
 
 // elixirAPI_Struct is «Struct».
 //
-//line api.flang:196
+//line api.flang:197
 func elixirAPI_Struct(fields rt.List[coreTypes_Field]) rt.List[rt.Text] {
 	mapped := rt.List[rt.Text]{}
 	mapped_2 := rt.Open(mapped)
@@ -573,7 +574,7 @@ func elixirAPI_Struct(fields rt.List[coreTypes_Field]) rt.List[rt.Text] {
 
 // elixirAPI_Table is «Table».
 //
-//line api.flang:218
+//line api.flang:219
 func elixirAPI_Table(home *elixirAPI_Home, title rt.Text, ways rt.List[*core_Export]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(ways)))
 	mapped_2 := rt.Open(mapped)
@@ -592,7 +593,7 @@ func elixirAPI_Table(home *elixirAPI_Home, title rt.Text, ways rt.List[*core_Exp
 
 // elixirAPI_Type is «Type».
 //
-//line api.flang:119
+//line api.flang:120
 func elixirAPI_Type(public elixirAPI_Public, sort coreTypes_Type, takesIntegers bool) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:
@@ -622,7 +623,7 @@ func elixirAPI_Type(public elixirAPI_Public, sort coreTypes_Type, takesIntegers 
 		key := sort.(*coreTypes_Type_Data).key
 		table := public.modules
 		value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:116:3 head")
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:117:3 head")
 		return rt.Concat(rt.Head(value), rt.ASCII(".t()"))
 	default:
 		return rt.ASCII("term()")

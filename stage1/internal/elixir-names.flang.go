@@ -73,7 +73,7 @@ func elixirNames_Quote(text rt.Text) rt.Text {
 //
 //line names.flang:15
 func elixirNames_Snake(name rt.Text) rt.Text {
-	value := rt.Split(naming_Lower(name, rt.ASCII("_")), rt.ASCII("_"))
+	value := rt.Split(naming_FoldCase(rt.Join(naming_Words(name), rt.ASCII("_"))), rt.ASCII("_"))
 	soFar := rt.ASCII("")
 	for _, word := range rt.Items(value) {
 		holds := !word.IsEmpty()

@@ -19,11 +19,11 @@ func elixirProject_Files(program *core_Program, chosen *loweringOptions_Options,
 		value_2 := elixirNames_Checksum(name, 257.0)
 		wanted = rt.Concat(name.Substring(1.0, 70.0, 1.0), rt.ASCII("x"), rt.NumberToText(value), rt.ASCII("x"), rt.NumberToText(value_2))
 	}
-	taken := rt.ListOf(rt.ASCII("access agent application atom base behaviour bitwise calendar code collectable config date datetime dict"), rt.ASCII("duration dynamicsupervisor eex elixir enum enumerable exception exunit file float function genevent genserver"), rt.ASCII("hashdict hashset iex inspect integer io json kernel keyword list logger macro map mapset mix module"), rt.ASCII("naivedatetime node optionparser partitionsupervisor path port process protocol range record regex registry"), rt.ASCII("set stream string stringio supervisor system task time tuple uri version flang nil true false"), rt.ASCII("asn1 compiler crypto erts ftp inets mnesia observer publickey sasl snmp ssh ssl stdlib tools"))
+	taken := rt.ListOf(rt.ASCII("access agent application atom base behaviour bitwise calendar code collectable config date datetime dict"), rt.ASCII("duration dynamicsupervisor eex elixir enum enumerable exception exunit file float function genevent genserver"), rt.ASCII("hashdict hashset iex inspect integer io json kernel keyword list logger macro map mapset mix module"), rt.ASCII("naivedatetime node optionparser partitionsupervisor path port process protocol range record regex registry"), rt.ASCII("set stream string stringio supervisor system task time tuple uri version flang nil true false"), rt.ASCII("asn1 compiler crypto erts ftp inets mnesia observer publickey sasl snmp ssh ssl stdlib tools"), rt.ASCII("commontest debugger dialyzer diameter edoc eldap erldocgen erlinterface et eunit hex jinterface megaco odbc"), rt.ASCII("osmon parsetools reltool runtimetools syntaxtools tftp wx xmerl"))
 	plain := rt.Join(rt.Split(wanted, rt.ASCII("_")), rt.ASCII(""))
 	isError := (float64(wanted.Len()) > 6.0) && rt.Contains(rt.Concat(wanted, rt.ASCII(" ")), rt.ASCII("_error "))
 	var package_ rt.Text
-	if isError || flang_MemberListString(rt.Split(rt.Join(taken, rt.ASCII(" ")), rt.ASCII(" ")), plain) {
+	if isError || flang_MemberListString(rt.Split(rt.Join(taken, rt.ASCII(" ")), rt.ASCII(" ")), plain) || naming_IsDevice(plain) {
 		package_ = rt.Concat(wanted, rt.ASCII("_lib"))
 	} else {
 		package_ = wanted

@@ -91,7 +91,7 @@ func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcom
 	kept_2 := rt.Open(kept)
 	for _, id := range rt.Items(items_2) {
 		value_2 := program.functions
-		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 		if !rt.At(value_2, rt.Offset(id, 1.0)).isPrivate {
 			kept_2 = rt.Push(kept_2, id, float64(rt.Len(items_2)))
 		}

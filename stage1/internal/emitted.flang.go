@@ -15,7 +15,7 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 	kept_2 := rt.Open(kept)
 	for _, clause := range rt.Items(promises) {
 		clause_2 := clause.position
-		key := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_2, 1024.0)+0.0, 8.0) + 3.0
+		key := rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_2, 4.0) + 0.0
 		maybe := map_FindNumberBoolean(doubted, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if maybe.tag == maybe_MaybeOfBoolean_Some {
 			kept_2 = rt.Push(kept_2, clause, float64(rt.Len(promises)))
@@ -38,6 +38,9 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 					point = subject.(*expressions_Form_Operate).point
 				}
 				points = map_InsertNumberBoolean(points, point, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			} else if rt.Is[*expressions_Form_Cast](subject) {
+				point_2 := subject.(*expressions_Form_Cast).point
+				points = map_InsertNumberBoolean(points, point_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			}
 		}
 		table = points
@@ -50,13 +53,13 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 		if rt.Is[*sites_Hazard_Promise](subject_2) {
 			chosen = false
 		} else {
-			var point_2 float64
+			var point_3 float64
 			if rt.Is[*sites_Hazard_Partial](subject_2) {
-				point_2 = subject_2.(*sites_Hazard_Partial).point
+				point_3 = subject_2.(*sites_Hazard_Partial).point
 			} else if rt.Is[*sites_Hazard_Requirement](subject_2) {
-				point_2 = subject_2.(*sites_Hazard_Requirement).point
+				point_3 = subject_2.(*sites_Hazard_Requirement).point
 			} else {
-				point_2 = subject_2.(*sites_Hazard_Descent).point
+				point_3 = subject_2.(*sites_Hazard_Descent).point
 			}
 			subject_3 := site.place
 			if (subject_3 == sites_Place_InBody) || (subject_3 == sites_Place_InRequires) {
@@ -64,7 +67,7 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 			} else if subject_3 == sites_Place_InMeasure {
 				chosen = isMeasured
 			} else {
-				maybe_2 := map_FindNumberBoolean(table, point_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				maybe_2 := map_FindNumberBoolean(table, point_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				chosen = maybe_2.tag == maybe_MaybeOfBoolean_Some
 			}
 		}
@@ -115,7 +118,7 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 	all := rt.Open(kept_5)
 	for _, clause_5 := range rt.Items(promises) {
 		clause_6 := clause_5.position
-		key_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_6, 1024.0)+0.0, 8.0) + 3.0
+		key_2 := rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_6, 4.0) + 0.0
 		maybe_6 := map_FindNumberBoolean(doubted, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		isGuarded := maybe_6.tag == maybe_MaybeOfBoolean_Some
 		key_3 := clause_5.position

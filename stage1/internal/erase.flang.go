@@ -19,7 +19,7 @@ func erase_Declare(program *program_Program, key rt.Text, origin coreTypes_Origi
 		id := origin.(*coreTypes_Origin_Declared).id
 		arguments := origin.(*coreTypes_Origin_Declared).arguments
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 		declared := rt.At(value, rt.Offset(id, 1.0))
 		items := declared.shapes
 		mapped := rt.Room[*coreTypes_Shape](float64(rt.Len(items)))
@@ -108,7 +108,7 @@ func erase_Erase(program *program_Program, arguments rt.List[coreTypes_Type], so
 		id := source.(*types_Type_Declared).id
 		own := source.(*types_Type_Declared).arguments
 		value_2 := program.declarations
-		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:90:3 item")
 		name := rt.At(value_2, rt.Offset(id, 1.0)).name
 		arguments_2 := erase_EraseAll(program, arguments, own)
 		var key rt.Text
@@ -172,7 +172,7 @@ func erase_ShapeAt(program *program_Program, subject coreTypes_Type, position fl
 		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 		arguments := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 		shapes := rt.At(value, rt.Offset(id, 1.0)).shapes
 		rt.NeedPosition(rt.Len(shapes), position, 1.0, "erase.flang:81:68 item")
 		shape := erase_EraseShape(program, arguments, (*rt.AtSlot(shapes, rt.Offset(position, 1.0))))

@@ -18,7 +18,7 @@ type exactNumbers_Division struct {
 
 // exactNumbers_Columns is «Columns».
 //
-//line arithmetic.flang:170
+//line arithmetic.flang:183
 func exactNumbers_Columns(a rt.List[float64], factor float64, b rt.List[float64]) exactNumbers_Carried {
 	var longer rt.List[float64]
 	if float64(rt.Len(a)) < float64(rt.Len(b)) {
@@ -52,7 +52,7 @@ func exactNumbers_Columns(a rt.List[float64], factor float64, b rt.List[float64]
 
 // exactNumbers_CommonFactor is «Common factor».
 //
-//line arithmetic.flang:207
+//line arithmetic.flang:220
 func exactNumbers_CommonFactor(a rt.List[float64], b rt.List[float64], turns float64) rt.List[float64] {
 	for {
 		if turns <= 0.0 {
@@ -63,7 +63,7 @@ func exactNumbers_CommonFactor(a rt.List[float64], b rt.List[float64], turns flo
 		}
 		value := exactNumbers_Divide(a, b).remainder
 		value_2 := turns - 1.0
-		rt.NeedFall(turns, value_2, "«Common factor» calls «Common factor», but turns", "arithmetic.flang:210:8 descent")
+		rt.NeedFall(turns, value_2, "«Common factor» calls «Common factor», but turns", "arithmetic.flang:223:8 descent")
 		a, b, turns = b, value, value_2
 		continue
 	}
@@ -71,7 +71,7 @@ func exactNumbers_CommonFactor(a rt.List[float64], b rt.List[float64], turns flo
 
 // exactNumbers_Divide is «Divide».
 //
-//line arithmetic.flang:143
+//line arithmetic.flang:156
 func exactNumbers_Divide(a rt.List[float64], b rt.List[float64]) exactNumbers_Division {
 	start := rt.List[float64]{}
 	start_2 := rt.List[float64]{}
@@ -102,7 +102,7 @@ func exactNumbers_Divide(a rt.List[float64], b rt.List[float64]) exactNumbers_Di
 
 // exactNumbers_FractionIsValid is «Fraction is valid».
 //
-//line arithmetic.flang:54
+//line arithmetic.flang:61
 func exactNumbers_FractionIsValid(a rt.List[rt.List[float64]]) bool {
 	kept := rt.List[rt.List[float64]]{}
 	kept_2 := rt.Open(kept)
@@ -132,7 +132,7 @@ func exactNumbers_FractionIsValid(a rt.List[rt.List[float64]]) bool {
 
 // exactNumbers_Normal is «Normal».
 //
-//line arithmetic.flang:99
+//line arithmetic.flang:112
 func exactNumbers_Normal(a rt.List[float64]) rt.List[float64] {
 	start := rt.List[float64]{}
 	start_2 := exactNumbers_Carried{start, 0.0}
@@ -150,7 +150,7 @@ func exactNumbers_Normal(a rt.List[float64]) rt.List[float64] {
 
 // exactNumbers_Reversed is «Reversed».
 //
-//line arithmetic.flang:184
+//line arithmetic.flang:197
 func exactNumbers_Reversed(digits rt.List[float64]) rt.List[float64] {
 	turned := rt.List[float64]{}
 	for _, digit := range rt.Items(digits) {
@@ -161,7 +161,7 @@ func exactNumbers_Reversed(digits rt.List[float64]) rt.List[float64] {
 
 // exactNumbers_Trimmed is «Trimmed».
 //
-//line arithmetic.flang:187
+//line arithmetic.flang:200
 func exactNumbers_Trimmed(digits rt.List[float64]) rt.List[float64] {
 	value := exactNumbers_Reversed(digits)
 	kept := rt.List[float64]{}

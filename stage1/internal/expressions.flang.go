@@ -188,12 +188,13 @@ type expressions_Form_Fold struct {
 
 func (*expressions_Form_Fold) is_expressions_Form() {}
 
-type expressions_Form_Loose struct {
+type expressions_Form_Cast struct {
+	point  float64
 	value  *expressions_Expression
 	misfit maybe_MaybeOfDiagnostic
 }
 
-func (*expressions_Form_Loose) is_expressions_Form() {}
+func (*expressions_Form_Cast) is_expressions_Form() {}
 
 type expressions_Literal interface{ is_expressions_Literal() }
 
@@ -491,7 +492,7 @@ func (*expressions_Pattern_OfShape) is_expressions_Pattern() {}
 
 // expressions_Children is «Children».
 //
-//line expression.flang:157
+//line expression.flang:158
 func expressions_Children(expression *expressions_Expression) rt.List[*expressions_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -533,12 +534,12 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 			mapped_4 = rt.Push(mapped_4, entry_2.value, float64(rt.Len(entries_2)))
 		}
 		return rt.Prepend(rt.Close(mapped_4, mapped_3), subject_2)
-	case *expressions_Form_Select, *expressions_Form_Loose:
+	case *expressions_Form_Select, *expressions_Form_Cast:
 		var part *expressions_Expression
 		if rt.Is[*expressions_Form_Select](subject) {
 			part = subject.(*expressions_Form_Select).subject
 		} else {
-			part = subject.(*expressions_Form_Loose).value
+			part = subject.(*expressions_Form_Cast).value
 		}
 		return rt.ListOf(part)
 	case *expressions_Form_Both, *expressions_Form_Either:
@@ -608,7 +609,7 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 
 // expressions_Mentions is «Mentions».
 //
-//line expression.flang:209
+//line expression.flang:251
 func expressions_Mentions(expression *expressions_Expression, found rt.List[float64]) rt.List[float64] {
 	for {
 		subject := expression.form
@@ -666,12 +667,12 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 				ids_6 = expressions_Mentions(entry_3.value, ids_6)
 			}
 			return ids_6
-		case *expressions_Form_Select, *expressions_Form_Loose:
+		case *expressions_Form_Select, *expressions_Form_Cast:
 			var part_4 *expressions_Expression
 			if rt.Is[*expressions_Form_Select](subject) {
 				part_4 = subject.(*expressions_Form_Select).subject
 			} else {
-				part_4 = subject.(*expressions_Form_Loose).value
+				part_4 = subject.(*expressions_Form_Cast).value
 			}
 			expression = part_4
 			continue
@@ -754,7 +755,7 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 
 // expressions_Subexpressions is «Subexpressions».
 //
-//line expression.flang:179
+//line expression.flang:221
 func expressions_Subexpressions(expression *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
 		own := rt.Add(found, expression)
@@ -804,12 +805,12 @@ func expressions_Subexpressions(expression *expressions_Expression, found rt.Lis
 				all_4 = expressions_Subexpressions(entry_2.value, all_4)
 			}
 			return all_4
-		case *expressions_Form_Select, *expressions_Form_Loose:
+		case *expressions_Form_Select, *expressions_Form_Cast:
 			var part_3 *expressions_Expression
 			if rt.Is[*expressions_Form_Select](subject) {
 				part_3 = subject.(*expressions_Form_Select).subject
 			} else {
-				part_3 = subject.(*expressions_Form_Loose).value
+				part_3 = subject.(*expressions_Form_Cast).value
 			}
 			expression, found = part_3, own
 			continue
@@ -888,4 +889,141 @@ func expressions_Subexpressions(expression *expressions_Expression, found rt.Lis
 			return all_5
 		}
 	}
+}
+
+// expressions_WithChildren is «With children».
+//
+//line expression.flang:180
+func expressions_WithChildren(expression *expressions_Expression, parts rt.List[*expressions_Expression]) *expressions_Expression {
+	subject := expression.form
+	var form expressions_Form
+	switch subject.(type) {
+	case *expressions_Form_Literal, *expressions_Form_Read:
+		form = expression.form
+	case *expressions_Form_Call:
+		point := subject.(*expressions_Form_Call).point
+		callee := subject.(*expressions_Form_Call).callee
+		instance := subject.(*expressions_Form_Call).instance
+		form = expressions_Form(&expressions_Form_Call{point, callee, instance, parts})
+	case *expressions_Form_Closure:
+		point_2 := subject.(*expressions_Form_Closure).point
+		callee_2 := subject.(*expressions_Form_Closure).callee
+		instance_2 := subject.(*expressions_Form_Closure).instance
+		captures := subject.(*expressions_Form_Closure).captures
+		form = expressions_Form(&expressions_Form_Closure{point_2, callee_2, instance_2, expressions_WithValues(captures, parts)})
+	case *expressions_Form_Apply:
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:188:49 head")
+		form = expressions_Form(&expressions_Form_Apply{rt.Head(parts), rt.Tail(parts)})
+	case *expressions_Form_List:
+		form = expressions_Form(&expressions_Form_List{parts})
+	case *expressions_Form_Construct:
+		shape := subject.(*expressions_Form_Construct).shape
+		entries := subject.(*expressions_Form_Construct).entries
+		form = expressions_Form(&expressions_Form_Construct{shape, expressions_WithValues(entries, parts)})
+	case *expressions_Form_Update:
+		entries_2 := subject.(*expressions_Form_Update).entries
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:192:35 head")
+		form = expressions_Form(&expressions_Form_Update{rt.Head(parts), expressions_WithValues(entries_2, rt.Tail(parts))})
+	case *expressions_Form_Select:
+		position := subject.(*expressions_Form_Select).field
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:193:71 head")
+		form = expressions_Form(&expressions_Form_Select{rt.Head(parts), position})
+	case *expressions_Form_Operate:
+		point_3 := subject.(*expressions_Form_Operate).point
+		operation := subject.(*expressions_Form_Operate).operation
+		form = expressions_Form(&expressions_Form_Operate{point_3, operation, parts})
+	case *expressions_Form_Cast:
+		point_4 := subject.(*expressions_Form_Cast).point
+		misfit := subject.(*expressions_Form_Cast).misfit
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:195:69 head")
+		form = expressions_Form(&expressions_Form_Cast{point_4, rt.Head(parts), misfit})
+	case *expressions_Form_Both:
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:196:45 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:196:65 item")
+		form = expressions_Form(&expressions_Form_Both{rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0))})
+	case *expressions_Form_Either:
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:197:49 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:197:69 item")
+		form = expressions_Form(&expressions_Form_Either{rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0))})
+	case *expressions_Form_Let:
+		local := subject.(*expressions_Form_Let).local
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:198:59 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:198:78 item")
+		form = expressions_Form(&expressions_Form_Let{local, rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0))})
+	case *expressions_Form_If:
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:199:46 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:199:71 item")
+		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "expression.flang:199:102 item")
+		form = expressions_Form(&expressions_Form_If{rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0)), rt.At(parts, rt.Offset(3.0, 1.0))})
+	case *expressions_Form_Match:
+		cases := subject.(*expressions_Form_Match).cases
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:200:58 head")
+		parts_2 := rt.Tail(parts)
+		soFar := sequence_PairOfListCaseAndListExpression{rt.List[expressions_Case]{}, parts_2}
+		for _, arm := range rt.Items(cases) {
+			done := soFar.left
+			rest := soFar.right
+			var guard maybe_MaybeOfExpression_2
+			maybe := arm.guard
+			if maybe.tag == maybe_MaybeOfExpression_2_Some {
+				if rt.IsEmpty(rest) {
+					guard = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+				} else {
+					guard = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: rt.Head(rest)}
+				}
+			} else {
+				guard = arm.guard
+			}
+			var rest_2 rt.List[*expressions_Expression]
+			maybe_2 := arm.guard
+			if maybe_2.tag == maybe_MaybeOfExpression_2_Some {
+				rt.Need(!rt.IsEmpty(rest), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "expression.flang:216:52 tail")
+				rest_2 = rt.Tail(rest)
+			} else {
+				rest_2 = rest
+			}
+			rt.Need(!rt.IsEmpty(rest_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:217:59 head")
+			value := rt.Head(rest_2)
+			soFar = sequence_PairOfListCaseAndListExpression{rt.Add(done, expressions_Case{arm.alternatives, guard, value}), rt.Tail(rest_2)}
+		}
+		form = expressions_Form(&expressions_Form_Match{rt.Head(parts), soFar.left})
+	case *expressions_Form_Map:
+		binder := subject.(*expressions_Form_Map).binder
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:201:54 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:201:81 item")
+		form = expressions_Form(&expressions_Form_Map{rt.Head(parts), binder, rt.At(parts, rt.Offset(2.0, 1.0))})
+	case *expressions_Form_Filter:
+		binder_2 := subject.(*expressions_Form_Filter).binder
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:202:60 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:202:87 item")
+		form = expressions_Form(&expressions_Form_Filter{rt.Head(parts), binder_2, rt.At(parts, rt.Offset(2.0, 1.0))})
+	case *expressions_Form_ForAll:
+		binder_3 := subject.(*expressions_Form_ForAll).binder
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:203:62 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:203:89 item")
+		form = expressions_Form(&expressions_Form_ForAll{rt.Head(parts), binder_3, rt.At(parts, rt.Offset(2.0, 1.0))})
+	default:
+		sum := subject.(*expressions_Form_Fold).sum
+		binder_4 := subject.(*expressions_Form_Fold).binder
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:205:32 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:205:52 item")
+		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "expression.flang:205:89 item")
+		form = expressions_Form(&expressions_Form_Fold{rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0)), sum, binder_4, rt.At(parts, rt.Offset(3.0, 1.0))})
+	}
+	return &expressions_Expression{form, expression.type_, expression.span}
+}
+
+// expressions_WithValues is «With values».
+//
+//line expression.flang:208
+func expressions_WithValues(entries rt.List[expressions_Entry], values rt.List[*expressions_Expression]) rt.List[expressions_Entry] {
+	items := sequence_ZipOntoEntryExpression(entries, values, rt.List[sequence_PairOfEntryAndExpression]{})
+	mapped := rt.Room[expressions_Entry](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
+		value := pair.left
+		value_2 := pair.right
+		mapped_2 = rt.Push(mapped_2, expressions_Entry{value.position, value_2}, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
 }

@@ -267,7 +267,7 @@ func factsTask_Named(program *program_Program, name rt.Text) rt.List[*program_Fu
 	kept_2 := rt.Open(kept)
 	for _, id := range rt.Items(items) {
 		value := program.functions
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 		one := rt.At(value, rt.Offset(id, 1.0))
 		if rt.TextSame(one.name, name) {
 			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))

@@ -39,7 +39,7 @@ type find_Search struct {
 
 // find_BundledTwin is «Bundled twin».
 //
-//line find.flang:71
+//line find.flang:98
 func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeOfFile {
 	parts := rt.Split(path, rt.ASCII("/"))
 	count := float64(rt.Len(parts)) - 1.0
@@ -103,7 +103,7 @@ func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeO
 
 // find_CandidatesIn is «Candidates in».
 //
-//line find.flang:101
+//line find.flang:125
 func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], name rt.Text) *find_Candidates {
 	found := &find_Candidates{workspace, rt.List[span_File]{}, rt.List[workspace_Need]{}}
 	for _, file := range rt.Items(place) {
@@ -140,41 +140,14 @@ func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], 
 
 // find_FindByName is «Find by name».
 //
-//line find.flang:81
+//line find.flang:108
 func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_File]], name *syntaxTree_Name) *find_Search {
 	for {
 		if rt.IsEmpty(places) {
-			items := workspace.library
-			kept := rt.List[span_File]{}
-			kept_2 := rt.Open(kept)
-			for _, file := range rt.Items(items) {
-				path := file.path
-				parts := rt.Split(path, rt.ASCII("/"))
-				count := float64(rt.Len(parts)) - 1.0
-				folder := rt.Join(sequence_TakeOntoString(parts, count, rt.List[rt.Text]{}), rt.ASCII("/"))
-				var chosen rt.Text
-				if !folder.IsEmpty() {
-					chosen = folder
-				} else if rt.BeginsWith(path, rt.ASCII("/")) {
-					chosen = rt.ASCII("/")
-				} else {
-					chosen = rt.ASCII(".")
-				}
-				isAtTop := chosen.String() == "<std>"
-				holds := isAtTop
-				if holds {
-					text := file.text
-					name_2 := name.text
-					holds = rt.Contains(text, rt.Concat(rt.Counted("\nmodule «", 9), name_2, rt.Counted("»", 1))) || rt.Contains(text, rt.Concat(rt.ASCII("\nnote \"module = "), name_2, rt.ASCII("\"")))
-				}
-				if holds {
-					kept_2 = rt.Push(kept_2, file, float64(rt.Len(items)))
-				}
-			}
-			bundled := rt.Close(kept_2, kept)
-			if !rt.IsEmpty(bundled) {
-				file_2 := (*rt.HeadSlot(bundled))
-				return &find_Search{workspace, find_Outcome(&find_Outcome_Located{file_2})}
+			subject := find_LibraryModule(workspace, name.text)
+			if subject != nil {
+				file := subject.value
+				return &find_Search{workspace, find_Outcome(&find_Outcome_Located{file})}
 			}
 			message := rt.Concat(rt.Counted("no file nearby, and none in the library, is the module «", 56), name.text, rt.Counted("»", 1))
 			hint := rt.ASCII("give its path with `from`, or name its folder in FLANG_MODULE_DIR")
@@ -196,19 +169,19 @@ func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_
 			workspace, places = workspace_2, farther
 			continue
 		}
-		holds_2 := !rt.IsEmpty(files)
-		if holds_2 {
-			others_2 := rt.Tail(files)
-			holds_2 = rt.IsEmpty(others_2)
+		holds := !rt.IsEmpty(files)
+		if holds {
+			others := rt.Tail(files)
+			holds = rt.IsEmpty(others)
 		}
-		if holds_2 {
-			file_4 := (*rt.HeadSlot(files))
-			return &find_Search{workspace_2, find_Outcome(&find_Outcome_Located{file_4})}
+		if holds {
+			file_3 := (*rt.HeadSlot(files))
+			return &find_Search{workspace_2, find_Outcome(&find_Outcome_Located{file_3})}
 		}
 		mapped := rt.Room[rt.Text](float64(rt.Len(files)))
 		mapped_2 := rt.Open(mapped)
-		for _, file_5 := range rt.Items(files) {
-			mapped_2 = rt.Push(mapped_2, file_5.path, float64(rt.Len(files)))
+		for _, file_4 := range rt.Items(files) {
+			mapped_2 = rt.Push(mapped_2, file_4.path, float64(rt.Len(files)))
 		}
 		message_2 := rt.Concat(rt.Counted("several files are the module «", 30), name.text, rt.Counted("»: ", 3), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", ")))
 		code_2 := rt.ASCII("FLANG_IMPORT_AMBIGUOUS")
@@ -221,7 +194,7 @@ func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_
 
 // find_FindFile is «Find file».
 //
-//line find.flang:55
+//line find.flang:82
 func find_FindFile(workspace workspace_Workspace, path rt.Text, span span_Span) find_Outcome {
 	table := workspace.files
 	subject := map_FindStringLookup(table, path, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -248,7 +221,7 @@ func find_FindFile(workspace workspace_Workspace, path rt.Text, span span_Span) 
 
 // find_FindImport is «Find import».
 //
-//line find.flang:30
+//line find.flang:31
 func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ syntaxTree_Import) *find_Search {
 	subject := import_.path
 	if subject.tag == maybe_MaybeOfName_Some {
@@ -288,8 +261,109 @@ func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ sy
 			value := find_Outcome(&find_Outcome_Failed{diagnostic_3})
 			return &find_Search{search.workspace, value}
 		}
+		holds_2 := rt.Is[*find_Outcome_Located](subject_3)
+		if holds_2 {
+			file := subject_3.(*find_Outcome_Located).file
+			var maybe maybe_MaybeOfListFile
+			if rt.IsEmpty(places) {
+				maybe = maybe_MaybeOfListFile{tag: maybe_MaybeOfListFile_None}
+			} else {
+				maybe = maybe_MaybeOfListFile{tag: maybe_MaybeOfListFile_Some, value: rt.Head(places)}
+			}
+			fallback := rt.List[span_File]{}
+			var chosen rt.List[span_File]
+			if maybe.tag == maybe_MaybeOfListFile_Some {
+				value_2 := maybe.value
+				chosen = value_2
+			} else {
+				chosen = fallback
+			}
+			tally := true
+			for _, one := range rt.Items(chosen) {
+				if rt.TextSame(one.path, file.path) {
+					tally = false
+				}
+			}
+			holds_2 = !!tally
+		}
+		if holds_2 {
+			file_2 := subject_3.(*find_Outcome_Located).file
+			name := import_.name
+			subject_4 := find_LibraryModule(workspace, name.text)
+			var value_3 find_Outcome
+			holds_3 := subject_4 != nil
+			if holds_3 {
+				bundled := subject_4.value
+				holds_3 = !rt.TextSame(bundled.text, file_2.text)
+			}
+			if holds_3 {
+				bundled_2 := subject_4.value
+				message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is both ", 10), file_2.path, rt.ASCII(" and the library's "), bundled_2.path)
+				path_2 := bundled_2.path
+				items := rt.Split(path_2, rt.ASCII("/"))
+				position := float64(rt.Len(items))
+				var maybe_2 maybe_MaybeOfString
+				if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+					maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset(position, 1.0))}
+				} else {
+					maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+				}
+				var chosen_2 rt.Text
+				if maybe_2.tag == maybe_MaybeOfString_Some {
+					value_4 := maybe_2.value
+					chosen_2 = value_4
+				} else {
+					chosen_2 = path_2
+				}
+				hint := rt.Concat(rt.ASCII("choose one with `from`; the library's is \"stdlib/"), chosen_2, rt.ASCII("\""))
+				code := rt.ASCII("FLANG_IMPORT_AMBIGUOUS")
+				span := name.span
+				diagnostic_4 := span_Severity_Fatal
+				value_3 = find_Outcome(&find_Outcome_Failed{&span_Diagnostic{code, diagnostic_4, span, message, hint}})
+			} else {
+				value_3 = find_Outcome(&find_Outcome_Located{file_2})
+			}
+			return &find_Search{search.workspace, value_3}
+		}
 		return search
 	}
 	needs := rt.ListOf(workspace_Need(&workspace_Need_NeedPlaces{folder_2}))
 	return &find_Search{workspace, find_Outcome(&find_Outcome_Pending{needs})}
+}
+
+// find_LibraryModule is «Library module».
+//
+//line find.flang:73
+func find_LibraryModule(workspace workspace_Workspace, name rt.Text) *maybe_MaybeOfFile {
+	items := workspace.library
+	kept := rt.List[span_File]{}
+	kept_2 := rt.Open(kept)
+	for _, file := range rt.Items(items) {
+		path := file.path
+		parts := rt.Split(path, rt.ASCII("/"))
+		count := float64(rt.Len(parts)) - 1.0
+		folder := rt.Join(sequence_TakeOntoString(parts, count, rt.List[rt.Text]{}), rt.ASCII("/"))
+		var chosen rt.Text
+		if !folder.IsEmpty() {
+			chosen = folder
+		} else if rt.BeginsWith(path, rt.ASCII("/")) {
+			chosen = rt.ASCII("/")
+		} else {
+			chosen = rt.ASCII(".")
+		}
+		isAtTop := chosen.String() == "<std>"
+		holds := isAtTop
+		if holds {
+			text := file.text
+			holds = rt.Contains(text, rt.Concat(rt.Counted("\nmodule «", 9), name, rt.Counted("»", 1))) || rt.Contains(text, rt.Concat(rt.ASCII("\nnote \"module = "), name, rt.ASCII("\"")))
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, file, float64(rt.Len(items)))
+		}
+	}
+	bundled := rt.Close(kept_2, kept)
+	if rt.IsEmpty(bundled) {
+		return (*maybe_MaybeOfFile)(nil)
+	}
+	return &maybe_MaybeOfFile{(*rt.HeadSlot(bundled))}
 }

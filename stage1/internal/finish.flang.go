@@ -17,14 +17,14 @@ type finish_FinishedOfFunction struct {
 }
 
 type finish_Required struct {
-	values rt.List[*known_Value]
+	values rt.List[known_Value]
 	ground *refine_Ground
 }
 
 // finish_Clauses is «Clauses».
 //
-//line finish.flang:75
-func finish_Clauses(clauses rt.List[*program_Clause], values rt.List[*known_Value]) rt.List[*program_Clause] {
+//line finish.flang:79
+func finish_Clauses(clauses rt.List[*program_Clause], values rt.List[known_Value]) rt.List[*program_Clause] {
 	items := sequence_ZipOntoClauseValue(clauses, values, rt.List[sequence_PairOfClauseAndValue]{})
 	mapped := rt.Room[*program_Clause](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -38,7 +38,7 @@ func finish_Clauses(clauses rt.List[*program_Clause], values rt.List[*known_Valu
 
 // finish_Example is «Example».
 //
-//line finish.flang:54
+//line finish.flang:58
 func finish_Example(ground *refine_Ground, draft *program_Function, sample *program_Example) finish_FinishedOfExample {
 	items := sample.instance
 	mapped := rt.Room[types_Type](float64(rt.Len(items)))
@@ -52,20 +52,20 @@ func finish_Example(ground *refine_Ground, draft *program_Function, sample *prog
 	lefts := sample.arguments
 	rights := draft.parameters
 	items_2 := sequence_ZipOntoExpressionLocal(lefts, rights, rt.List[sequence_PairOfExpressionAndLocal]{})
-	mapped_3 := rt.Room[*known_Value](float64(rt.Len(items_2)))
+	mapped_3 := rt.Room[known_Value](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, pair := range rt.Items(items_2) {
 		role := draft.name
 		role_2 := pair.right.name
 		role_3 := role_Role(&role_Role_Argument{role, role_2})
 		wanted := types_Substitute(pair.right.type_, instance)
-		value_2 := refine_Refine(ground, pair.left, known_Want{tag: known_Want_Into, type_: wanted, role: role_3})
+		value_2 := refine_Refine(ground, pair.left, known_Want(&known_Want_Into{wanted, role_3}))
 		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 	}
 	arguments := rt.Close(mapped_4, mapped_3)
 	wanted_2 := types_Substitute(draft.result.type_, instance)
 	want := role_Role(&role_Role_Result{draft.name})
-	want_2 := known_Want{tag: known_Want_Into, type_: wanted_2, role: want}
+	want_2 := known_Want(&known_Want_Into{wanted_2, want})
 	outcome := refine_Refine(ground, sample.outcome, want_2)
 	mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(arguments)))
 	mapped_6 := rt.Open(mapped_5)
@@ -79,8 +79,8 @@ func finish_Example(ground *refine_Ground, draft *program_Function, sample *prog
 
 // finish_Faults is «Faults».
 //
-//line finish.flang:80
-func finish_Faults(values rt.List[*known_Value]) rt.List[*span_Diagnostic] {
+//line finish.flang:84
+func finish_Faults(values rt.List[known_Value]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
 	for _, value := range rt.Items(values) {
@@ -91,22 +91,36 @@ func finish_Faults(values rt.List[*known_Value]) rt.List[*span_Diagnostic] {
 
 // finish_Finish is «Finish».
 //
-//line finish.flang:24
-func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *program_Function) finish_FinishedOfFunction {
+//line finish.flang:26
+func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *program_Function, lastPoint float64) finish_FinishedOfFunction {
 	outside := (*map_MapOfNumberAndKnown)(nil)
-	outside_2 := &refine_Ground{site, solutions, outside, false, true}
+	outside_2 := &refine_Ground{site, solutions, outside, false, true, 0.0}
 	value := draft.result
 	value_2 := draft.parameters
 	ground := outside_2
 	for _, local := range rt.Items(rt.Add(value_2, value)) {
 		sound := local.type_
-		known := known_Known{sound, sound, 0.0, false, false, false}
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](sound) {
+			range__2 := sound.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale float64
+		if range_.tag == types_Range_Interval {
+			scale_2 := range_.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		known := &known_Known{sound, sound, 0.0, scale, false, false, false}
 		table := ground.locals
 		key := local.id
 		value_3 := map_InsertNumberKnown_2(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		ground = &refine_Ground{ground.site, ground.solutions, value_3, ground.isExample, ground.hasProver}
+		ground = &refine_Ground{ground.site, ground.solutions, value_3, ground.isExample, ground.hasProver, ground.folds}
 	}
-	start := rt.List[*known_Value]{}
+	start := rt.List[known_Value]{}
 	start_2 := finish_Required{start, ground}
 	soFar := start_2
 	for _, clause := range rt.Items(draft.requirements) {
@@ -117,9 +131,9 @@ func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *progra
 	}
 	required := soFar.values
 	ground_2 := soFar.ground
-	free := known_Want{tag: known_Want_Free}
+	free := known_Want(&known_Want_Free{})
 	items := sequence_PresentExpression(rt.ListOf(draft.measure))
-	mapped := rt.Room[*known_Value](float64(rt.Len(items)))
+	mapped := rt.Room[known_Value](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, measure := range rt.Items(items) {
 		value_5 := refine_Refine(ground_2, measure, free)
@@ -127,7 +141,7 @@ func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *progra
 	}
 	measures := rt.Close(mapped_2, mapped)
 	items_2 := draft.promises
-	mapped_3 := rt.Room[*known_Value](float64(rt.Len(items_2)))
+	mapped_3 := rt.Room[known_Value](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, clause_2 := range rt.Items(items_2) {
 		value_6 := refine_Refine(ground_2, clause_2.condition, free)
@@ -135,12 +149,12 @@ func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *progra
 	}
 	promised := rt.Close(mapped_4, mapped_3)
 	wanted := draft.result.type_
-	body := refine_Refine(ground_2, draft.body, known_Want{tag: known_Want_Into, type_: wanted, role: role_Role(&role_Role_Result{draft.name})})
+	body := refine_Refine(ground_2, draft.body, known_Want(&known_Want_Into{wanted, role_Role(&role_Role_Result{draft.name})}))
 	items_3 := draft.examples
 	mapped_5 := rt.Room[finish_FinishedOfExample](float64(rt.Len(items_3)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, sample := range rt.Items(items_3) {
-		value_7 := finish_Example(&refine_Ground{site, solutions, outside, true, false}, draft, sample)
+		value_7 := finish_Example(&refine_Ground{site, solutions, outside, true, false, 0.0}, draft, sample)
 		mapped_6 = rt.Push(mapped_6, value_7, float64(rt.Len(items_3)))
 	}
 	examples := rt.Close(mapped_6, mapped_5)
@@ -174,20 +188,50 @@ func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *progra
 	value_19 := draft.parameters
 	value_20 := draft.result
 	value_21 := draft.assertions
-	value_22 := draft.carrier
-	value_23 := draft.sites
-	value_24 := draft.directSites
-	value_25 := draft.counts
-	value_26 := &program_Function{value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_9, value_8, value_10, value_12, value_11, value_21, value_22, value_23, value_24, value_25}
+	value_22 := draft.stepBound
+	value_23 := draft.carrier
+	value_24 := draft.sites
+	value_25 := draft.directSites
+	value_26 := draft.counts
+	value_27 := &program_Function{value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_9, value_8, value_10, value_12, value_11, value_21, value_22, value_23, value_24, value_25, value_26}
 	parts := rt.ListOf(required, measures, promised, rt.ListOf(body))
-	whole_2 := rt.List[*known_Value]{}
+	whole_2 := rt.List[known_Value]{}
 	for _, part := range rt.Items(parts) {
 		whole_2 = sequence_ConcatValue_2(whole_2, part)
 	}
+	tally := true
+	for _, part_2 := range rt.Items(whole_2) {
+		if part_2.hasCast {
+			tally = false
+		}
+	}
+	hasCast := !tally
 	own := finish_Faults(whole_2)
 	all := own
 	for _, sample_3 := range rt.Items(examples) {
 		all = sequence_ConcatDiagnostic(all, sample_3.faults)
 	}
-	return finish_FinishedOfFunction{value_26, all}
+	var chosen *program_Function
+	if hasCast {
+		required_2 := casts_NumberAll(casts_Conditions(value_8), lastPoint)
+		promised_2 := casts_NumberAll(casts_Conditions(value_10), required_2.last)
+		measures_2 := casts_NumberAll(sequence_PresentExpression(rt.ListOf(value_9)), promised_2.last)
+		bodies := casts_NumberAll(rt.ListOf(value_11), measures_2.last)
+		value_28 := casts_WithConditions(value_8, required_2.done)
+		value_29 := casts_WithConditions(value_10, promised_2.done)
+		items_5 := measures_2.done
+		var value_30 maybe_MaybeOfExpression_2
+		if rt.IsEmpty(items_5) {
+			value_30 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		} else {
+			value_30 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: rt.Head(items_5)}
+		}
+		value_31 := bodies.done
+		rt.Need(!rt.IsEmpty(value_31), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "cast.flang:25:12 head")
+		value_32 := rt.Head(value_31)
+		chosen = &program_Function{value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_30, value_28, value_29, value_12, value_32, value_21, value_22, value_23, value_24, value_25, value_26}
+	} else {
+		chosen = value_27
+	}
+	return finish_FinishedOfFunction{chosen, all}
 }

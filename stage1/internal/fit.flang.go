@@ -11,12 +11,13 @@ type fit_Change int32
 const (
 	fit_Change_ToNothing fit_Change = iota
 	fit_Change_ToAny
+	fit_Change_ToNamed
 	fit_Change_NothingToAny
 )
 
 // fit_Absorbs is «Absorbs».
 //
-//line fit.flang:97
+//line fit.flang:115
 func fit_Absorbs(subject types_Type) bool {
 	for {
 		if rt.Is[*types_Type_Number](subject) {
@@ -35,23 +36,25 @@ func fit_Absorbs(subject types_Type) bool {
 	}
 }
 
-// fit_Accumulator is «Accumulator».
+// fit_AnyNeedsCast is «Any needs cast».
 //
-//line fit.flang:153
-func fit_Accumulator(start types_Type) types_Type {
-	if (rt.Is[*types_Type_Number](start)) && (start.(*types_Type_Number).range_.tag == types_Range_Weight) {
-		return start
+//line fit.flang:53
+func fit_AnyNeedsCast(owns rt.List[types_Type], wanted rt.List[types_Type]) bool {
+	for {
+		if rt.IsEmpty(owns) || rt.IsEmpty(wanted) {
+			return false
+		}
+		if fit_NeedsCast(rt.Head(owns), rt.Head(wanted)) {
+			return true
+		}
+		owns, wanted = rt.Tail(owns), rt.Tail(wanted)
+		continue
 	}
-	if rt.Is[*types_Type_List](start) {
-		element := start.(*types_Type_List).element
-		return types_Type(&types_Type_List{fit_Accumulator(element)})
-	}
-	return fit_WithRanges(start, fit_Change_ToAny)
 }
 
 // fit_AreWithin is «Are within».
 //
-//line fit.flang:35
+//line fit.flang:36
 func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool {
 	for {
 		if rt.IsEmpty(inners) || rt.IsEmpty(outers) {
@@ -67,7 +70,7 @@ func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool 
 
 // fit_ClaimedAccumulator is «Claimed accumulator».
 //
-//line fit.flang:162
+//line fit.flang:171
 func fit_ClaimedAccumulator(start types_Type) types_Type {
 	holds_3 := rt.Is[*types_Type_Number](start)
 	if holds_3 {
@@ -96,7 +99,7 @@ func fit_ClaimedAccumulator(start types_Type) types_Type {
 
 // fit_Fits is «Fits».
 //
-//line fit.flang:43
+//line fit.flang:61
 func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 	for {
 		if rt.Is[*types_Type_Number](own) {
@@ -151,13 +154,13 @@ func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 
 // fit_Gather is «Gather».
 //
-//line fit.flang:106
+//line fit.flang:124
 func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_Type) rt.List[types_Type] {
 	for {
 		switch declared.(type) {
 		case *types_Type_Parameter:
 			position := declared.(*types_Type_Parameter).position
-			rt.NeedPosition(rt.Len(instance), position, 1.0, "fit.flang:111:65 item")
+			rt.NeedPosition(rt.Len(instance), position, 1.0, "fit.flang:129:65 item")
 			return sequence_ReplaceType(instance, position, fit_Join(rt.At(instance, rt.Offset(position, 1.0)), actual))
 		case *types_Type_Function:
 			outcome := declared.(*types_Type_Function).result
@@ -235,7 +238,7 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 
 // fit_GatherEach is «Gather each».
 //
-//line fit.flang:122
+//line fit.flang:140
 func fit_GatherEach(instance rt.List[types_Type], declared rt.List[types_Type], actual rt.List[types_Type]) rt.List[types_Type] {
 	for {
 		if rt.IsEmpty(declared) || rt.IsEmpty(actual) {
@@ -249,7 +252,7 @@ func fit_GatherEach(instance rt.List[types_Type], declared rt.List[types_Type], 
 
 // fit_HasRange is «Has range».
 //
-//line fit.flang:234
+//line fit.flang:251
 func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	for {
 		switch subject.(type) {
@@ -304,7 +307,7 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 
 // fit_IsWithin is «Is within».
 //
-//line fit.flang:14
+//line fit.flang:15
 func fit_IsWithin(inner types_Type, outer types_Type) bool {
 	for {
 		if flang_EqualType_3(inner, outer) {
@@ -366,7 +369,7 @@ func fit_IsWithin(inner types_Type, outer types_Type) bool {
 
 // fit_Join is «Join».
 //
-//line fit.flang:55
+//line fit.flang:73
 func fit_Join(left types_Type, right types_Type) types_Type {
 	if flang_EqualType_3(left, right) {
 		return left
@@ -539,14 +542,14 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 
 // fit_JoinEach is «Join each».
 //
-//line fit.flang:74
+//line fit.flang:92
 func fit_JoinEach(lefts rt.List[types_Type], rights rt.List[types_Type], joined rt.List[types_Type]) rt.List[types_Type] {
 	return fit_JoinEachGrowing(lefts, rights, rt.Open(joined), joined)
 }
 
 // fit_JoinEachGrowing is «Join each growing».
 //
-//line fit.flang:74
+//line fit.flang:92
 func fit_JoinEachGrowing(lefts rt.List[types_Type], rights rt.List[types_Type], joined rt.Builder[types_Type], origin rt.List[types_Type]) rt.List[types_Type] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -561,7 +564,7 @@ func fit_JoinEachGrowing(lefts rt.List[types_Type], rights rt.List[types_Type], 
 
 // fit_JoinLeniently is «Join leniently».
 //
-//line fit.flang:86
+//line fit.flang:104
 func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	if ((rt.Is[*types_Type_Number](left)) && (left.(*types_Type_Number).range_.tag == types_Range_Weight)) || ((rt.Is[*types_Type_Number](left)) && (left.(*types_Type_Number).range_.tag == types_Range_Big)) {
 		return left
@@ -588,9 +591,77 @@ func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	return fit_Join(left, right)
 }
 
+// fit_NeedsCast is «Needs cast».
+//
+//line fit.flang:43
+func fit_NeedsCast(own types_Type, wanted types_Type) bool {
+	for {
+		switch wanted.(type) {
+		case *types_Type_Number:
+			range_ := wanted.(*types_Type_Number).range_
+			var chosen types_Range
+			if rt.Is[*types_Type_Number](own) {
+				range__2 := own.(*types_Type_Number).range_
+				chosen = range__2
+			} else {
+				chosen = types_Range{tag: types_Range_AnyNumber}
+			}
+			return !ranges_IsWithin(chosen, range_)
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](wanted) {
+				part = wanted.(*types_Type_List).element
+			} else {
+				part = wanted.(*types_Type_Nullable).inner
+			}
+			var chosen_2 types_Type
+			if (rt.Is[*types_Type_List](own)) || (rt.Is[*types_Type_Nullable](own)) {
+				var part_2 types_Type
+				if rt.Is[*types_Type_List](own) {
+					part_2 = own.(*types_Type_List).element
+				} else {
+					part_2 = own.(*types_Type_Nullable).inner
+				}
+				chosen_2 = part_2
+			} else {
+				chosen_2 = own
+			}
+			own, wanted = chosen_2, part
+			continue
+		case *types_Type_Declared:
+			arguments := wanted.(*types_Type_Declared).arguments
+			var chosen_3 rt.List[types_Type]
+			switch own.(type) {
+			case *types_Type_List, *types_Type_Nullable:
+				var part_3 types_Type
+				if rt.Is[*types_Type_List](own) {
+					part_3 = own.(*types_Type_List).element
+				} else {
+					part_3 = own.(*types_Type_Nullable).inner
+				}
+				chosen_3 = rt.ListOf(part_3)
+			case *types_Type_Declared:
+				arguments_2 := own.(*types_Type_Declared).arguments
+				chosen_3 = arguments_2
+			case *types_Type_Function:
+				parameters := own.(*types_Type_Function).parameters
+				outcome := own.(*types_Type_Function).result
+				chosen_3 = rt.Prepend(parameters, outcome)
+			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word, *types_Type_Exact:
+				chosen_3 = rt.List[types_Type]{}
+			default:
+				chosen_3 = rt.List[types_Type]{}
+			}
+			return fit_AnyNeedsCast(chosen_3, arguments)
+		default:
+			return false
+		}
+	}
+}
+
 // fit_Specialise is «Specialise».
 //
-//line fit.flang:132
+//line fit.flang:150
 func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim bool) types_Type {
 	if rt.IsEmpty(instance) {
 		return declared
@@ -598,7 +669,7 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 	switch declared.(type) {
 	case *types_Type_Parameter:
 		position := declared.(*types_Type_Parameter).position
-		rt.NeedPosition(rt.Len(instance), position, 1.0, "fit.flang:137:45 item")
+		rt.NeedPosition(rt.Len(instance), position, 1.0, "fit.flang:155:45 item")
 		return rt.At(instance, rt.Offset(position, 1.0))
 	case *types_Type_List:
 		element := declared.(*types_Type_List).element
@@ -646,27 +717,54 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 
 // fit_WithRanges is «With ranges».
 //
-//line fit.flang:214
+//line fit.flang:230
 func fit_WithRanges(subject types_Type, change fit_Change) types_Type {
 	switch subject.(type) {
 	case *types_Type_Number:
 		range_ := subject.(*types_Type_Number).range_
-		if change == fit_Change_ToNothing {
+		switch change {
+		case fit_Change_ToNothing:
 			return types_Type(&types_Type_Number{ranges_Nothing()})
-		}
-		if change == fit_Change_ToAny {
+		case fit_Change_ToAny:
 			return unify_Number()
+		case fit_Change_ToNamed:
+			var chosen types_Range
+			holds_2 := range_.tag == types_Range_Interval
+			if holds_2 {
+				holds := range_.tag == types_Range_Interval
+				if holds {
+					low_2 := range_.low
+					high := range_.high
+					holds = low_2 > high
+				}
+				holds_2 = !holds
+			}
+			if holds_2 {
+				low_3 := range_.low
+				scale_2 := range_.scale
+				var chosen_2 float64
+				if low_3 < 0.0 {
+					chosen_2 = rt.Number(0.0) - 9007199254740991.0
+				} else {
+					chosen_2 = 0.0
+				}
+				chosen = types_Range{tag: types_Range_Interval, low: chosen_2, high: 9007199254740991.0, scale: scale_2}
+			} else {
+				chosen = range_
+			}
+			return types_Type(&types_Type_Number{chosen})
+		default:
+			holds_3 := range_.tag == types_Range_Interval
+			if holds_3 {
+				low_4 := range_.low
+				high_2 := range_.high
+				holds_3 = low_4 > high_2
+			}
+			if holds_3 {
+				return unify_Number()
+			}
+			return subject
 		}
-		holds := range_.tag == types_Range_Interval
-		if holds {
-			low := range_.low
-			high := range_.high
-			holds = low > high
-		}
-		if holds {
-			return unify_Number()
-		}
-		return subject
 	case *types_Type_List:
 		element := subject.(*types_Type_List).element
 		return types_Type(&types_Type_List{fit_WithRanges(element, change)})
@@ -674,12 +772,12 @@ func fit_WithRanges(subject types_Type, change fit_Change) types_Type {
 		inner := subject.(*types_Type_Nullable).inner
 		return types_Type(&types_Type_Nullable{fit_WithRanges(inner, change)})
 	default:
-		holds_2 := rt.Is[*types_Type_Declared](subject)
-		if holds_2 {
+		holds_4 := rt.Is[*types_Type_Declared](subject)
+		if holds_4 {
 			arguments := subject.(*types_Type_Declared).arguments
-			holds_2 = !rt.IsEmpty(arguments)
+			holds_4 = !rt.IsEmpty(arguments)
 		}
-		if holds_2 {
+		if holds_4 {
 			id_2 := subject.(*types_Type_Declared).id
 			arguments_2 := subject.(*types_Type_Declared).arguments
 			mapped := rt.Room[types_Type](float64(rt.Len(arguments_2)))

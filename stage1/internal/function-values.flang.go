@@ -59,7 +59,7 @@ func functionValues_AppliedByValue(program *program_Program, summaries *map_MapO
 	}
 	applied := chosen.applied
 	value_2 := program.functions
-	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 	parameters := sequence_NumberLocal_2(rt.At(value_2, rt.Offset(id, 1.0)).parameters)
 	start := functionValues_Instantiated(applied, instance, (*map_MapOfNumberAndSource)(nil))
 	all := start
@@ -228,7 +228,7 @@ func functionValues_Rounds(program *program_Program, nodes rt.List[rt.List[*expr
 				old = fallback_3
 			}
 			value_2 := program.functions
-			rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+			rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 			declared := rt.At(value_2, rt.Offset(id, 1.0))
 			rt.NeedPosition(rt.Len(nodes), id, 1.0, "values.flang:68:55 item")
 			nodes_2 := rt.At(nodes, rt.Offset(id, 1.0))
@@ -349,12 +349,12 @@ func functionValues_SourcesOf(node *expressions_Expression, flow functionValues_
 				chosen_2 = fallback_6
 			}
 			return functionValues_AtCall(arguments, instance_2, chosen_2.returned, flow, found)
-		case *expressions_Form_Let, *expressions_Form_Loose:
+		case *expressions_Form_Let, *expressions_Form_Cast:
 			var part *expressions_Expression
 			if rt.Is[*expressions_Form_Let](subject) {
 				part = subject.(*expressions_Form_Let).body
 			} else {
-				part = subject.(*expressions_Form_Loose).value
+				part = subject.(*expressions_Form_Cast).value
 			}
 			node = part
 			continue

@@ -243,12 +243,13 @@ func functions_Round(task functions_Task, solutions unify_Solutions, isLast bool
 		checked_7 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: rt.Head(measures)}
 	}
 	checked_8 := rt.List[assertions_Assertion]{}
-	checked_9 := maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
-	checked_10 := rt.List[*sites_Site]{}
-	checked_11 := maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}
-	checked_12 := rt.List[sites_Count]{}
-	checked_13 := &program_Function{checked, checked_2, checked_3, checked_4, checked_5, checked_6, parameters, whole_4, checked_7, requirements, promises, examples, body, checked_8, checked_9, checked_10, checked_11, checked_12}
-	return functions_Draft{checked_13, work_8}
+	checked_9 := maybe_MaybeOfStepBound{tag: maybe_MaybeOfStepBound_None}
+	checked_10 := maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
+	checked_11 := rt.List[*sites_Site]{}
+	checked_12 := maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}
+	checked_13 := rt.List[sites_Count]{}
+	checked_14 := &program_Function{checked, checked_2, checked_3, checked_4, checked_5, checked_6, parameters, whole_4, checked_7, requirements, promises, examples, body, checked_8, checked_9, checked_10, checked_11, checked_12, checked_13}
+	return functions_Draft{checked_14, work_8}
 }
 
 // functions_Unsolved is «Unsolved».

@@ -45,7 +45,7 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 		mapped_6 = rt.Push(mapped_6, rt.Add(value_3, value_2), float64(rt.Len(entries)))
 	}
 	roots := rt.Close(mapped_6, mapped_5)
-	reached := sequence_FlattenType(roots)
+	reached := sequence_FlattenType_2(roots)
 	public := goPublicTypes_NamePublic(names, program.declarations, reached, claimed.taken)
 	lefts := program.offered
 	lefts_2 := sequence_ZipOntoExportFunction(lefts, entries, rt.List[sequence_PairOfExportAndFunction]{})
@@ -77,7 +77,7 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 
 // goAPI_Entry is «Entry».
 //
-//line api.flang:118
+//line api.flang:123
 func goAPI_Entry(names goNames_Names, entry *core_Function, arguments rt.List[rt.Text]) rt.Text {
 	passed := rt.Join(sequence_ConcatString(arguments, goAPI_LimitArguments(entry)), rt.ASCII(", "))
 	key := entry.key
@@ -92,7 +92,10 @@ func goAPI_Entry(names goNames_Names, entry *core_Function, arguments rt.List[rt
 		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
 		callee = rt.Head(value_2)
 	}
-	return rt.Concat(rt.ASCII("func(arguments rt.List[*rt.Wire], meter *rt.Meter) *rt.Wire { return "), callee, rt.ASCII("("), passed, rt.ASCII(") }"))
+	value_3 := rt.Concat(rt.ASCII("return "), callee, rt.ASCII("("), passed, rt.ASCII(")"))
+	value_4 := goAPI_LimitNaming(entry)
+	statements := rt.Add(value_4, value_3)
+	return rt.Concat(rt.ASCII("func(arguments rt.List[*rt.Wire], meter *rt.Meter) *rt.Wire { "), rt.Join(statements, rt.ASCII("; ")), rt.ASCII(" }"))
 }
 
 // goAPI_Function is «Function».
@@ -159,7 +162,7 @@ func goAPI_Function(public goPublicTypes_Public, offered *core_Export, entry *co
 	if rt.IsEmpty(passed) {
 		metering = rt.List[rt.Text]{}
 	} else {
-		metering = rt.ListOf(rt.ASCII("meter := rt.NewMeter(default_limits(), limits...)"))
+		metering = rt.Prepend(goAPI_LimitNaming(entry), rt.ASCII("meter := rt.NewMeter(default_limits(), limits...)"))
 	}
 	setup := rt.Prepend(metering, rt.ASCII("defer rt.Recover(&err)"))
 	body := rt.Add(setup, rt.Concat(rt.ASCII("return "), goPublicTypes_Outward(public, entry.body.type_, call, rt.ASCII("0")), rt.ASCII(", nil")))
@@ -203,7 +206,7 @@ func goAPI_Functions(program *core_Program, keys rt.List[rt.Text]) rt.List[*core
 
 // goAPI_LimitArguments is «Limit arguments».
 //
-//line api.flang:83
+//line api.flang:84
 func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 	items := entry.parameters
 	mapped := rt.List[rt.Text]{}
@@ -229,9 +232,25 @@ func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 	return rt.Close(mapped_2, mapped)
 }
 
+// goAPI_LimitNaming is «Limit naming».
+//
+//line api.flang:90
+func goAPI_LimitNaming(entry *core_Function) rt.List[rt.Text] {
+	items := entry.parameters
+	mapped := rt.List[rt.Text]{}
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		subject := parameter.type_
+		if rt.Is[*coreTypes_Type_Depth](subject) {
+			mapped_2 = rt.Push(mapped_2, rt.ASCII("defer rt.NameDepthLimit(meter)"), float64(rt.Len(items)))
+		}
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
 // goAPI_Runner is «Runner».
 //
-//line api.flang:89
+//line api.flang:94
 func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limits) rt.List[layout_Document] {
 	items := goAPI_Functions(program, program.examples)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -262,7 +281,7 @@ func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limit
 
 // goAPI_Table is «Table».
 //
-//line api.flang:110
+//line api.flang:115
 func goAPI_Table(program *core_Program, names goNames_Names, title rt.Text, ways rt.List[*core_Export]) layout_Document {
 	mapped := rt.Room[rt.Text](float64(rt.Len(ways)))
 	mapped_2 := rt.Open(mapped)

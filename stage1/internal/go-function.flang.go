@@ -8,7 +8,7 @@ var _ rt.Null
 
 // goFunction_Function is «Function».
 //
-//line function.flang:16
+//line function.flang:18
 func goFunction_Function(names goNames_Names, source *core_Function, marking goOrigins_Marking) rt.List[layout_Document] {
 	procedure := flatten_Flatten(source, flang_FunctionFromStringToString{tag: flang_FunctionFromStringToString_LocalName})
 	key := source.key
@@ -100,7 +100,49 @@ func goFunction_Function(names goNames_Names, source *core_Function, marking goO
 		parts_5 := rt.Prepend(body, deferred_2)
 		declaration = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{named}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
 	} else {
-		declaration = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{body}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+		items_2 := procedure.parameters
+		kept_3 := rt.List[statements_Variable]{}
+		kept_4 := rt.Open(kept_3)
+		for _, one_2 := range rt.Items(items_2) {
+			subject_4 := one_2.type_
+			if rt.Is[*coreTypes_Type_Depth](subject_4) {
+				kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(items_2)))
+			}
+		}
+		subject_5 := rt.Close(kept_4, kept_3)
+		holds_2 := !rt.IsEmpty(subject_5)
+		if holds_2 {
+			body_2 := source.body
+			value_6 := core_Subterms(body_2, rt.List[*core_Term]{})
+			isSo := false
+			for _, term := range rt.Items(value_6) {
+				subject_6 := term.form
+				if rt.Is[*core_Form_Primitive](subject_6) {
+					primitive := subject_6.(*core_Form_Primitive).primitive
+					if isSo {
+						isSo = true
+					} else {
+						isSo = primitive.tag == primitives_Primitive_Deeper
+					}
+				}
+			}
+			holds_2 = isSo
+		}
+		if holds_2 {
+			depth_2 := (*rt.HeadSlot(subject_5))
+			items_3 := procedure.parameters
+			mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, one_3 := range rt.Items(items_3) {
+				mapped_4 = rt.Push(mapped_4, one_3.name, float64(rt.Len(items_3)))
+			}
+			passed := rt.Close(mapped_4, mapped_3)
+			check := goStacks_StackCheck(name, passed, depth_2.name, returned)
+			parts_6 := rt.Prepend(body, check)
+			declaration = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_6}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+		} else {
+			declaration = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{body}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+		}
 	}
 	var chosen_2 rt.List[rt.Text]
 	if chosen {
@@ -128,7 +170,7 @@ func goFunction_Function(names goNames_Names, source *core_Function, marking goO
 
 // goFunction_Operand is «Operand».
 //
-//line function.flang:96
+//line function.flang:104
 func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
 	code := goFunction_Value(names, value)
 	if code.isTight {
@@ -139,7 +181,7 @@ func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
 
 // goFunction_Statement is «Statement».
 //
-//line function.flang:51
+//line function.flang:59
 func goFunction_Statement(names goNames_Names, statement statements_Statement, lead rt.Text) layout_Document {
 	switch statement.(type) {
 	case *statements_Statement_Define:
@@ -306,7 +348,7 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 
 // goFunction_Statements is «Statements».
 //
-//line function.flang:45
+//line function.flang:53
 func goFunction_Statements(names goNames_Names, statements rt.List[statements_Statement]) rt.List[layout_Document] {
 	mapped := rt.Room[layout_Document](float64(rt.Len(statements)))
 	mapped_2 := rt.Open(mapped)
@@ -319,14 +361,14 @@ func goFunction_Statements(names goNames_Names, statements rt.List[statements_St
 
 // goFunction_Text is «Text».
 //
-//line function.flang:93
+//line function.flang:101
 func goFunction_Text(names goNames_Names, value *statements_Value) rt.Text {
 	return goFunction_Value(names, value).text
 }
 
 // goFunction_Texts is «Texts».
 //
-//line function.flang:99
+//line function.flang:107
 func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -339,7 +381,7 @@ func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt
 
 // goFunction_Value is «Value».
 //
-//line function.flang:103
+//line function.flang:111
 func goFunction_Value(names goNames_Names, value *statements_Value) *goPrimitives_Code {
 	subject := value.form
 	switch subject.(type) {

@@ -146,7 +146,7 @@ func goLayout_FieldTypes(declaration *coreTypes_Declaration) rt.List[coreTypes_T
 		}
 		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}
-	return sequence_FlattenType(rt.Close(mapped_2, mapped))
+	return sequence_FlattenType_2(rt.Close(mapped_2, mapped))
 }
 
 // goLayout_Size is «Size».

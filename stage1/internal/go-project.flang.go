@@ -13,7 +13,7 @@ type goProject_Piece struct {
 
 // goProject_Copies is «Copies».
 //
-//line project.flang:130
+//line project.flang:152
 func goProject_Copies(settings *project_Settings, folder rt.Text, files rt.List[span_File]) rt.List[span_File] {
 	text := rt.Concat(settings.modulePath, rt.ASCII("/internal/rt"))
 	own := rt.Concat(rt.ASCII("\""), escape_Escape(text), rt.ASCII("\""))
@@ -46,44 +46,23 @@ func goProject_Files(program *core_Program, chosen *loweringOptions_Options, wan
 	} else {
 		title = rt.ASCII("")
 	}
-	derived := naming_Lower(title, rt.ASCII(""))
-	special := rt.ListOf(rt.ASCII("main"), rt.ASCII("init"), rt.ASCII("documentation"), rt.ASCII("internal"), rt.ASCII("vendor"))
-	table := goNames_Keywords()
-	maybe_2 := map_FindStringNumber(table, derived, flang_FunctionFromStringAndStringToNumber_Compare)
-	isTaken := (maybe_2.tag == maybe_MaybeOfNumber_Some) || flang_MemberListString(special, derived)
-	var package_ rt.Text
-	if !wanted.package_.IsEmpty() {
-		package_ = wanted.package_
-	} else if isTaken {
-		package_ = rt.Concat(derived, rt.ASCII("lib"))
-	} else {
-		package_ = derived
-	}
-	var modulePath rt.Text
-	if wanted.modulePath.IsEmpty() {
-		modulePath = rt.Concat(rt.ASCII("flang.local/"), package_)
-	} else {
-		modulePath = wanted.modulePath
-	}
-	settings := wanted.target
-	settings_2 := wanted.runtime
-	settings_3 := wanted.maxSteps
-	settings_4 := wanted.maxDepth
-	settings_5 := &project_Settings{settings, package_, modulePath, settings_2, settings_3, settings_4}
+	settings := goProject_WithDefaults(wanted, title)
 	names := goNames_NameAll(program)
-	limits := goAPI_Limits{settings_3, settings_4}
-	about := rt.ListOf(rt.Concat(rt.ASCII("// Package "), package_, rt.Counted(" is the flang module «", 22), escape_Escape(title), rt.Counted("».", 2)))
+	limits := settings.maxSteps
+	limits_2 := settings.maxDepth
+	limits_3 := goAPI_Limits{limits, limits_2}
+	about := rt.ListOf(rt.Concat(rt.ASCII("// Package "), settings.package_, rt.Counted(" is the flang module «", 22), escape_Escape(title), rt.Counted("».", 2)))
 	var apiFile rt.List[span_File]
 	if !chosen.withApi {
 		apiFile = rt.List[span_File]{}
 	} else {
-		apiFile = rt.ListOf(goProject_Source(settings_5, rt.ASCII("api.go"), about, rt.List[rt.Text]{}, goAPI_API(program, names, limits)))
+		apiFile = rt.ListOf(goProject_Source(settings, rt.ASCII("api.go"), about, rt.List[rt.Text]{}, goAPI_API(program, names, limits_3)))
 	}
 	var runnerFile rt.List[span_File]
 	if !chosen.withRunner {
 		runnerFile = rt.List[span_File]{}
 	} else {
-		runnerFile = rt.ListOf(goProject_Source(settings_5, rt.ASCII("runner.go"), rt.List[rt.Text]{}, rt.ListOf(rt.ASCII("io")), goAPI_Runner(program, names, limits)))
+		runnerFile = rt.ListOf(goProject_Source(settings, rt.ASCII("runner.go"), rt.List[rt.Text]{}, rt.ListOf(rt.ASCII("io")), goAPI_Runner(program, names, limits_3)))
 	}
 	tally := true
 	for _, one := range rt.Items(program.services) {
@@ -92,13 +71,13 @@ func goProject_Files(program *core_Program, chosen *loweringOptions_Options, wan
 		}
 	}
 	needsHost := !tally
-	value_2 := goProject_ModuleFiles(settings_5, program, names)
-	return sequence_FlattenFile(rt.ListOf(apiFile, runnerFile, value_2, goProject_Surroundings(settings_5, chosen.withRunner, needsHost)))
+	value_2 := goProject_ModuleFiles(settings, program, names)
+	return sequence_FlattenFile(rt.ListOf(apiFile, runnerFile, value_2, goProject_Surroundings(settings, chosen.withRunner, needsHost)))
 }
 
 // goProject_ModuleFiles is «Module files».
 //
-//line project.flang:64
+//line project.flang:83
 func goProject_ModuleFiles(settings *project_Settings, program *core_Program, names goNames_Names) rt.List[span_File] {
 	table := (*map_MapOfNumberAndListPiece)(nil)
 	for _, declaration := range rt.Items(program.declarations) {
@@ -195,8 +174,14 @@ func goProject_ModuleFiles(settings *project_Settings, program *core_Program, na
 		} else {
 			chosen_3 = rt.ASCII("helpers")
 		}
-		value_10 := naming_Lower(chosen_3, rt.ASCII("-"))
-		mapped_2 = rt.Push(mapped_2, value_10, float64(rt.Len(entries)))
+		name_2 := backEndSupport_FileName(chosen_3, rt.ASCII("-"))
+		var chosen_4 rt.Text
+		if naming_IsDevice(name_2) {
+			chosen_4 = rt.Concat(name_2, rt.ASCII("-module"))
+		} else {
+			chosen_4 = name_2
+		}
+		mapped_2 = rt.Push(mapped_2, chosen_4, float64(rt.Len(entries)))
 	}
 	wanted := rt.Close(mapped_2, mapped)
 	rights := naming_Distinct(naming_Reserve(rt.List[rt.Text]{}), wanted).name
@@ -208,15 +193,15 @@ func goProject_ModuleFiles(settings *project_Settings, program *core_Program, na
 		mapped_5 := rt.Room[layout_Document](float64(rt.Len(pieces)))
 		mapped_6 := rt.Open(mapped_5)
 		for _, piece_5 := range rt.Items(pieces) {
-			value_11 := layout_Document(&layout_Document_OneLine{rt.ASCII("")})
-			value_12 := piece_5.parts
-			mapped_6 = rt.Push(mapped_6, layout_Document(&layout_Document_Sequence{rt.Prepend(value_12, value_11)}), float64(rt.Len(pieces)))
+			value_10 := layout_Document(&layout_Document_OneLine{rt.ASCII("")})
+			value_11 := piece_5.parts
+			mapped_6 = rt.Push(mapped_6, layout_Document(&layout_Document_Sequence{rt.Prepend(value_11, value_10)}), float64(rt.Len(pieces)))
 		}
 		parts_2 := rt.Close(mapped_6, mapped_5)
 		text := rt.ASCII("var _ rt.Null")
 		body := rt.Prepend(parts_2, layout_Document(&layout_Document_OneLine{text}))
-		value_13 := goProject_Source(settings, rt.Concat(pair.right, rt.ASCII(".flang.go")), rt.List[rt.Text]{}, rt.List[rt.Text]{}, body)
-		mapped_4 = rt.Push(mapped_4, value_13, float64(rt.Len(items_2)))
+		value_12 := goProject_Source(settings, rt.Concat(pair.right, rt.ASCII(".flang.go")), rt.List[rt.Text]{}, rt.List[rt.Text]{}, body)
+		mapped_4 = rt.Push(mapped_4, value_12, float64(rt.Len(items_2)))
 	}
 	return rt.Close(mapped_4, mapped_3)
 }
@@ -225,7 +210,7 @@ var kept_goProject_Notice rt.Constant[rt.Text]
 
 // goProject_Notice is «Notice».
 //
-//line project.flang:98
+//line project.flang:120
 func goProject_Notice() rt.Text {
 	return kept_goProject_Notice.Get(func() rt.Text {
 		return rt.Concat(rt.ASCII("// "), rt.Concat(rt.ASCII("Code generated by `flang emit --target "), rt.ASCII("go"), rt.ASCII("`. DO NOT EDIT.")))
@@ -234,7 +219,7 @@ func goProject_Notice() rt.Text {
 
 // goProject_Source is «Source».
 //
-//line project.flang:101
+//line project.flang:123
 func goProject_Source(settings *project_Settings, path rt.Text, about rt.List[rt.Text], imports rt.List[rt.Text], parts rt.List[layout_Document]) span_File {
 	subject := settings.runtime
 	var runtime rt.Text
@@ -257,9 +242,26 @@ func goProject_Source(settings *project_Settings, path rt.Text, about rt.List[rt
 	return span_File{path, layout_PrintOnto(rt.ASCII(""), parts_2, rt.ASCII(""), rt.ASCII("\t"))}
 }
 
+// goProject_SuitsAPath is «Suits a path».
+//
+//line project.flang:71
+func goProject_SuitsAPath(name rt.Text) bool {
+	items := rt.Decompose(name)
+	kept := rt.List[rt.Text]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		if !rt.Among("0123456789", 0|1<<48|1<<49|1<<50|1<<51|1<<52|1<<53|1<<54|1<<55|1<<56|1<<57, 0, one) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+		}
+	}
+	letters := rt.Close(kept_2, kept)
+	isVersion := flang_EqualListString(letters, rt.ListOf(rt.ASCII("v"))) && (float64(name.Len()) > 1.0)
+	return !(isVersion || (name.String() == "internal") || (name.String() == "vendor") || naming_IsDevice(name))
+}
+
 // goProject_Surroundings is «Surroundings».
 //
-//line project.flang:115
+//line project.flang:137
 func goProject_Surroundings(settings *project_Settings, withRunner bool, needsHost bool) rt.List[span_File] {
 	subject := settings.runtime
 	if rt.Is[*project_Runtime_Imported](subject) {
@@ -302,4 +304,52 @@ func goProject_Surroundings(settings *project_Settings, withRunner bool, needsHo
 		chosen_2 = rt.List[span_File]{}
 	}
 	return sequence_FlattenFile(rt.ListOf(rt.ListOf(span_File{rt.ASCII("go.mod"), text}), value, value_2, chosen_2))
+}
+
+// goProject_WithDefaults is «With defaults».
+//
+//line project.flang:51
+func goProject_WithDefaults(settings *project_Settings, title rt.Text) *project_Settings {
+	derived := backEndSupport_FileName(title, rt.ASCII(""))
+	isSpecial := (derived.String() == "main") || (derived.String() == "init") || (derived.String() == "documentation")
+	holds := isSpecial
+	if !holds {
+		table := goNames_Keywords()
+		maybe := map_FindStringNumber(table, derived, flang_FunctionFromStringAndStringToNumber_Compare)
+		holds = maybe.tag == maybe_MaybeOfNumber_Some
+	}
+	isTaken := holds || !goProject_SuitsAPath(derived)
+	var package_ rt.Text
+	if !settings.package_.IsEmpty() {
+		package_ = settings.package_
+	} else if isTaken {
+		package_ = rt.Concat(derived, rt.ASCII("lib"))
+	} else {
+		package_ = derived
+	}
+	tally := true
+	for _, one := range rt.Items(rt.Decompose(package_)) {
+		if !(one.IsEmpty() || (rt.Code(one) < 128.0)) {
+			tally = false
+		}
+	}
+	var spelled rt.Text
+	if tally {
+		spelled = package_
+	} else {
+		spelled = backEndSupport_FileName(package_, rt.ASCII(""))
+	}
+	var folder rt.Text
+	if goProject_SuitsAPath(spelled) {
+		folder = spelled
+	} else {
+		folder = rt.Concat(spelled, rt.ASCII("lib"))
+	}
+	var value rt.Text
+	if settings.modulePath.IsEmpty() {
+		value = rt.Concat(rt.ASCII("flang.local/"), folder)
+	} else {
+		value = settings.modulePath
+	}
+	return &project_Settings{settings.target, package_, value, settings.runtime, settings.maxSteps, settings.maxDepth}
 }

@@ -24,9 +24,21 @@ type goPublicTypes_Public struct {
 	exported     *map_MapOfStringAndExported
 }
 
+// goPublicTypes_Conversion is «Conversion».
+//
+//line public.flang:130
+func goPublicTypes_Conversion(name rt.Text, origin rt.Text, goal rt.Text, body rt.List[layout_Document]) layout_Document {
+	value := goStacks_StackCheck(name, rt.ListOf(rt.ASCII("value"), rt.ASCII("depth")), rt.ASCII("depth"), goal)
+	text := rt.ASCII("rt.Nest(depth)")
+	checks := rt.ListOf(value, layout_Document(&layout_Document_OneLine{text}))
+	opening := rt.Concat(rt.ASCII("func "), name, rt.ASCII("(value "), origin, rt.ASCII(", depth int) "), goal, rt.ASCII(" {"))
+	parts := sequence_ConcatDocument(checks, body)
+	return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+}
+
 // goPublicTypes_Declare is «Declare».
 //
-//line public.flang:108
+//line public.flang:109
 func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -58,7 +70,7 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 		key_2 := coreTypes_Key(coreTypes_Type(&coreTypes_Type_Wire{}))
 		boxed := goData_Construct(held, key_2, rt.ListOf(rt.ASCII("rt.WireFromGo(value, 0)")))
 		value_3 := own.shapes
-		rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:184:20 head")
+		rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:191:20 head")
 		maker := rt.Head(value_3)
 		value_4 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" holds a value of any type.")), rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {")), rt.Concat(rt.ASCII("\tvalue "), inner_2), rt.ASCII("\tvalid bool"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("// "), maker, rt.ASCII(" wraps a value such as encoding/json decodes to.")), rt.Concat(rt.ASCII("func "), maker, rt.ASCII("(value any) (result "), own.name, rt.ASCII(", err error) {")), rt.ASCII("\tdefer rt.Recover(&err)"), rt.Concat(rt.ASCII("\treturn "), own.name, rt.ASCII("{"), boxed, rt.ASCII(", true}, nil")), rt.ASCII("}"), rt.ASCII(""))))
 		value_5 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value.valid, \"FLANG_TYPE\", \"a "), own.name, rt.ASCII(" is not set\", \"\")")), rt.ASCII("return value.value"))))
@@ -67,7 +79,7 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 	default:
 		if declaration.isRecord {
 			value_6 := held.declaration.shapes
-			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:201:20 head")
+			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:208:20 head")
 			shape := rt.Head(value_6)
 			var need rt.List[rt.Text]
 			if own.isPointer {
@@ -91,18 +103,14 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 	}
 	outer := goPublicTypes_TypeName(public, sort_3)
 	inner_3 := goNames_TypeName(public.names, sort_3)
-	text_3 := rt.ASCII("rt.Nest(depth)")
-	nest := layout_Document(&layout_Document_OneLine{text_3})
-	opening := rt.Concat(rt.ASCII("func in_"), held.name, rt.ASCII("(value "), outer, rt.ASCII(", depth int) "), inner_3, rt.ASCII(" {"))
-	parts_2 := rt.Prepend(parts.inward, nest)
-	opening_2 := rt.Concat(rt.ASCII("func out_"), held.name, rt.ASCII("(value "), inner_3, rt.ASCII(", depth int) "), outer, rt.ASCII(" {"))
-	parts_3 := rt.Prepend(parts.outward, nest)
-	return sequence_ConcatDocument(parts.declared, rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")})))
+	value_9 := goPublicTypes_Conversion(rt.Concat(rt.ASCII("in_"), held.name), outer, inner_3, parts.inward)
+	value_10 := goPublicTypes_Conversion(rt.Concat(rt.ASCII("out_"), held.name), inner_3, outer, parts.outward)
+	return sequence_ConcatDocument(parts.declared, rt.ListOf(value_9, layout_Document(&layout_Document_OneLine{rt.ASCII("")}), value_10, layout_Document(&layout_Document_OneLine{rt.ASCII("")})))
 }
 
 // goPublicTypes_ExportedAs is «Exported as».
 //
-//line public.flang:58
+//line public.flang:59
 func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublicTypes_Exported {
 	table := public.exported
 	maybes := rt.ListOf(map_FindStringExported(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
@@ -115,13 +123,13 @@ func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublic
 		}
 	}
 	value_2 := rt.Close(values_2, values)
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:59:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:60:3 head")
 	return (*rt.HeadSlot(value_2))
 }
 
 // goPublicTypes_FieldNames is «Field names».
 //
-//line public.flang:233
+//line public.flang:240
 func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	items := shape.fields
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -135,7 +143,7 @@ func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 
 // goPublicTypes_Handle is «Handle».
 //
-//line public.flang:153
+//line public.flang:160
 func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	declaration := held.declaration
 	sort := declaration.key
@@ -168,7 +176,7 @@ func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own g
 
 // goPublicTypes_Inward is «Inward».
 //
-//line public.flang:76
+//line public.flang:77
 func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -202,7 +210,7 @@ func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code
 
 // goPublicTypes_NamePublic is «Name public».
 //
-//line public.flang:30
+//line public.flang:31
 func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type], taken *map_MapOfStringAndNumber) goPublicTypes_Public {
 	declarations := backEndSupport_Reached(all, roots)
 	kept := rt.List[*coreTypes_Declaration]{}
@@ -262,7 +270,7 @@ func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declar
 
 // goPublicTypes_Optional is «Optional».
 //
-//line public.flang:132
+//line public.flang:139
 func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inner coreTypes_Type) goPublicTypes_Parts {
 	outer := rt.Concat(rt.ASCII("Optional["), goPublicTypes_TypeName(public, inner), rt.ASCII("]"))
 	converted := goPublicTypes_Inward(public, inner, rt.ASCII("value.Value"), rt.ASCII("depth+1"))
@@ -290,7 +298,7 @@ func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inn
 
 // goPublicTypes_Outward is «Outward».
 //
-//line public.flang:89
+//line public.flang:90
 func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -324,7 +332,7 @@ func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, cod
 
 // goPublicTypes_ShapeInward is «Shape inward».
 //
-//line public.flang:247
+//line public.flang:254
 func goPublicTypes_ShapeInward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, subject rt.Text) rt.Text {
 	lefts := goPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -341,7 +349,7 @@ func goPublicTypes_ShapeInward(public goPublicTypes_Public, held *goNames_Data, 
 
 // goPublicTypes_ShapeNames is «Shape names».
 //
-//line public.flang:47
+//line public.flang:48
 func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Text] {
 	subject := declaration.origin
 	holds := rt.Is[*coreTypes_Origin_Declared](subject)
@@ -384,7 +392,7 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 
 // goPublicTypes_ShapeOutward is «Shape outward».
 //
-//line public.flang:254
+//line public.flang:261
 func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -400,7 +408,7 @@ func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data,
 
 // goPublicTypes_Struct is «Struct».
 //
-//line public.flang:236
+//line public.flang:243
 func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.Text, shape *coreTypes_Shape) rt.List[layout_Document] {
 	lefts := goPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -420,7 +428,7 @@ func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.
 
 // goPublicTypes_Sum is «Sum».
 //
-//line public.flang:210
+//line public.flang:217
 func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	lefts := held.declaration.shapes
 	rights := own.shapes
@@ -475,7 +483,7 @@ func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPu
 
 // goPublicTypes_TypeName is «Type name».
 //
-//line public.flang:61
+//line public.flang:62
 func goPublicTypes_TypeName(public goPublicTypes_Public, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:

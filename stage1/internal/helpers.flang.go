@@ -19,12 +19,6 @@ const (
 	flang_FunctionFromFailureAndFailureToNumber_CompareFailures flang_FunctionFromFailureAndFailureToNumber = iota
 )
 
-type flang_FunctionFromImportToString int32
-
-const (
-	flang_FunctionFromImportToString_ImportName flang_FunctionFromImportToString = iota
-)
-
 type flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression struct {
 	grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
 }
@@ -530,8 +524,6 @@ func flang_EqualFall(value ranks_Fall, other ranks_Fall) bool {
 		return other.tag == ranks_Fall_Exact
 	case ranks_Fall_Floored:
 		return other.tag == ranks_Fall_Floored
-	case ranks_Fall_Counted:
-		return other.tag == ranks_Fall_Counted
 	case ranks_Fall_Capped:
 		if other.tag == ranks_Fall_Capped {
 			return rt.NumberSame(value.ceiling, other.ceiling)
@@ -1122,12 +1114,15 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		}
 		return false
 	default:
-		if !(rt.Is[*expressions_Form_Loose](other)) {
+		if !(rt.Is[*expressions_Form_Cast](other)) {
 			return false
 		}
-		if flang_EqualExpression_2(value.(*expressions_Form_Loose).value, other.(*expressions_Form_Loose).value) {
-			value_8 := value.(*expressions_Form_Loose).misfit
-			other_8 := other.(*expressions_Form_Loose).misfit
+		if !rt.NumberSame(value.(*expressions_Form_Cast).point, other.(*expressions_Form_Cast).point) {
+			return false
+		}
+		if flang_EqualExpression_2(value.(*expressions_Form_Cast).value, other.(*expressions_Form_Cast).value) {
+			value_8 := value.(*expressions_Form_Cast).misfit
+			other_8 := other.(*expressions_Form_Cast).misfit
 			if rt.NeverSame(value_8, other_8) {
 				return true
 			}
@@ -1441,21 +1436,27 @@ func flang_EqualHazard(value sites_Hazard, other sites_Hazard) bool {
 					return rt.NumberSame(value_2.position, other_2.position)
 				}
 				return false
-			case sites_Rank_CountsDown:
-				if other_2.tag == sites_Rank_CountsDown {
-					return rt.NumberSame(value_2.position_2, other_2.position_2)
-				}
-				return false
 			case sites_Rank_Rises:
 				if !(other_2.tag == sites_Rank_Rises) {
 					return false
 				}
-				if rt.NumberSame(value_2.position_3, other_2.position_3) {
+				if rt.NumberSame(value_2.position_2, other_2.position_2) {
 					return rt.NumberSame(value_2.ceiling, other_2.ceiling)
 				}
 				return false
 			case sites_Rank_Measure:
 				return other_2.tag == sites_Rank_Measure
+			case sites_Rank_TakesPart:
+				if !(other_2.tag == sites_Rank_TakesPart) {
+					return false
+				}
+				if !rt.NumberSame(value_2.source, other_2.source) {
+					return false
+				}
+				if rt.NumberSame(value_2.target, other_2.target) {
+					return rt.Same(value_2.isStrict, other_2.isStrict)
+				}
+				return false
 			default:
 				return other_2.tag == sites_Rank_Shrinks
 			}
@@ -1466,9 +1467,7 @@ func flang_EqualHazard(value sites_Hazard, other sites_Hazard) bool {
 			return false
 		}
 		if rt.NumberSame(value.(*sites_Hazard_Partial).point, other.(*sites_Hazard_Partial).point) {
-			value_3 := value.(*sites_Hazard_Partial).kind
-			other_3 := other.(*sites_Hazard_Partial).kind
-			return rt.Same(value_3, other_3)
+			return flang_EqualPartialKind(value.(*sites_Hazard_Partial).kind, other.(*sites_Hazard_Partial).kind)
 		}
 		return false
 	case *sites_Hazard_Requirement:
@@ -2193,6 +2192,39 @@ func flang_EqualListLoopOrigin(value rt.List[syntaxTree_LoopOrigin], other rt.Li
 			holds_3 = holds_2 && rt.TextSame(value_2.host, other_2.host)
 		}
 		if holds_3 {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListMaybeOfString is «equal list Maybe of string».
+func flang_EqualListMaybeOfString(value rt.List[maybe_MaybeOfString], other rt.List[maybe_MaybeOfString]) bool {
+	for {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		holds := rt.NeverSame(value_2, other_2)
+		if !holds {
+			var chosen bool
+			if value_2.tag == maybe_MaybeOfString_Some {
+				if other_2.tag == maybe_MaybeOfString_Some {
+					chosen = rt.TextSame(value_2.value, other_2.value)
+				} else {
+					chosen = false
+				}
+			} else {
+				chosen = other_2.tag == maybe_MaybeOfString_None
+			}
+			holds = chosen
+		}
+		if holds {
 			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
@@ -3645,46 +3677,100 @@ func flang_EqualOriginCycle(running float64, value coreTypes_Origin, other coreT
 
 // flang_EqualPart is «equal Part».
 func flang_EqualPart(value recipes_Part, other recipes_Part) bool {
+	if value == other {
+		return true
+	}
+	switch value.(type) {
+	case *recipes_Part_Body:
+		return rt.Is[*recipes_Part_Body](other)
+	case *recipes_Part_Requirement:
+		if rt.Is[*recipes_Part_Requirement](other) {
+			return rt.NumberSame(value.(*recipes_Part_Requirement).clause, other.(*recipes_Part_Requirement).clause)
+		}
+		return false
+	case *recipes_Part_Promise:
+		if rt.Is[*recipes_Part_Promise](other) {
+			return rt.NumberSame(value.(*recipes_Part_Promise).clause, other.(*recipes_Part_Promise).clause)
+		}
+		return false
+	case *recipes_Part_Measure:
+		return rt.Is[*recipes_Part_Measure](other)
+	case *recipes_Part_AuditedResult:
+		return rt.Is[*recipes_Part_AuditedResult](other)
+	case *recipes_Part_StepTrial:
+		return rt.Is[*recipes_Part_StepTrial](other)
+	case *recipes_Part_Guarded:
+		if !(rt.Is[*recipes_Part_Guarded](other)) {
+			return false
+		}
+		if !flang_EqualListGuard(value.(*recipes_Part_Guarded).guards, other.(*recipes_Part_Guarded).guards) {
+			return false
+		}
+		if flang_EqualListNumber(value.(*recipes_Part_Guarded).captured, other.(*recipes_Part_Guarded).captured) {
+			return rt.TextSame(value.(*recipes_Part_Guarded).label, other.(*recipes_Part_Guarded).label)
+		}
+		return false
+	case *recipes_Part_Entry:
+		return rt.Is[*recipes_Part_Entry](other)
+	case *recipes_Part_WireEntry:
+		return rt.Is[*recipes_Part_WireEntry](other)
+	case *recipes_Part_PlanStart:
+		return rt.Is[*recipes_Part_PlanStart](other)
+	case *recipes_Part_PlanStep:
+		return rt.Is[*recipes_Part_PlanStep](other)
+	case *recipes_Part_TurnEntry:
+		return rt.Is[*recipes_Part_TurnEntry](other)
+	case *recipes_Part_SchedulerService:
+		return rt.Is[*recipes_Part_SchedulerService](other)
+	default:
+		if rt.Is[*recipes_Part_Example](other) {
+			return rt.NumberSame(value.(*recipes_Part_Example).position, other.(*recipes_Part_Example).position)
+		}
+		return false
+	}
+}
+
+// flang_EqualPartialKind is «equal Partial kind».
+func flang_EqualPartialKind(value sites_PartialKind, other sites_PartialKind) bool {
 	if rt.NeverSame(value, other) {
 		return true
 	}
 	switch value.tag {
-	case recipes_Part_Body:
-		return other.tag == recipes_Part_Body
-	case recipes_Part_Requirement:
-		if other.tag == recipes_Part_Requirement {
-			return rt.NumberSame(value.clause, other.clause)
-		}
-		return false
-	case recipes_Part_Promise:
-		if other.tag == recipes_Part_Promise {
-			return rt.NumberSame(value.clause_2, other.clause_2)
-		}
-		return false
-	case recipes_Part_Measure:
-		return other.tag == recipes_Part_Measure
-	case recipes_Part_AuditedResult:
-		return other.tag == recipes_Part_AuditedResult
-	case recipes_Part_Guarded:
-		if other.tag == recipes_Part_Guarded {
-			return flang_EqualListGuard(value.guards, other.guards)
-		}
-		return false
-	case recipes_Part_Entry:
-		return other.tag == recipes_Part_Entry
-	case recipes_Part_WireEntry:
-		return other.tag == recipes_Part_WireEntry
-	case recipes_Part_PlanStart:
-		return other.tag == recipes_Part_PlanStart
-	case recipes_Part_PlanStep:
-		return other.tag == recipes_Part_PlanStep
-	case recipes_Part_TurnEntry:
-		return other.tag == recipes_Part_TurnEntry
-	case recipes_Part_SchedulerService:
-		return other.tag == recipes_Part_SchedulerService
+	case sites_PartialKind_Head:
+		return other.tag == sites_PartialKind_Head
+	case sites_PartialKind_Tail:
+		return other.tag == sites_PartialKind_Tail
+	case sites_PartialKind_CharCode:
+		return other.tag == sites_PartialKind_CharCode
+	case sites_PartialKind_Split:
+		return other.tag == sites_PartialKind_Split
+	case sites_PartialKind_Item:
+		return other.tag == sites_PartialKind_Item
+	case sites_PartialKind_Char:
+		return other.tag == sites_PartialKind_Char
+	case sites_PartialKind_Substring:
+		return other.tag == sites_PartialKind_Substring
+	case sites_PartialKind_ToNumber:
+		return other.tag == sites_PartialKind_ToNumber
+	case sites_PartialKind_FromCode:
+		return other.tag == sites_PartialKind_FromCode
+	case sites_PartialKind_Overflow:
+		return other.tag == sites_PartialKind_Overflow
+	case sites_PartialKind_Shift:
+		return other.tag == sites_PartialKind_Shift
+	case sites_PartialKind_Optional:
+		return other.tag == sites_PartialKind_Optional
+	case sites_PartialKind_ToText:
+		return other.tag == sites_PartialKind_ToText
+	case sites_PartialKind_Wildcard:
+		return other.tag == sites_PartialKind_Wildcard
+	case sites_PartialKind_MissingCase:
+		return other.tag == sites_PartialKind_MissingCase
+	case sites_PartialKind_Exact:
+		return other.tag == sites_PartialKind_Exact
 	default:
-		if other.tag == recipes_Part_Example {
-			return rt.NumberSame(value.position, other.position)
+		if other.tag == sites_PartialKind_Range {
+			return rt.Same(value.mayBeMinusZero, other.mayBeMinusZero)
 		}
 		return false
 	}
@@ -3920,6 +4006,10 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 		return other.tag == primitives_Primitive_FromWire
 	case primitives_Primitive_ToWire:
 		return other.tag == primitives_Primitive_ToWire
+	case primitives_Primitive_NumbersFromWire:
+		return other.tag == primitives_Primitive_NumbersFromWire
+	case primitives_Primitive_NumbersToWire:
+		return other.tag == primitives_Primitive_NumbersToWire
 	case primitives_Primitive_WireIsNull:
 		return other.tag == primitives_Primitive_WireIsNull
 	case primitives_Primitive_WireIsScalar:
@@ -4051,6 +4141,8 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 				return other_3.tag == recipes_Service_Shower
 			case recipes_Service_TypeNamer:
 				return other_3.tag == recipes_Service_TypeNamer
+			case recipes_Service_Sizer:
+				return other_3.tag == recipes_Service_Sizer
 			default:
 				if other_3.tag == recipes_Service_Unboxer {
 					return flang_EqualType(value_3.wanted, other_3.wanted)
@@ -4065,6 +4157,14 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 		}
 		if flang_EqualType_3(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
 			return flang_EqualListType_2(value.(*recipes_Recipe_RangeTest).arguments, other.(*recipes_Recipe_RangeTest).arguments)
+		}
+		return false
+	case *recipes_Recipe_CanonicalForm:
+		if !(rt.Is[*recipes_Recipe_CanonicalForm](other)) {
+			return false
+		}
+		if flang_EqualType_3(value.(*recipes_Recipe_CanonicalForm).ranged, other.(*recipes_Recipe_CanonicalForm).ranged) {
+			return flang_EqualListType_2(value.(*recipes_Recipe_CanonicalForm).arguments, other.(*recipes_Recipe_CanonicalForm).arguments)
 		}
 		return false
 	case *recipes_Recipe_Derived:
@@ -4679,6 +4779,20 @@ func flang_MemberListKind(value rt.List[tokenKind_Kind], wanted tokenKind_Kind) 
 		}
 		value_2 := rt.Head(value)
 		if rt.Same(value_2, wanted) {
+			return true
+		}
+		value = rt.Tail(value)
+		continue
+	}
+}
+
+// flang_MemberListListString is «member list list string».
+func flang_MemberListListString(value rt.List[rt.List[rt.Text]], wanted rt.List[rt.Text]) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		if flang_EqualListString(rt.Head(value), wanted) {
 			return true
 		}
 		value = rt.Tail(value)

@@ -23,7 +23,7 @@ func hostRequests_HasRequest(program *program_Program, all rt.List[*expressions_
 				if holds_2 {
 					id := subject_2.(*types_Type_Declared).id
 					value := program.declarations
-					rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+					rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 					declaration := rt.At(value, rt.Offset(id, 1.0))
 					holds := rt.NumberSame(declaration.module, 0.0)
 					if holds {

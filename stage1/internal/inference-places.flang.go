@@ -17,7 +17,7 @@ const (
 //
 //line places.flang:20
 func inferencePlaces_AtEntry(scope state_Scope, state *state_State, side inferencePlaces_Side, id float64, arguments rt.List[float64]) *state_State {
-	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+0.0, 1024.0)+0.0, 8.0) + 4.0
+	belief := rt.RawTimes(rt.RawTimes(id, 4096.0)+0.0, 4.0) + 1.0
 	table := scope.world.inferred.entries
 	maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
@@ -64,7 +64,7 @@ func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inference
 	isInferred := maybe.tag == maybe_MaybeOfBoolean_Some
 	owner := scope.owner
 	local := sum.id
-	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner, 4096.0)+local, 1024.0)+0.0, 8.0) + 6.0
+	belief := rt.RawTimes(rt.RawTimes(owner, 4096.0)+local, 4.0) + 3.0
 	holds := !isInferred
 	if !holds {
 		subject := scope.mode
@@ -121,7 +121,7 @@ func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inference
 //
 //line places.flang:30
 func inferencePlaces_AtResult(scope state_Scope, value state_Value, side inferencePlaces_Side, id float64, arguments rt.List[float64]) *state_State {
-	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+0.0, 1024.0)+0.0, 8.0) + 5.0
+	belief := rt.RawTimes(rt.RawTimes(id, 4096.0)+0.0, 4.0) + 2.0
 	table := scope.world.inferred.results
 	maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
@@ -147,7 +147,7 @@ func inferencePlaces_AtResult(scope state_Scope, value state_Value, side inferen
 	}
 	program := scope.world.program
 	value_3 := program.functions
-	rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:85:3 item")
 	kind := rt.At(value_3, rt.Offset(id, 1.0)).result.type_
 	term := value.term
 	state_2 := value.state

@@ -117,7 +117,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	kept_2 := rt.Open(kept)
 	for _, id := range rt.Items(cyclic) {
 		value_5 := program.functions
-		rt.NeedPosition(rt.Len(value_5), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_5), id, 1.0, "program.flang:85:3 item")
 		declared := rt.At(value_5, rt.Offset(id, 1.0))
 		subject := declared.measure
 		holds_2 := subject.tag == maybe_MaybeOfExpression_2_Some
@@ -166,7 +166,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	kept_6 := rt.Open(kept_5)
 	for _, id_3 := range rt.Items(items_4) {
 		value_7 := program.functions
-		rt.NeedPosition(rt.Len(value_7), id_3, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_7), id_3, 1.0, "program.flang:85:3 item")
 		declared_2 := rt.At(value_7, rt.Offset(id_3, 1.0))
 		subject_2 := declared_2.result.type_
 		holds_4 := rt.Is[*types_Type_Number](subject_2)
@@ -184,7 +184,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	kept_8 := rt.Open(kept_7)
 	for _, id_4 := range rt.Items(items_5) {
 		value_8 := program.functions
-		rt.NeedPosition(rt.Len(value_8), id_4, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_8), id_4, 1.0, "program.flang:85:3 item")
 		declared_3 := rt.At(value_8, rt.Offset(id_4, 1.0))
 		subject_4 := declared_3.result.type_
 		if rt.Is[*types_Type_Number](subject_4) {
@@ -204,7 +204,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 			if holds_5 {
 				id_5 := kind.(*types_Type_Declared).id
 				value_9 := program.declarations
-				rt.NeedPosition(rt.Len(value_9), id_5, 1.0, "program.flang:88:3 item")
+				rt.NeedPosition(rt.Len(value_9), id_5, 1.0, "program.flang:90:3 item")
 				isRecord := rt.NumberSame(float64(rt.Len(rt.At(value_9, rt.Offset(id_5, 1.0)).shapes)), 1.0)
 				holds_5 = isRecord || data_HasHeight(program, kind)
 			}

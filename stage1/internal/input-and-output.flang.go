@@ -10,7 +10,7 @@ var kept_inputAndOutput_Bytes rt.Constant[*builtInEntries_Slot]
 
 // inputAndOutput_Bytes is «Bytes».
 //
-//line io.flang:136
+//line io.flang:142
 func inputAndOutput_Bytes() *builtInEntries_Slot {
 	return kept_inputAndOutput_Bytes.Get(func() *builtInEntries_Slot {
 		element := types_Range{tag: types_Range_AnyNumber}
@@ -23,7 +23,7 @@ func inputAndOutput_Bytes() *builtInEntries_Slot {
 // inputAndOutput_Orders is «Orders».
 //
 //line io.flang:9
-func inputAndOutput_Orders(node types_Type) *builtInEntries_BuiltIn {
+func inputAndOutput_Orders(order types_Type, node types_Type) *builtInEntries_BuiltIn {
 	held := types_Type(&types_Type_Text{})
 	path := &builtInEntries_Slot{rt.Counted("путь", 4), rt.ASCII("path"), held}
 	name := rt.Counted("содержимое", 10)
@@ -156,7 +156,18 @@ func inputAndOutput_Orders(node types_Type) *builtInEntries_BuiltIn {
 	name_35 := rt.Counted("Записать ошибку", 15)
 	alias_31 := rt.ASCII("Write error")
 	slots_31 := rt.ListOf(content)
-	forms := rt.ListOf(&builtInEntries_Form{name_6, alias_3, slots}, &builtInEntries_Form{name_7, alias_4, slots_2}, &builtInEntries_Form{name_8, alias_5, slots_3}, &builtInEntries_Form{name_9, alias_6, slots_4}, &builtInEntries_Form{name_10, alias_7, slots_5}, &builtInEntries_Form{name_11, alias_8, slots_6}, &builtInEntries_Form{name_12, alias_9, slots_7}, &builtInEntries_Form{name_13, rt.ASCII("Request"), slots_8}, &builtInEntries_Form{name_14, alias_10, slots_9}, &builtInEntries_Form{name_15, alias_11, slots_10}, &builtInEntries_Form{name_16, alias_12, slots_11}, &builtInEntries_Form{name_17, alias_13, slots_12}, &builtInEntries_Form{name_18, alias_14, slots_13}, &builtInEntries_Form{name_19, alias_15, slots_14}, &builtInEntries_Form{name_20, alias_16, slots_15}, &builtInEntries_Form{name_21, alias_17, slots_16}, &builtInEntries_Form{name_22, alias_18, slots_17}, &builtInEntries_Form{name_23, alias_19, slots_18}, &builtInEntries_Form{name_24, alias_20, slots_19}, &builtInEntries_Form{name_25, alias_21, slots_20}, &builtInEntries_Form{name_26, alias_22, slots_21}, &builtInEntries_Form{name_27, alias_23, slots_22}, &builtInEntries_Form{name_28, alias_24, slots_23}, &builtInEntries_Form{name_29, alias_25, slots_24}, &builtInEntries_Form{rt.Counted("Показать", 8), rt.ASCII("Show"), slots_25}, &builtInEntries_Form{name_30, alias_26, slots_26}, &builtInEntries_Form{name_31, alias_27, slots_27}, &builtInEntries_Form{name_32, alias_28, slots_28}, &builtInEntries_Form{name_33, alias_29, slots_29}, &builtInEntries_Form{name_34, alias_30, slots_30}, &builtInEntries_Form{name_35, alias_31, slots_31})
+	name_36 := rt.Counted("Запросить октеты", 16)
+	alias_32 := rt.ASCII("Request bytes")
+	held_26 := types_Type(&types_Type_Text{})
+	slots_32 := rt.ListOf(&builtInEntries_Slot{rt.Counted("способ", 6), rt.ASCII("method"), held_26}, address, inputAndOutput_Bytes())
+	name_37 := rt.Counted("Запустить процесс с октетами", 28)
+	alias_33 := rt.ASCII("Run process with bytes")
+	slots_33 := rt.ListOf(program, arguments, inputAndOutput_Bytes())
+	name_38 := rt.Counted("В процентной записи", 19)
+	alias_34 := rt.ASCII("Percent encoded")
+	name_39 := rt.Counted("поручение", 9)
+	slots_34 := rt.ListOf(&builtInEntries_Slot{name_39, rt.ASCII("order"), order})
+	forms := rt.ListOf(&builtInEntries_Form{name_6, alias_3, slots}, &builtInEntries_Form{name_7, alias_4, slots_2}, &builtInEntries_Form{name_8, alias_5, slots_3}, &builtInEntries_Form{name_9, alias_6, slots_4}, &builtInEntries_Form{name_10, alias_7, slots_5}, &builtInEntries_Form{name_11, alias_8, slots_6}, &builtInEntries_Form{name_12, alias_9, slots_7}, &builtInEntries_Form{name_13, rt.ASCII("Request"), slots_8}, &builtInEntries_Form{name_14, alias_10, slots_9}, &builtInEntries_Form{name_15, alias_11, slots_10}, &builtInEntries_Form{name_16, alias_12, slots_11}, &builtInEntries_Form{name_17, alias_13, slots_12}, &builtInEntries_Form{name_18, alias_14, slots_13}, &builtInEntries_Form{name_19, alias_15, slots_14}, &builtInEntries_Form{name_20, alias_16, slots_15}, &builtInEntries_Form{name_21, alias_17, slots_16}, &builtInEntries_Form{name_22, alias_18, slots_17}, &builtInEntries_Form{name_23, alias_19, slots_18}, &builtInEntries_Form{name_24, alias_20, slots_19}, &builtInEntries_Form{name_25, alias_21, slots_20}, &builtInEntries_Form{name_26, alias_22, slots_21}, &builtInEntries_Form{name_27, alias_23, slots_22}, &builtInEntries_Form{name_28, alias_24, slots_23}, &builtInEntries_Form{name_29, alias_25, slots_24}, &builtInEntries_Form{rt.Counted("Показать", 8), rt.ASCII("Show"), slots_25}, &builtInEntries_Form{name_30, alias_26, slots_26}, &builtInEntries_Form{name_31, alias_27, slots_27}, &builtInEntries_Form{name_32, alias_28, slots_28}, &builtInEntries_Form{name_33, alias_29, slots_29}, &builtInEntries_Form{name_34, alias_30, slots_30}, &builtInEntries_Form{name_35, alias_31, slots_31}, &builtInEntries_Form{name_36, alias_32, slots_32}, &builtInEntries_Form{name_37, alias_33, slots_33}, &builtInEntries_Form{name_38, alias_34, slots_34})
 	return &builtInEntries_BuiltIn{name_5, rt.ASCII("Order"), rt.List[rt.Text]{}, false, forms}
 }
 
@@ -164,7 +175,7 @@ var kept_inputAndOutput_PageProperties rt.Constant[*builtInEntries_BuiltIn]
 
 // inputAndOutput_PageProperties is «Page properties».
 //
-//line io.flang:125
+//line io.flang:131
 func inputAndOutput_PageProperties() *builtInEntries_BuiltIn {
 	return kept_inputAndOutput_PageProperties.Get(func() *builtInEntries_BuiltIn {
 		name := rt.Counted("Свойство страницы", 17)
@@ -183,7 +194,7 @@ var kept_inputAndOutput_Reasons rt.Constant[rt.List[*builtInEntries_Slot]]
 
 // inputAndOutput_Reasons is «Reasons».
 //
-//line io.flang:133
+//line io.flang:139
 func inputAndOutput_Reasons() rt.List[*builtInEntries_Slot] {
 	return kept_inputAndOutput_Reasons.Get(func() rt.List[*builtInEntries_Slot] {
 		held := types_Type(&types_Type_Text{})
@@ -197,7 +208,7 @@ var kept_inputAndOutput_Responses rt.Constant[*builtInEntries_BuiltIn]
 
 // inputAndOutput_Responses is «Responses».
 //
-//line io.flang:63
+//line io.flang:69
 func inputAndOutput_Responses() *builtInEntries_BuiltIn {
 	return kept_inputAndOutput_Responses.Get(func() *builtInEntries_BuiltIn {
 		text := types_Type(&types_Type_Text{})

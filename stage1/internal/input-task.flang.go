@@ -57,7 +57,7 @@ func inputTask_Evaluate(job *jobs_Job, settings *project_Settings) request_Outco
 				value_5 := value_3.id
 				value_6 := value_3.name
 				value_7 := expressions_Local{value_5, value_6, value_4}
-				chosen = &program_Function{one.name, one.module, one.span, one.isTotal, one.isPrivate, one.typeParameters, one.parameters, value_7, one.measure, one.requirements, one.promises, one.examples, value_2, one.assertions, one.carrier, one.sites, one.directSites, one.counts}
+				chosen = &program_Function{one.name, one.module, one.span, one.isTotal, one.isPrivate, one.typeParameters, one.parameters, value_7, one.measure, one.requirements, one.promises, one.examples, value_2, one.assertions, one.stepBound, one.carrier, one.sites, one.directSites, one.counts}
 			} else {
 				chosen = one
 			}
@@ -80,7 +80,7 @@ func inputTask_Evaluate(job *jobs_Job, settings *project_Settings) request_Outco
 	kept_2 := rt.Open(kept)
 	for _, id := range rt.Items(items_2) {
 		value_10 := program_2.functions
-		rt.NeedPosition(rt.Len(value_10), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_10), id, 1.0, "program.flang:85:3 item")
 		if rt.At(value_10, rt.Offset(id, 1.0)).name.String() == "» the value of the latest input" {
 			kept_2 = rt.Push(kept_2, id, float64(rt.Len(items_2)))
 		}
@@ -245,5 +245,5 @@ func inputTask_PrepareInput(request *request_Request, workspace workspace_Worksp
 	if subject_4.tag == phrases_Content_Value {
 		return request_TaskStep{tag: request_TaskStep_TaskEnds, outcome: rt.Box(inputTask_Evaluate(job_3, settings))}
 	}
-	return request_TaskStep{tag: request_TaskStep_TaskEnds, outcome: rt.Box(testTask_PrepareTests(rt.ListOf(job_3), settings, false))}
+	return request_TaskStep{tag: request_TaskStep_TaskEnds, outcome: rt.Box(testTask_PrepareTests(rt.ListOf(job_3), settings, false, false))}
 }

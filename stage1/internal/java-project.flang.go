@@ -8,7 +8,7 @@ var _ rt.Null
 
 // javaProject_Files is «Files».
 //
-//line project.flang:16
+//line project.flang:17
 func javaProject_Files(program *core_Program, chosen *loweringOptions_Options, settings *project_Settings) rt.List[span_File] {
 	wanted := backEndSupport_Package(settings, program, rt.ASCII(""))
 	var package_ rt.Text
@@ -16,7 +16,7 @@ func javaProject_Files(program *core_Program, chosen *loweringOptions_Options, s
 		table := managedDialect_Keywords()
 		maybe := map_FindStringNumber(table, wanted, flang_FunctionFromStringAndStringToNumber_Compare)
 		isTaken := (maybe.tag == maybe_MaybeOfNumber_Some) || (wanted.String() == "java") || (wanted.String() == "runtime") || (wanted.String() == "_")
-		if isTaken {
+		if isTaken || naming_IsDevice(wanted) {
 			package_ = rt.Concat(wanted, rt.ASCII("lib"))
 		} else {
 			package_ = wanted

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // javaScriptProject_API is «API».
 //
-//line project.flang:112
+//line project.flang:113
 func javaScriptProject_API(api *scriptAPI_API, settings *project_Settings) rt.List[layout_Document] {
 	items := api.functions
 	mapped := rt.Room[layout_Document](float64(rt.Len(items)))
@@ -167,10 +167,10 @@ func javaScriptProject_Files(written *core_Program, chosen *loweringOptions_Opti
 	value_9 := layout_Lines(rt.ListOf(rt.ASCII("import { reply } from \"./index.js\";"), rt.ASCII("")))
 	value_10 := javaScriptProject_Copy(runtime, rt.ASCII("runner.js"))
 	runner := rt.ListOf(value_9, value_10, layout_Lines(rt.ListOf(rt.ASCII(""), rt.ASCII("await serve(reply);"))))
-	name := backEndSupport_Package(settings, program_7, rt.ASCII("-"))
-	taken := rt.ListOf(rt.ASCII("assert buffer cluster console constants crypto dgram dns domain events fs http http2 https inspector module net"), rt.ASCII("os path process punycode querystring readline repl stream sys timers tls tty url util v8 vm wasi zlib"))
+	name := naming_FoldCase(backEndSupport_Package(settings, program_7, rt.ASCII("-")))
+	taken := rt.ListOf(rt.ASCII("assert buffer cluster console constants crypto dgram dns domain events fs http http2 https inspector module net"), rt.ASCII("os path process punycode querystring readline repl stream sys timers tls tty url util v8 vm wasi zlib"), rt.ASCII("async_hooks child_process diagnostics_channel perf_hooks string_decoder trace_events worker_threads node_modules"))
 	var package_ rt.Text
-	if settings.package_.IsEmpty() && flang_MemberListString(rt.Split(rt.Join(taken, rt.ASCII(" ")), rt.ASCII(" ")), name) {
+	if flang_MemberListString(rt.Split(rt.Join(taken, rt.ASCII(" ")), rt.ASCII(" ")), name) || naming_IsDevice(name) {
 		package_ = rt.Concat(name, rt.ASCII("-lib"))
 	} else {
 		package_ = name
@@ -199,7 +199,7 @@ func javaScriptProject_Files(written *core_Program, chosen *loweringOptions_Opti
 
 // javaScriptProject_Runtime is «Runtime».
 //
-//line project.flang:93
+//line project.flang:94
 func javaScriptProject_Runtime(files rt.List[span_File]) layout_Document {
 	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(files)))
 	mapped_2 := rt.Open(mapped)

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // judge_Aside is «Aside».
 //
-//line judge.flang:69
+//line judge.flang:64
 func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) *state_State {
 	soFar := state
 	for _, node := range rt.Items(nodes) {
@@ -20,22 +20,19 @@ func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressio
 
 // judge_Judge is «Judge».
 //
-//line judge.flang:18
+//line judge.flang:17
 func judge_Judge(world *state_World, owner float64) *state_Findings {
 	program := world.program
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), owner, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), owner, 1.0, "program.flang:85:3 item")
 	declared := rt.At(value, rt.Offset(owner, 1.0))
 	outside := (*map_MapOfNumberAndBinding)(nil)
 	outside_2 := state_Mode{tag: state_Mode_Body}
-	outside_3 := state_Scope{world, owner, outside, outside_2, 3.0}
+	outside_3 := state_Scope{world, owner, outside, outside_2, 3.0, true}
 	start := state_NewState()
 	start_2 := sequence_PairOfScopeAndState{outside_3, start}
-	parameters := sequence_NumberLocal_2(declared.parameters)
 	soFar := start_2
-	for _, parameter := range rt.Items(parameters) {
-		position := parameter.position
-		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner, 4096.0)+position, 1024.0)+0.0, 8.0) + 0.0
+	for _, parameter := range rt.Items(declared.parameters) {
 		state := soFar.right
 		table := state.trail.table
 		named := table.next
@@ -44,33 +41,43 @@ func judge_Judge(world *state_World, owner float64) *state_Findings {
 		value_3 := state.trail
 		value_4 := value_3.findings
 		value_5 := state_Trail{named_2, value_4}
-		unknown := &state_State{state.known, value_5}
-		unknown_2 := state_Value{named, unknown}
-		value_6 := state_Draw(outside_3, unknown_2, parameter.value.type_, belief)
+		value_6 := &state_State{state.known, value_5}
+		value_7 := state_Value{named, value_6}
+		kind := parameter.type_
+		subject := bounds_Declared(kind)
+		var value_8 state_Value
+		if subject.tag == maybe_MaybeOfBounds_None {
+			value_8 = value_7
+		} else {
+			set := subject.value
+			known := facts_Narrow(value_6.known, named, set, 2.0)
+			value_9 := value_6.trail
+			value_10 := &state_State{known, value_9}
+			value_8 = state_Value{named, value_10}
+		}
 		scope := soFar.left
-		local := parameter.value
-		term := value_6.term
-		binding := local.name
+		term := value_8.term
+		binding := parameter.name
 		binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
 		binding_3 := state_Binding{term, binding, binding_2}
 		table_2 := scope.locals
-		key := local.id
-		value_7 := map_InsertNumberBinding(table_2, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		soFar = sequence_PairOfScopeAndState{state_Scope{scope.world, scope.owner, value_7, scope.mode, scope.basis}, value_6.state}
+		key := parameter.id
+		value_11 := map_InsertNumberBinding(table_2, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		soFar = sequence_PairOfScopeAndState{state_Scope{scope.world, scope.owner, value_11, scope.mode, scope.basis, scope.hasRun}, value_8.state}
 	}
 	scope_2 := soFar.left
 	state_2 := soFar.right
 	state_3 := inferencePlaces_AtEntry(scope_2, state_2, inferencePlaces_Side_Receives, owner, state_OwnArguments(scope_2))
 	measures := sequence_PresentExpression(rt.ListOf(declared.measure))
 	place := sites_Place_InMeasure
-	value_8 := state_Mode{tag: state_Mode_Clause, place: place}
-	state_4 := judge_Aside(state_Scope{scope_2.world, scope_2.owner, scope_2.locals, value_8, scope_2.basis}, state_3, measures)
+	value_12 := state_Mode{tag: state_Mode_Clause, place: place}
+	state_4 := judge_Aside(state_Scope{scope_2.world, scope_2.owner, scope_2.locals, value_12, scope_2.basis, false}, state_3, measures)
 	place_2 := sites_Place_InRequires
-	value_9 := state_Mode{tag: state_Mode_Clause, place: place_2}
-	value_10 := scope_2.world
-	value_11 := scope_2.owner
-	value_12 := scope_2.locals
-	requiring := state_Scope{value_10, value_11, value_12, value_9, 4.0}
+	value_13 := state_Mode{tag: state_Mode_Clause, place: place_2}
+	inside := scope_2.world
+	inside_2 := scope_2.owner
+	inside_3 := scope_2.locals
+	requiring := state_Scope{inside, inside_2, inside_3, value_13, 4.0, true}
 	soFar_2 := state_4
 	for _, clause := range rt.Items(declared.requirements) {
 		whole := walk_Test(requiring, 3.0, soFar_2, clause.condition)
@@ -78,75 +85,86 @@ func judge_Judge(world *state_World, owner float64) *state_Findings {
 		trail := whole.trail
 		soFar_2 = &state_State{fork.passed, trail}
 	}
-	value_15 := walk_Finish(scope_2, soFar_2, declared.body)
+	value_14 := walk_Finish(scope_2, soFar_2, declared.body)
 	state_5 := soFar_2.known
-	state_6 := &state_State{state_5, value_15}
+	state_6 := &state_State{state_5, value_14}
 	var state_7 *state_State
 	if rt.IsEmpty(declared.promises) {
 		state_7 = state_6
 	} else {
-		owner_2 := scope_2.owner
-		belief_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_2, 4096.0)+0.0, 1024.0)+0.0, 8.0) + 1.0
-		table_3 := value_15.table
+		table_3 := value_14.table
 		named_4 := table_3.next
-		value_16 := table_3.next + 2.0
-		named_5 := terms_Table{value_16, table_3.numbers, table_3.texts, table_3.compounds}
-		value_17 := value_15.findings
-		value_18 := state_Trail{named_5, value_17}
-		value_19 := state_Draw(scope_2, state_Value{named_4, &state_State{state_5, value_18}}, declared.result.type_, belief_2)
-		local_2 := declared.result
-		term_2 := value_19.term
-		binding_4 := local_2.name
+		value_15 := table_3.next + 2.0
+		named_5 := terms_Table{value_15, table_3.numbers, table_3.texts, table_3.compounds}
+		value_16 := value_14.findings
+		value_17 := state_Trail{named_5, value_16}
+		value_18 := &state_State{state_5, value_17}
+		value_19 := state_Value{named_4, value_18}
+		kind_2 := declared.result.type_
+		subject_2 := bounds_Declared(kind_2)
+		var value_20 state_Value
+		if subject_2.tag == maybe_MaybeOfBounds_None {
+			value_20 = value_19
+		} else {
+			set_2 := subject_2.value
+			known_2 := facts_Narrow(value_18.known, named_4, set_2, 2.0)
+			value_21 := value_18.trail
+			value_22 := &state_State{known_2, value_21}
+			value_20 = state_Value{named_4, value_22}
+		}
+		local := declared.result
+		term_2 := value_20.term
+		binding_4 := local.name
 		binding_5 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
 		binding_6 := state_Binding{term_2, binding_4, binding_5}
 		table_4 := scope_2.locals
-		key_2 := local_2.id
-		value_20 := map_InsertNumberBinding(table_4, key_2, binding_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		key_2 := local.id
+		value_23 := map_InsertNumberBinding(table_4, key_2, binding_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		scope_3 := scope_2.world
 		scope_4 := scope_2.owner
 		scope_6 := scope_2.basis
 		place_3 := sites_Place_InEnsures
-		value_21 := state_Mode{tag: state_Mode_Clause, place: place_3}
-		inner := state_Scope{scope_3, scope_4, value_20, value_21, scope_6}
+		value_24 := state_Mode{tag: state_Mode_Clause, place: place_3}
+		inner := state_Scope{scope_3, scope_4, value_23, value_24, scope_6, false}
 		items := declared.promises
 		mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))
 		mapped_2 := rt.Open(mapped)
 		for _, clause_2 := range rt.Items(items) {
 			mapped_2 = rt.Push(mapped_2, clause_2.condition, float64(rt.Len(items)))
 		}
-		state_7 = judge_Aside(inner, value_19.state, rt.Close(mapped_2, mapped))
+		state_7 = judge_Aside(inner, value_20.state, rt.Close(mapped_2, mapped))
 	}
 	found := rt.List[*expressions_Expression]{}
 	for _, sample := range rt.Items(declared.examples) {
-		value_22 := sample.outcome
-		value_23 := sequence_ConcatExpression(found, sample.arguments)
-		found = rt.Add(value_23, value_22)
+		value_25 := sample.outcome
+		value_26 := sequence_ConcatExpression(found, sample.arguments)
+		found = rt.Add(value_26, value_25)
 	}
-	value_24 := facts_NoFacts()
+	value_27 := facts_NoFacts()
 	blank := state_7.trail
-	blank_2 := &state_State{value_24, blank}
+	blank_2 := &state_State{value_27, blank}
 	place_4 := sites_Place_InBody
-	value_25 := state_Mode{tag: state_Mode_Clause, place: place_4}
-	after := judge_Aside(state_Scope{world, owner, outside, value_25, 3.0}, blank_2, found)
-	value_26 := after.trail.findings
-	value_27 := state_7.trail.findings.sites
-	findings := value_26.diagnostics
-	findings_2 := value_26.recursions
-	findings_3 := value_26.counts
-	findings_4 := value_26.misfits
-	findings_5 := value_26.relied
-	findings_6 := value_26.broken
-	findings_7 := value_26.weakened
-	findings_8 := value_26.isOutdated
-	findings_9 := value_26.isHampered
-	findings_10 := value_26.risks
-	findings_11 := &state_Findings{value_27, findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10}
-	value_28 := after.trail
-	value_29 := value_28.table
-	value_30 := state_Trail{value_29, findings_11}
-	findings_12 := value_30.findings
+	value_28 := state_Mode{tag: state_Mode_Clause, place: place_4}
+	after := judge_Aside(state_Scope{world, owner, outside, value_28, 3.0, false}, blank_2, found)
+	value_29 := after.trail.findings
+	value_30 := state_7.trail.findings.sites
+	findings := value_29.diagnostics
+	findings_2 := value_29.recursions
+	findings_3 := value_29.counts
+	findings_4 := value_29.misfits
+	findings_5 := value_29.relied
+	findings_6 := value_29.broken
+	findings_7 := value_29.weakened
+	findings_8 := value_29.isOutdated
+	findings_9 := value_29.isHampered
+	findings_10 := value_29.risks
+	findings_11 := &state_Findings{value_30, findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10}
+	value_31 := after.trail
+	value_32 := value_31.table
+	value_33 := state_Trail{value_32, findings_11}
+	findings_12 := value_33.findings
 	found_2 := findings_12.sites
-	var value_31 rt.List[*sites_Site]
+	var value_34 rt.List[*sites_Site]
 	tally := true
 	for _, site := range rt.Items(found_2) {
 		if site.guarded {
@@ -154,17 +172,17 @@ func judge_Judge(world *state_World, owner float64) *state_Findings {
 		}
 	}
 	if tally {
-		value_31 = found_2
+		value_34 = found_2
 	} else if !flang_MemberListNumber(expressions_Mentions(declared.body, rt.List[float64]{}), owner) {
-		value_31 = found_2
+		value_34 = found_2
 	} else {
 		mapped_3 := rt.Room[*sites_Site](float64(rt.Len(found_2)))
 		mapped_4 := rt.Open(mapped_3)
 		for _, site_2 := range rt.Items(found_2) {
-			value_32 := rt.Head(rt.Split(site_2.detail, rt.ASCII("; write: ")))
-			mapped_4 = rt.Push(mapped_4, &sites_Site{site_2.hazard, site_2.span, site_2.place, site_2.guarded, site_2.reason, value_32}, float64(rt.Len(found_2)))
+			value_35 := rt.Head(rt.Split(site_2.detail, rt.ASCII("; write: ")))
+			mapped_4 = rt.Push(mapped_4, &sites_Site{site_2.hazard, site_2.span, site_2.place, site_2.guarded, site_2.reason, value_35}, float64(rt.Len(found_2)))
 		}
-		value_31 = rt.Close(mapped_4, mapped_3)
+		value_34 = rt.Close(mapped_4, mapped_3)
 	}
-	return &state_Findings{value_31, findings_12.diagnostics, findings_12.recursions, findings_12.counts, findings_12.misfits, findings_12.relied, findings_12.broken, findings_12.weakened, findings_12.isOutdated, findings_12.isHampered, findings_12.risks}
+	return &state_Findings{value_34, findings_12.diagnostics, findings_12.recursions, findings_12.counts, findings_12.misfits, findings_12.relied, findings_12.broken, findings_12.weakened, findings_12.isOutdated, findings_12.isHampered, findings_12.risks}
 }

@@ -10,6 +10,7 @@ type known_Known struct {
 	sound     types_Type
 	claim     types_Type
 	least     float64
+	scale     float64
 	isLength  bool
 	isWhole   bool
 	isBounded bool
@@ -17,37 +18,72 @@ type known_Known struct {
 
 type known_Value struct {
 	expression *expressions_Expression
-	known      known_Known
+	known      *known_Known
 	faults     rt.List[*span_Diagnostic]
+	hasCast    bool
 }
 
-type known_Want struct {
-	tag     int32
-	type_   types_Type
-	role    role_Role
-	type__2 types_Type
+type known_Want interface{ is_known_Want() }
+
+type known_Want_Free struct {
 }
 
-const (
-	known_Want_Free = iota
-	known_Want_Into
-	known_Want_Loosely
-)
+func (*known_Want_Free) is_known_Want() {}
+
+type known_Want_Into struct {
+	type_ types_Type
+	role  role_Role
+}
+
+func (*known_Want_Into) is_known_Want() {}
+
+type known_Want_Like struct {
+	type_ types_Type
+	role  role_Role
+}
+
+func (*known_Want_Like) is_known_Want() {}
+
+type known_Want_Loosely struct {
+	type_ types_Type
+}
+
+func (*known_Want_Loosely) is_known_Want() {}
+
+// known_Cast is «Cast».
+//
+//line known.flang:134
+func known_Cast(value known_Value, wanted types_Type) known_Value {
+	expression := value.expression
+	known := value.known
+	var sound types_Type
+	if fit_HasRange(wanted, true) {
+		sound = fit_WithRanges(wanted, fit_Change_NothingToAny)
+	} else {
+		sound = wanted
+	}
+	form := maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
+	form_2 := expressions_Form(&expressions_Form_Cast{0.0, expression, form})
+	if fit_NeedsCast(known.sound, sound) {
+		return known_Make(form_2, &known_Known{sound, known.claim, known.least, known.scale, known.isLength, known.isWhole, known.isBounded}, expression.span, rt.ListOf(value))
+	}
+	return value
+}
 
 // known_FieldOf is «Field of».
 //
-//line known.flang:70
-func known_FieldOf(catalogue *catalogue_Catalogue, whole known_Known, shape float64, position float64) known_Known {
+//line known.flang:84
+func known_FieldOf(catalogue *catalogue_Catalogue, whole *known_Known, shape float64, position float64) *known_Known {
 	subject := whole.sound
 	if rt.Is[*types_Type_Declared](subject) {
 		id := subject.(*types_Type_Declared).id
 		arguments := subject.(*types_Type_Declared).arguments
 		value := catalogue.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:92:18 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
-		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:92:3 item")
 		value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
-		rt.NeedPosition(rt.Len(value_3), position, 1.0, "known.flang:75:28 item")
+		rt.NeedPosition(rt.Len(value_3), position, 1.0, "known.flang:89:28 item")
 		declared := (*rt.AtSlot(value_3, rt.Offset(position, 1.0))).type_
 		sound := fit_Specialise(declared, arguments, false)
 		subject_2 := whole.claim
@@ -74,26 +110,76 @@ func known_FieldOf(catalogue *catalogue_Catalogue, whole known_Known, shape floa
 			chosen = rt.List[types_Type]{}
 		}
 		claim := fit_Specialise(declared, chosen, true)
-		return known_Known{sound, claim, 0.0, false, false, false}
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](claim) {
+			range__2 := claim.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale float64
+		if range_.tag == types_Range_Interval {
+			scale_2 := range_.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		return &known_Known{sound, claim, 0.0, scale, false, false, false}
 	}
 	sound_2 := unify_Unknown()
-	return known_Known{sound_2, sound_2, 0.0, false, false, false}
+	var range__3 types_Range
+	if rt.Is[*types_Type_Number](sound_2) {
+		range__4 := sound_2.(*types_Type_Number).range_
+		range__3 = range__4
+	} else {
+		range__3 = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale_3 float64
+	if range__3.tag == types_Range_Interval {
+		scale_4 := range__3.scale
+		scale_3 = scale_4
+	} else {
+		scale_3 = 0.0
+	}
+	return &known_Known{sound_2, sound_2, 0.0, scale_3, false, false, false}
 }
 
 // known_Flow is «Flow».
 //
-//line known.flang:89
-func known_Flow(site catalogue_Site, value *known_Value, want known_Want, hasProver bool) *known_Value {
+//line known.flang:104
+func known_Flow(site catalogue_Site, value known_Value, want known_Want, hasProver bool) known_Value {
 	expression := value.expression
 	known := value.known
-	holds := want.tag == known_Want_Into
+	holds := (rt.Is[*known_Want_Into](want)) || (rt.Is[*known_Want_Like](want))
 	if holds {
-		wanted := want.type_
+		var wanted types_Type
+		if rt.Is[*known_Want_Into](want) {
+			wanted = want.(*known_Want_Into).type_
+		} else {
+			wanted = want.(*known_Want_Like).type_
+		}
+		var role role_Role
+		if rt.Is[*known_Want_Into](want) {
+			role = want.(*known_Want_Into).role
+		} else {
+			role = want.(*known_Want_Like).role
+		}
+		_ = role
 		holds = !flang_EqualType_3(known.sound, wanted)
 	}
 	if holds {
-		wanted_2 := want.type_
-		role_2 := want.role
+		var wanted_2 types_Type
+		if rt.Is[*known_Want_Into](want) {
+			wanted_2 = want.(*known_Want_Into).type_
+		} else {
+			wanted_2 = want.(*known_Want_Like).type_
+		}
+		var role_2 role_Role
+		if rt.Is[*known_Want_Into](want) {
+			role_2 = want.(*known_Want_Into).role
+		} else {
+			role_2 = want.(*known_Want_Like).role
+		}
 		isResult := rt.Is[*role_Role_Result](role_2)
 		isClaimed := fit_Fits(known.claim, wanted_2, isResult)
 		if !(isClaimed || fit_Fits(known.sound, wanted_2, isResult)) {
@@ -126,58 +212,160 @@ func known_Flow(site catalogue_Site, value *known_Value, want known_Want, hasPro
 			}
 			if holds_3 {
 				form := maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_Some, value: error_}
-				form_2 := expressions_Form(&expressions_Form_Loose{expression, form})
-				return known_Make(form_2, known_Known{wanted_2, wanted_2, 0.0, false, false, false}, expression.span, rt.ListOf(value))
+				form_2 := expressions_Form(&expressions_Form_Cast{0.0, expression, form})
+				var range__3 types_Range
+				if rt.Is[*types_Type_Number](wanted_2) {
+					range__4 := wanted_2.(*types_Type_Number).range_
+					range__3 = range__4
+				} else {
+					range__3 = types_Range{tag: types_Range_AnyNumber}
+				}
+				var scale float64
+				if range__3.tag == types_Range_Interval {
+					scale_2 := range__3.scale
+					scale = scale_2
+				} else {
+					scale = 0.0
+				}
+				return known_Make(form_2, &known_Known{wanted_2, wanted_2, 0.0, scale, false, false, false}, expression.span, rt.ListOf(value))
 			}
-			value_2 := known_Known{wanted_2, wanted_2, 0.0, false, false, false}
+			var range__5 types_Range
+			if rt.Is[*types_Type_Number](wanted_2) {
+				range__6 := wanted_2.(*types_Type_Number).range_
+				range__5 = range__6
+			} else {
+				range__5 = types_Range{tag: types_Range_AnyNumber}
+			}
+			var scale_3 float64
+			if range__5.tag == types_Range_Interval {
+				scale_4 := range__5.scale
+				scale_3 = scale_4
+			} else {
+				scale_3 = 0.0
+			}
+			value_2 := &known_Known{wanted_2, wanted_2, 0.0, scale_3, false, false, false}
 			value_3 := rt.Add(value.faults, error_)
-			return &known_Value{value.expression, value_2, value_3}
+			return known_Value{value.expression, value_2, value_3, value.hasCast}
 		}
-		expression_2 := value.expression
-		known_2 := value.known
-		form_3 := maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
-		form_4 := expressions_Form(&expressions_Form_Loose{expression_2, form_3})
-		if fit_IsWithin(known_2.sound, wanted_2) {
+		if rt.Is[*known_Want_Like](want) {
 			return value
 		}
-		return known_Make(form_4, known_Known{wanted_2, known_2.claim, known_2.least, known_2.isLength, known_2.isWhole, known_2.isBounded}, expression_2.span, rt.ListOf(value))
+		return known_Cast(value, wanted_2)
 	}
-	if want.tag == known_Want_Loosely {
-		wanted_3 := want.type__2
-		expression_3 := value.expression
-		known_3 := value.known
-		form_5 := maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
-		form_6 := expressions_Form(&expressions_Form_Loose{expression_3, form_5})
-		if fit_IsWithin(known_3.sound, wanted_3) {
-			return value
-		}
-		return known_Make(form_6, known_Known{wanted_3, known_3.claim, known_3.least, known_3.isLength, known_3.isWhole, known_3.isBounded}, expression_3.span, rt.ListOf(value))
+	if rt.Is[*known_Want_Loosely](want) {
+		wanted_3 := want.(*known_Want_Loosely).type_
+		return known_Cast(value, wanted_3)
 	}
 	return value
 }
 
 // known_Join is «Join».
 //
-//line known.flang:56
-func known_Join(left known_Known, right known_Known) known_Known {
-	if rt.NeverSame(left, right) || (flang_EqualType_3(left.sound, right.sound) && flang_EqualType_3(left.claim, right.claim) && rt.NumberSame(left.least, right.least) && rt.Same(left.isLength, right.isLength) && rt.Same(left.isWhole, right.isWhole) && rt.Same(left.isBounded, right.isBounded)) {
+//line known.flang:62
+func known_Join(left *known_Known, right *known_Known) *known_Known {
+	if (left == right) || (flang_EqualType_3(left.sound, right.sound) && flang_EqualType_3(left.claim, right.claim) && rt.NumberSame(left.least, right.least) && rt.NumberSame(left.scale, right.scale) && rt.Same(left.isLength, right.isLength) && rt.Same(left.isWhole, right.isWhole) && rt.Same(left.isBounded, right.isBounded)) {
 		return left
 	}
 	sound := fit_Join(left.sound, right.sound)
 	claim := fit_JoinLeniently(left.claim, right.claim)
-	var value float64
-	if left.least < right.least {
-		value = left.least
+	var range_ types_Range
+	if rt.Is[*types_Type_Number](claim) {
+		range__2 := claim.(*types_Type_Number).range_
+		range_ = range__2
 	} else {
-		value = right.least
+		range_ = types_Range{tag: types_Range_AnyNumber}
 	}
-	return known_Known{sound, claim, value, false, false, false}
+	var scale float64
+	if range_.tag == types_Range_Interval {
+		scale_2 := range_.scale
+		scale = scale_2
+	} else {
+		scale = 0.0
+	}
+	_ = scale
+	var least float64
+	if left.least < right.least {
+		least = left.least
+	} else {
+		least = right.least
+	}
+	var scale_3 float64
+	holds_2 := rt.NumberSame(left.scale, right.scale)
+	if !holds_2 {
+		holds := rt.NumberSame(right.scale, 0.0)
+		if holds {
+			subject := right.claim
+			var range__3 types_Range
+			if rt.Is[*types_Type_Number](subject) {
+				range__4 := subject.(*types_Type_Number).range_
+				range__3 = range__4
+			} else {
+				range__3 = types_Range{tag: types_Range_AnyNumber}
+			}
+			var chosen float64
+			if range__3.tag == types_Range_Interval {
+				low := range__3.low
+				chosen = low
+			} else if (range__3.tag == types_Range_Weight) || (range__3.tag == types_Range_Big) {
+				chosen = 0.0
+			} else {
+				chosen = rt.Divide(-1.0, 0.0)
+			}
+			var chosen_2 float64
+			if range__3.tag == types_Range_Interval {
+				high := range__3.high
+				chosen_2 = high
+			} else {
+				chosen_2 = rt.Divide(1.0, 0.0)
+			}
+			holds = chosen >= chosen_2
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
+		scale_3 = left.scale
+	} else {
+		holds_3 := rt.NumberSame(left.scale, 0.0)
+		if holds_3 {
+			subject_2 := left.claim
+			var range__5 types_Range
+			if rt.Is[*types_Type_Number](subject_2) {
+				range__6 := subject_2.(*types_Type_Number).range_
+				range__5 = range__6
+			} else {
+				range__5 = types_Range{tag: types_Range_AnyNumber}
+			}
+			var chosen_3 float64
+			if range__5.tag == types_Range_Interval {
+				low_2 := range__5.low
+				chosen_3 = low_2
+			} else if (range__5.tag == types_Range_Weight) || (range__5.tag == types_Range_Big) {
+				chosen_3 = 0.0
+			} else {
+				chosen_3 = rt.Divide(-1.0, 0.0)
+			}
+			var chosen_4 float64
+			if range__5.tag == types_Range_Interval {
+				high_2 := range__5.high
+				chosen_4 = high_2
+			} else {
+				chosen_4 = rt.Divide(1.0, 0.0)
+			}
+			holds_3 = chosen_3 >= chosen_4
+		}
+		if holds_3 {
+			scale_3 = right.scale
+		} else {
+			scale_3 = 0.0
+		}
+	}
+	return &known_Known{sound, claim, least, scale_3, false, false, false}
 }
 
 // known_Make is «Make».
 //
-//line known.flang:81
-func known_Make(form expressions_Form, known known_Known, span span_Span, parts rt.List[*known_Value]) *known_Value {
+//line known.flang:95
+func known_Make(form expressions_Form, known *known_Known, span span_Span, parts rt.List[known_Value]) known_Value {
 	all := rt.List[*span_Diagnostic]{}
 	for _, part := range rt.Items(parts) {
 		all = sequence_ConcatDiagnostic(all, part.faults)
@@ -190,15 +378,37 @@ func known_Make(form expressions_Form, known known_Known, span span_Span, parts 
 		chosen = subject
 	}
 	expression := &expressions_Expression{form, chosen, span}
-	return &known_Value{expression, known, all}
+	found := rt.Is[*expressions_Form_Cast](form)
+	for _, part_2 := range rt.Items(parts) {
+		if found {
+			found = true
+		} else {
+			found = part_2.hasCast
+		}
+	}
+	return known_Value{expression, known, all, found}
 }
 
 // known_OfCall is «Of call».
 //
-//line known.flang:162
-func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.List[types_Type], values rt.List[*known_Value]) known_Known {
+//line known.flang:184
+func known_OfCall(catalogue *catalogue_Catalogue, made types_Type, instance rt.List[types_Type], declared rt.List[types_Type], values rt.List[known_Value]) *known_Known {
 	if rt.IsEmpty(instance) {
-		return known_Known{made, made, 0.0, false, false, false}
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](made) {
+			range__2 := made.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale float64
+		if range_.tag == types_Range_Interval {
+			scale_2 := range_.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		return &known_Known{made, made, 0.0, scale, false, false, false}
 	}
 	tally := true
 	for _, argument := range rt.Items(instance) {
@@ -208,7 +418,21 @@ func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.Lis
 	}
 	if tally {
 		sound := types_Substitute(made, instance)
-		return known_Known{sound, sound, 0.0, false, false, false}
+		var range__3 types_Range
+		if rt.Is[*types_Type_Number](sound) {
+			range__4 := sound.(*types_Type_Number).range_
+			range__3 = range__4
+		} else {
+			range__3 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_3 float64
+		if range__3.tag == types_Range_Interval {
+			scale_4 := range__3.scale
+			scale_3 = scale_4
+		} else {
+			scale_3 = 0.0
+		}
+		return &known_Known{sound, sound, 0.0, scale_3, false, false, false}
 	}
 	pairs := sequence_ZipOntoTypeValue(declared, values, rt.List[sequence_PairOfTypeAndValue]{})
 	mapped := rt.Room[types_Type](float64(rt.Len(instance)))
@@ -218,9 +442,31 @@ func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.Lis
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(instance)))
 	}
 	start := rt.Close(mapped_2, mapped)
-	soFar := start
+	var chosen rt.List[types_Type]
+	if catalogue.opensWildcards {
+		chosen = instance
+	} else {
+		chosen = start
+	}
+	soFar := chosen
 	for _, pair := range rt.Items(pairs) {
-		soFar = fit_Gather(soFar, pair.left, pair.right.known.sound)
+		argument_3 := pair.right.expression
+		own := pair.right.known.sound
+		producers := catalogue.producers
+		var held types_Type
+		holds := rt.Is[*types_Type_Function](own)
+		if holds {
+			subject := argument_3.form
+			holds = rt.Is[*expressions_Form_Closure](subject)
+		}
+		if holds {
+			parameters_2 := own.(*types_Type_Function).parameters
+			result_2 := own.(*types_Type_Function).result
+			held = types_Type(&types_Type_Function{parameters_2, genericRanges_Held(result_2, producers)})
+		} else {
+			held = genericRanges_Held(own, producers)
+		}
+		soFar = fit_Gather(soFar, pair.left, held)
 	}
 	soFar_2 := start
 	for _, pair_2 := range rt.Items(pairs) {
@@ -228,20 +474,112 @@ func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.Lis
 	}
 	sound_2 := fit_Specialise(made, soFar, false)
 	claim := fit_Specialise(made, soFar_2, true)
-	return known_Known{sound_2, claim, 0.0, false, false, false}
+	var range__5 types_Range
+	if rt.Is[*types_Type_Number](claim) {
+		range__6 := claim.(*types_Type_Number).range_
+		range__5 = range__6
+	} else {
+		range__5 = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale_5 float64
+	if range__5.tag == types_Range_Interval {
+		scale_6 := range__5.scale
+		scale_5 = scale_6
+	} else {
+		scale_5 = 0.0
+	}
+	return &known_Known{sound_2, claim, 0.0, scale_5, false, false, false}
+}
+
+// known_OfLiteral is «Of literal».
+//
+//line known.flang:168
+func known_OfLiteral(literal expressions_Literal, own types_Type, isExample bool) *known_Known {
+	holds := rt.Is[*expressions_Literal_NumberLiteral](literal)
+	if holds {
+		value := literal.(*expressions_Literal_NumberLiteral).value
+		holds = rt.NumberSame(value, rt.NegativeZero())
+	}
+	if holds {
+		sound := unify_Number()
+		claim := types_Range{tag: types_Range_Interval, low: 0.0, high: 0.0, scale: 0.0}
+		claim_2 := types_Type(&types_Type_Number{claim})
+		return &known_Known{sound, claim_2, 0.0, 0.0, false, false, false}
+	}
+	if rt.Is[*expressions_Literal_NumberLiteral](literal) {
+		value_3 := literal.(*expressions_Literal_NumberLiteral).value
+		isExact := (value_3 <= 9007199254740991.0) && (value_3 >= (rt.Number(0.0) - 9007199254740991.0))
+		var range_ types_Range
+		if isExact && rt.NumberSame(rt.Modulo(value_3, 1.0), 0.0) && !rt.NumberSame(value_3, rt.NegativeZero()) {
+			range_ = types_Range{tag: types_Range_Interval, low: value_3, high: value_3, scale: 0.0}
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		isWeight := isExample && (range_.tag == types_Range_AnyNumber) && (value_3 >= 0.0)
+		var range__2 types_Range
+		if isWeight {
+			range__2 = types_Range{tag: types_Range_Weight}
+		} else {
+			range__2 = range_
+		}
+		sound_2 := types_Type(&types_Type_Number{range__2})
+		var scale float64
+		if range__2.tag == types_Range_Interval {
+			scale_2 := range__2.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		return &known_Known{sound_2, sound_2, 0.0, scale, false, false, false}
+	}
+	if rt.Is[*expressions_Literal_TextLiteral](literal) {
+		value_4 := literal.(*expressions_Literal_TextLiteral).value
+		var range__3 types_Range
+		if rt.Is[*types_Type_Number](own) {
+			range__4 := own.(*types_Type_Number).range_
+			range__3 = range__4
+		} else {
+			range__3 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_3 float64
+		if range__3.tag == types_Range_Interval {
+			scale_4 := range__3.scale
+			scale_3 = scale_4
+		} else {
+			scale_3 = 0.0
+		}
+		value_6 := float64(value_4.Len())
+		return &known_Known{own, own, value_6, scale_3, false, false, false}
+	}
+	sound_3 := fit_WithRanges(own, fit_Change_ToNothing)
+	var range__5 types_Range
+	if rt.Is[*types_Type_Number](sound_3) {
+		range__6 := sound_3.(*types_Type_Number).range_
+		range__5 = range__6
+	} else {
+		range__5 = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale_5 float64
+	if range__5.tag == types_Range_Interval {
+		scale_6 := range__5.scale
+		scale_5 = scale_6
+	} else {
+		scale_5 = 0.0
+	}
+	return &known_Known{sound_3, sound_3, 0.0, scale_5, false, false, false}
 }
 
 // known_OfOperation is «Of operation».
 //
-//line known.flang:178
-func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Operation, operands rt.List[*known_Value], own types_Type) known_Known {
+//line known.flang:202
+func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Operation, operands rt.List[known_Value], own types_Type) *known_Known {
 	switch operation.(type) {
 	case *expressions_Operation_Arithmetic:
 		operator := operation.(*expressions_Operation_Arithmetic).operator
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:183:24 head")
-		left := rt.Head(operands).known
-		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:184:26 item")
-		divisor := rt.At(operands, rt.Offset(2.0, 1.0))
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:207:24 head")
+		left := (*rt.HeadSlot(operands)).known
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:208:26 item")
+		divisor := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0)))
 		right := divisor.known
 		zero := expressions_Literal(&expressions_Literal_NumberLiteral{0.0})
 		zero_2 := expressions_Form(&expressions_Form_Literal{zero})
@@ -282,20 +620,27 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 		claim := ranges_Arithmetic(operator, lefts_2, rights_2, true)
 		sound_2 := types_Type(&types_Type_Number{sound})
 		claim_2 := types_Type(&types_Type_Number{claim})
-		return known_Known{sound_2, claim_2, 0.0, false, false, false}
+		var scale float64
+		if claim.tag == types_Range_Interval {
+			scale_2 := claim.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		return &known_Known{sound_2, claim_2, 0.0, scale, false, false, false}
 	case *expressions_Operation_Length:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:196:45 head")
-		low := rt.Head(operands).known.least
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:220:45 head")
+		low := (*rt.HeadSlot(operands)).known.least
 		range__5 := types_Range{tag: types_Range_Interval, low: low, high: 281474976710656.0, scale: 0.0}
 		sound_3 := types_Type(&types_Type_Number{range__5})
-		return known_Known{sound_3, sound_3, 0.0, true, false, false}
+		return &known_Known{sound_3, sound_3, 0.0, 0.0, true, false, false}
 	case *expressions_Operation_CharacterCode:
 		range__6 := types_Range{tag: types_Range_Interval, low: 0.0, high: 1114111.0, scale: 0.0}
 		sound_4 := types_Type(&types_Type_Number{range__6})
-		return known_Known{sound_4, sound_4, 0.0, false, false, false}
+		return &known_Known{sound_4, sound_4, 0.0, 0.0, false, false, false}
 	case *expressions_Operation_Head, *expressions_Operation_Unwrap:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:198:54 head")
-		whole := rt.Head(operands).known
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:222:54 head")
+		whole := (*rt.HeadSlot(operands)).known
 		subject_5 := whole.sound
 		var sound_5 types_Type
 		if (rt.Is[*types_Type_List](subject_5)) || (rt.Is[*types_Type_Nullable](subject_5)) {
@@ -322,10 +667,24 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 		} else {
 			claim_3 = subject_6
 		}
-		return known_Known{sound_5, claim_3, 0.0, false, false, false}
+		var range__7 types_Range
+		if rt.Is[*types_Type_Number](claim_3) {
+			range__8 := claim_3.(*types_Type_Number).range_
+			range__7 = range__8
+		} else {
+			range__7 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_3 float64
+		if range__7.tag == types_Range_Interval {
+			scale_4 := range__7.scale
+			scale_3 = scale_4
+		} else {
+			scale_3 = 0.0
+		}
+		return &known_Known{sound_5, claim_3, 0.0, scale_3, false, false, false}
 	case *expressions_Operation_Item:
-		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:199:38 item")
-		whole_2 := rt.At(operands, rt.Offset(2.0, 1.0)).known
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:223:38 item")
+		whole_2 := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0))).known
 		subject_7 := whole_2.sound
 		var sound_6 types_Type
 		if (rt.Is[*types_Type_List](subject_7)) || (rt.Is[*types_Type_Nullable](subject_7)) {
@@ -352,44 +711,100 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 		} else {
 			claim_4 = subject_8
 		}
-		return known_Known{sound_6, claim_4, 0.0, false, false, false}
+		var range__9 types_Range
+		if rt.Is[*types_Type_Number](claim_4) {
+			range__10 := claim_4.(*types_Type_Number).range_
+			range__9 = range__10
+		} else {
+			range__9 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_5 float64
+		if range__9.tag == types_Range_Interval {
+			scale_6 := range__9.scale
+			scale_5 = scale_6
+		} else {
+			scale_5 = 0.0
+		}
+		return &known_Known{sound_6, claim_4, 0.0, scale_5, false, false, false}
 	case *expressions_Operation_Tail:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:200:28 head")
-		value_2 := rt.Head(operands).known
-		return known_Known{value_2.sound, value_2.claim, 0.0, value_2.isLength, value_2.isWhole, value_2.isBounded}
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:224:28 head")
+		value_2 := (*rt.HeadSlot(operands)).known
+		return &known_Known{value_2.sound, value_2.claim, 0.0, value_2.scale, value_2.isLength, value_2.isWhole, value_2.isBounded}
 	case *expressions_Operation_Split:
-		return known_Known{own, own, 1.0, false, false, false}
+		var range__11 types_Range
+		if rt.Is[*types_Type_Number](own) {
+			range__12 := own.(*types_Type_Number).range_
+			range__11 = range__12
+		} else {
+			range__11 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_7 float64
+		if range__11.tag == types_Range_Interval {
+			scale_8 := range__11.scale
+			scale_7 = scale_8
+		} else {
+			scale_7 = 0.0
+		}
+		return &known_Known{own, own, 1.0, scale_7, false, false, false}
 	case *expressions_Operation_Unbox:
 		claim_5 := fit_WithRanges(own, fit_Change_ToNothing)
-		return known_Known{own, claim_5, 0.0, false, false, false}
+		var range__13 types_Range
+		if rt.Is[*types_Type_Number](claim_5) {
+			range__14 := claim_5.(*types_Type_Number).range_
+			range__13 = range__14
+		} else {
+			range__13 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_9 float64
+		if range__13.tag == types_Range_Interval {
+			scale_10 := range__13.scale
+			scale_9 = scale_10
+		} else {
+			scale_9 = 0.0
+		}
+		return &known_Known{own, claim_5, 0.0, scale_9, false, false, false}
 	case *expressions_Operation_NoCase:
 		sound_7 := fit_WithRanges(own, fit_Change_ToNothing)
-		return known_Known{sound_7, sound_7, 0.0, false, false, false}
+		var range__15 types_Range
+		if rt.Is[*types_Type_Number](sound_7) {
+			range__16 := sound_7.(*types_Type_Number).range_
+			range__15 = range__16
+		} else {
+			range__15 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_11 float64
+		if range__15.tag == types_Range_Interval {
+			scale_12 := range__15.scale
+			scale_11 = scale_12
+		} else {
+			scale_11 = 0.0
+		}
+		return &known_Known{sound_7, sound_7, 0.0, scale_11, false, false, false}
 	case *expressions_Operation_Wrap:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:205:41 head")
-		held := rt.Head(operands).known
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:229:41 head")
+		held := (*rt.HeadSlot(operands)).known
 		sound_8 := held.sound
 		sound_9 := types_Type(&types_Type_Nullable{sound_8})
 		claim_6 := held.claim
 		claim_7 := types_Type(&types_Type_Nullable{claim_6})
-		return known_Known{sound_9, claim_7, 0.0, false, false, false}
+		return &known_Known{sound_9, claim_7, 0.0, 0.0, false, false, false}
 	case *expressions_Operation_ReadOptional:
 		position := operation.(*expressions_Operation_ReadOptional).field
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:207:52 head")
-		held_2 := known_FieldOf(catalogue, rt.Head(operands).known, 1.0, position)
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:231:52 head")
+		held_2 := known_FieldOf(catalogue, (*rt.HeadSlot(operands)).known, 1.0, position)
 		if rt.Is[*types_Type_Nullable](own) {
 			sound_10 := held_2.sound
 			sound_11 := types_Type(&types_Type_Nullable{sound_10})
 			claim_8 := held_2.claim
 			claim_9 := types_Type(&types_Type_Nullable{claim_8})
-			return known_Known{sound_11, claim_9, 0.0, false, false, false}
+			return &known_Known{sound_11, claim_9, 0.0, 0.0, false, false, false}
 		}
 		return held_2
 	case *expressions_Operation_Add, *expressions_Operation_Prepend:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:210:25 head")
-		added := rt.Head(operands).known
-		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:211:27 item")
-		earlier := rt.At(operands, rt.Offset(2.0, 1.0)).known
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:234:25 head")
+		added := (*rt.HeadSlot(operands)).known
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:235:27 item")
+		earlier := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0))).known
 		subject_9 := earlier.sound
 		var chosen types_Type
 		if (rt.Is[*types_Type_List](subject_9)) || (rt.Is[*types_Type_Nullable](subject_9)) {
@@ -421,8 +836,22 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 		claim_10 := fit_Join(chosen_2, added.claim)
 		claim_11 := types_Type(&types_Type_List{claim_10})
 		value_5 := earlier.least + 1.0
-		return known_Known{sound_13, claim_11, value_5, false, false, false}
+		return &known_Known{sound_13, claim_11, value_5, 0.0, false, false, false}
 	default:
-		return known_Known{own, own, 0.0, false, false, false}
+		var range__20 types_Range
+		if rt.Is[*types_Type_Number](own) {
+			range__21 := own.(*types_Type_Number).range_
+			range__20 = range__21
+		} else {
+			range__20 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_13 float64
+		if range__20.tag == types_Range_Interval {
+			scale_14 := range__20.scale
+			scale_13 = scale_14
+		} else {
+			scale_13 = 0.0
+		}
+		return &known_Known{own, own, 0.0, scale_13, false, false, false}
 	}
 }

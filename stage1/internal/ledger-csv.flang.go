@@ -33,7 +33,7 @@ func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 	var chosen_3 rt.Text
 	subject := row.bound
 	if subject.tag == bound_Bound_AtMost {
-		chosen_3 = bound_Print(row.bound)
+		chosen_3 = ledgerCSV_Quoted(bound_Print(row.bound))
 	} else {
 		chosen_3 = rt.ASCII("")
 	}
@@ -58,6 +58,54 @@ func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 		cells = rt.Add(value_11, value_9)
 	}
 	return cells
+}
+
+// ledgerCSV_Defused is «Defused».
+//
+//line csv.flang:69
+func ledgerCSV_Defused(text rt.Text, separators rt.List[rt.Text]) rt.Text {
+	if rt.IsEmpty(separators) {
+		items := rt.Decompose(text)
+		kept := rt.List[rt.Text]{}
+		kept_2 := rt.Open(kept)
+		for _, sign := range rt.Items(items) {
+			if !rt.Contains(rt.Counted(" \"\u00a0　\ufeff", 5), sign) {
+				kept_2 = rt.Push(kept_2, sign, float64(rt.Len(items)))
+			}
+		}
+		subject := rt.Close(kept_2, kept)
+		holds := !rt.IsEmpty(subject)
+		if holds {
+			first := rt.Head(subject)
+			holds = rt.Contains(rt.Counted("=+-@＝＋－＠", 8), first)
+		}
+		if holds {
+			return rt.Concat(rt.ASCII("'"), text)
+		}
+		return text
+	}
+	sign_2 := rt.Head(separators)
+	others_2 := rt.Tail(separators)
+	rt.Need(!sign_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "the separator is empty", "csv.flang:74:42 split")
+	items_2 := rt.Split(text, sign_2)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, part := range rt.Items(items_2) {
+		value := ledgerCSV_Defused(part, others_2)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_2)))
+	}
+	return rt.Join(rt.Close(mapped_2, mapped), sign_2)
+}
+
+var kept_ledgerCSV_OtherSeparators rt.Constant[rt.List[rt.Text]]
+
+// ledgerCSV_OtherSeparators is «Other separators».
+//
+//line csv.flang:65
+func ledgerCSV_OtherSeparators() rt.List[rt.Text] {
+	return kept_ledgerCSV_OtherSeparators.Get(func() rt.List[rt.Text] {
+		return rt.ListOf(rt.ASCII(";"), rt.ASCII("\t"), rt.ASCII("|"), rt.ASCII("\n"), rt.ASCII("\u000d"))
+	})
 }
 
 // ledgerCSV_Print is «Print».
@@ -103,26 +151,21 @@ func ledgerCSV_Print(ledger rows_Ledger) rt.Text {
 //
 //line csv.flang:42
 func ledgerCSV_Quoted(text rt.Text) rt.Text {
+	parts := ledgerCSV_Defused(text, ledgerCSV_OtherSeparators())
+	var safe rt.Text
+	if rt.BeginsWith(text, rt.ASCII("\t")) || rt.BeginsWith(text, rt.ASCII("\u000d")) {
+		safe = rt.Concat(rt.ASCII("'"), parts)
+	} else {
+		safe = parts
+	}
+	value := sequence_ConcatString(rt.ListOf(rt.ASCII(","), rt.ASCII("\"")), ledgerCSV_OtherSeparators())
 	tally := true
-	for _, sign := range rt.Items(rt.ListOf(rt.ASCII("="), rt.ASCII("+"), rt.ASCII("-"), rt.ASCII("@"), rt.ASCII("\t"), rt.ASCII("\u000d"))) {
-		if rt.BeginsWith(text, sign) {
+	for _, sign := range rt.Items(value) {
+		if rt.Contains(text, sign) {
 			tally = false
 		}
 	}
-	isFormula := !tally
-	var safe rt.Text
-	if isFormula {
-		safe = rt.Concat(rt.ASCII("'"), text)
-	} else {
-		safe = text
-	}
-	tally_2 := true
-	for _, sign_2 := range rt.Items(rt.ListOf(rt.ASCII(","), rt.ASCII("\""), rt.ASCII("\n"), rt.ASCII("\u000d"))) {
-		if rt.Contains(text, sign_2) {
-			tally_2 = false
-		}
-	}
-	if tally_2 {
+	if tally {
 		return safe
 	}
 	var chosen rt.Text

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // ledgerJSON_Counts is «Counts».
 //
-//line json.flang:138
+//line json.flang:144
 func ledgerJSON_Counts(counts rt.List[totals_Count]) jSON_Member {
 	mapped := rt.Room[jSON_Member](float64(rt.Len(counts)))
 	mapped_2 := rt.Open(mapped)
@@ -29,7 +29,7 @@ func ledgerJSON_Counts(counts rt.List[totals_Count]) jSON_Member {
 
 // ledgerJSON_Function is «Function».
 //
-//line json.flang:74
+//line json.flang:75
 func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 	subject := row.carrier
 	var carrier jSON_Member
@@ -50,22 +50,8 @@ func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 	maybe := row.carrier
 	value_10 := maybe.tag == maybe_MaybeOfString_Some
 	value_11 := jSON_JSON(&jSON_JSON_JSONBoolean{value_10})
-	items := row.own
-	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, class := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONText{class}), float64(rt.Len(items)))
-	}
-	items_2 := rt.Close(mapped_2, mapped)
-	value_12 := jSON_JSON(&jSON_JSON_JSONArray{items_2})
-	items_3 := row.reach
-	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, class_2 := range rt.Items(items_3) {
-		mapped_4 = rt.Push(mapped_4, jSON_JSON(&jSON_JSON_JSONText{class_2}), float64(rt.Len(items_3)))
-	}
-	items_4 := rt.Close(mapped_4, mapped_3)
-	value_13 := jSON_JSON(&jSON_JSON_JSONArray{items_4})
+	value_12 := ledgerJSON_Texts(rt.ASCII("own"), row.own)
+	value_13 := ledgerJSON_Texts(rt.ASCII("reach"), row.reach)
 	bound := row.bound
 	var chosen jSON_Member
 	if bound.tag == bound_Bound_AtMost {
@@ -87,91 +73,25 @@ func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 		chosen_2 = jSON_Member{rt.ASCII("noBound"), value_18}
 	}
 	value_19 := ledgerJSON_Counts(totals_CountsOf(row.sites))
-	items_5 := row.sites
-	mapped_5 := rt.Room[jSON_JSON](float64(rt.Len(items_5)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, site := range rt.Items(items_5) {
-		subject_2 := site.place
-		var place rt.Text
-		switch subject_2 {
-		case sites_Place_InBody:
-			place = rt.ASCII("body")
-		case sites_Place_InMeasure:
-			place = rt.ASCII("measure")
-		case sites_Place_InRequires:
-			place = rt.ASCII("requires")
-		default:
-			place = rt.ASCII("ensures")
-		}
-		subject_3 := site.hazard
-		isPromise := rt.Is[*sites_Hazard_Promise](subject_3)
-		counterexample := rows_CounterexampleTo(row, site)
-		var verdict rt.Text
-		if counterexample.tag == maybe_MaybeOfString_Some {
-			verdict = rt.ASCII("false")
-		} else if site.guarded {
-			verdict = rt.ASCII("not-proved")
-		} else {
-			verdict = rt.ASCII("proved")
-		}
-		var arguments jSON_Member
-		if counterexample.tag == maybe_MaybeOfString_Some {
-			value_20 := counterexample.value
-			key := rt.ASCII("counterexample")
-			value_21 := jSON_JSON(&jSON_JSON_JSONText{value_20})
-			arguments = jSON_Member{key, value_21}
-		} else {
-			key_2 := rt.ASCII("counterexample")
-			value_22 := jSON_JSON(&jSON_JSON_JSONNull{})
-			arguments = jSON_Member{key_2, value_22}
-		}
-		value_23 := sites_KindName(site.hazard)
-		value_24 := jSON_JSON(&jSON_JSON_JSONText{value_23})
-		value_25 := site.span.line
-		value_26 := jSON_JSON(&jSON_JSON_JSONNumber{value_25})
-		value_27 := site.span.column
-		value_28 := jSON_JSON(&jSON_JSON_JSONNumber{value_27})
-		value_29 := jSON_JSON(&jSON_JSON_JSONText{place})
-		var value_30 rt.Text
-		if site.guarded {
-			value_30 = rt.ASCII("guarded")
-		} else {
-			value_30 = rt.ASCII("proved")
-		}
-		value_31 := jSON_JSON(&jSON_JSON_JSONText{value_30})
-		value_32 := site.reason
-		value_33 := jSON_JSON(&jSON_JSON_JSONText{value_32})
-		value_34 := site.detail
-		value_35 := jSON_JSON(&jSON_JSON_JSONText{value_34})
-		var chosen_3 jSON_Member
-		if isPromise {
-			value_36 := row.examples
-			value_37 := jSON_JSON(&jSON_JSON_JSONNumber{value_36})
-			chosen_3 = jSON_Member{rt.ASCII("examples"), value_37}
-		} else {
-			value_38 := jSON_JSON(&jSON_JSON_JSONNull{})
-			chosen_3 = jSON_Member{rt.ASCII("examples"), value_38}
-		}
-		var chosen_4 jSON_Member
-		if isPromise {
-			value_39 := jSON_JSON(&jSON_JSON_JSONText{verdict})
-			chosen_4 = jSON_Member{rt.ASCII("verdict"), value_39}
-		} else {
-			value_40 := jSON_JSON(&jSON_JSON_JSONNull{})
-			chosen_4 = jSON_Member{rt.ASCII("verdict"), value_40}
-		}
-		members := rt.ListOf(jSON_Member{rt.ASCII("kind"), value_24}, jSON_Member{rt.ASCII("line"), value_26}, jSON_Member{rt.ASCII("column"), value_28}, jSON_Member{rt.ASCII("in"), value_29}, jSON_Member{rt.ASCII("status"), value_31}, jSON_Member{rt.ASCII("reason"), value_33}, jSON_Member{rt.ASCII("detail"), value_35}, chosen_3, chosen_4, arguments)
-		mapped_6 = rt.Push(mapped_6, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(items_5)))
+	items := row.sites
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, site := range rt.Items(items) {
+		value_20 := ledgerJSON_Site(site, row)
+		mapped_2 = rt.Push(mapped_2, value_20, float64(rt.Len(items)))
 	}
-	items_6 := rt.Close(mapped_6, mapped_5)
-	value_41 := jSON_JSON(&jSON_JSON_JSONArray{items_6})
-	members_2 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_5}, jSON_Member{rt.ASCII("line"), value_7}, jSON_Member{rt.ASCII("column"), value_9}, jSON_Member{rt.ASCII("total"), value_11}, carrier, jSON_Member{rt.ASCII("own"), value_12}, jSON_Member{rt.ASCII("reach"), value_13}, chosen, chosen_2, value_19, jSON_Member{rt.ASCII("sites"), value_41})
-	return jSON_JSON(&jSON_JSON_JSONObject{members_2})
+	items_2 := rt.Close(mapped_2, mapped)
+	value_21 := jSON_JSON(&jSON_JSON_JSONArray{items_2})
+	key := rt.ASCII("fingerprint")
+	value_22 := row.identity.fingerprint
+	value_23 := jSON_JSON(&jSON_JSON_JSONText{value_22})
+	members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_5}, jSON_Member{rt.ASCII("line"), value_7}, jSON_Member{rt.ASCII("column"), value_9}, jSON_Member{rt.ASCII("total"), value_11}, carrier, value_12, value_13, chosen, chosen_2, value_19, jSON_Member{rt.ASCII("sites"), value_21}, jSON_Member{key, value_23})
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
 // ledgerJSON_Module is «Module».
 //
-//line json.flang:37
+//line json.flang:38
 func ledgerJSON_Module(sheet *rows_Sheet) jSON_JSON {
 	value := sheet.name
 	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
@@ -193,13 +113,66 @@ func ledgerJSON_Module(sheet *rows_Sheet) jSON_JSON {
 	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, row_2 := range rt.Items(items_3) {
-		value_8 := ledgerJSON_Process(row_2)
-		mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(items_3)))
+		subject := row_2.guardian
+		var cover rt.List[jSON_Member]
+		if subject.tag == maybe_MaybeOfGuardian_Some {
+			value_8 := subject.value
+			key_3 := rt.ASCII("supervisor")
+			value_9 := value_8.supervisor
+			value_10 := jSON_JSON(&jSON_JSON_JSONText{value_9})
+			strategy := value_8.strategy
+			var value_11 rt.Text
+			if strategy == processes_Strategy_Restart {
+				value_11 = rt.ASCII("restart")
+			} else if strategy == processes_Strategy_Stop {
+				value_11 = rt.ASCII("stop")
+			} else {
+				value_11 = rt.ASCII("escalate")
+			}
+			value_12 := jSON_JSON(&jSON_JSON_JSONText{value_11})
+			cover = rt.ListOf(jSON_Member{key_3, value_10}, jSON_Member{rt.ASCII("strategy"), value_12})
+		} else {
+			key_4 := rt.ASCII("supervisor")
+			value_13 := jSON_JSON(&jSON_JSON_JSONNull{})
+			value_14 := jSON_JSON(&jSON_JSON_JSONNull{})
+			cover = rt.ListOf(jSON_Member{key_4, value_13}, jSON_Member{rt.ASCII("strategy"), value_14})
+		}
+		value_15 := row_2.name
+		value_16 := jSON_JSON(&jSON_JSON_JSONText{value_15})
+		value_17 := row_2.span.file
+		value_18 := jSON_JSON(&jSON_JSON_JSONText{value_17})
+		value_19 := row_2.span.line
+		value_20 := jSON_JSON(&jSON_JSON_JSONNumber{value_19})
+		value_21 := row_2.span.column
+		value_22 := jSON_JSON(&jSON_JSON_JSONNumber{value_21})
+		bound := row_2.bound
+		var chosen jSON_Member
+		if bound.tag == bound_Bound_AtMost {
+			value_23 := bound_Print(bound)
+			value_24 := jSON_JSON(&jSON_JSON_JSONText{value_23})
+			chosen = jSON_Member{rt.ASCII("bound"), value_24}
+		} else {
+			value_25 := jSON_JSON(&jSON_JSON_JSONNull{})
+			chosen = jSON_Member{rt.ASCII("bound"), value_25}
+		}
+		bound_2 := row_2.bound
+		var chosen_2 jSON_Member
+		if bound_2.tag == bound_Bound_AtMost {
+			value_26 := jSON_JSON(&jSON_JSON_JSONNull{})
+			chosen_2 = jSON_Member{rt.ASCII("noBound"), value_26}
+		} else {
+			reason := (*bound_2.reason)
+			value_27 := jSON_JSON(&jSON_JSON_JSONText{reason})
+			chosen_2 = jSON_Member{rt.ASCII("noBound"), value_27}
+		}
+		facts := rt.ListOf(jSON_Member{rt.ASCII("name"), value_16}, jSON_Member{rt.ASCII("file"), value_18}, jSON_Member{rt.ASCII("line"), value_20}, jSON_Member{rt.ASCII("column"), value_22}, chosen, chosen_2, ledgerJSON_Texts(rt.ASCII("failures"), row_2.failures))
+		members := sequence_ConcatMember(facts, cover)
+		mapped_4 = rt.Push(mapped_4, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(items_3)))
 	}
 	items_4 := rt.Close(mapped_4, mapped_3)
-	value_9 := jSON_JSON(&jSON_JSON_JSONArray{items_4})
-	members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, jSON_Member{rt.ASCII("file"), value_4}, jSON_Member{key, value_6}, value_7, jSON_Member{key_2, value_9})
-	return jSON_JSON(&jSON_JSON_JSONObject{members})
+	value_28 := jSON_JSON(&jSON_JSON_JSONArray{items_4})
+	members_2 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, jSON_Member{rt.ASCII("file"), value_4}, jSON_Member{key, value_6}, value_7, jSON_Member{key_2, value_28})
+	return jSON_JSON(&jSON_JSON_JSONObject{members_2})
 }
 
 // ledgerJSON_Print is «Print».
@@ -233,82 +206,118 @@ func ledgerJSON_Print(ledger rows_Ledger) rt.Text {
 	items_3 := rt.Close(mapped_4, mapped_3)
 	value_11 := jSON_JSON(&jSON_JSON_JSONArray{items_3})
 	value_12 := jSON_JSON(&jSON_JSON_JSONArray{failed})
-	members_2 := rt.ListOf(jSON_Member{rt.ASCII("format"), value_8}, jSON_Member{rt.ASCII("version"), value_9}, jSON_Member{rt.ASCII("modules"), value_11}, jSON_Member{rt.ASCII("failed"), value_12}, ledgerJSON_Totals(totals_AllRows(ledger)))
+	value_13 := ledgerJSON_Totals(totals_AllRows(ledger))
+	members_2 := rt.ListOf(jSON_Member{rt.ASCII("format"), value_8}, jSON_Member{rt.ASCII("version"), value_9}, jSON_Member{rt.ASCII("modules"), value_11}, jSON_Member{rt.ASCII("failed"), value_12}, value_13, ledgerJSON_Texts(rt.ASCII("kinds"), rows_Kinds()))
 	return jSON_Print(jSON_JSON(&jSON_JSON_JSONObject{members_2}))
 }
 
-// ledgerJSON_Process is «Process».
+// ledgerJSON_Site is «Site».
 //
-//line json.flang:48
-func ledgerJSON_Process(row *rows_ProcessRow) jSON_JSON {
-	subject := row.guardian
-	var cover rt.List[jSON_Member]
-	if subject.tag == maybe_MaybeOfGuardian_Some {
-		value := subject.value
-		key := rt.ASCII("supervisor")
-		value_2 := value.supervisor
-		value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
-		strategy := value.strategy
-		var value_4 rt.Text
-		if strategy == processes_Strategy_Restart {
-			value_4 = rt.ASCII("restart")
-		} else if strategy == processes_Strategy_Stop {
-			value_4 = rt.ASCII("stop")
-		} else {
-			value_4 = rt.ASCII("escalate")
-		}
-		value_5 := jSON_JSON(&jSON_JSON_JSONText{value_4})
-		cover = rt.ListOf(jSON_Member{key, value_3}, jSON_Member{rt.ASCII("strategy"), value_5})
+//line json.flang:96
+func ledgerJSON_Site(site *sites_Site, row *rows_Row) jSON_JSON {
+	subject := site.place
+	var place rt.Text
+	switch subject {
+	case sites_Place_InBody:
+		place = rt.ASCII("body")
+	case sites_Place_InMeasure:
+		place = rt.ASCII("measure")
+	case sites_Place_InRequires:
+		place = rt.ASCII("requires")
+	default:
+		place = rt.ASCII("ensures")
+	}
+	subject_2 := site.hazard
+	isPromise := rt.Is[*sites_Hazard_Promise](subject_2)
+	counterexample := rows_CounterexampleTo(row, site)
+	var verdict rt.Text
+	if counterexample.tag == maybe_MaybeOfString_Some {
+		verdict = rt.ASCII("false")
+	} else if site.guarded {
+		verdict = rt.ASCII("not-proved")
 	} else {
-		key_2 := rt.ASCII("supervisor")
-		value_6 := jSON_JSON(&jSON_JSON_JSONNull{})
+		verdict = rt.ASCII("proved")
+	}
+	var arguments jSON_Member
+	if counterexample.tag == maybe_MaybeOfString_Some {
+		value := counterexample.value
+		key := rt.ASCII("counterexample")
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+		arguments = jSON_Member{key, value_2}
+	} else {
+		key_2 := rt.ASCII("counterexample")
+		value_3 := jSON_JSON(&jSON_JSON_JSONNull{})
+		arguments = jSON_Member{key_2, value_3}
+	}
+	subject_3 := rows_StatementAt(row, site)
+	var statement rt.List[jSON_Member]
+	if subject_3.tag == maybe_MaybeOfStatement_Some {
+		value_4 := subject_3.value
+		value_5 := value_4.title
+		value_6 := jSON_JSON(&jSON_JSON_JSONText{value_5})
+		statement = rt.ListOf(jSON_Member{rt.ASCII("title"), value_6}, ledgerJSON_Texts(rt.ASCII("claims"), value_4.claims))
+	} else {
 		value_7 := jSON_JSON(&jSON_JSON_JSONNull{})
-		cover = rt.ListOf(jSON_Member{key_2, value_6}, jSON_Member{rt.ASCII("strategy"), value_7})
+		value_8 := jSON_JSON(&jSON_JSON_JSONNull{})
+		statement = rt.ListOf(jSON_Member{rt.ASCII("title"), value_7}, jSON_Member{rt.ASCII("claims"), value_8})
 	}
-	value_8 := row.name
-	value_9 := jSON_JSON(&jSON_JSON_JSONText{value_8})
-	value_10 := row.span.file
-	value_11 := jSON_JSON(&jSON_JSON_JSONText{value_10})
-	value_12 := row.span.line
-	value_13 := jSON_JSON(&jSON_JSON_JSONNumber{value_12})
-	value_14 := row.span.column
-	value_15 := jSON_JSON(&jSON_JSON_JSONNumber{value_14})
-	bound := row.bound
+	value_9 := sites_KindName(site.hazard)
+	value_10 := jSON_JSON(&jSON_JSON_JSONText{value_9})
+	value_11 := site.span.line
+	value_12 := jSON_JSON(&jSON_JSON_JSONNumber{value_11})
+	value_13 := site.span.column
+	value_14 := jSON_JSON(&jSON_JSON_JSONNumber{value_13})
+	value_15 := jSON_JSON(&jSON_JSON_JSONText{place})
+	var value_16 rt.Text
+	if site.guarded {
+		value_16 = rt.ASCII("guarded")
+	} else {
+		value_16 = rt.ASCII("proved")
+	}
+	value_17 := jSON_JSON(&jSON_JSON_JSONText{value_16})
+	value_18 := site.reason
+	value_19 := jSON_JSON(&jSON_JSON_JSONText{value_18})
+	value_20 := site.detail
+	value_21 := jSON_JSON(&jSON_JSON_JSONText{value_20})
 	var chosen jSON_Member
-	if bound.tag == bound_Bound_AtMost {
-		value_16 := bound_Print(bound)
-		value_17 := jSON_JSON(&jSON_JSON_JSONText{value_16})
-		chosen = jSON_Member{rt.ASCII("bound"), value_17}
+	if isPromise {
+		value_22 := row.examples
+		value_23 := jSON_JSON(&jSON_JSON_JSONNumber{value_22})
+		chosen = jSON_Member{rt.ASCII("examples"), value_23}
 	} else {
-		value_18 := jSON_JSON(&jSON_JSON_JSONNull{})
-		chosen = jSON_Member{rt.ASCII("bound"), value_18}
+		value_24 := jSON_JSON(&jSON_JSON_JSONNull{})
+		chosen = jSON_Member{rt.ASCII("examples"), value_24}
 	}
-	bound_2 := row.bound
 	var chosen_2 jSON_Member
-	if bound_2.tag == bound_Bound_AtMost {
-		value_19 := jSON_JSON(&jSON_JSON_JSONNull{})
-		chosen_2 = jSON_Member{rt.ASCII("noBound"), value_19}
+	if isPromise {
+		value_25 := jSON_JSON(&jSON_JSON_JSONText{verdict})
+		chosen_2 = jSON_Member{rt.ASCII("verdict"), value_25}
 	} else {
-		reason := (*bound_2.reason)
-		value_20 := jSON_JSON(&jSON_JSON_JSONText{reason})
-		chosen_2 = jSON_Member{rt.ASCII("noBound"), value_20}
+		value_26 := jSON_JSON(&jSON_JSON_JSONNull{})
+		chosen_2 = jSON_Member{rt.ASCII("verdict"), value_26}
 	}
-	items := row.failures
+	facts := rt.ListOf(jSON_Member{rt.ASCII("kind"), value_10}, jSON_Member{rt.ASCII("line"), value_12}, jSON_Member{rt.ASCII("column"), value_14}, jSON_Member{rt.ASCII("in"), value_15}, jSON_Member{rt.ASCII("status"), value_17}, jSON_Member{rt.ASCII("reason"), value_19}, jSON_Member{rt.ASCII("detail"), value_21}, chosen, chosen_2, arguments)
+	members := sequence_ConcatMember(facts, statement)
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
+}
+
+// ledgerJSON_Texts is «Texts».
+//
+//line json.flang:166
+func ledgerJSON_Texts(key rt.Text, items rt.List[rt.Text]) jSON_Member {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
-	for _, code := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONText{code}), float64(rt.Len(items)))
+	for _, text := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONText{text}), float64(rt.Len(items)))
 	}
 	items_2 := rt.Close(mapped_2, mapped)
-	value_21 := jSON_JSON(&jSON_JSON_JSONArray{items_2})
-	facts := rt.ListOf(jSON_Member{rt.ASCII("name"), value_9}, jSON_Member{rt.ASCII("file"), value_11}, jSON_Member{rt.ASCII("line"), value_13}, jSON_Member{rt.ASCII("column"), value_15}, chosen, chosen_2, jSON_Member{rt.ASCII("failures"), value_21})
-	members := sequence_ConcatMember(facts, cover)
-	return jSON_JSON(&jSON_JSON_JSONObject{members})
+	value := jSON_JSON(&jSON_JSON_JSONArray{items_2})
+	return jSON_Member{key, value}
 }
 
 // ledgerJSON_Totals is «Totals».
 //
-//line json.flang:121
+//line json.flang:127
 func ledgerJSON_Totals(all rt.List[*rows_Row]) jSON_Member {
 	sums := totals_TotalsOf(all)
 	key := rt.ASCII("functions")

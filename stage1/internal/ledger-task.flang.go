@@ -15,8 +15,8 @@ type ledgerTask_Tally struct {
 
 // ledgerTask_Count is «Count».
 //
-//line ledger.flang:24
-func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, broken rt.List[*span_Diagnostic], refuting request_Refuting) request_Outcome {
+//line ledger.flang:27
+func ledgerTask_Count(all rt.List[*jobs_Job], options *report_ReportOptions, broken rt.List[*span_Diagnostic], refuting request_Refuting) request_Outcome {
 	none := (*map_MapOfStringAndSheet)(nil)
 	none_2 := (*map_MapOfStringAndFailure)(nil)
 	none_3 := rt.List[*span_Diagnostic]{}
@@ -60,7 +60,7 @@ func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, brok
 				analysis_2 = analyse_Analysis{analysis.file, value, value_2}
 			}
 		}
-		tally = ledgerTask_CountEntry(tally, analysis_2, options.imports, refuting)
+		tally = ledgerTask_CountEntry(tally, job, analysis_2, options.imports, refuting)
 	}
 	sheets := tally.sheets
 	failed := tally.failed
@@ -92,14 +92,15 @@ func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, brok
 		value_3 := jobs_Files(job_2)
 		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(all)))
 	}
-	report := report_ReportOn(ledger_3, options, rt.Close(mapped_6, mapped_5))
+	sources := rt.Close(mapped_6, mapped_5)
+	report := report_ReportOn(ledger_3, options, sources, messages_InOrder(diagnostics))
 	return request_Outcome{diagnostics, request_Product(&request_Product_LedgerProduct{report, searches})}
 }
 
 // ledgerTask_CountEntry is «Count entry».
 //
-//line ledger.flang:53
-func ledgerTask_CountEntry(before ledgerTask_Tally, analysis analyse_Analysis, imports bool, refuting request_Refuting) ledgerTask_Tally {
+//line ledger.flang:57
+func ledgerTask_CountEntry(before ledgerTask_Tally, job *jobs_Job, analysis analyse_Analysis, imports bool, refuting request_Refuting) ledgerTask_Tally {
 	file := analysis.file
 	program := analysis.program
 	diagnostics := analysis.diagnostics
@@ -135,52 +136,61 @@ func ledgerTask_CountEntry(before ledgerTask_Tally, analysis analyse_Analysis, i
 			refuted_2 := refuting.refuted
 			refuted = refuted_2
 		}
-		value_3 := rows_Sheets(value_2, refuted)
-		table := tally
-		for _, sheet := range rt.Items(value_3) {
+		items_2 := rows_Sheets(value_2, refuted)
+		kept_3 := rt.List[*rows_Sheet]{}
+		kept_4 := rt.Open(kept_3)
+		for _, sheet := range rt.Items(items_2) {
 			if flang_MemberListString(wanted, sheet.file) {
-				key := sheet.file
-				table = map_InsertStringSheet(table, key, sheet, flang_FunctionFromStringAndStringToNumber_Compare)
+				kept_4 = rt.Push(kept_4, sheet, float64(rt.Len(items_2)))
 			}
+		}
+		counted := rt.Close(kept_4, kept_3)
+		var chosen rt.List[*rows_Sheet]
+		if rt.IsEmpty(job.loaded.units) {
+			chosen = counted
+		} else {
+			whole := link_Link(job.loaded.units, job.base)
+			program_2 := whole.program
+			mapped := rt.Room[*rows_Sheet](float64(rt.Len(counted)))
+			mapped_2 := rt.Open(mapped)
+			for _, sheet_2 := range rt.Items(counted) {
+				items_3 := sheet_2.rows
+				mapped_3 := rt.Room[*rows_Row](float64(rt.Len(items_3)))
+				mapped_4 := rt.Open(mapped_3)
+				for _, row := range rt.Items(items_3) {
+					value_3 := fingerprints_Identity(program_2, row.id)
+					mapped_4 = rt.Push(mapped_4, &rows_Row{row.id, row.name, row.span, row.carrier, row.own, row.reach, row.bound, row.examples, row.sites, row.counterexamples, value_3}, float64(rt.Len(items_3)))
+				}
+				value_4 := rt.Close(mapped_4, mapped_3)
+				mapped_2 = rt.Push(mapped_2, &rows_Sheet{sheet_2.name, sheet_2.file, value_4, sheet_2.processRows}, float64(rt.Len(counted)))
+			}
+			chosen = rt.Close(mapped_2, mapped)
+		}
+		table := tally
+		for _, sheet_3 := range rt.Items(chosen) {
+			key := sheet_3.file
+			table = map_InsertStringSheet(table, key, sheet_3, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 		var searches rt.List[request_Search]
 		if refuting.tag == request_Refuting_ToSearch {
 			settings := refuting.settings
-			maybes := rt.ListOf(refute_SearchFor(value_2, wanted, settings))
-			values := rt.List[request_Search]{}
-			values_2 := rt.Open(values)
-			for _, maybe_2 := range rt.Items(maybes) {
-				if maybe_2.tag == maybe_MaybeOfSearch_Some {
-					value_4 := maybe_2.value
-					values_2 = rt.Push(values_2, value_4, float64(rt.Len(maybes)))
-				}
-			}
-			searches = rt.Close(values_2, values)
+			searches = sequence_PresentSearch(rt.ListOf(refute_SearchFor(value_2, wanted, settings)))
 		} else {
 			searches = rt.List[request_Search]{}
 		}
-		var value_5 rt.List[request_Search]
-		if rt.IsEmpty(tally_3) {
-			value_5 = searches
-		} else {
-			whole := rt.Open(tally_3)
-			for _, x := range rt.Items(searches) {
-				whole = rt.Push(whole, x, float64(rt.Len(searches)))
-			}
-			value_5 = rt.Close(whole, tally_3)
-		}
+		value_5 := sequence_ConcatSearch(tally_3, searches)
 		return ledgerTask_Tally{table, tally_2, value, value_5}
 	}
-	kept_3 := rt.List[*span_Diagnostic]{}
-	kept_4 := rt.Open(kept_3)
+	kept_5 := rt.List[*span_Diagnostic]{}
+	kept_6 := rt.Open(kept_5)
 	for _, one_2 := range rt.Items(diagnostics) {
 		subject := one_2.severity
 		if subject == span_Severity_Fatal {
-			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(diagnostics)))
+			kept_6 = rt.Push(kept_6, one_2, float64(rt.Len(diagnostics)))
 		}
 	}
-	value_6 := rt.Close(kept_4, kept_3)
-	rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "ledger.flang:73:34 head")
+	value_6 := rt.Close(kept_6, kept_5)
+	rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "ledger.flang:79:34 head")
 	whole_2 := rt.Head(value_6)
 	code := whole_2.code
 	message := whole_2.message

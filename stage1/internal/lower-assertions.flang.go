@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerAssertions_AtReturns is «At returns».
 //
-//line assertion.flang:25
+//line assertion.flang:60
 func lowerAssertions_AtReturns(context *loweringContext_Context, term *core_Term) *core_Term {
 	subject := term.form
 	switch subject.(type) {
@@ -33,7 +33,7 @@ func lowerAssertions_AtReturns(context *loweringContext_Context, term *core_Term
 	case *core_Form_Call:
 		return term
 	default:
-		callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_AuditedResult})
+		callee := recipes_FunctionPart(context.instance, recipes_Part(&recipes_Part_AuditedResult{}))
 		arguments := rt.Add(build_Reads(loweringContext_Parameters(context)), term)
 		sort_2 := term.type_
 		form_2 := core_Form(&core_Form_Call{callee, arguments})
@@ -43,7 +43,7 @@ func lowerAssertions_AtReturns(context *loweringContext_Context, term *core_Term
 
 // lowerAssertions_FactsAt is «Facts at».
 //
-//line assertion.flang:65
+//line assertion.flang:100
 func lowerAssertions_FactsAt(context *loweringContext_Context, moment assertions_Moment) rt.List[assertions_Fact] {
 	if context.instance.isDirect || !context.setting.options.audits {
 		return rt.List[assertions_Fact]{}
@@ -85,7 +85,7 @@ func lowerAssertions_FactsAt(context *loweringContext_Context, moment assertions
 
 // lowerAssertions_Fold is «Fold».
 //
-//line assertion.flang:38
+//line assertion.flang:73
 func lowerAssertions_Fold(context *loweringContext_Context, loop *core_Term) *core_Term {
 	subject := loop.form
 	if rt.Is[*core_Form_Fold](subject) {
@@ -135,7 +135,7 @@ func lowerAssertions_Fold(context *loweringContext_Context, loop *core_Term) *co
 
 // lowerAssertions_Holds is «Holds».
 //
-//line assertion.flang:71
+//line assertion.flang:106
 func lowerAssertions_Holds(context *loweringContext_Context, values rt.List[*core_Term], fact assertions_Fact) *core_Term {
 	if rt.Is[*assertions_Fact_Within](fact) {
 		subject := fact.(*assertions_Fact_Within).subject
@@ -198,9 +198,122 @@ func lowerAssertions_Holds(context *loweringContext_Context, values rt.List[*cor
 	return &core_Term{form_8, sort_8}
 }
 
+// lowerAssertions_IsPart is «Is part».
+//
+//line assertion.flang:47
+func lowerAssertions_IsPart(part *core_Term, whole *core_Term, isStrict bool) *core_Term {
+	sort := part.type_
+	inner := rt.Number(0.0) - 1.0
+	inner_2 := core_Local{inner, rt.ASCII("part"), sort}
+	sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+	local := rt.Number(0.0) - 2.0
+	local_2 := core_Local{local, rt.ASCII("size"), sort_2}
+	form := core_Form(&core_Form_Read{local})
+	size := &core_Term{form, sort_2}
+	var operator operator_Order
+	if isStrict {
+		operator = operator_Order_Less
+	} else {
+		operator = operator_Order_AtMost
+	}
+	primitive := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: operator}
+	form_2 := core_Form(&core_Form_Read{inner})
+	values := rt.ListOf(&core_Term{form_2, sort})
+	value := core_Literal(&core_Literal_NumberLiteral{500.0})
+	sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_3 := core_Form(&core_Form_Literal{value})
+	most := &core_Term{form_3, sort_3}
+	right := lowerSizes_RoomAfterAll(values, most)
+	subtract := operator_Arithmetic_Minus
+	subtract_2 := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: subtract}
+	operands := rt.ListOf(most, right)
+	form_4 := core_Form(&core_Form_Primitive{subtract_2, operands})
+	operands_2 := rt.ListOf(&core_Term{form_4, sort_3}, size)
+	sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_5 := core_Form(&core_Form_Primitive{primitive, operands_2})
+	holds := &core_Term{form_5, sort_4}
+	value_2 := core_Literal(&core_Literal_NumberLiteral{500.0})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_6 := core_Form(&core_Form_Literal{value_2})
+	left := &core_Term{form_6, sort_5}
+	primitive_2 := operator_Order_AtMost
+	primitive_3 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: primitive_2}
+	operands_3 := rt.ListOf(left, size)
+	sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_7 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+	isLarge := &core_Term{form_7, sort_6}
+	passes := build_Either(isLarge, holds)
+	values_2 := rt.ListOf(whole)
+	value_3 := core_Literal(&core_Literal_NumberLiteral{500.0})
+	sort_7 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_8 := core_Form(&core_Form_Literal{value_3})
+	most_2 := &core_Term{form_8, sort_7}
+	right_2 := lowerSizes_RoomAfterAll(values_2, most_2)
+	subtract_3 := operator_Arithmetic_Minus
+	subtract_4 := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: subtract_3}
+	operands_4 := rt.ListOf(most_2, right_2)
+	form_9 := core_Form(&core_Form_Primitive{subtract_4, operands_4})
+	value_4 := &core_Term{form_9, sort_7}
+	form_10 := core_Form(&core_Form_Let{local_2, value_4, passes})
+	sort_8 := passes.type_
+	body := &core_Term{form_10, sort_8}
+	form_11 := core_Form(&core_Form_Let{inner_2, part, body})
+	return &core_Term{form_11, sort_8}
+}
+
+// lowerAssertions_RangeTests is «Range tests».
+//
+//line assertion.flang:33
+func lowerAssertions_RangeTests(context *loweringContext_Context, locals rt.List[expressions_Local]) rt.List[*core_Term] {
+	setting := context.setting
+	declared := context.declared
+	kept := rt.List[expressions_Local]{}
+	kept_2 := rt.Open(kept)
+	for _, local := range rt.Items(locals) {
+		holds := setting.options.audits
+		if holds {
+			subject := local.type_
+			holds = rt.Is[*types_Type_Number](subject)
+		}
+		if holds && types_HasOwnRange(local.type_) {
+			kept_2 = rt.Push(kept_2, local, float64(rt.Len(locals)))
+		}
+	}
+	tested := rt.Close(kept_2, kept)
+	mapped := rt.Room[*core_Term](float64(rt.Len(tested)))
+	mapped_2 := rt.Open(mapped)
+	for _, local_2 := range rt.Items(tested) {
+		local_3 := local_2.id
+		source := local_2.type_
+		local_5 := erase_Erase(context.setting.program, context.instance.arguments, source)
+		form := core_Form(&core_Form_Read{local_3})
+		value := &core_Term{form, local_5}
+		fits := lowerRanges_Fits(setting, value, local_2.type_, rt.List[coreTypes_Type]{})
+		message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» has a value that is no ", 25), program_Spell(setting.program, local_2.type_))
+		span := declared.span
+		label := rt.Concat(rt.ASCII("/"), loweringContext_Place(span, rt.ASCII("range")), rt.ASCII(", proved by "), rt.ASCII("type"))
+		code := rt.ASCII("FLANG_UNSOUND")
+		primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+		value_2 := core_Literal(&core_Literal_LabelLiteral{code})
+		sort := coreTypes_Type(&coreTypes_Type_Label{})
+		form_2 := core_Form(&core_Form_Literal{value_2})
+		value_3 := core_Literal(&core_Literal_LabelLiteral{message})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_3 := core_Form(&core_Form_Literal{value_3})
+		value_4 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_4 := core_Form(&core_Form_Literal{value_4})
+		operands := rt.ListOf(fits, &core_Term{form_2, sort}, &core_Term{form_3, sort_2}, &core_Term{form_4, sort_3})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form_5, sort_4}, float64(rt.Len(tested)))
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
 // lowerAssertions_Tests is «Tests».
 //
-//line assertion.flang:57
+//line assertion.flang:92
 func lowerAssertions_Tests(context *loweringContext_Context, moment assertions_Moment, others rt.List[*core_Term], label rt.Text) rt.List[*core_Term] {
 	items := lowerAssertions_FactsAt(context, moment)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -249,17 +362,17 @@ func lowerAssertions_Tests(context *loweringContext_Context, moment assertions_M
 
 // lowerAssertions_Value is «Value».
 //
-//line assertion.flang:90
+//line assertion.flang:125
 func lowerAssertions_Value(context *loweringContext_Context, values rt.List[*core_Term], quantity assertions_Quantity) *core_Term {
 	value := quantity.position
-	rt.NeedPosition(rt.Len(values), value, 1.0, "assertion.flang:93:56 item")
+	rt.NeedPosition(rt.Len(values), value, 1.0, "assertion.flang:128:56 item")
 	whole := rt.At(values, rt.Offset(value, 1.0))
 	for _, position := range rt.Items(quantity.path) {
 		whole_2 := erase_ShapeAt(context.setting.program, whole.type_, 1.0)
 		shape := whole_2.shape
 		shape_2 := shape.key
 		value_2 := shape.fields
-		rt.NeedPosition(rt.Len(value_2), position, 1.0, "assertion.flang:95:61 item")
+		rt.NeedPosition(rt.Len(value_2), position, 1.0, "assertion.flang:130:61 item")
 		sort := (*rt.AtSlot(value_2, rt.Offset(position, 1.0))).type_
 		form := core_Form(&core_Form_Field{whole, shape_2, position})
 		whole = &core_Term{form, sort}

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerBody_Construct is «Construct».
 //
-//line body.flang:131
+//line body.flang:133
 func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -40,288 +40,286 @@ func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], val
 
 // lowerBody_Lower is «Lower».
 //
-//line body.flang:24
+//line body.flang:25
 func lowerBody_Lower(context *loweringContext_Context, expression *expressions_Expression) *core_Term {
-	for {
-		source := expression.type_
-		sort := erase_Erase(context.setting.program, context.instance.arguments, source)
-		program := context.setting.program
-		subject := expression.form
-		switch subject.(type) {
-		case *expressions_Form_Literal:
-			value := subject.(*expressions_Form_Literal).value
-			return lowerPatterns_Literal(value, sort)
-		case *expressions_Form_Read:
-			id := subject.(*expressions_Form_Read).id
-			form := core_Form(&core_Form_Read{id})
-			return &core_Term{form, sort}
-		case *expressions_Form_Call:
-			point := subject.(*expressions_Form_Call).point
-			callee := subject.(*expressions_Form_Call).callee
-			instance := subject.(*expressions_Form_Call).instance
-			arguments := subject.(*expressions_Form_Call).arguments
-			reached := loweringContext_InstanceOf(context, callee, instance)
-			return lowerCalls_Call(context, point, reached, lowerBody_LowerAll(context, arguments), sort)
-		case *expressions_Form_Closure:
-			point_2 := subject.(*expressions_Form_Closure).point
-			callee_2 := subject.(*expressions_Form_Closure).callee
-			instance_2 := subject.(*expressions_Form_Closure).instance
-			captures := subject.(*expressions_Form_Closure).captures
-			reached_2 := loweringContext_InstanceOf(context, callee_2, instance_2)
-			values := lowerBody_LowerEntries(context, captures)
-			return lowerCalls_Closure(context, point_2, reached_2, lowerBody_Positions(captures), values, sort)
-		case *expressions_Form_Apply:
-			target := subject.(*expressions_Form_Apply).target
-			arguments_2 := subject.(*expressions_Form_Apply).arguments
-			applied := lowerBody_Lower(context, target)
-			subject_2 := applied.type_
-			service := recipes_Service{tag: recipes_Service_Apply}
-			value_2 := recipes_ServiceTitle(service)
-			callee_3 := rt.Concat(value_2, rt.ASCII(" "), coreTypes_Key(subject_2))
-			callee_4 := recipes_Recipe(&recipes_Recipe_OfType{subject_2, service})
-			callee_5 := recipes_Callee{callee_3, callee_4}
-			arguments_3 := rt.Prepend(lowerBody_LowerAll(context, arguments_2), applied)
-			form_2 := core_Form(&core_Form_Call{callee_5, arguments_3})
-			return &core_Term{form_2, sort}
-		case *expressions_Form_List:
-			items := subject.(*expressions_Form_List).items
-			form_3 := lowerBody_LowerAll(context, items)
-			form_4 := core_Form(&core_Form_List{form_3})
-			return &core_Term{form_4, sort}
-		case *expressions_Form_Construct:
-			shape := subject.(*expressions_Form_Construct).shape
-			entries := subject.(*expressions_Form_Construct).entries
-			made := erase_ShapeAt(program, sort, shape).shape
-			value_3 := lowerBody_Positions(entries)
-			return lowerBody_Construct(made, value_3, lowerBody_LowerEntries(context, entries), sort)
-		case *expressions_Form_Update:
-			subject_3 := subject.(*expressions_Form_Update).subject
-			entries_2 := subject.(*expressions_Form_Update).entries
-			value_4 := lowerBody_Lower(context, subject_3)
-			value_5 := lowerBody_LowerEntries(context, entries_2)
-			values_2 := rt.Prepend(value_5, value_4)
-			shape_2 := erase_ShapeAt(program, sort, 1.0).shape
-			positions := lowerBody_Positions(entries_2)
-			bindings := build_NameEach(values_2)
-			local := rt.Number(0.0) - 1.0
-			form_5 := core_Form(&core_Form_Read{local})
-			old := lowerEquality_FieldsOf(&core_Term{form_5, sort}, shape_2)
-			fields := lowerBody_Overlay(old, positions, sequence_DropTerm(build_Named(bindings), 1.0))
-			shape_3 := shape_2.key
-			form_6 := core_Form(&core_Form_Construct{shape_3, fields})
-			return build_Lets(bindings, &core_Term{form_6, sort})
-		case *expressions_Form_Select:
-			subject_4 := subject.(*expressions_Form_Select).subject
-			position := subject.(*expressions_Form_Select).field
-			whole := lowerBody_Lower(context, subject_4)
-			subject_5 := whole.type_
-			var shape_4 rt.Text
-			if (rt.Is[*coreTypes_Type_Data](subject_5)) && (rt.Is[*coreTypes_Origin_Declared](subject_5.(*coreTypes_Type_Data).origin)) {
-				id_2 := subject_5.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
-				value_6 := program.declarations
-				rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:88:3 item")
-				value_7 := rt.At(value_6, rt.Offset(id_2, 1.0)).shapes
-				rt.NeedPosition(rt.Len(value_7), 1.0, 1.0, "erase.flang:91:8 item")
-				shape_4 = (*rt.AtSlot(value_7, rt.Offset(1.0, 1.0))).name
-			} else {
-				shape_4 = rt.ASCII("")
-			}
-			form_7 := core_Form(&core_Form_Field{whole, shape_4, position})
-			return &core_Term{form_7, sort}
-		case *expressions_Form_Operate:
-			point_3 := subject.(*expressions_Form_Operate).point
-			operation := subject.(*expressions_Form_Operate).operation
-			operands := subject.(*expressions_Form_Operate).operands
-			subject_6 := sites_PartialKindOf(operation, operands)
-			var guard maybe_MaybeOfString
-			if subject_6.tag == maybe_MaybeOfPartialKind_Some {
-				kind := subject_6.value
-				guard = loweringContext_GuardFor(context, point_3, sites_Hazard(&sites_Hazard_Partial{point_3, kind}))
-			} else {
-				guard = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-			}
-			values_3 := lowerBody_LowerAll(context, operands)
-			value_8 := lowerOperations_Operate(program, operation, values_3, guard, sort)
-			if context.setting.options.capsTexts && (rt.Is[*coreTypes_Type_Text](sort)) {
-				sort_2 := value_8.type_
-				local_3 := rt.Number(0.0) - 1.0
-				local_4 := core_Local{local_3, rt.ASCII("text"), sort_2}
-				primitive := primitives_Primitive{tag: primitives_Primitive_Length}
-				form_8 := core_Form(&core_Form_Read{local_3})
-				operands_2 := rt.ListOf(&core_Term{form_8, sort_2})
-				sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
-				form_9 := core_Form(&core_Form_Primitive{primitive, operands_2})
-				size := &core_Term{form_9, sort_3}
-				value_9 := core_Literal(&core_Literal_NumberLiteral{0.0})
-				sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
-				form_10 := core_Form(&core_Form_Literal{value_9})
-				value_10 := core_Literal(&core_Literal_NumberLiteral{4096.0})
-				sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
-				form_11 := core_Form(&core_Form_Literal{value_10})
-				operands_3 := rt.ListOf(size, &core_Term{form_10, sort_4}, &core_Term{form_11, sort_5})
-				primitive_2 := primitives_Primitive{tag: primitives_Primitive_InRange}
-				sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
-				form_12 := core_Form(&core_Form_Primitive{primitive_2, operands_3})
-				fits := &core_Term{form_12, sort_6}
-				code := rt.ASCII("FLANG_MEMORY")
-				message := rt.ASCII("a string is too long")
-				primitive_3 := primitives_Primitive{tag: primitives_Primitive_Need}
-				value_11 := core_Literal(&core_Literal_LabelLiteral{code})
-				sort_7 := coreTypes_Type(&coreTypes_Type_Label{})
-				form_13 := core_Form(&core_Form_Literal{value_11})
-				value_12 := core_Literal(&core_Literal_LabelLiteral{message})
-				sort_8 := coreTypes_Type(&coreTypes_Type_Label{})
-				form_14 := core_Form(&core_Form_Literal{value_12})
-				value_13 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
-				sort_9 := coreTypes_Type(&coreTypes_Type_Label{})
-				form_15 := core_Form(&core_Form_Literal{value_13})
-				operands_4 := rt.ListOf(fits, &core_Term{form_13, sort_7}, &core_Term{form_14, sort_8}, &core_Term{form_15, sort_9})
-				sort_10 := coreTypes_Type(&coreTypes_Type_Null{})
-				form_16 := core_Form(&core_Form_Primitive{primitive_3, operands_4})
-				guard_2 := &core_Term{form_16, sort_10}
-				form_17 := core_Form(&core_Form_Read{local_3})
-				body := build_After(rt.ListOf(guard_2), &core_Term{form_17, sort_2})
-				form_18 := core_Form(&core_Form_Let{local_4, value_8, body})
-				sort_11 := body.type_
-				return &core_Term{form_18, sort_11}
-			}
-			return value_8
-		case *expressions_Form_Both:
-			left := subject.(*expressions_Form_Both).left
-			right := subject.(*expressions_Form_Both).right
-			value_14 := lowerBody_Lower(context, left)
-			return build_Both(value_14, lowerBody_Lower(context, right))
-		case *expressions_Form_Either:
-			left_2 := subject.(*expressions_Form_Either).left
-			right_2 := subject.(*expressions_Form_Either).right
-			value_15 := lowerBody_Lower(context, left_2)
-			return build_Either(value_15, lowerBody_Lower(context, right_2))
-		case *expressions_Form_Let:
-			local_5 := subject.(*expressions_Form_Let).local
-			value_16 := subject.(*expressions_Form_Let).value
-			body_2 := subject.(*expressions_Form_Let).body
-			bound := local_5.id
-			bound_2 := local_5.name
-			source_2 := local_5.type_
-			bound_3 := erase_Erase(context.setting.program, context.instance.arguments, source_2)
-			bound_4 := core_Local{bound, bound_2, bound_3}
-			value_17 := lowerBody_Lower(context, value_16)
-			body_3 := lowerBody_Lower(context, body_2)
-			form_19 := core_Form(&core_Form_Let{bound_4, value_17, body_3})
-			sort_12 := body_3.type_
-			return &core_Term{form_19, sort_12}
-		case *expressions_Form_If:
-			condition := subject.(*expressions_Form_If).condition
-			consequent := subject.(*expressions_Form_If).consequent
-			alternative := subject.(*expressions_Form_If).alternative
-			test := lowerBody_Lower(context, condition)
-			value_18 := lowerBody_Lower(context, consequent)
-			return build_If(test, value_18, lowerBody_Lower(context, alternative))
-		case *expressions_Form_Match:
-			subject_7 := subject.(*expressions_Form_Match).subject
-			cases := subject.(*expressions_Form_Match).cases
-			value_19 := lowerBody_Lower(context, subject_7)
-			sort_13 := value_19.type_
-			local_6 := rt.Number(0.0) - 1.0
-			local_7 := core_Local{local_6, rt.ASCII("subject"), sort_13}
-			mapped := rt.Room[build_Rung](float64(rt.Len(cases)))
-			mapped_2 := rt.Open(mapped)
-			for _, arm := range rt.Items(cases) {
-				form_20 := core_Form(&core_Form_Read{local_6})
-				value_20 := lowerBody_LowerCase(context, &core_Term{form_20, sort_13}, arm)
-				mapped_2 = rt.Push(mapped_2, value_20, float64(rt.Len(cases)))
-			}
-			rungs := rt.Close(mapped_2, mapped)
-			body_4 := build_FullLadder(rungs, sort)
-			form_21 := core_Form(&core_Form_Let{local_7, value_19, body_4})
-			sort_14 := body_4.type_
-			return &core_Term{form_21, sort_14}
-		case *expressions_Form_Map:
-			source_3 := subject.(*expressions_Form_Map).source
-			binder := subject.(*expressions_Form_Map).binder
-			body_5 := subject.(*expressions_Form_Map).body
-			each := binder.id
-			each_2 := binder.name
-			source_4 := binder.type_
-			each_3 := erase_Erase(context.setting.program, context.instance.arguments, source_4)
-			each_4 := core_Local{each, each_2, each_3}
-			value_21 := lowerBody_Lower(context, source_3)
-			return build_Map(value_21, each_4, lowerBody_Lower(context, body_5))
-		case *expressions_Form_Filter:
-			source_5 := subject.(*expressions_Form_Filter).source
-			binder_2 := subject.(*expressions_Form_Filter).binder
-			body_6 := subject.(*expressions_Form_Filter).body
-			each_5 := binder_2.id
-			each_6 := binder_2.name
-			source_6 := binder_2.type_
-			each_7 := erase_Erase(context.setting.program, context.instance.arguments, source_6)
-			each_8 := core_Local{each_5, each_6, each_7}
-			source_7 := lowerBody_Lower(context, source_5)
-			condition_2 := lowerBody_Lower(context, body_6)
-			sort_15 := source_7.type_
-			sum := rt.Number(0.0) - 2.0
-			sum_2 := core_Local{sum, rt.ASCII("kept"), sort_15}
-			form_22 := rt.List[*core_Term]{}
-			form_23 := core_Form(&core_Form_List{form_22})
-			start := &core_Term{form_23, sort_15}
-			form_24 := core_Form(&core_Form_Read{each_5})
-			value_22 := &core_Term{form_24, each_7}
-			primitive_4 := primitives_Primitive{tag: primitives_Primitive_Add}
-			form_25 := core_Form(&core_Form_Read{sum})
-			operands_5 := rt.ListOf(&core_Term{form_25, sort_15}, value_22)
-			form_26 := core_Form(&core_Form_Primitive{primitive_4, operands_5})
-			form_27 := core_Form(&core_Form_Read{sum})
-			turn := build_If(condition_2, &core_Term{form_26, sort_15}, &core_Term{form_27, sort_15})
-			form_28 := core_Form(&core_Form_Fold{source_7, start, sum_2, each_8, turn})
-			return &core_Term{form_28, sort_15}
-		case *expressions_Form_ForAll:
-			source_8 := subject.(*expressions_Form_ForAll).source
-			binder_3 := subject.(*expressions_Form_ForAll).binder
-			body_7 := subject.(*expressions_Form_ForAll).body
-			each_9 := binder_3.id
-			each_10 := binder_3.name
-			source_9 := binder_3.type_
-			each_11 := erase_Erase(context.setting.program, context.instance.arguments, source_9)
-			each_12 := core_Local{each_9, each_10, each_11}
-			source_10 := lowerBody_Lower(context, source_8)
-			condition_3 := lowerBody_Lower(context, body_7)
-			sort_16 := coreTypes_Type(&coreTypes_Type_Boolean{})
-			sum_3 := rt.Number(0.0) - 2.0
-			sum_4 := core_Local{sum_3, rt.ASCII("holds"), sort_16}
-			value_23 := core_Literal(&core_Literal_BooleanLiteral{true})
-			sort_17 := coreTypes_Type(&coreTypes_Type_Boolean{})
-			form_29 := core_Form(&core_Form_Literal{value_23})
-			start_2 := &core_Term{form_29, sort_17}
-			form_30 := core_Form(&core_Form_Read{sum_3})
-			body_8 := build_Both(&core_Term{form_30, sort_16}, condition_3)
-			form_31 := core_Form(&core_Form_Fold{source_10, start_2, sum_4, each_12, body_8})
-			return &core_Term{form_31, sort_16}
-		case *expressions_Form_Fold:
-			source_11 := subject.(*expressions_Form_Fold).source
-			start_3 := subject.(*expressions_Form_Fold).start
-			sum_5 := subject.(*expressions_Form_Fold).sum
-			binder_4 := subject.(*expressions_Form_Fold).binder
-			body_9 := subject.(*expressions_Form_Fold).body
-			form_32 := lowerBody_Lower(context, source_11)
-			form_33 := lowerBody_Lower(context, start_3)
-			source_12 := sum_5.type_
-			form_34 := core_Local{sum_5.id, sum_5.name, erase_Erase(context.setting.program, context.instance.arguments, source_12)}
-			source_13 := binder_4.type_
-			form_35 := core_Local{binder_4.id, binder_4.name, erase_Erase(context.setting.program, context.instance.arguments, source_13)}
-			form_36 := lowerBody_Lower(context, body_9)
-			form_37 := core_Form(&core_Form_Fold{form_32, form_33, form_34, form_35, form_36})
-			return lowerAssertions_Fold(context, &core_Term{form_37, sort})
-		default:
-			value_24 := subject.(*expressions_Form_Loose).value
-			expression = value_24
-			continue
+	source := expression.type_
+	sort := erase_Erase(context.setting.program, context.instance.arguments, source)
+	program := context.setting.program
+	subject := expression.form
+	switch subject.(type) {
+	case *expressions_Form_Literal:
+		value := subject.(*expressions_Form_Literal).value
+		return lowerPatterns_Literal(value, sort)
+	case *expressions_Form_Read:
+		id := subject.(*expressions_Form_Read).id
+		form := core_Form(&core_Form_Read{id})
+		return &core_Term{form, sort}
+	case *expressions_Form_Call:
+		point := subject.(*expressions_Form_Call).point
+		callee := subject.(*expressions_Form_Call).callee
+		instance := subject.(*expressions_Form_Call).instance
+		arguments := subject.(*expressions_Form_Call).arguments
+		reached := loweringContext_InstanceOf(context, callee, instance)
+		return lowerCalls_Call(context, point, reached, lowerBody_LowerAll(context, arguments), sort)
+	case *expressions_Form_Closure:
+		point_2 := subject.(*expressions_Form_Closure).point
+		callee_2 := subject.(*expressions_Form_Closure).callee
+		instance_2 := subject.(*expressions_Form_Closure).instance
+		captures := subject.(*expressions_Form_Closure).captures
+		reached_2 := loweringContext_InstanceOf(context, callee_2, instance_2)
+		values := lowerBody_LowerEntries(context, captures)
+		return lowerCalls_Closure(context, point_2, reached_2, lowerBody_Positions(captures), values, sort)
+	case *expressions_Form_Apply:
+		target := subject.(*expressions_Form_Apply).target
+		arguments_2 := subject.(*expressions_Form_Apply).arguments
+		applied := lowerBody_Lower(context, target)
+		subject_2 := applied.type_
+		service := recipes_Service{tag: recipes_Service_Apply}
+		value_2 := recipes_ServiceTitle(service)
+		callee_3 := rt.Concat(value_2, rt.ASCII(" "), coreTypes_Key(subject_2))
+		callee_4 := recipes_Recipe(&recipes_Recipe_OfType{subject_2, service})
+		callee_5 := recipes_Callee{callee_3, callee_4}
+		arguments_3 := rt.Prepend(lowerBody_LowerAll(context, arguments_2), applied)
+		form_2 := core_Form(&core_Form_Call{callee_5, arguments_3})
+		return &core_Term{form_2, sort}
+	case *expressions_Form_List:
+		items := subject.(*expressions_Form_List).items
+		form_3 := lowerBody_LowerAll(context, items)
+		form_4 := core_Form(&core_Form_List{form_3})
+		return &core_Term{form_4, sort}
+	case *expressions_Form_Construct:
+		shape := subject.(*expressions_Form_Construct).shape
+		entries := subject.(*expressions_Form_Construct).entries
+		made := erase_ShapeAt(program, sort, shape).shape
+		value_3 := lowerBody_Positions(entries)
+		return lowerBody_Construct(made, value_3, lowerBody_LowerEntries(context, entries), sort)
+	case *expressions_Form_Update:
+		subject_3 := subject.(*expressions_Form_Update).subject
+		entries_2 := subject.(*expressions_Form_Update).entries
+		value_4 := lowerBody_Lower(context, subject_3)
+		value_5 := lowerBody_LowerEntries(context, entries_2)
+		values_2 := rt.Prepend(value_5, value_4)
+		shape_2 := erase_ShapeAt(program, sort, 1.0).shape
+		positions := lowerBody_Positions(entries_2)
+		bindings := build_NameEach(values_2)
+		local := rt.Number(0.0) - 1.0
+		form_5 := core_Form(&core_Form_Read{local})
+		old := lowerEquality_FieldsOf(&core_Term{form_5, sort}, shape_2)
+		fields := lowerBody_Overlay(old, positions, sequence_DropTerm(build_Named(bindings), 1.0))
+		shape_3 := shape_2.key
+		form_6 := core_Form(&core_Form_Construct{shape_3, fields})
+		return build_Lets(bindings, &core_Term{form_6, sort})
+	case *expressions_Form_Select:
+		subject_4 := subject.(*expressions_Form_Select).subject
+		position := subject.(*expressions_Form_Select).field
+		whole := lowerBody_Lower(context, subject_4)
+		subject_5 := whole.type_
+		var shape_4 rt.Text
+		if (rt.Is[*coreTypes_Type_Data](subject_5)) && (rt.Is[*coreTypes_Origin_Declared](subject_5.(*coreTypes_Type_Data).origin)) {
+			id_2 := subject_5.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+			value_6 := program.declarations
+			rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:90:3 item")
+			value_7 := rt.At(value_6, rt.Offset(id_2, 1.0)).shapes
+			rt.NeedPosition(rt.Len(value_7), 1.0, 1.0, "erase.flang:91:8 item")
+			shape_4 = (*rt.AtSlot(value_7, rt.Offset(1.0, 1.0))).name
+		} else {
+			shape_4 = rt.ASCII("")
 		}
+		form_7 := core_Form(&core_Form_Field{whole, shape_4, position})
+		return &core_Term{form_7, sort}
+	case *expressions_Form_Operate:
+		point_3 := subject.(*expressions_Form_Operate).point
+		operation := subject.(*expressions_Form_Operate).operation
+		operands := subject.(*expressions_Form_Operate).operands
+		subject_6 := sites_PartialKindOf(operation, operands)
+		var guard maybe_MaybeOfString
+		if subject_6.tag == maybe_MaybeOfPartialKind_Some {
+			kind := subject_6.value
+			guard = loweringContext_GuardFor(context, point_3, sites_Hazard(&sites_Hazard_Partial{point_3, kind}))
+		} else {
+			guard = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		}
+		values_3 := lowerBody_LowerAll(context, operands)
+		value_8 := lowerOperations_Operate(program, operation, values_3, guard, sort)
+		if context.setting.options.capsTexts && (rt.Is[*coreTypes_Type_Text](sort)) {
+			sort_2 := value_8.type_
+			local_3 := rt.Number(0.0) - 1.0
+			local_4 := core_Local{local_3, rt.ASCII("text"), sort_2}
+			primitive := primitives_Primitive{tag: primitives_Primitive_Length}
+			form_8 := core_Form(&core_Form_Read{local_3})
+			operands_2 := rt.ListOf(&core_Term{form_8, sort_2})
+			sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+			form_9 := core_Form(&core_Form_Primitive{primitive, operands_2})
+			size := &core_Term{form_9, sort_3}
+			value_9 := core_Literal(&core_Literal_NumberLiteral{0.0})
+			sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
+			form_10 := core_Form(&core_Form_Literal{value_9})
+			value_10 := core_Literal(&core_Literal_NumberLiteral{4096.0})
+			sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+			form_11 := core_Form(&core_Form_Literal{value_10})
+			operands_3 := rt.ListOf(size, &core_Term{form_10, sort_4}, &core_Term{form_11, sort_5})
+			primitive_2 := primitives_Primitive{tag: primitives_Primitive_InRange}
+			sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_12 := core_Form(&core_Form_Primitive{primitive_2, operands_3})
+			fits := &core_Term{form_12, sort_6}
+			code := rt.ASCII("FLANG_MEMORY")
+			message := rt.ASCII("a string is too long")
+			primitive_3 := primitives_Primitive{tag: primitives_Primitive_Need}
+			value_11 := core_Literal(&core_Literal_LabelLiteral{code})
+			sort_7 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_13 := core_Form(&core_Form_Literal{value_11})
+			value_12 := core_Literal(&core_Literal_LabelLiteral{message})
+			sort_8 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_14 := core_Form(&core_Form_Literal{value_12})
+			value_13 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
+			sort_9 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_15 := core_Form(&core_Form_Literal{value_13})
+			operands_4 := rt.ListOf(fits, &core_Term{form_13, sort_7}, &core_Term{form_14, sort_8}, &core_Term{form_15, sort_9})
+			sort_10 := coreTypes_Type(&coreTypes_Type_Null{})
+			form_16 := core_Form(&core_Form_Primitive{primitive_3, operands_4})
+			guard_2 := &core_Term{form_16, sort_10}
+			form_17 := core_Form(&core_Form_Read{local_3})
+			body := build_After(rt.ListOf(guard_2), &core_Term{form_17, sort_2})
+			form_18 := core_Form(&core_Form_Let{local_4, value_8, body})
+			sort_11 := body.type_
+			return &core_Term{form_18, sort_11}
+		}
+		return value_8
+	case *expressions_Form_Both:
+		left := subject.(*expressions_Form_Both).left
+		right := subject.(*expressions_Form_Both).right
+		value_14 := lowerBody_Lower(context, left)
+		return build_Both(value_14, lowerBody_Lower(context, right))
+	case *expressions_Form_Either:
+		left_2 := subject.(*expressions_Form_Either).left
+		right_2 := subject.(*expressions_Form_Either).right
+		value_15 := lowerBody_Lower(context, left_2)
+		return build_Either(value_15, lowerBody_Lower(context, right_2))
+	case *expressions_Form_Let:
+		local_5 := subject.(*expressions_Form_Let).local
+		value_16 := subject.(*expressions_Form_Let).value
+		body_2 := subject.(*expressions_Form_Let).body
+		bound := local_5.id
+		bound_2 := local_5.name
+		source_2 := local_5.type_
+		bound_3 := erase_Erase(context.setting.program, context.instance.arguments, source_2)
+		bound_4 := core_Local{bound, bound_2, bound_3}
+		value_17 := lowerBody_Lower(context, value_16)
+		body_3 := lowerBody_Lower(context, body_2)
+		form_19 := core_Form(&core_Form_Let{bound_4, value_17, body_3})
+		sort_12 := body_3.type_
+		return &core_Term{form_19, sort_12}
+	case *expressions_Form_If:
+		condition := subject.(*expressions_Form_If).condition
+		consequent := subject.(*expressions_Form_If).consequent
+		alternative := subject.(*expressions_Form_If).alternative
+		test := lowerBody_Lower(context, condition)
+		value_18 := lowerBody_Lower(context, consequent)
+		return build_If(test, value_18, lowerBody_Lower(context, alternative))
+	case *expressions_Form_Match:
+		subject_7 := subject.(*expressions_Form_Match).subject
+		cases := subject.(*expressions_Form_Match).cases
+		value_19 := lowerBody_Lower(context, subject_7)
+		sort_13 := value_19.type_
+		local_6 := rt.Number(0.0) - 1.0
+		local_7 := core_Local{local_6, rt.ASCII("subject"), sort_13}
+		mapped := rt.Room[build_Rung](float64(rt.Len(cases)))
+		mapped_2 := rt.Open(mapped)
+		for _, arm := range rt.Items(cases) {
+			form_20 := core_Form(&core_Form_Read{local_6})
+			value_20 := lowerBody_LowerCase(context, &core_Term{form_20, sort_13}, arm)
+			mapped_2 = rt.Push(mapped_2, value_20, float64(rt.Len(cases)))
+		}
+		rungs := rt.Close(mapped_2, mapped)
+		body_4 := build_FullLadder(rungs, sort)
+		form_21 := core_Form(&core_Form_Let{local_7, value_19, body_4})
+		sort_14 := body_4.type_
+		return &core_Term{form_21, sort_14}
+	case *expressions_Form_Map:
+		source_3 := subject.(*expressions_Form_Map).source
+		binder := subject.(*expressions_Form_Map).binder
+		body_5 := subject.(*expressions_Form_Map).body
+		each := binder.id
+		each_2 := binder.name
+		source_4 := binder.type_
+		each_3 := erase_Erase(context.setting.program, context.instance.arguments, source_4)
+		each_4 := core_Local{each, each_2, each_3}
+		value_21 := lowerBody_Lower(context, source_3)
+		return build_Map(value_21, each_4, lowerBody_Lower(context, body_5))
+	case *expressions_Form_Filter:
+		source_5 := subject.(*expressions_Form_Filter).source
+		binder_2 := subject.(*expressions_Form_Filter).binder
+		body_6 := subject.(*expressions_Form_Filter).body
+		each_5 := binder_2.id
+		each_6 := binder_2.name
+		source_6 := binder_2.type_
+		each_7 := erase_Erase(context.setting.program, context.instance.arguments, source_6)
+		each_8 := core_Local{each_5, each_6, each_7}
+		source_7 := lowerBody_Lower(context, source_5)
+		condition_2 := lowerBody_Lower(context, body_6)
+		sort_15 := source_7.type_
+		sum := rt.Number(0.0) - 2.0
+		sum_2 := core_Local{sum, rt.ASCII("kept"), sort_15}
+		form_22 := rt.List[*core_Term]{}
+		form_23 := core_Form(&core_Form_List{form_22})
+		start := &core_Term{form_23, sort_15}
+		form_24 := core_Form(&core_Form_Read{each_5})
+		value_22 := &core_Term{form_24, each_7}
+		primitive_4 := primitives_Primitive{tag: primitives_Primitive_Add}
+		form_25 := core_Form(&core_Form_Read{sum})
+		operands_5 := rt.ListOf(&core_Term{form_25, sort_15}, value_22)
+		form_26 := core_Form(&core_Form_Primitive{primitive_4, operands_5})
+		form_27 := core_Form(&core_Form_Read{sum})
+		turn := build_If(condition_2, &core_Term{form_26, sort_15}, &core_Term{form_27, sort_15})
+		form_28 := core_Form(&core_Form_Fold{source_7, start, sum_2, each_8, turn})
+		return &core_Term{form_28, sort_15}
+	case *expressions_Form_ForAll:
+		source_8 := subject.(*expressions_Form_ForAll).source
+		binder_3 := subject.(*expressions_Form_ForAll).binder
+		body_7 := subject.(*expressions_Form_ForAll).body
+		each_9 := binder_3.id
+		each_10 := binder_3.name
+		source_9 := binder_3.type_
+		each_11 := erase_Erase(context.setting.program, context.instance.arguments, source_9)
+		each_12 := core_Local{each_9, each_10, each_11}
+		source_10 := lowerBody_Lower(context, source_8)
+		condition_3 := lowerBody_Lower(context, body_7)
+		sort_16 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		sum_3 := rt.Number(0.0) - 2.0
+		sum_4 := core_Local{sum_3, rt.ASCII("holds"), sort_16}
+		value_23 := core_Literal(&core_Literal_BooleanLiteral{true})
+		sort_17 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_29 := core_Form(&core_Form_Literal{value_23})
+		start_2 := &core_Term{form_29, sort_17}
+		form_30 := core_Form(&core_Form_Read{sum_3})
+		body_8 := build_Both(&core_Term{form_30, sort_16}, condition_3)
+		form_31 := core_Form(&core_Form_Fold{source_10, start_2, sum_4, each_12, body_8})
+		return &core_Term{form_31, sort_16}
+	case *expressions_Form_Fold:
+		source_11 := subject.(*expressions_Form_Fold).source
+		start_3 := subject.(*expressions_Form_Fold).start
+		sum_5 := subject.(*expressions_Form_Fold).sum
+		binder_4 := subject.(*expressions_Form_Fold).binder
+		body_9 := subject.(*expressions_Form_Fold).body
+		form_32 := lowerBody_Lower(context, source_11)
+		form_33 := lowerBody_Lower(context, start_3)
+		source_12 := sum_5.type_
+		form_34 := core_Local{sum_5.id, sum_5.name, erase_Erase(context.setting.program, context.instance.arguments, source_12)}
+		source_13 := binder_4.type_
+		form_35 := core_Local{binder_4.id, binder_4.name, erase_Erase(context.setting.program, context.instance.arguments, source_13)}
+		form_36 := lowerBody_Lower(context, body_9)
+		form_37 := core_Form(&core_Form_Fold{form_32, form_33, form_34, form_35, form_36})
+		return lowerAssertions_Fold(context, &core_Term{form_37, sort})
+	default:
+		point_4 := subject.(*expressions_Form_Cast).point
+		value_24 := subject.(*expressions_Form_Cast).value
+		return lowerCasts_Cast(context, point_4, lowerBody_Lower(context, value_24), expression.type_)
 	}
 }
 
 // lowerBody_LowerAll is «Lower all».
 //
-//line body.flang:106
+//line body.flang:108
 func lowerBody_LowerAll(context *loweringContext_Context, parts rt.List[*expressions_Expression]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
@@ -334,7 +332,7 @@ func lowerBody_LowerAll(context *loweringContext_Context, parts rt.List[*express
 
 // lowerBody_LowerCase is «Lower case».
 //
-//line body.flang:116
+//line body.flang:118
 func lowerBody_LowerCase(context *loweringContext_Context, subject *core_Term, arm expressions_Case) build_Rung {
 	whole := lowerPatterns_MatcherFor(context, subject, arm.alternatives)
 	test := whole.test
@@ -352,7 +350,7 @@ func lowerBody_LowerCase(context *loweringContext_Context, subject *core_Term, a
 
 // lowerBody_LowerEntries is «Lower entries».
 //
-//line body.flang:111
+//line body.flang:113
 func lowerBody_LowerEntries(context *loweringContext_Context, entries rt.List[expressions_Entry]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)
@@ -365,7 +363,7 @@ func lowerBody_LowerEntries(context *loweringContext_Context, entries rt.List[ex
 
 // lowerBody_Overlay is «Overlay».
 //
-//line body.flang:151
+//line body.flang:153
 func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64], values rt.List[*core_Term]) rt.List[*core_Term] {
 	value := sequence_ZipOntoNumberTerm(positions, values, rt.List[sequence_PairOfNumberAndTerm]{})
 	table := (*map_MapOfNumberAndTerm)(nil)
@@ -395,7 +393,7 @@ func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64],
 
 // lowerBody_Positions is «Positions».
 //
-//line body.flang:125
+//line body.flang:127
 func lowerBody_Positions(entries rt.List[expressions_Entry]) rt.List[float64] {
 	mapped := rt.Room[float64](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)

@@ -13,9 +13,9 @@ func lowerCalls_Call(context *loweringContext_Context, point float64, instance r
 	program := context.setting.program
 	id := instance.id
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	declared := rt.At(value, rt.Offset(id, 1.0))
-	callee := recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_Body})
+	callee := recipes_FunctionPart(instance, recipes_Part(&recipes_Part_Body{}))
 	guards := lowerCalls_UnprovedRequirements(context, point, declared)
 	table := context.sites
 	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -62,14 +62,29 @@ func lowerCalls_Closure(context *loweringContext_Context, point float64, instanc
 	program := context.setting.program
 	id := instance.id
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	declared := rt.At(value, rt.Offset(id, 1.0))
 	guards := lowerCalls_UnprovedRequirements(context, point, declared)
-	var part recipes_Part
-	if rt.IsEmpty(guards) {
-		part = recipes_Part{tag: recipes_Part_Body}
+	range_ := sites_PartialKind{tag: sites_PartialKind_Range, mayBeMinusZero: true}
+	range__2 := sites_Hazard(&sites_Hazard_Partial{point, range_})
+	hasRanges := !rt.IsEmpty(program_RangedParameters(declared, captured))
+	var label rt.Text
+	if hasRanges {
+		maybe := loweringContext_GuardFor(context, point, range__2)
+		if maybe.tag == maybe_MaybeOfString_Some {
+			value_2 := maybe.value
+			label = value_2
+		} else {
+			label = rt.ASCII("")
+		}
 	} else {
-		part = recipes_Part{tag: recipes_Part_Guarded, guards: guards}
+		label = rt.ASCII("")
+	}
+	var part recipes_Part
+	if rt.IsEmpty(guards) && !hasRanges {
+		part = recipes_Part(&recipes_Part_Body{})
+	} else {
+		part = recipes_Part(&recipes_Part_Guarded{guards, captured, label})
 	}
 	callee := recipes_FunctionPart(instance, part)
 	items := declared.parameters
@@ -94,13 +109,13 @@ func lowerCalls_Closure(context *loweringContext_Context, point float64, instanc
 
 // lowerCalls_DescentGuard is «Descent guard».
 //
-//line call.flang:76
+//line call.flang:80
 func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site, instance recipes_Instance, arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	own := build_Reads(loweringContext_Parameters(context))
 	program := context.setting.program
 	id := instance.id
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	callee := rt.At(value, rt.Offset(id, 1.0))
 	call := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» calls «", 9), callee.name, rt.Counted("», but", 6))
 	value_2 := loweringContext_Label(site)
@@ -112,14 +127,14 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Falls) {
 		position := subject.(*sites_Hazard_Descent).rank.position
 		value_4 := callee.parameters
-		rt.NeedPosition(rt.Len(value_4), position, 1.0, "call.flang:85:52 item")
+		rt.NeedPosition(rt.Len(value_4), position, 1.0, "call.flang:89:52 item")
 		value_5 := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_4, rt.Offset(position, 1.0))).name)
 		value_6 := core_Literal(&core_Literal_LabelLiteral{value_5})
 		sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
 		form_2 := core_Form(&core_Form_Literal{value_6})
 		words := &core_Term{form_2, sort_2}
-		rt.NeedPosition(rt.Len(own), position, 1.0, "call.flang:86:28 item")
-		rt.NeedPosition(rt.Len(arguments), position, 1.0, "call.flang:86:50 item")
+		rt.NeedPosition(rt.Len(own), position, 1.0, "call.flang:90:28 item")
+		rt.NeedPosition(rt.Len(arguments), position, 1.0, "call.flang:90:50 item")
 		operands := rt.ListOf(rt.At(own, rt.Offset(position, 1.0)), rt.At(arguments, rt.Offset(position, 1.0)), words, label)
 		primitive := primitives_Primitive{tag: primitives_Primitive_NeedFall}
 		sort_3 := coreTypes_Type(&coreTypes_Type_Null{})
@@ -127,12 +142,12 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 		return rt.ListOf(&core_Term{form_3, sort_3})
 	}
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Rises) {
-		position_2 := subject.(*sites_Hazard_Descent).rank.position_3
+		position_2 := subject.(*sites_Hazard_Descent).rank.position_2
 		ceiling := subject.(*sites_Hazard_Descent).rank.ceiling
 		less := operator_Order_Less
 		less_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: less}
-		rt.NeedPosition(rt.Len(own), position_2, 1.0, "call.flang:90:51 item")
-		rt.NeedPosition(rt.Len(arguments), position_2, 1.0, "call.flang:90:73 item")
+		rt.NeedPosition(rt.Len(own), position_2, 1.0, "call.flang:94:51 item")
+		rt.NeedPosition(rt.Len(arguments), position_2, 1.0, "call.flang:94:73 item")
 		operands_2 := rt.ListOf(rt.At(own, rt.Offset(position_2, 1.0)), rt.At(arguments, rt.Offset(position_2, 1.0)))
 		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form_4 := core_Form(&core_Form_Primitive{less_2, operands_2})
@@ -158,7 +173,7 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 		}
 		capped := rt.Close(mapped_2, mapped)
 		value_9 := callee.parameters
-		rt.NeedPosition(rt.Len(value_9), position_2, 1.0, "call.flang:93:36 item")
+		rt.NeedPosition(rt.Len(value_9), position_2, 1.0, "call.flang:97:36 item")
 		message := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_9, rt.Offset(position_2, 1.0))).name, rt.ASCII(" does not rise towards a finite ceiling"))
 		holds := build_All(rt.Prepend(capped, grows))
 		code := rt.ASCII("FLANG_MEASURE")
@@ -178,47 +193,55 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 		form_10 := core_Form(&core_Form_Primitive{primitive_2, operands_4})
 		return rt.ListOf(&core_Term{form_10, sort_10})
 	}
-	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_CountsDown) {
-		position_3 := subject.(*sites_Hazard_Descent).rank.position_2
-		value_13 := callee.parameters
-		rt.NeedPosition(rt.Len(value_13), position_3, 1.0, "call.flang:97:52 item")
-		value_14 := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_13, rt.Offset(position_3, 1.0))).name)
-		value_15 := core_Literal(&core_Literal_LabelLiteral{value_14})
+	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Measure) {
+		value_13 := rt.Concat(call, rt.ASCII(" the measure"))
+		value_14 := core_Literal(&core_Literal_LabelLiteral{value_13})
 		sort_11 := coreTypes_Type(&coreTypes_Type_Label{})
-		form_11 := core_Form(&core_Form_Literal{value_15})
+		form_11 := core_Form(&core_Form_Literal{value_14})
 		words_2 := &core_Term{form_11, sort_11}
-		rt.NeedPosition(rt.Len(own), position_3, 1.0, "call.flang:98:24 item")
-		current := rt.At(own, rt.Offset(position_3, 1.0))
-		rt.NeedPosition(rt.Len(arguments), position_3, 1.0, "call.flang:98:51 item")
-		following := rt.At(arguments, rt.Offset(position_3, 1.0))
+		instance_2 := context.instance
+		part := recipes_Part(&recipes_Part_Measure{})
+		callee_2 := recipes_FunctionPart(recipes_Instance{instance_2.id, instance_2.arguments, true, instance_2.isDirect}, part)
+		sort_12 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_12 := core_Form(&core_Form_Call{callee_2, own})
+		current := &core_Term{form_12, sort_12}
+		part_2 := recipes_Part(&recipes_Part_Measure{})
+		callee_3 := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, true, instance.isDirect}, part_2)
+		sort_13 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_13 := core_Form(&core_Form_Call{callee_3, arguments})
+		following := &core_Term{form_13, sort_13}
 		primitive_3 := primitives_Primitive{tag: primitives_Primitive_NeedCountdown}
 		operands_5 := rt.ListOf(current, following, words_2, label)
-		sort_12 := coreTypes_Type(&coreTypes_Type_Null{})
-		form_12 := core_Form(&core_Form_Primitive{primitive_3, operands_5})
-		return rt.ListOf(&core_Term{form_12, sort_12})
+		sort_14 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_14 := core_Form(&core_Form_Primitive{primitive_3, operands_5})
+		return rt.ListOf(&core_Term{form_14, sort_14})
 	}
-	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Measure) {
-		value_16 := rt.Concat(call, rt.ASCII(" the measure"))
-		value_17 := core_Literal(&core_Literal_LabelLiteral{value_16})
-		sort_13 := coreTypes_Type(&coreTypes_Type_Label{})
-		form_13 := core_Form(&core_Form_Literal{value_17})
-		words_3 := &core_Term{form_13, sort_13}
-		instance_2 := context.instance
-		part := recipes_Part{tag: recipes_Part_Measure}
-		callee_2 := recipes_FunctionPart(recipes_Instance{instance_2.id, instance_2.arguments, true, instance_2.isDirect}, part)
-		sort_14 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_14 := core_Form(&core_Form_Call{callee_2, own})
-		current_2 := &core_Term{form_14, sort_14}
-		part_2 := recipes_Part{tag: recipes_Part_Measure}
-		callee_3 := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, true, instance.isDirect}, part_2)
-		sort_15 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_15 := core_Form(&core_Form_Call{callee_3, arguments})
-		following_2 := &core_Term{form_15, sort_15}
-		primitive_4 := primitives_Primitive{tag: primitives_Primitive_NeedCountdown}
-		operands_6 := rt.ListOf(current_2, following_2, words_3, label)
-		sort_16 := coreTypes_Type(&coreTypes_Type_Null{})
-		form_16 := core_Form(&core_Form_Primitive{primitive_4, operands_6})
-		return rt.ListOf(&core_Term{form_16, sort_16})
+	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_TakesPart) {
+		source := subject.(*sites_Hazard_Descent).rank.source
+		target := subject.(*sites_Hazard_Descent).rank.target
+		isStrict := subject.(*sites_Hazard_Descent).rank.isStrict
+		rt.NeedPosition(rt.Len(arguments), target, 1.0, "call.flang:106:45 item")
+		rt.NeedPosition(rt.Len(own), source, 1.0, "call.flang:106:76 item")
+		holds_2 := lowerAssertions_IsPart(rt.At(arguments, rt.Offset(target, 1.0)), rt.At(own, rt.Offset(source, 1.0)), isStrict)
+		value_15 := callee.parameters
+		rt.NeedPosition(rt.Len(value_15), target, 1.0, "call.flang:107:36 item")
+		message_2 := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_15, rt.Offset(target, 1.0))).name, rt.ASCII(" does not shrink"))
+		code_2 := rt.ASCII("FLANG_MEASURE")
+		label_3 := loweringContext_Label(site)
+		primitive_4 := primitives_Primitive{tag: primitives_Primitive_Need}
+		value_16 := core_Literal(&core_Literal_LabelLiteral{code_2})
+		sort_15 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_15 := core_Form(&core_Form_Literal{value_16})
+		value_17 := core_Literal(&core_Literal_LabelLiteral{message_2})
+		sort_16 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_16 := core_Form(&core_Form_Literal{value_17})
+		value_18 := core_Literal(&core_Literal_LabelLiteral{label_3})
+		sort_17 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_17 := core_Form(&core_Form_Literal{value_18})
+		operands_6 := rt.ListOf(holds_2, &core_Term{form_15, sort_15}, &core_Term{form_16, sort_16}, &core_Term{form_17, sort_17})
+		sort_18 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_18 := core_Form(&core_Form_Primitive{primitive_4, operands_6})
+		return rt.ListOf(&core_Term{form_18, sort_18})
 	}
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Shrinks) {
 		point := subject.(*sites_Hazard_Descent).point
@@ -230,17 +253,17 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 
 // lowerCalls_RequirementGuards is «Requirement guards».
 //
-//line call.flang:66
+//line call.flang:70
 func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_Instance, guards rt.List[recipes_Guard], arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(guards)))
 	mapped_2 := rt.Open(mapped)
 	for _, guard := range rt.Items(guards) {
 		part := guard.clause
-		part_2 := recipes_Part{tag: recipes_Part_Requirement, clause: part}
+		part_2 := recipes_Part(&recipes_Part_Requirement{part})
 		callee := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, true, instance.isDirect}, part_2)
 		value := guard.clause
 		value_2 := declared.requirements
-		rt.NeedPosition(rt.Len(value_2), value, 1.0, "call.flang:72:55 item")
+		rt.NeedPosition(rt.Len(value_2), value, 1.0, "call.flang:76:55 item")
 		message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» requires «", 12), rt.At(value_2, rt.Offset(value, 1.0)).title, rt.Counted("»", 1))
 		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form := core_Form(&core_Form_Call{callee, arguments})
@@ -267,7 +290,7 @@ func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_I
 
 // lowerCalls_UnprovedRequirements is «Unproved requirements».
 //
-//line call.flang:56
+//line call.flang:60
 func lowerCalls_UnprovedRequirements(context *loweringContext_Context, point float64, declared *program_Function) rt.List[recipes_Guard] {
 	items := sequence_NumberClause(declared.requirements)
 	guards := rt.List[recipes_Guard]{}

@@ -6,6 +6,22 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// lowerEquality_CapturesOf is «Captures of».
+//
+//line equality.flang:72
+func lowerEquality_CapturesOf(closure *core_Term, target *recipes_Target) rt.List[*core_Term] {
+	items := target.captured
+	mapped := rt.Room[coreTypes_Field](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, position := range rt.Items(items) {
+		value := target.parameters
+		rt.NeedPosition(rt.Len(value), position, 1.0, "equality.flang:73:55 item")
+		mapped_2 = rt.Push(mapped_2, (*rt.AtSlot(value, rt.Offset(position, 1.0))), float64(rt.Len(items)))
+	}
+	fields := rt.Close(mapped_2, mapped)
+	return lowerEquality_FieldsOf(closure, &coreTypes_Shape{target.key, target.name, fields})
+}
+
 // lowerEquality_DataEqual is «Data equal».
 //
 //line equality.flang:33
@@ -87,7 +103,7 @@ func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 
 // lowerEquality_FieldsOf is «Fields of».
 //
-//line equality.flang:75
+//line equality.flang:102
 func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Term] {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -100,6 +116,81 @@ func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[
 		mapped_2 = rt.Push(mapped_2, &core_Term{form, sort}, float64(rt.Len(items)))
 	}
 	return rt.Close(mapped_2, mapped)
+}
+
+// lowerEquality_FunctionsEqual is «Functions equal».
+//
+//line equality.flang:50
+func lowerEquality_FunctionsEqual(left *core_Term, right *core_Term, targets rt.List[*recipes_Target]) *core_Term {
+	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
+	mapped_2 := rt.Open(mapped)
+	for _, target := range rt.Items(targets) {
+		kept := rt.List[*recipes_Target]{}
+		kept_2 := rt.Open(kept)
+		for _, other := range rt.Items(targets) {
+			value := lowerEquality_Identity(other)
+			if rt.TextSame(value, lowerEquality_Identity(target)) {
+				kept_2 = rt.Push(kept_2, other, float64(rt.Len(targets)))
+			}
+		}
+		alike := rt.Close(kept_2, kept)
+		mapped_3 := rt.Room[build_Rung](float64(rt.Len(alike)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, other_2 := range rt.Items(alike) {
+			lefts := lowerEquality_CapturesOf(left, target)
+			rights := lowerEquality_CapturesOf(right, other_2)
+			pairs := sequence_ZipOntoTermTerm(lefts, rights, rt.List[sequence_PairOfTermAndTerm]{})
+			mapped_5 := rt.Room[*core_Term](float64(rt.Len(pairs)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, pair := range rt.Items(pairs) {
+				value_2 := lowerEquality_Equal(pair.left, pair.right)
+				mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(pairs)))
+			}
+			outcome := build_All(rt.Close(mapped_6, mapped_5))
+			shape := other_2.key
+			form := rt.ListOf(shape)
+			form_2 := core_Form(&core_Form_Is{right, form})
+			sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+			mapped_4 = rt.Push(mapped_4, build_Rung{&core_Term{form_2, sort}, outcome}, float64(rt.Len(alike)))
+		}
+		matches := rt.Close(mapped_4, mapped_3)
+		var outcome_2 *core_Term
+		if rt.NumberSame(float64(rt.Len(alike)), float64(rt.Len(targets))) {
+			outcome_2 = build_FullLadder(matches, coreTypes_Type(&coreTypes_Type_Boolean{}))
+		} else {
+			value_3 := core_Literal(&core_Literal_BooleanLiteral{false})
+			sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_3 := core_Form(&core_Form_Literal{value_3})
+			outcome_2 = build_Ladder(matches, &core_Term{form_3, sort_2})
+		}
+		shape_2 := target.key
+		form_4 := rt.ListOf(shape_2)
+		form_5 := core_Form(&core_Form_Is{left, form_4})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_5, sort_3}, outcome_2}, float64(rt.Len(targets)))
+	}
+	rungs := rt.Close(mapped_2, mapped)
+	return build_FullLadder(rungs, coreTypes_Type(&coreTypes_Type_Boolean{}))
+}
+
+// lowerEquality_Identity is «Identity».
+//
+//line equality.flang:66
+func lowerEquality_Identity(target *recipes_Target) rt.Text {
+	subject := target.callee.recipe
+	if rt.Is[*recipes_Recipe_OfFunction](subject) {
+		instance := subject.(*recipes_Recipe_OfFunction).instance
+		value := instance.id
+		value_2 := coreTypes_Keys(instance.arguments)
+		items := target.captured
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, position := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, rt.NumberToText(position), float64(rt.Len(items)))
+		}
+		return rt.Concat(rt.NumberToText(value), rt.ASCII("<"), value_2, rt.ASCII(">"), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(",")))
+	}
+	return target.key
 }
 
 // lowerEquality_ListsEqual is «Lists equal».
@@ -177,7 +268,7 @@ func lowerEquality_ListsEqual(left *core_Term, right *core_Term) *core_Term {
 
 // lowerEquality_Member is «Member».
 //
-//line equality.flang:49
+//line equality.flang:76
 func lowerEquality_Member(items *core_Term, wanted *core_Term) *core_Term {
 	subject := items.type_
 	service := recipes_Service{tag: recipes_Service_Membership}

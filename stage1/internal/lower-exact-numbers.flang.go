@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerExactNumbers_Call is «Call».
 //
-//line exact.flang:71
+//line exact.flang:83
 func lowerExactNumbers_Call(program *program_Program, isFraction bool, routine rt.Text, operands rt.List[*core_Term]) *core_Term {
 	var name rt.Text
 	if isFraction {
@@ -25,7 +25,7 @@ func lowerExactNumbers_Call(program *program_Program, isFraction bool, routine r
 		if holds {
 			id := one.value.module
 			value := program.modules
-			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:93:3 item")
+			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:95:3 item")
 			holds = rt.TextSame(rt.At(value, rt.Offset(id, 1.0)).file, file)
 		}
 		if holds {
@@ -33,17 +33,17 @@ func lowerExactNumbers_Call(program *program_Program, isFraction bool, routine r
 		}
 	}
 	found := rt.Close(kept_2, kept)
-	rt.Need(!rt.IsEmpty(found), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "exact.flang:78:48 head")
+	rt.Need(!rt.IsEmpty(found), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "exact.flang:90:48 head")
 	whole := rt.Head(found)
 	id_2 := whole.position
 	declared := whole.value
 	value_2 := program.functions
-	rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "program.flang:85:3 item")
 	maybe := rt.At(value_2, rt.Offset(id_2, 1.0)).directSites
 	isDirect := maybe.tag == maybe_MaybeOfListSite_Some
 	instance := rt.List[coreTypes_Type]{}
 	instance_2 := recipes_Instance{id_2, instance, false, isDirect}
-	callee := recipes_FunctionPart(instance_2, recipes_Part{tag: recipes_Part_Body})
+	callee := recipes_FunctionPart(instance_2, recipes_Part(&recipes_Part_Body{}))
 	sort := erase_Erase(program, rt.List[coreTypes_Type]{}, declared.result.type_)
 	form := core_Form(&core_Form_Call{callee, operands})
 	return &core_Term{form, sort}

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerFunctions_Body is «Body».
 //
-//line function.flang:83
+//line function.flang:90
 func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	declared := context.declared
 	instance := context.instance
@@ -18,7 +18,7 @@ func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	program := setting_2.program
 	id := declared_2.module
 	value := program.modules
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:93:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:95:3 item")
 	owner := rt.At(value, rt.Offset(id, 1.0))
 	isTwin := (declared_2.name.String() == "Compare") && (owner.name.String() == "Text")
 	var maybe maybe_MaybeOfTerm
@@ -43,13 +43,16 @@ func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	span := context.declared.span
 	label := rt.Concat(rt.ASCII("/"), loweringContext_Place(span, rt.ASCII("entry")), rt.ASCII(", proved by "), rt.ASCII("inferred"))
 	isClaimed := !rt.IsEmpty(lowerAssertions_FactsAt(context, assertions_Moment{tag: assertions_Moment_OnReturn}))
+	isRanged := !rt.IsEmpty(lowerAssertions_RangeTests(context, rt.ListOf(context.declared.result)))
 	var tested *core_Term
-	if isClaimed {
+	if isClaimed || isRanged {
 		tested = lowerAssertions_AtReturns(context, plain)
 	} else {
 		tested = plain
 	}
-	value_4 := build_After(lowerAssertions_Tests(context, assertions_Moment{tag: assertions_Moment_OnEntry}, rt.List[*core_Term]{}, label), tested)
+	ofTypes := lowerAssertions_RangeTests(context, context.declared.parameters)
+	inferred := lowerAssertions_Tests(context, assertions_Moment{tag: assertions_Moment_OnEntry}, rt.List[*core_Term]{}, label)
+	value_4 := build_After(sequence_ConcatTerm(ofTypes, inferred), tested)
 	var promises rt.List[*program_Clause]
 	if setting.options.postconditions && !instance.inContract {
 		promises = declared.promises
@@ -72,7 +75,7 @@ func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 		} else {
 			label_2 := subject.value
 			part := promise.position
-			part_2 := recipes_Part{tag: recipes_Part_Promise, clause_2: part}
+			part_2 := recipes_Part(&recipes_Part_Promise{part})
 			callee := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, true, instance.isDirect}, part_2)
 			arguments := build_Reads(rt.Add(loweringContext_Parameters(context), returned_4))
 			sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
@@ -154,36 +157,37 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 	sort_3 := coreTypes_Type(&coreTypes_Type_List{sort_2})
 	wires := rt.Number(0.0) - 1.0
 	wires_2 := core_Local{wires, name, sort_3}
-	switch part.tag {
-	case recipes_Part_Body:
-		value_6 := declared.isTotal && !instance.isDirect
-		value_7 := core_Role{tag: core_Role_Written, isTotal: value_6}
-		value_8 := lowerFunctions_Body(context)
-		return &core_Function{key, helper, helper_2, helper_3, value_7, parameters, value_8}
-	case recipes_Part_Requirement:
-		clause := part.clause
-		value_9 := declared.requirements
-		rt.NeedPosition(rt.Len(value_9), clause, 1.0, "function.flang:53:59 item")
-		value_10 := lowerBody_Lower(context, rt.At(value_9, rt.Offset(clause, 1.0)).condition)
-		return &core_Function{key, helper, helper_2, helper_3, value_5, parameters, value_10}
-	case recipes_Part_Promise:
-		clause_2 := part.clause_2
+	switch part.(type) {
+	case *recipes_Part_Body:
+		value_6 := declared.name
+		value_7 := declared.isTotal && !instance.isDirect
+		value_8 := core_Role{tag: core_Role_Written, name: rt.Box(value_6), isTotal: value_7}
+		value_9 := lowerFunctions_Body(context)
+		return &core_Function{key, helper, helper_2, helper_3, value_8, parameters, value_9}
+	case *recipes_Part_Requirement:
+		clause := part.(*recipes_Part_Requirement).clause
+		value_10 := declared.requirements
+		rt.NeedPosition(rt.Len(value_10), clause, 1.0, "function.flang:54:59 item")
+		value_11 := lowerBody_Lower(context, rt.At(value_10, rt.Offset(clause, 1.0)).condition)
+		return &core_Function{key, helper, helper_2, helper_3, value_5, parameters, value_11}
+	case *recipes_Part_Promise:
+		clause_2 := part.(*recipes_Part_Promise).clause
 		local := declared.result
 		source := local.type_
-		value_11 := rt.Add(parameters, core_Local{local.id, local.name, erase_Erase(context.setting.program, context.instance.arguments, source)})
-		value_12 := declared.promises
-		rt.NeedPosition(rt.Len(value_12), clause_2, 1.0, "function.flang:57:48 item")
-		value_13 := lowerBody_Lower(context, rt.At(value_12, rt.Offset(clause_2, 1.0)).condition)
-		return &core_Function{key, helper, helper_2, helper_3, value_5, value_11, value_13}
-	case recipes_Part_Measure:
-		value_14 := sequence_PresentExpression(rt.ListOf(declared.measure))
+		value_12 := rt.Add(parameters, core_Local{local.id, local.name, erase_Erase(context.setting.program, context.instance.arguments, source)})
+		value_13 := declared.promises
+		rt.NeedPosition(rt.Len(value_13), clause_2, 1.0, "function.flang:58:48 item")
+		value_14 := lowerBody_Lower(context, rt.At(value_13, rt.Offset(clause_2, 1.0)).condition)
+		return &core_Function{key, helper, helper_2, helper_3, value_5, value_12, value_14}
+	case *recipes_Part_Measure:
+		value_15 := sequence_PresentExpression(rt.ListOf(declared.measure))
 		measured := asClause
-		for _, measure := range rt.Items(value_14) {
-			value_15 := lowerBody_Lower(context, measure)
-			measured = &core_Function{measured.key, measured.title, measured.module, measured.source, measured.role, measured.parameters, value_15}
+		for _, measure := range rt.Items(value_15) {
+			value_16 := lowerBody_Lower(context, measure)
+			measured = &core_Function{measured.key, measured.title, measured.module, measured.source, measured.role, measured.parameters, value_16}
 		}
 		return measured
-	case recipes_Part_AuditedResult:
+	case *recipes_Part_AuditedResult:
 		local_2 := declared.result
 		returned := local_2.id
 		returned_2 := local_2.name
@@ -191,21 +195,43 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		returned_3 := erase_Erase(context.setting.program, context.instance.arguments, source_2)
 		returned_4 := core_Local{returned, returned_2, returned_3}
 		form_2 := core_Form(&core_Form_Read{returned})
-		value_16 := &core_Term{form_2, returned_3}
+		value_17 := &core_Term{form_2, returned_3}
 		span := declared.span
 		label := rt.Concat(rt.ASCII("/"), loweringContext_Place(span, rt.ASCII("result")), rt.ASCII(", proved by "), rt.ASCII("inferred"))
-		tests := lowerAssertions_Tests(context, assertions_Moment{tag: assertions_Moment_OnReturn}, rt.ListOf(value_16), label)
-		value_17 := rt.Add(parameters, returned_4)
-		value_18 := build_After(tests, value_16)
-		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_17, value_18}
-	case recipes_Part_Guarded:
-		guards := part.guards
-		value_19 := lowerFunctions_Guarded(context, guards)
-		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_19}
-	case recipes_Part_Entry:
-		value_20 := lowerFunctions_Entry(context, declared.parameters)
-		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_20}
-	case recipes_Part_TurnEntry:
+		tests := lowerAssertions_Tests(context, assertions_Moment{tag: assertions_Moment_OnReturn}, rt.ListOf(value_17), label)
+		all := sequence_ConcatTerm(lowerAssertions_RangeTests(context, rt.ListOf(declared.result)), tests)
+		value_18 := rt.Add(parameters, returned_4)
+		value_19 := build_After(all, value_17)
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_18, value_19}
+	case *recipes_Part_StepTrial:
+		part_2 := recipes_Part(&recipes_Part_Body{})
+		arguments := build_Reads(loweringContext_Parameters(context))
+		source_3 := context.declared.result.type_
+		sort_4 := erase_Erase(context.setting.program, context.instance.arguments, source_3)
+		callee := recipes_FunctionPart(context.instance, part_2)
+		form_3 := core_Form(&core_Form_Call{callee, arguments})
+		call := &core_Term{form_3, sort_4}
+		dropped := rt.Number(0.0) - 1.0
+		dropped_2 := core_Local{dropped, rt.ASCII("dropped"), sort_4}
+		fields := rt.List[*core_Term]{}
+		sort_5 := auditSteps_Outcome()
+		form_4 := core_Form(&core_Form_Construct{rt.ASCII("absent"), fields})
+		body := &core_Term{form_4, sort_5}
+		form_5 := core_Form(&core_Form_Let{dropped_2, call, body})
+		body_2 := &core_Term{form_5, sort_5}
+		value_20 := core_Role{tag: core_Role_Catcher, shape: rt.Box(rt.ASCII("present"))}
+		return &core_Function{key, helper, helper_2, helper_3, value_20, parameters, body_2}
+	case *recipes_Part_Guarded:
+		guards := part.(*recipes_Part_Guarded).guards
+		captured := part.(*recipes_Part_Guarded).captured
+		label_2 := part.(*recipes_Part_Guarded).label
+		guarded := lowerFunctions_Guarded(context, guards, rt.List[*core_Term]{})
+		value_21 := lowerRanges_AdmitEach(context, program_RangedParameters(declared, captured), label_2, guarded)
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_21}
+	case *recipes_Part_Entry:
+		value_22 := lowerFunctions_Entry(context, declared.parameters, auditSteps_Tests(context))
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_22}
+	case *recipes_Part_TurnEntry:
 		items_3 := declared.parameters
 		kept := rt.List[expressions_Local]{}
 		kept_2 := rt.Open(kept)
@@ -213,112 +239,71 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 			subject := parameter.type_
 			holds := rt.Is[*types_Type_Declared](subject)
 			if holds {
-				arguments := subject.(*types_Type_Declared).arguments
-				holds = rt.IsEmpty(arguments)
+				arguments_2 := subject.(*types_Type_Declared).arguments
+				holds = rt.IsEmpty(arguments_2)
 			}
 			if !holds {
 				kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items_3)))
 			}
 		}
 		tested := rt.Close(kept_2, kept)
-		value_21 := lowerFunctions_Entry(context, tested)
-		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_21}
-	case recipes_Part_SchedulerService:
-		value_22 := rt.ListOf(wires_2)
-		form_3 := core_Form(&core_Form_Read{wires})
-		value_23 := processPieces_ServiceBody(context, &core_Term{form_3, sort_3})
-		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_22, value_23}
-	case recipes_Part_PlanStart:
+		value_23 := lowerFunctions_Entry(context, tested, rt.List[*core_Term]{})
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_23}
+	case *recipes_Part_SchedulerService:
 		value_24 := rt.ListOf(wires_2)
-		primitive := primitives_Primitive{tag: primitives_Primitive_ToHandle}
-		arguments_2 := rt.List[*core_Term]{}
-		callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Entry})
-		source_3 := context.declared.result.type_
-		sort_4 := erase_Erase(context.setting.program, context.instance.arguments, source_3)
-		form_4 := core_Form(&core_Form_Call{callee, arguments_2})
-		operands := rt.ListOf(&core_Term{form_4, sort_4})
-		sort_5 := coreTypes_Type(&coreTypes_Type_Wire{})
-		form_5 := core_Form(&core_Form_Primitive{primitive, operands})
-		value_25 := &core_Term{form_5, sort_5}
-		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_24, value_25}
-	case recipes_Part_PlanStep:
-		value_26 := rt.ListOf(wires_2)
 		form_6 := core_Form(&core_Form_Read{wires})
-		value_27 := lowerPlans_Step(context, &core_Term{form_6, sort_3})
+		value_25 := processPieces_ServiceBody(context, &core_Term{form_6, sort_3})
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_24, value_25}
+	case *recipes_Part_PlanStart:
+		value_26 := rt.ListOf(wires_2)
+		primitive := primitives_Primitive{tag: primitives_Primitive_ToHandle}
+		arguments_3 := rt.List[*core_Term]{}
+		callee_2 := recipes_FunctionPart(context.instance, recipes_Part(&recipes_Part_Entry{}))
+		source_4 := context.declared.result.type_
+		sort_6 := erase_Erase(context.setting.program, context.instance.arguments, source_4)
+		form_7 := core_Form(&core_Form_Call{callee_2, arguments_3})
+		operands := rt.ListOf(&core_Term{form_7, sort_6})
+		sort_7 := coreTypes_Type(&coreTypes_Type_Wire{})
+		form_8 := core_Form(&core_Form_Primitive{primitive, operands})
+		value_27 := &core_Term{form_8, sort_7}
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_26, value_27}
-	case recipes_Part_WireEntry:
+	case *recipes_Part_PlanStep:
 		value_28 := rt.ListOf(wires_2)
-		form_7 := core_Form(&core_Form_Read{wires})
-		value_29 := lowerFunctions_WireEntry(context, &core_Term{form_7, sort_3})
+		form_9 := core_Form(&core_Form_Read{wires})
+		value_29 := lowerPlans_Step(context, &core_Term{form_9, sort_3})
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_28, value_29}
+	case *recipes_Part_WireEntry:
+		value_30 := rt.ListOf(wires_2)
+		form_10 := core_Form(&core_Form_Read{wires})
+		value_31 := lowerFunctions_WireEntry(context, &core_Term{form_10, sort_3})
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_30, value_31}
 	default:
-		position_2 := part.position
-		value_30 := rt.List[core_Local]{}
-		value_31 := declared.examples
-		rt.NeedPosition(rt.Len(value_31), position_2, 1.0, "function.flang:81:67 item")
-		value_32 := lowerFunctions_Example(context, rt.At(value_31, rt.Offset(position_2, 1.0)))
-		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_30, value_32}
+		position_2 := part.(*recipes_Part_Example).position
+		value_32 := rt.List[core_Local]{}
+		value_33 := declared.examples
+		rt.NeedPosition(rt.Len(value_33), position_2, 1.0, "function.flang:88:67 item")
+		value_34 := lowerFunctions_Example(context, rt.At(value_33, rt.Offset(position_2, 1.0)))
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_32, value_34}
 	}
 }
 
 // lowerFunctions_Entry is «Entry».
 //
-//line function.flang:130
-func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expressions_Local]) *core_Term {
-	declared := context.declared
-	instance := context.instance
-	setting := context.setting
-	all := rt.List[*core_Term]{}
-	all_2 := rt.Open(all)
-	for _, parameter := range rt.Items(tested) {
-		local := parameter.id
-		source := parameter.type_
-		local_3 := erase_Erase(context.setting.program, context.instance.arguments, source)
-		form := core_Form(&core_Form_Read{local})
-		value := &core_Term{form, local_3}
-		fits := lowerRanges_Fits(setting, value, parameter.type_, instance.arguments)
-		wanted := lowerRanges_Spell(setting.program, parameter.type_)
-		name := parameter.name
-		message := rt.Concat(rt.Concat(rt.ASCII("the argument "), name, rt.Counted(" of «", 5), declared.name, rt.Counted("»", 1)), rt.ASCII(" is no "), wanted)
-		subject := fits.form
-		holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
-		if holds {
-			value_2 := subject.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
-			holds = rt.Same(value_2, true)
-		}
-		if holds {
-		} else {
-			code := rt.ASCII("FLANG_TYPE")
-			primitive := primitives_Primitive{tag: primitives_Primitive_Need}
-			value_3 := core_Literal(&core_Literal_LabelLiteral{code})
-			sort := coreTypes_Type(&coreTypes_Type_Label{})
-			form_2 := core_Form(&core_Form_Literal{value_3})
-			value_4 := core_Literal(&core_Literal_LabelLiteral{message})
-			sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
-			form_3 := core_Form(&core_Form_Literal{value_4})
-			value_5 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
-			sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
-			form_4 := core_Form(&core_Form_Literal{value_5})
-			operands := rt.ListOf(fits, &core_Term{form_2, sort}, &core_Term{form_3, sort_2}, &core_Term{form_4, sort_3})
-			sort_4 := coreTypes_Type(&coreTypes_Type_Null{})
-			form_5 := core_Form(&core_Form_Primitive{primitive, operands})
-			all_2 = rt.Push(all_2, &core_Term{form_5, sort_4}, float64(rt.Len(tested)))
-		}
-	}
-	effects := rt.Close(all_2, all)
-	items := sequence_NumberClause(declared.requirements)
+//line function.flang:141
+func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expressions_Local], audits rt.List[*core_Term]) *core_Term {
+	items := sequence_NumberClause(context.declared.requirements)
 	mapped := rt.Room[recipes_Guard](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, requirement := range rt.Items(items) {
 		mapped_2 = rt.Push(mapped_2, recipes_Guard{requirement.position, rt.ASCII("")}, float64(rt.Len(items)))
 	}
 	guards := rt.Close(mapped_2, mapped)
-	return build_After(effects, lowerFunctions_Guarded(context, guards))
+	return lowerRanges_AdmitEach(context, tested, rt.ASCII(""), lowerFunctions_Guarded(context, guards, audits))
 }
 
 // lowerFunctions_Example is «Example».
 //
-//line function.flang:174
+//line function.flang:168
 func lowerFunctions_Example(context *loweringContext_Context, sample *program_Example) *core_Term {
 	items := sample.arguments
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -328,7 +313,7 @@ func lowerFunctions_Example(context *loweringContext_Context, sample *program_Ex
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
 	arguments := rt.Close(mapped_2, mapped)
-	part := recipes_Part{tag: recipes_Part_Entry}
+	part := recipes_Part(&recipes_Part_Entry{})
 	source := context.declared.result.type_
 	sort := erase_Erase(context.setting.program, context.instance.arguments, source)
 	callee := recipes_FunctionPart(context.instance, part)
@@ -359,21 +344,23 @@ func lowerFunctions_Example(context *loweringContext_Context, sample *program_Ex
 
 // lowerFunctions_Guarded is «Guarded».
 //
-//line function.flang:123
-func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[recipes_Guard]) *core_Term {
+//line function.flang:134
+func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[recipes_Guard], audits rt.List[*core_Term]) *core_Term {
 	arguments := build_Reads(loweringContext_Parameters(context))
 	effects := lowerCalls_RequirementGuards(context.declared, context.instance, guards, arguments)
-	part := recipes_Part{tag: recipes_Part_Body}
+	value := sequence_ConcatTerm(effects, audits)
+	part := recipes_Part(&recipes_Part_Body{})
+	arguments_2 := build_Reads(loweringContext_Parameters(context))
 	source := context.declared.result.type_
 	sort := erase_Erase(context.setting.program, context.instance.arguments, source)
 	callee := recipes_FunctionPart(context.instance, part)
-	form := core_Form(&core_Form_Call{callee, arguments})
-	return build_After(effects, &core_Term{form, sort})
+	form := core_Form(&core_Form_Call{callee, arguments_2})
+	return build_After(value, &core_Term{form, sort})
 }
 
 // lowerFunctions_WireEntry is «Wire entry».
 //
-//line function.flang:157
+//line function.flang:151
 func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	primitive := primitives_Primitive{tag: primitives_Primitive_Length}
@@ -421,7 +408,7 @@ func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term
 		mapped_2 = rt.Push(mapped_2, value_9, float64(rt.Len(items)))
 	}
 	arguments := rt.Close(mapped_2, mapped)
-	part := recipes_Part{tag: recipes_Part_Entry}
+	part := recipes_Part(&recipes_Part_Entry{})
 	source := context.declared.result.type_
 	sort_7 := erase_Erase(context.setting.program, context.instance.arguments, source)
 	callee := recipes_FunctionPart(context.instance, part)

@@ -100,7 +100,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 		if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Declared](sort.(*coreTypes_Type_Data).origin)) {
 			id := sort.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 			value_4 := program.declarations
-			rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:88:3 item")
+			rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:90:3 item")
 			value_5 := rt.At(value_4, rt.Offset(id, 1.0)).shapes
 			rt.NeedPosition(rt.Len(value_5), 1.0, 1.0, "erase.flang:91:8 item")
 			shape = (*rt.AtSlot(value_5, rt.Offset(1.0, 1.0))).name
@@ -264,7 +264,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Declared](sort.(*coreTypes_Type_Data).origin)) {
 				id_2 := sort.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 				value_9 := program.declarations
-				rt.NeedPosition(rt.Len(value_9), id_2, 1.0, "program.flang:88:3 item")
+				rt.NeedPosition(rt.Len(value_9), id_2, 1.0, "program.flang:90:3 item")
 				value_10 := rt.At(value_9, rt.Offset(id_2, 1.0)).shapes
 				rt.NeedPosition(rt.Len(value_10), 1.0, 1.0, "erase.flang:91:8 item")
 				shape_2 = (*rt.AtSlot(value_10, rt.Offset(1.0, 1.0))).name
@@ -284,7 +284,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Declared](sort.(*coreTypes_Type_Data).origin)) {
 				id_3 := sort.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 				value_13 := program.declarations
-				rt.NeedPosition(rt.Len(value_13), id_3, 1.0, "program.flang:88:3 item")
+				rt.NeedPosition(rt.Len(value_13), id_3, 1.0, "program.flang:90:3 item")
 				value_14 := rt.At(value_13, rt.Offset(id_3, 1.0)).shapes
 				rt.NeedPosition(rt.Len(value_14), 2.0, 1.0, "erase.flang:91:8 item")
 				shape_3 = (*rt.AtSlot(value_14, rt.Offset(2.0, 1.0))).name

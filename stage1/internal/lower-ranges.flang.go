@@ -6,124 +6,239 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerRanges_CaptureGuards is «Capture guards».
+type lowerRanges_Opened struct {
+	key    rt.Text
+	fields rt.List[sequence_PairOfTermAndType]
+}
+
+// lowerRanges_Admit is «Admit».
 //
-//line range.flang:75
-func lowerRanges_CaptureGuards(setting loweringContext_Setting, closure *core_Term, target *recipes_Target) rt.List[*core_Term] {
+//line range.flang:27
+func lowerRanges_Admit(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], complaint rt.List[*core_Term]) *core_Term {
+	sort := value.type_
+	local := rt.Number(0.0) - 4.0
+	local_2 := core_Local{local, rt.ASCII("value"), sort}
+	form := core_Form(&core_Form_Read{local})
+	name := &core_Term{form, sort}
+	fits := lowerRanges_Fits(setting, name, ranged, arguments)
+	canonical := lowerRanges_Canonical(setting, name, ranged, arguments)
+	value_2 := rt.ASCII("FLANG_TYPE")
+	value_3 := core_Literal(&core_Literal_LabelLiteral{value_2})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_2 := core_Form(&core_Form_Literal{value_3})
+	operands := sequence_ConcatTerm(rt.ListOf(fits, &core_Term{form_2, sort_2}), complaint)
+	primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+	sort_3 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+	checked := build_After(rt.ListOf(&core_Term{form_3, sort_3}), name)
+	var admitted *core_Term
+	if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval) {
+		low := ranged.(*types_Type_Number).range_.low
+		high := ranged.(*types_Type_Number).range_.high
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_InRange}
+		value_4 := core_Literal(&core_Literal_NumberLiteral{low})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_4 := core_Form(&core_Form_Literal{value_4})
+		value_5 := core_Literal(&core_Literal_NumberLiteral{high})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_5 := core_Form(&core_Form_Literal{value_5})
+		operands_2 := rt.ListOf(name, &core_Term{form_4, sort_4}, &core_Term{form_5, sort_5})
+		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_6 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+		condition := &core_Term{form_6, sort_6}
+		value_6 := rt.ASCII("FLANG_TYPE")
+		value_7 := core_Literal(&core_Literal_LabelLiteral{value_6})
+		sort_7 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_7 := core_Form(&core_Form_Literal{value_7})
+		operands_3 := sequence_ConcatTerm(rt.ListOf(condition, &core_Term{form_7, sort_7}), complaint)
+		primitive_3 := primitives_Primitive{tag: primitives_Primitive_Need}
+		sort_8 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_8 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+		admitted = build_After(rt.ListOf(&core_Term{form_8, sort_8}), canonical)
+	} else if flang_EqualTerm(canonical, name) {
+		admitted = checked
+	} else {
+		form_9 := core_Form(&core_Form_Let{local_2, canonical, checked})
+		sort_9 := checked.type_
+		admitted = build_If(fits, name, &core_Term{form_9, sort_9})
+	}
+	if loweringContext_HasRanges(setting, ranged) {
+		form_10 := core_Form(&core_Form_Let{local_2, value, admitted})
+		sort_10 := admitted.type_
+		return &core_Term{form_10, sort_10}
+	}
+	return value
+}
+
+// lowerRanges_AdmitCaptures is «Admit captures».
+//
+//line range.flang:184
+func lowerRanges_AdmitCaptures(setting loweringContext_Setting, closure *core_Term, target *recipes_Target) *core_Term {
 	subject := target.callee.recipe
 	if rt.Is[*recipes_Recipe_OfFunction](subject) {
 		instance := subject.(*recipes_Recipe_OfFunction).instance
 		program := setting.program
 		id := instance.id
 		value := program.functions
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
-		declared := rt.At(value, rt.Offset(id, 1.0))
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
+		whole := rt.At(value, rt.Offset(id, 1.0))
+		parameters := whole.parameters
 		items := sequence_NumberNumber(target.captured)
-		guards := rt.List[*core_Term]{}
-		guards_2 := rt.Open(guards)
+		mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
 		for _, capture := range rt.Items(items) {
 			value_2 := capture.value
-			value_3 := declared.parameters
-			rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "range.flang:82:30 item")
-			parameter := (*rt.AtSlot(value_3, rt.Offset(value_2, 1.0)))
-			value_4 := capture.value
-			value_5 := target.parameters
-			rt.NeedPosition(rt.Len(value_5), value_4, 1.0, "range.flang:83:26 item")
-			sort := (*rt.AtSlot(value_5, rt.Offset(value_4, 1.0))).type_
+			rt.NeedPosition(rt.Len(parameters), value_2, 1.0, "range.flang:191:44 item")
+			whole_2 := (*rt.AtSlot(parameters, rt.Offset(value_2, 1.0)))
+			name := whole_2.name
+			declared := whole_2.type_
+			value_3 := capture.value
+			value_4 := target.parameters
+			rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "range.flang:192:26 item")
+			sort := (*rt.AtSlot(value_4, rt.Offset(value_3, 1.0))).type_
 			shape := target.key
 			position := capture.position
 			form := core_Form(&core_Form_Field{closure, shape, position})
-			value_6 := &core_Term{form, sort}
-			fits := lowerRanges_Fits(setting, value_6, parameter.type_, instance.arguments)
-			wanted := lowerRanges_Spell(setting.program, parameter.type_)
-			message := rt.Concat(rt.ASCII("the capture "), parameter.name, rt.Counted(" of «", 5), target.name, rt.Counted("» is no ", 8), wanted)
-			subject_2 := fits.form
-			holds := (rt.Is[*core_Form_Literal](subject_2)) && (rt.Is[*core_Literal_BooleanLiteral](subject_2.(*core_Form_Literal).value))
-			if holds {
-				value_7 := subject_2.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
-				holds = rt.Same(value_7, true)
-			}
-			if holds {
-			} else {
-				code := rt.ASCII("FLANG_TYPE")
-				primitive := primitives_Primitive{tag: primitives_Primitive_Need}
-				value_8 := core_Literal(&core_Literal_LabelLiteral{code})
-				sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
-				form_2 := core_Form(&core_Form_Literal{value_8})
-				value_9 := core_Literal(&core_Literal_LabelLiteral{message})
-				sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
-				form_3 := core_Form(&core_Form_Literal{value_9})
-				value_10 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
-				sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
-				form_4 := core_Form(&core_Form_Literal{value_10})
-				operands := rt.ListOf(fits, &core_Term{form_2, sort_2}, &core_Term{form_3, sort_3}, &core_Term{form_4, sort_4})
-				sort_5 := coreTypes_Type(&coreTypes_Type_Null{})
-				form_5 := core_Form(&core_Form_Primitive{primitive, operands})
-				guards_2 = rt.Push(guards_2, &core_Term{form_5, sort_5}, float64(rt.Len(items)))
+			value_5 := &core_Term{form, sort}
+			message := rt.Concat(rt.ASCII("the capture "), name, rt.Counted(" of «", 5), target.name, rt.Counted("» is no ", 8), program_Spell(setting.program, declared))
+			value_6 := core_Literal(&core_Literal_LabelLiteral{message})
+			sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_2 := core_Form(&core_Form_Literal{value_6})
+			value_7 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
+			sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_3 := core_Form(&core_Form_Literal{value_7})
+			complaint := rt.ListOf(&core_Term{form_2, sort_2}, &core_Term{form_3, sort_3})
+			value_8 := lowerRanges_Admit(setting, value_5, declared, instance.arguments, complaint)
+			mapped_2 = rt.Push(mapped_2, value_8, float64(rt.Len(items)))
+		}
+		captures := rt.Close(mapped_2, mapped)
+		tally := true
+		for _, capture_2 := range rt.Items(captures) {
+			subject_2 := capture_2.form
+			if !(rt.Is[*core_Form_Field](subject_2)) {
+				tally = false
 			}
 		}
-		return rt.Close(guards_2, guards)
+		if tally {
+			return closure
+		}
+		form_4 := core_Form(&core_Form_Closure{target, captures})
+		sort_4 := closure.type_
+		return &core_Term{form_4, sort_4}
 	}
-	return rt.List[*core_Term]{}
+	return closure
 }
 
-// lowerRanges_Fits is «Fits».
+// lowerRanges_AdmitEach is «Admit each».
 //
-//line range.flang:20
-func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
-	value_2 := loweringContext_Leaves(ranged, rt.List[float64]{})
-	tally := true
-	for _, id := range rt.Items(value_2) {
-		holds := rt.NumberSame(id, 0.0)
-		if !holds {
-			table := setting.ranged
-			maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			holds = maybe.tag == maybe_MaybeOfBoolean_Some
-		}
-		if holds {
-			tally = false
+//line range.flang:49
+func lowerRanges_AdmitEach(context *loweringContext_Context, parameters rt.List[expressions_Local], label rt.Text, body *core_Term) *core_Term {
+	setting := context.setting
+	declared := context.declared
+	instance := context.instance
+	kept := rt.List[expressions_Local]{}
+	kept_2 := rt.Open(kept)
+	for _, parameter := range rt.Items(parameters) {
+		if loweringContext_HasRanges(setting, parameter.type_) {
+			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(parameters)))
 		}
 	}
-	if !!tally {
-		value_3 := core_Literal(&core_Literal_BooleanLiteral{true})
-		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
-		form := core_Form(&core_Form_Literal{value_3})
-		return &core_Term{form, sort}
+	tested := rt.Close(kept_2, kept)
+	mapped := rt.Room[build_Binding](float64(rt.Len(tested)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter_2 := range rt.Items(tested) {
+		local := parameter_2.id
+		local_2 := parameter_2.name
+		source := parameter_2.type_
+		local_3 := erase_Erase(context.setting.program, context.instance.arguments, source)
+		local_4 := core_Local{local, local_2, local_3}
+		wanted := program_Spell(setting.program, parameter_2.type_)
+		items := rt.ListOf(rt.Concat(rt.ASCII("the argument "), parameter_2.name, rt.Counted(" of «", 5), declared.name, rt.Counted("» is no ", 8), wanted), label)
+		mapped_3 := rt.Room[*core_Term](float64(rt.Len(items)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, text := range rt.Items(items) {
+			value := core_Literal(&core_Literal_LabelLiteral{text})
+			sort := coreTypes_Type(&coreTypes_Type_Label{})
+			form := core_Form(&core_Form_Literal{value})
+			mapped_4 = rt.Push(mapped_4, &core_Term{form, sort}, float64(rt.Len(items)))
+		}
+		complaint := rt.Close(mapped_4, mapped_3)
+		form_2 := core_Form(&core_Form_Read{local})
+		argument := &core_Term{form_2, local_3}
+		value_2 := lowerRanges_Admit(setting, argument, parameter_2.type_, instance.arguments, complaint)
+		mapped_2 = rt.Push(mapped_2, build_Binding{local_4, value_2}, float64(rt.Len(tested)))
+	}
+	bindings := rt.Close(mapped_2, mapped)
+	return build_Lets(bindings, body)
+}
+
+// lowerRanges_Canonical is «Canonical».
+//
+//line range.flang:86
+func lowerRanges_Canonical(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
+	if !loweringContext_HasRanges(setting, ranged) {
+		return value
 	}
 	if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval) {
-		low := ranged.(*types_Type_Number).range_.low
-		high := ranged.(*types_Type_Number).range_.high
-		primitive := primitives_Primitive{tag: primitives_Primitive_InRange}
-		value_4 := core_Literal(&core_Literal_NumberLiteral{low})
-		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_2 := core_Form(&core_Form_Literal{value_4})
-		value_5 := core_Literal(&core_Literal_NumberLiteral{high})
-		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_3 := core_Form(&core_Form_Literal{value_5})
-		operands := rt.ListOf(value, &core_Term{form_2, sort_2}, &core_Term{form_3, sort_3})
-		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		form_4 := core_Form(&core_Form_Primitive{primitive, operands})
-		return &core_Term{form_4, sort_4}
+		addition := operator_Arithmetic_Plus
+		addition_2 := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: addition}
+		value_2 := core_Literal(&core_Literal_NumberLiteral{0.0})
+		sort := coreTypes_Type(&coreTypes_Type_Number{})
+		form := core_Form(&core_Form_Literal{value_2})
+		operands := rt.ListOf(value, &core_Term{form, sort})
+		sort_2 := value.type_
+		form_2 := core_Form(&core_Form_Primitive{addition_2, operands})
+		return &core_Term{form_2, sort_2}
 	}
 	switch ranged.(type) {
 	case *types_Type_Number:
-		atLeast := operator_Order_AtLeast
-		atLeast_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: atLeast}
-		value_6 := core_Literal(&core_Literal_NumberLiteral{0.0})
-		sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_5 := core_Form(&core_Form_Literal{value_6})
-		operands_2 := rt.ListOf(value, &core_Term{form_5, sort_5})
-		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		form_6 := core_Form(&core_Form_Primitive{atLeast_2, operands_2})
-		return &core_Term{form_6, sort_6}
+		return value
 	case *types_Type_Exact:
 		isFraction := ranged.(*types_Type_Exact).isFraction
 		program := setting.program
-		return lowerExactNumbers_Call(program, isFraction, rt.ASCII("is valid"), rt.ListOf(value))
-	case *types_Type_List:
+		normalised := lowerExactNumbers_Call(program, isFraction, rt.ASCII("normalised"), rt.ListOf(value))
+		return build_If(lowerExactNumbers_Call(program, isFraction, rt.ASCII("is valid"), rt.ListOf(value)), normalised, value)
+	case *types_Type_Nullable:
+		inner := ranged.(*types_Type_Nullable).inner
+		subject := value.type_
+		var sort_3 coreTypes_Type
+		if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin)) {
+			inner_2 := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
+			sort_3 = inner_2
+		} else {
+			sort_3 = subject
+		}
+		form_3 := core_Form(&core_Form_Field{value, rt.ASCII("present"), 1.0})
+		held := lowerRanges_Canonical(setting, &core_Term{form_3, sort_3}, inner, arguments)
+		fields := rt.ListOf(held)
+		sort_4 := value.type_
+		form_4 := core_Form(&core_Form_Construct{rt.ASCII("present"), fields})
+		present := &core_Term{form_4, sort_4}
+		form_5 := rt.ListOf(rt.ASCII("present"))
+		form_6 := core_Form(&core_Form_Is{value, form_5})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		return build_If(&core_Term{form_6, sort_5}, present, value)
+	default:
+		recipe := recipes_Recipe(&recipes_Recipe_CanonicalForm{ranged, arguments})
+		job := rt.ASCII("canonical")
+		value_3 := program_Spell(setting.program, ranged)
+		key := rt.Concat(job, rt.ASCII(" "), value_3, rt.ASCII(" "), coreTypes_Key(value.type_))
+		callee := recipes_Callee{key, recipe}
+		arguments_2 := rt.ListOf(value)
+		sort_6 := value.type_
+		form_7 := core_Form(&core_Form_Call{callee, arguments_2})
+		return &core_Term{form_7, sort_6}
+	}
+}
+
+// lowerRanges_CanonicalParts is «Canonical parts».
+//
+//line range.flang:153
+func lowerRanges_CanonicalParts(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], shapes rt.List[*coreTypes_Shape]) *core_Term {
+	if rt.Is[*types_Type_List](ranged) {
 		element := ranged.(*types_Type_List).element
 		subject := value.type_
-		var sort_7 coreTypes_Type
+		var sort coreTypes_Type
 		if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Builder](subject)) {
 			var element_2 coreTypes_Type
 			if rt.Is[*coreTypes_Type_List](subject) {
@@ -131,196 +246,257 @@ func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged 
 			} else {
 				element_2 = subject.(*coreTypes_Type_Builder).element
 			}
-			sort_7 = element_2
+			sort = element_2
 		} else {
-			sort_7 = subject
+			sort = subject
 		}
 		binder := rt.Number(0.0) - 3.0
-		binder_2 := core_Local{binder, rt.ASCII("element"), sort_7}
-		form_7 := core_Form(&core_Form_Read{binder})
-		test := lowerRanges_Fits(setting, &core_Term{form_7, sort_7}, element, arguments)
+		binder_2 := core_Local{binder, rt.ASCII("element"), sort}
+		form := core_Form(&core_Form_Read{binder})
+		each := lowerRanges_Canonical(setting, &core_Term{form, sort}, element, arguments)
+		return build_Map(value, binder_2, each)
+	}
+	items := lowerRanges_Open(setting, value, ranged, shapes)
+	mapped := rt.Room[build_Rung](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(items) {
+		items_2 := shape.fields
+		mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, member := range rt.Items(items_2) {
+			value_2 := lowerRanges_Canonical(setting, member.left, member.right, arguments)
+			mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
+		}
+		fields := rt.Close(mapped_4, mapped_3)
+		items_3 := shape.fields
+		mapped_5 := rt.Room[*core_Term](float64(rt.Len(items_3)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, member_2 := range rt.Items(items_3) {
+			mapped_6 = rt.Push(mapped_6, member_2.left, float64(rt.Len(items_3)))
+		}
+		isSame := flang_EqualListTerm(fields, rt.Close(mapped_6, mapped_5))
+		var outcome *core_Term
+		if isSame {
+			outcome = value
+		} else {
+			shape_2 := shape.key
+			sort_2 := value.type_
+			form_2 := core_Form(&core_Form_Construct{shape_2, fields})
+			outcome = &core_Term{form_2, sort_2}
+		}
+		shape_3 := shape.key
+		form_3 := rt.ListOf(shape_3)
+		form_4 := core_Form(&core_Form_Is{value, form_3})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_4, sort_3}, outcome}, float64(rt.Len(items)))
+	}
+	rungs := rt.Close(mapped_2, mapped)
+	return build_FullLadder(rungs, value.type_)
+}
+
+// lowerRanges_Fits is «Fits».
+//
+//line range.flang:65
+func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
+	if !loweringContext_HasRanges(setting, ranged) {
+		value_2 := core_Literal(&core_Literal_BooleanLiteral{true})
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Literal{value_2})
+		return &core_Term{form, sort}
+	}
+	if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval) {
+		low := ranged.(*types_Type_Number).range_.low
+		high := ranged.(*types_Type_Number).range_.high
+		value_3 := core_Literal(&core_Literal_NumberLiteral{rt.NegativeZero()})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_2 := core_Form(&core_Form_Literal{value_3})
+		isMinusZero := lowerEquality_Equal(value, &core_Term{form_2, sort_2})
+		primitive := primitives_Primitive{tag: primitives_Primitive_InRange}
+		value_4 := core_Literal(&core_Literal_NumberLiteral{low})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_3 := core_Form(&core_Form_Literal{value_4})
+		value_5 := core_Literal(&core_Literal_NumberLiteral{high})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_4 := core_Form(&core_Form_Literal{value_5})
+		operands := rt.ListOf(value, &core_Term{form_3, sort_3}, &core_Term{form_4, sort_4})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+		subject := isMinusZero.form
+		var chosen *core_Term
+		holds := (rt.Is[*core_Form_Primitive](subject)) && (subject.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+		if holds {
+			operands_2 := subject.(*core_Form_Primitive).operands
+			holds = !rt.IsEmpty(operands_2)
+		}
+		if holds {
+			operands_3 := subject.(*core_Form_Primitive).operands
+			chosen = rt.Head(operands_3)
+		} else {
+			primitive_2 := primitives_Primitive{tag: primitives_Primitive_Not}
+			operands_4 := rt.ListOf(isMinusZero)
+			sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_6 := core_Form(&core_Form_Primitive{primitive_2, operands_4})
+			chosen = &core_Term{form_6, sort_6}
+		}
+		return build_Both(&core_Term{form_5, sort_5}, chosen)
+	}
+	switch ranged.(type) {
+	case *types_Type_Number:
+		atLeast := operator_Order_AtLeast
+		atLeast_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: atLeast}
+		value_6 := core_Literal(&core_Literal_NumberLiteral{0.0})
+		sort_7 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_7 := core_Form(&core_Form_Literal{value_6})
+		operands_5 := rt.ListOf(value, &core_Term{form_7, sort_7})
 		sort_8 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		sum := rt.Number(0.0) - 2.0
-		sum_2 := core_Local{sum, rt.ASCII("holds"), sort_8}
-		value_7 := core_Literal(&core_Literal_BooleanLiteral{true})
-		sort_9 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		form_8 := core_Form(&core_Form_Literal{value_7})
-		start := &core_Term{form_8, sort_9}
-		form_9 := core_Form(&core_Form_Read{sum})
-		body := build_Both(&core_Term{form_9, sort_8}, test)
-		form_10 := core_Form(&core_Form_Fold{value, start, sum_2, binder_2, body})
-		return &core_Term{form_10, sort_8}
+		form_8 := core_Form(&core_Form_Primitive{atLeast_2, operands_5})
+		return &core_Term{form_8, sort_8}
+	case *types_Type_Exact:
+		isFraction := ranged.(*types_Type_Exact).isFraction
+		program := setting.program
+		return lowerExactNumbers_Call(program, isFraction, rt.ASCII("is canonical"), rt.ListOf(value))
 	case *types_Type_Nullable:
 		inner := ranged.(*types_Type_Nullable).inner
-		form_11 := rt.ListOf(rt.ASCII("present"))
-		form_12 := core_Form(&core_Form_Is{value, form_11})
+		form_9 := rt.ListOf(rt.ASCII("present"))
+		form_10 := core_Form(&core_Form_Is{value, form_9})
+		sort_9 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		condition := &core_Term{form_10, sort_9}
+		primitive_3 := primitives_Primitive{tag: primitives_Primitive_Not}
+		operands_6 := rt.ListOf(condition)
 		sort_10 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		condition := &core_Term{form_12, sort_10}
-		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Not}
-		operands_3 := rt.ListOf(condition)
-		sort_11 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		form_13 := core_Form(&core_Form_Primitive{primitive_2, operands_3})
-		isMissing := &core_Term{form_13, sort_11}
+		form_11 := core_Form(&core_Form_Primitive{primitive_3, operands_6})
+		isMissing := &core_Term{form_11, sort_10}
 		subject_2 := value.type_
-		var sort_12 coreTypes_Type
+		var sort_11 coreTypes_Type
 		if (rt.Is[*coreTypes_Type_Data](subject_2)) && (rt.Is[*coreTypes_Origin_Optional](subject_2.(*coreTypes_Type_Data).origin)) {
 			inner_2 := subject_2.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
-			sort_12 = inner_2
+			sort_11 = inner_2
 		} else {
-			sort_12 = subject_2
+			sort_11 = subject_2
 		}
-		form_14 := core_Form(&core_Form_Field{value, rt.ASCII("present"), 1.0})
-		return build_Either(isMissing, lowerRanges_Fits(setting, &core_Term{form_14, sort_12}, inner, arguments))
+		form_12 := core_Form(&core_Form_Field{value, rt.ASCII("present"), 1.0})
+		return build_Either(isMissing, lowerRanges_Fits(setting, &core_Term{form_12, sort_11}, inner, arguments))
 	default:
-		value_8 := lowerRanges_Spell(setting.program, ranged)
-		callee := rt.Concat(rt.ASCII("fits "), value_8, rt.ASCII(" "), coreTypes_Key(value.type_))
-		callee_2 := recipes_Recipe(&recipes_Recipe_RangeTest{ranged, arguments})
-		callee_3 := recipes_Callee{callee, callee_2}
+		recipe := recipes_Recipe(&recipes_Recipe_RangeTest{ranged, arguments})
+		value_7 := program_Spell(setting.program, ranged)
+		key := rt.Concat(rt.ASCII("fits"), rt.ASCII(" "), value_7, rt.ASCII(" "), coreTypes_Key(value.type_))
+		callee := recipes_Callee{key, recipe}
 		arguments_2 := rt.ListOf(value)
-		sort_13 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		form_15 := core_Form(&core_Form_Call{callee_3, arguments_2})
-		return &core_Term{form_15, sort_13}
+		sort_12 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_13 := core_Form(&core_Form_Call{callee, arguments_2})
+		return &core_Term{form_13, sort_12}
 	}
 }
 
-// lowerRanges_FitsData is «Fits data».
+// lowerRanges_FitsParts is «Fits parts».
 //
-//line range.flang:46
-func lowerRanges_FitsData(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], shapes rt.List[*coreTypes_Shape]) *core_Term {
+//line range.flang:138
+func lowerRanges_FitsParts(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], shapes rt.List[*coreTypes_Shape]) *core_Term {
+	if rt.Is[*types_Type_List](ranged) {
+		element := ranged.(*types_Type_List).element
+		subject := value.type_
+		var sort coreTypes_Type
+		if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Builder](subject)) {
+			var element_2 coreTypes_Type
+			if rt.Is[*coreTypes_Type_List](subject) {
+				element_2 = subject.(*coreTypes_Type_List).element
+			} else {
+				element_2 = subject.(*coreTypes_Type_Builder).element
+			}
+			sort = element_2
+		} else {
+			sort = subject
+		}
+		binder := rt.Number(0.0) - 3.0
+		binder_2 := core_Local{binder, rt.ASCII("element"), sort}
+		form := core_Form(&core_Form_Read{binder})
+		test := lowerRanges_Fits(setting, &core_Term{form, sort}, element, arguments)
+		sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		sum := rt.Number(0.0) - 2.0
+		sum_2 := core_Local{sum, rt.ASCII("holds"), sort_2}
+		value_2 := core_Literal(&core_Literal_BooleanLiteral{true})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_2 := core_Form(&core_Form_Literal{value_2})
+		start := &core_Term{form_2, sort_3}
+		form_3 := core_Form(&core_Form_Read{sum})
+		body := build_Both(&core_Term{form_3, sort_2}, test)
+		form_4 := core_Form(&core_Form_Fold{value, start, sum_2, binder_2, body})
+		return &core_Term{form_4, sort_2}
+	}
+	items := lowerRanges_Open(setting, value, ranged, shapes)
+	mapped := rt.Room[build_Rung](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(items) {
+		items_2 := shape.fields
+		mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, member := range rt.Items(items_2) {
+			value_3 := lowerRanges_Fits(setting, member.left, member.right, arguments)
+			mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
+		}
+		tests := rt.Close(mapped_4, mapped_3)
+		shape_2 := shape.key
+		form_5 := rt.ListOf(shape_2)
+		form_6 := core_Form(&core_Form_Is{value, form_5})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		value_4 := build_Rung{&core_Term{form_6, sort_4}, build_All(tests)}
+		mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items)))
+	}
+	rungs := rt.Close(mapped_2, mapped)
+	return build_FullLadder(rungs, coreTypes_Type(&coreTypes_Type_Boolean{}))
+}
+
+// lowerRanges_Open is «Open».
+//
+//line range.flang:124
+func lowerRanges_Open(setting loweringContext_Setting, value *core_Term, ranged types_Type, shapes rt.List[*coreTypes_Shape]) rt.List[lowerRanges_Opened] {
 	if rt.Is[*types_Type_Declared](ranged) {
 		id := ranged.(*types_Type_Declared).id
 		own := ranged.(*types_Type_Declared).arguments
 		program := setting.program
 		value_2 := program.declarations
-		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:90:3 item")
 		lefts := rt.At(value_2, rt.Offset(id, 1.0)).shapes
 		items := sequence_ZipOntoShapeShape(lefts, shapes, rt.List[sequence_PairOfShapeAndShape]{})
-		mapped := rt.Room[build_Rung](float64(rt.Len(items)))
+		mapped := rt.Room[lowerRanges_Opened](float64(rt.Len(items)))
 		mapped_2 := rt.Open(mapped)
 		for _, shape := range rt.Items(items) {
-			parts := lowerEquality_FieldsOf(value, shape.right)
-			lefts_2 := shape.left.fields
-			items_2 := sequence_ZipOntoFieldTerm(lefts_2, parts, rt.List[sequence_PairOfFieldAndTerm]{})
-			mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_2)))
+			items_2 := shape.left.fields
+			mapped_3 := rt.Room[types_Type](float64(rt.Len(items_2)))
 			mapped_4 := rt.Open(mapped_3)
-			for _, pair := range rt.Items(items_2) {
-				inner := types_Substitute(pair.left.type_, own)
-				var declared types_Type
-				if pair.left.optional {
-					declared = types_Type(&types_Type_Nullable{inner})
+			for _, member := range rt.Items(items_2) {
+				inner := types_Substitute(member.type_, own)
+				var chosen types_Type
+				if member.optional {
+					chosen = types_Type(&types_Type_Nullable{inner})
 				} else {
-					declared = inner
+					chosen = inner
 				}
-				value_3 := lowerRanges_Fits(setting, pair.right, declared, arguments)
-				mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
+				mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
 			}
-			tests := rt.Close(mapped_4, mapped_3)
-			shape_2 := shape.right.key
-			form := rt.ListOf(shape_2)
-			form_2 := core_Form(&core_Form_Is{value, form})
-			sort := coreTypes_Type(&coreTypes_Type_Boolean{})
-			value_4 := build_Rung{&core_Term{form_2, sort}, build_All(tests)}
-			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items)))
+			declared := rt.Close(mapped_4, mapped_3)
+			values := lowerEquality_FieldsOf(value, shape.right)
+			value_3 := lowerRanges_Opened{shape.right.key, sequence_ZipOntoTermType(values, declared, rt.List[sequence_PairOfTermAndType]{})}
+			mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(items)))
 		}
-		rungs := rt.Close(mapped_2, mapped)
-		return build_FullLadder(rungs, coreTypes_Type(&coreTypes_Type_Boolean{}))
+		return rt.Close(mapped_2, mapped)
 	}
-	return lowerRanges_Fits(setting, value, ranged, arguments)
+	return rt.List[lowerRanges_Opened]{}
 }
 
-// lowerRanges_Spell is «Spell».
+// lowerRanges_WithAdmittedCaptures is «With admitted captures».
 //
-//line range.flang:93
-func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
-	for {
-		if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_AnyNumber) {
-			return rt.ASCII("number")
-		}
-		holds := (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval)
-		if holds {
-			high := ranged.(*types_Type_Number).range_.high
-			holds = rt.NumberSame(high, 9007199254740991.0)
-		}
-		if holds {
-			low_2 := ranged.(*types_Type_Number).range_.low
-			high_2 := ranged.(*types_Type_Number).range_.high
-			if rt.NumberSame(low_2, 0.0) {
-				return rt.ASCII("nat")
-			}
-			if rt.NumberSame(low_2, rt.Number(0.0)-high_2) {
-				return rt.ASCII("integer")
-			}
-			return rt.Concat(rt.NumberToText(low_2), rt.ASCII(".."), rt.NumberToText(high_2))
-		}
-		if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval) {
-			low_3 := ranged.(*types_Type_Number).range_.low
-			high_3 := ranged.(*types_Type_Number).range_.high
-			return rt.Concat(rt.NumberToText(low_3), rt.ASCII(".."), rt.NumberToText(high_3))
-		}
-		switch ranged.(type) {
-		case *types_Type_Number:
-			return rt.ASCII("weight")
-		case *types_Type_Text:
-			return rt.ASCII("string")
-		case *types_Type_Boolean:
-			return rt.ASCII("boolean")
-		case *types_Type_Null, *types_Type_Variable:
-			return rt.ASCII("null")
-		case *types_Type_Exact:
-			isFraction := ranged.(*types_Type_Exact).isFraction
-			if isFraction {
-				return rt.ASCII("exact fraction")
-			}
-			return rt.ASCII("exact integer")
-		case *types_Type_Word:
-			word := ranged.(*types_Type_Word).word
-			return coreTypes_Key(coreTypes_Type(&coreTypes_Type_Word{word}))
-		case *types_Type_List:
-			element := ranged.(*types_Type_List).element
-			return rt.Concat(rt.ASCII("list "), lowerRanges_Spell(program, element))
-		case *types_Type_Nullable:
-			inner := ranged.(*types_Type_Nullable).inner
-			ranged = inner
-			continue
-		case *types_Type_Parameter:
-			return rt.ASCII("any")
-		case *types_Type_Any:
-			return rt.ASCII("wildcard")
-		case *types_Type_Function:
-			return rt.ASCII("function")
-		default:
-			id := ranged.(*types_Type_Declared).id
-			arguments := ranged.(*types_Type_Declared).arguments
-			value := program.declarations
-			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
-			name := rt.Concat(rt.Counted("«", 1), rt.At(value, rt.Offset(id, 1.0)).name, rt.Counted("»", 1))
-			if rt.IsEmpty(arguments) {
-				return name
-			}
-			mapped := rt.Room[rt.Text](float64(rt.Len(arguments)))
-			mapped_2 := rt.Open(mapped)
-			for _, one := range rt.Items(arguments) {
-				value_2 := lowerRanges_Spell(program, one)
-				mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(arguments)))
-			}
-			return rt.Concat(rt.ASCII("("), name, rt.ASCII(" of "), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" and ")), rt.ASCII(")"))
-		}
-	}
-}
-
-// lowerRanges_WithFittingCaptures is «With fitting captures».
-//
-//line range.flang:64
-func lowerRanges_WithFittingCaptures(setting loweringContext_Setting, decoded *core_Term, targets rt.List[*recipes_Target]) *core_Term {
+//line range.flang:173
+func lowerRanges_WithAdmittedCaptures(setting loweringContext_Setting, decoded *core_Term, targets rt.List[*recipes_Target]) *core_Term {
 	sort := decoded.type_
-	local := rt.Number(0.0) - 2.0
+	local := rt.Number(0.0) - 5.0
 	local_2 := core_Local{local, rt.ASCII("closure"), sort}
 	form := core_Form(&core_Form_Read{local})
 	closure := &core_Term{form, sort}
 	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
 	mapped_2 := rt.Open(mapped)
 	for _, target := range rt.Items(targets) {
-		outcome := build_After(lowerRanges_CaptureGuards(setting, closure, target), closure)
+		outcome := lowerRanges_AdmitCaptures(setting, closure, target)
 		shape := target.key
 		form_2 := rt.ListOf(shape)
 		form_3 := core_Form(&core_Form_Is{closure, form_2})

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerServices_Apply is «Apply».
 //
-//line service.flang:136
+//line service.flang:152
 func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targets rt.List[*recipes_Target]) *core_Term {
 	subject := closure.type_
 	var chosen sequence_PairOfListTypeAndType
@@ -41,7 +41,7 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 				chosen_2 = &core_Term{form, sort_2}
 			} else {
 				value := parameter.position - tally
-				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:145:14 item")
+				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:161:14 item")
 				chosen_2 = rt.At(arguments, rt.Offset(value, 1.0))
 			}
 			mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(items)))
@@ -62,7 +62,7 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 
 // lowerServices_Build is «Build».
 //
-//line service.flang:24
+//line service.flang:25
 func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject coreTypes_Type, service recipes_Service, targets rt.List[*recipes_Target]) *core_Function {
 	var declaration maybe_MaybeOfDeclaration
 	if rt.Is[*coreTypes_Type_Data](subject) {
@@ -148,7 +148,7 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 				id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 				program := setting.program
 				value_3 := program.declarations
-				rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:88:3 item")
+				rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:90:3 item")
 				holds = schedulerShapes_IsSchedulerFile(setting.program, rt.At(value_3, rt.Offset(id, 1.0)).module, rt.ListOf(rt.ASCII("description")))
 			}
 			holds_2 = holds
@@ -181,7 +181,7 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 					id_2 := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 					program_2 := setting.program
 					value_4 := program_2.declarations
-					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:88:3 item")
+					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:90:3 item")
 					holds_4 = schedulerShapes_IsSchedulerFile(setting.program, rt.At(value_4, rt.Offset(id_2, 1.0)).module, rt.ListOf(rt.ASCII("description")))
 				}
 				holds_5 = holds_4
@@ -206,101 +206,169 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 				fields := rt.ListOf(content_2)
 				form_16 := core_Form(&core_Form_Construct{rt.ASCII("Held"), fields})
 				body = &core_Term{form_16, subject}
+			} else if (service.tag == recipes_Service_Encoder) && setting.options.hasHost && flang_EqualType(subject, coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Number{})})) {
+				primitive_8 := primitives_Primitive{tag: primitives_Primitive_NumbersToWire}
+				operands_8 := rt.ListOf(left)
+				sort_12 := coreTypes_Type(&coreTypes_Type_Wire{})
+				form_17 := core_Form(&core_Form_Primitive{primitive_8, operands_8})
+				body = &core_Term{form_17, sort_12}
+			} else if (service.tag == recipes_Service_Decoder) && setting.options.hasHost && flang_EqualType(subject, coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Number{})})) {
+				primitive_9 := primitives_Primitive{tag: primitives_Primitive_NumbersFromWire}
+				operands_9 := rt.ListOf(left, right)
+				form_18 := core_Form(&core_Form_Primitive{primitive_9, operands_9})
+				body = &core_Term{form_18, subject}
 			} else if service.tag == recipes_Service_Unboxer {
 				wanted := service.wanted
 				body = lowerWildcards_Unboxer(setting, build_Reads(parameters), wanted, targets)
 			} else if (service.tag == recipes_Service_Equality) && flang_EqualType(subject, coreTypes_Wildcard()) {
 				body = lowerWildcards_BoxesEqual(left, right, targets)
-			} else if service.tag == recipes_Service_Equality {
-				if declaration.tag == maybe_MaybeOfDeclaration_Some {
-					value_5 := declaration.value
-					body = lowerEquality_DataEqual(left, right, value_5.shapes)
-				} else {
-					body = lowerEquality_ListsEqual(left, right)
-				}
-			} else if service.tag == recipes_Service_Decoder {
-				if declaration.tag == maybe_MaybeOfDeclaration_Some {
-					value_6 := declaration.value
-					sort_12 := value_6.key
-					sort_13 := value_6.origin
-					sort_14 := coreTypes_Type(&coreTypes_Type_Data{sort_12, sort_13})
-					subject_2 := value_6.origin
-					var chosen *core_Term
-					if rt.Is[*coreTypes_Origin_Optional](subject_2) {
-						inner := subject_2.(*coreTypes_Origin_Optional).inner
-						fields_2 := rt.ListOf(lowerCodecs_Decode(left, right, inner))
-						form_17 := core_Form(&core_Form_Construct{rt.ASCII("present"), fields_2})
-						present := &core_Term{form_17, sort_14}
-						primitive_8 := primitives_Primitive{tag: primitives_Primitive_WireIsNull}
-						operands_8 := rt.ListOf(left)
-						sort_15 := coreTypes_Type(&coreTypes_Type_Boolean{})
-						form_18 := core_Form(&core_Form_Primitive{primitive_8, operands_8})
-						isNull := &core_Term{form_18, sort_15}
-						fields_3 := rt.List[*core_Term]{}
-						form_19 := core_Form(&core_Form_Construct{rt.ASCII("null"), fields_3})
-						chosen = build_If(isNull, &core_Term{form_19, sort_14}, present)
-					} else if (rt.Is[*coreTypes_Origin_Declared](subject_2)) && value_6.isRecord && !rt.IsEmpty(value_6.shapes) {
-						shape_2 := rt.Head(value_6.shapes)
-						chosen = lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, left, right, shape_2, sort_14)
-					} else if rt.Is[*coreTypes_Origin_Boxes](subject_2) {
-						shape_3 := coreTypes_Key(sort)
-						fields_4 := rt.ListOf(left)
-						form_20 := core_Form(&core_Form_Construct{shape_3, fields_4})
-						chosen = &core_Term{form_20, sort_14}
-					} else {
-						chosen = lowerCodecs_DecodeVariant(left, right, value_6)
-					}
-					body = lowerRanges_WithFittingCaptures(setting, chosen, targets)
-				} else {
-					var element_2 coreTypes_Type
-					if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Builder](subject)) {
-						var element_3 coreTypes_Type
-						if rt.Is[*coreTypes_Type_List](subject) {
-							element_3 = subject.(*coreTypes_Type_List).element
-						} else {
-							element_3 = subject.(*coreTypes_Type_Builder).element
-						}
-						element_2 = element_3
-					} else {
-						element_2 = subject
-					}
-					wires := coreTypes_Type(&coreTypes_Type_Wire{})
-					wires_2 := coreTypes_Type(&coreTypes_Type_List{wires})
-					sort_16 := coreTypes_Type(&coreTypes_Type_Wire{})
-					binder := rt.Number(0.0) - 3.0
-					binder_2 := core_Local{binder, rt.ASCII("element"), sort_16}
-					primitive_9 := primitives_Primitive{tag: primitives_Primitive_FromWire}
-					operands_9 := rt.ListOf(left, right)
-					form_21 := core_Form(&core_Form_Primitive{primitive_9, operands_9})
-					items := &core_Term{form_21, wires_2}
-					form_22 := core_Form(&core_Form_Read{binder})
-					body = build_Map(items, binder_2, lowerCodecs_Decode(&core_Term{form_22, sort_16}, right, element_2))
-				}
-			} else if declaration.tag == maybe_MaybeOfDeclaration_Some {
-				value_7 := declaration.value
-				body = lowerCodecs_EncodeData(left, value_7)
+			} else if (service.tag == recipes_Service_Equality) && (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
+				body = lowerEquality_FunctionsEqual(left, right, targets)
 			} else {
-				var sort_17 coreTypes_Type
-				if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
-					var element_4 coreTypes_Type
-					if rt.Is[*coreTypes_Type_List](sort) {
-						element_4 = sort.(*coreTypes_Type_List).element
+				switch service.tag {
+				case recipes_Service_Sizer:
+					if declaration.tag == maybe_MaybeOfDeclaration_Some {
+						value_5 := declaration.value
+						body = lowerSizes_RoomAfterData(left, right, value_5)
 					} else {
-						element_4 = sort.(*coreTypes_Type_Builder).element
+						left_2 := rt.Number(0.0) - 2.0
+						left_3 := core_Local{left_2, rt.ASCII("left"), sort_2}
+						var sort_13 coreTypes_Type
+						if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
+							var element_2 coreTypes_Type
+							if rt.Is[*coreTypes_Type_List](sort) {
+								element_2 = sort.(*coreTypes_Type_List).element
+							} else {
+								element_2 = sort.(*coreTypes_Type_Builder).element
+							}
+							sort_13 = element_2
+						} else {
+							sort_13 = sort
+						}
+						binder := rt.Number(0.0) - 3.0
+						binder_2 := core_Local{binder, rt.ASCII("element"), sort_13}
+						form_19 := core_Form(&core_Form_Read{binder})
+						form_20 := core_Form(&core_Form_Read{left_2})
+						turn := lowerSizes_RoomAfter(&core_Term{form_19, sort_13}, &core_Term{form_20, sort_2})
+						value_6 := core_Literal(&core_Literal_NumberLiteral{1.0})
+						sort_14 := coreTypes_Type(&coreTypes_Type_Number{})
+						form_21 := core_Form(&core_Form_Literal{value_6})
+						right_2 := &core_Term{form_21, sort_14}
+						subtract := operator_Arithmetic_Minus
+						subtract_2 := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: subtract}
+						operands_10 := rt.ListOf(right, right_2)
+						form_22 := core_Form(&core_Form_Primitive{subtract_2, operands_10})
+						start := &core_Term{form_22, sort_2}
+						form_23 := core_Form(&core_Form_Fold{left, start, left_3, binder_2, turn})
+						counted := &core_Term{form_23, sort_2}
+						primitive_10 := primitives_Primitive{tag: primitives_Primitive_Length}
+						operands_11 := rt.ListOf(left)
+						sort_15 := coreTypes_Type(&coreTypes_Type_Number{})
+						form_24 := core_Form(&core_Form_Primitive{primitive_10, operands_11})
+						right_3 := &core_Term{form_24, sort_15}
+						primitive_11 := operator_Order_AtMost
+						primitive_12 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: primitive_11}
+						operands_12 := rt.ListOf(right, right_3)
+						sort_16 := coreTypes_Type(&coreTypes_Type_Boolean{})
+						form_25 := core_Form(&core_Form_Primitive{primitive_12, operands_12})
+						value_7 := core_Literal(&core_Literal_NumberLiteral{0.0})
+						sort_17 := coreTypes_Type(&coreTypes_Type_Number{})
+						form_26 := core_Form(&core_Form_Literal{value_7})
+						body = build_If(&core_Term{form_25, sort_16}, &core_Term{form_26, sort_17}, counted)
 					}
-					sort_17 = element_4
-				} else {
-					sort_17 = sort
+				case recipes_Service_Equality:
+					if declaration.tag == maybe_MaybeOfDeclaration_Some {
+						value_8 := declaration.value
+						body = lowerEquality_DataEqual(left, right, value_8.shapes)
+					} else {
+						body = lowerEquality_ListsEqual(left, right)
+					}
+				case recipes_Service_Decoder:
+					if declaration.tag == maybe_MaybeOfDeclaration_Some {
+						value_9 := declaration.value
+						sort_18 := value_9.key
+						sort_19 := value_9.origin
+						sort_20 := coreTypes_Type(&coreTypes_Type_Data{sort_18, sort_19})
+						subject_2 := value_9.origin
+						var decoded *core_Term
+						if rt.Is[*coreTypes_Origin_Optional](subject_2) {
+							inner := subject_2.(*coreTypes_Origin_Optional).inner
+							fields_2 := rt.ListOf(lowerCodecs_Decode(left, right, inner))
+							form_27 := core_Form(&core_Form_Construct{rt.ASCII("present"), fields_2})
+							present := &core_Term{form_27, sort_20}
+							primitive_13 := primitives_Primitive{tag: primitives_Primitive_WireIsNull}
+							operands_13 := rt.ListOf(left)
+							sort_21 := coreTypes_Type(&coreTypes_Type_Boolean{})
+							form_28 := core_Form(&core_Form_Primitive{primitive_13, operands_13})
+							isNull := &core_Term{form_28, sort_21}
+							fields_3 := rt.List[*core_Term]{}
+							form_29 := core_Form(&core_Form_Construct{rt.ASCII("null"), fields_3})
+							decoded = build_If(isNull, &core_Term{form_29, sort_20}, present)
+						} else if (rt.Is[*coreTypes_Origin_Declared](subject_2)) && value_9.isRecord && !rt.IsEmpty(value_9.shapes) {
+							shape_2 := rt.Head(value_9.shapes)
+							decoded = lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, left, right, shape_2, sort_20)
+						} else if rt.Is[*coreTypes_Origin_Boxes](subject_2) {
+							shape_3 := coreTypes_Key(sort)
+							fields_4 := rt.ListOf(left)
+							form_30 := core_Form(&core_Form_Construct{shape_3, fields_4})
+							decoded = &core_Term{form_30, sort_20}
+						} else {
+							decoded = lowerCodecs_DecodeVariant(left, right, value_9)
+						}
+						body = lowerRanges_WithAdmittedCaptures(setting, decoded, targets)
+					} else {
+						var element_3 coreTypes_Type
+						if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Builder](subject)) {
+							var element_4 coreTypes_Type
+							if rt.Is[*coreTypes_Type_List](subject) {
+								element_4 = subject.(*coreTypes_Type_List).element
+							} else {
+								element_4 = subject.(*coreTypes_Type_Builder).element
+							}
+							element_3 = element_4
+						} else {
+							element_3 = subject
+						}
+						wires := coreTypes_Type(&coreTypes_Type_Wire{})
+						wires_2 := coreTypes_Type(&coreTypes_Type_List{wires})
+						sort_22 := coreTypes_Type(&coreTypes_Type_Wire{})
+						binder_3 := rt.Number(0.0) - 3.0
+						binder_4 := core_Local{binder_3, rt.ASCII("element"), sort_22}
+						primitive_14 := primitives_Primitive{tag: primitives_Primitive_FromWire}
+						operands_14 := rt.ListOf(left, right)
+						form_31 := core_Form(&core_Form_Primitive{primitive_14, operands_14})
+						items := &core_Term{form_31, wires_2}
+						form_32 := core_Form(&core_Form_Read{binder_3})
+						body = build_Map(items, binder_4, lowerCodecs_Decode(&core_Term{form_32, sort_22}, right, element_3))
+					}
+				default:
+					if declaration.tag == maybe_MaybeOfDeclaration_Some {
+						value_10 := declaration.value
+						body = lowerCodecs_EncodeData(left, value_10)
+					} else {
+						var sort_23 coreTypes_Type
+						if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
+							var element_5 coreTypes_Type
+							if rt.Is[*coreTypes_Type_List](sort) {
+								element_5 = sort.(*coreTypes_Type_List).element
+							} else {
+								element_5 = sort.(*coreTypes_Type_Builder).element
+							}
+							sort_23 = element_5
+						} else {
+							sort_23 = sort
+						}
+						binder_5 := rt.Number(0.0) - 3.0
+						binder_6 := core_Local{binder_5, rt.ASCII("element"), sort_23}
+						form_33 := core_Form(&core_Form_Read{binder_5})
+						encoded := lowerCodecs_Encode(&core_Term{form_33, sort_23})
+						primitive_15 := primitives_Primitive{tag: primitives_Primitive_ToWire}
+						operands_15 := rt.ListOf(build_Map(left, binder_6, encoded))
+						sort_24 := coreTypes_Type(&coreTypes_Type_Wire{})
+						form_34 := core_Form(&core_Form_Primitive{primitive_15, operands_15})
+						body = &core_Term{form_34, sort_24}
+					}
 				}
-				binder_3 := rt.Number(0.0) - 3.0
-				binder_4 := core_Local{binder_3, rt.ASCII("element"), sort_17}
-				form_23 := core_Form(&core_Form_Read{binder_3})
-				encoded := lowerCodecs_Encode(&core_Term{form_23, sort_17})
-				primitive_10 := primitives_Primitive{tag: primitives_Primitive_ToWire}
-				operands_10 := rt.ListOf(build_Map(left, binder_4, encoded))
-				sort_18 := coreTypes_Type(&coreTypes_Type_Wire{})
-				form_24 := core_Form(&core_Form_Primitive{primitive_10, operands_10})
-				body = &core_Term{form_24, sort_18}
 			}
 		}
 	}
@@ -310,14 +378,14 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 	} else {
 		role = core_Role{tag: core_Role_Helper}
 	}
-	value_8 := recipes_ServiceTitle(service)
-	title := rt.Concat(value_8, rt.ASCII(" "), coreTypes_Title(subject))
+	value_11 := recipes_ServiceTitle(service)
+	title := rt.Concat(value_11, rt.ASCII(" "), coreTypes_Title(subject))
 	return &core_Function{key, title, 0.0, rt.ASCII(""), role, parameters, body}
 }
 
 // lowerServices_Parameters is «Parameters».
 //
-//line service.flang:107
+//line service.flang:122
 func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) rt.List[core_Local] {
 	value := core_Local{1.0, rt.ASCII("value"), subject}
 	switch service.tag {
@@ -337,16 +405,19 @@ func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) r
 			sort = subject
 		}
 		return rt.ListOf(value, core_Local{2.0, rt.ASCII("wanted"), sort})
+	case recipes_Service_Sizer:
+		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+		return rt.ListOf(value, core_Local{2.0, rt.ASCII("room"), sort_2})
 	case recipes_Service_Encoder, recipes_Service_Shower, recipes_Service_TypeNamer:
 		return rt.ListOf(value)
 	case recipes_Service_Unboxer:
 		label := coreTypes_Type(&coreTypes_Type_Label{})
 		return rt.ListOf(value, core_Local{2.0, rt.ASCII("message"), label}, core_Local{3.0, rt.ASCII("site"), label})
 	case recipes_Service_Decoder:
-		sort_2 := coreTypes_Type(&coreTypes_Type_Wire{})
-		wire := core_Local{1.0, rt.ASCII("wire"), sort_2}
-		sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
-		return rt.ListOf(wire, core_Local{2.0, rt.ASCII("place"), sort_3})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Wire{})
+		wire := core_Local{1.0, rt.ASCII("wire"), sort_3}
+		sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+		return rt.ListOf(wire, core_Local{2.0, rt.ASCII("place"), sort_4})
 	default:
 		var chosen sequence_PairOfListTypeAndType
 		if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
@@ -359,9 +430,9 @@ func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) r
 		items := chosen.left
 		all := rt.ListOf(value)
 		all_2 := rt.Open(all)
-		for _, sort_4 := range rt.Items(items) {
+		for _, sort_5 := range rt.Items(items) {
 			id := float64(len(all_2)) + 1.0
-			all_2 = rt.Push(all_2, core_Local{id, rt.ASCII("argument"), sort_4}, float64(rt.Len(items)))
+			all_2 = rt.Push(all_2, core_Local{id, rt.ASCII("argument"), sort_5}, float64(rt.Len(items)))
 		}
 		return rt.Close(all_2, all)
 	}

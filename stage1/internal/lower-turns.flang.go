@@ -6,9 +6,32 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// lowerTurns_Admit is «Admit».
+//
+//line turn.flang:101
+func lowerTurns_Admit(setting loweringContext_Setting, value *core_Term, wanted types_Type, place rt.Text) *core_Term {
+	value_2 := rt.Concat(place, rt.ASCII(" is no "), program_Spell(setting.program, wanted))
+	value_3 := core_Literal(&core_Literal_LabelLiteral{value_2})
+	sort := coreTypes_Type(&coreTypes_Type_Label{})
+	form := core_Form(&core_Form_Literal{value_3})
+	message := &core_Term{form, sort}
+	holds := rt.Is[*types_Type_Declared](wanted)
+	if holds {
+		arguments := wanted.(*types_Type_Declared).arguments
+		holds = rt.IsEmpty(arguments)
+	}
+	if holds {
+		return value
+	}
+	value_4 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_2 := core_Form(&core_Form_Literal{value_4})
+	return lowerRanges_Admit(setting, value, wanted, rt.List[coreTypes_Type]{}, rt.ListOf(message, &core_Term{form_2, sort_2}))
+}
+
 // lowerTurns_Attempt is «Attempt».
 //
-//line turn.flang:20
+//line turn.flang:23
 func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64) *core_Function {
 	shapes := schedulerShapes_FindShapes(program)
 	fields := rt.List[*core_Term]{}
@@ -34,7 +57,7 @@ func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64)
 	sort_4 := judged.type_
 	body := &core_Term{form_6, sort_4}
 	value_2 := program.system.processes
-	rt.NeedPosition(rt.Len(value_2), position, 1.0, "turn.flang:31:29 item")
+	rt.NeedPosition(rt.Len(value_2), position, 1.0, "turn.flang:34:29 item")
 	value_3 := lowerTurns_Steps()
 	value_4 := lowerTurns_Parameters()
 	return &core_Function{key, rt.Concat(rt.ASCII("attempt "), rt.At(value_2, rt.Offset(position, 1.0)).name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.Add(value_4, value_3), lowerTurns_WithMeter(body)}
@@ -42,7 +65,7 @@ func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64)
 
 // lowerTurns_CallCatcher is «Call catcher».
 //
-//line turn.flang:51
+//line turn.flang:54
 func lowerTurns_CallCatcher(catcher recipes_Callee, parameters rt.List[core_Local], returned coreTypes_Type) *core_Term {
 	local := lowerTurns_Meter()
 	form := local.id
@@ -62,42 +85,60 @@ func lowerTurns_CallCatcher(catcher recipes_Callee, parameters rt.List[core_Loca
 
 // lowerTurns_Enter is «Enter».
 //
-//line turn.flang:99
+//line turn.flang:121
 func lowerTurns_Enter(program *program_Program, used *processes_Use, arguments rt.List[*core_Term]) *core_Term {
 	arguments_2 := erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance)
 	instance := used.id
 	instance_2 := recipes_Instance{instance, arguments_2, false, false}
 	id := used.id
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	entered := rt.At(value, rt.Offset(id, 1.0))
 	returned := erase_Erase(program, arguments_2, entered.result.type_)
-	callee := recipes_FunctionPart(instance_2, recipes_Part{tag: recipes_Part_TurnEntry})
+	callee := recipes_FunctionPart(instance_2, recipes_Part(&recipes_Part_TurnEntry{}))
 	form := core_Form(&core_Form_Call{callee, arguments})
 	return &core_Term{form, returned}
 }
 
 // lowerTurns_Handle is «Handle».
 //
-//line turn.flang:76
-func lowerTurns_Handle(program *program_Program, position float64) *core_Term {
+//line turn.flang:81
+func lowerTurns_Handle(setting loweringContext_Setting, position float64) *core_Term {
+	program := setting.program
 	value := program.system.processes
-	rt.NeedPosition(rt.Len(value), position, 1.0, "turn.flang:79:40 item")
+	rt.NeedPosition(rt.Len(value), position, 1.0, "turn.flang:85:40 item")
 	whole := rt.At(value, rt.Offset(position, 1.0))
 	state := whole.state
 	message := whole.message
 	handler := whole.handler
 	boxes := build_Reads(lowerTurns_Parameters())
-	value_2 := lowerWildcards_Unbox(rt.At(boxes, rt.Offset(1.0, 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
-	rt.NeedPosition(rt.Len(boxes), 2.0, 1.0, "turn.flang:83:28 item")
-	return lowerTurns_Enter(program, handler, rt.ListOf(value_2, lowerWildcards_Unbox(rt.At(boxes, rt.Offset(2.0, 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
+	box := rt.At(boxes, rt.Offset(1.0, 1.0))
+	place := rt.ASCII("the state")
+	held := lowerWildcards_Unbox(box, erase_Erase(program, rt.List[coreTypes_Type]{}, state), place, rt.ASCII(""))
+	rt.NeedPosition(rt.Len(boxes), 2.0, 1.0, "turn.flang:88:43 item")
+	box_2 := rt.At(boxes, rt.Offset(2.0, 1.0))
+	place_2 := rt.ASCII("the message")
+	taken := lowerWildcards_Unbox(box_2, erase_Erase(program, rt.List[coreTypes_Type]{}, message), place_2, rt.ASCII(""))
+	id := handler.id
+	value_2 := program.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
+	value_3 := rt.At(value_2, rt.Offset(id, 1.0)).parameters
+	rt.NeedPosition(rt.Len(value_3), 2.0, 1.0, "turn.flang:89:24 item")
+	accepted := (*rt.AtSlot(value_3, rt.Offset(2.0, 1.0))).type_
+	var tested *core_Term
+	if flang_EqualType_3(accepted, message) {
+		tested = taken
+	} else {
+		tested = lowerTurns_Admit(setting, taken, message, rt.ASCII("the message"))
+	}
+	return lowerTurns_Enter(program, handler, rt.ListOf(held, tested))
 }
 
 var kept_lowerTurns_Meter rt.Constant[core_Local]
 
 // lowerTurns_Meter is «Meter».
 //
-//line turn.flang:40
+//line turn.flang:43
 func lowerTurns_Meter() core_Local {
 	return kept_lowerTurns_Meter.Get(func() core_Local {
 		sort := coreTypes_Type(&coreTypes_Type_Meter{})
@@ -109,7 +150,7 @@ var kept_lowerTurns_Parameters rt.Constant[rt.List[core_Local]]
 
 // lowerTurns_Parameters is «Parameters».
 //
-//line turn.flang:86
+//line turn.flang:108
 func lowerTurns_Parameters() rt.List[core_Local] {
 	return kept_lowerTurns_Parameters.Get(func() rt.List[core_Local] {
 		value := core_Local{1.0, rt.ASCII("state"), coreTypes_Wildcard()}
@@ -121,7 +162,7 @@ var kept_lowerTurns_Steps rt.Constant[core_Local]
 
 // lowerTurns_Steps is «Steps».
 //
-//line turn.flang:37
+//line turn.flang:40
 func lowerTurns_Steps() core_Local {
 	return kept_lowerTurns_Steps.Get(func() core_Local {
 		return core_Local{3.0, rt.ASCII("steps"), coreTypes_Type(&coreTypes_Type_Number{})}
@@ -130,7 +171,7 @@ func lowerTurns_Steps() core_Local {
 
 // lowerTurns_WithMeter is «With meter».
 //
-//line turn.flang:44
+//line turn.flang:47
 func lowerTurns_WithMeter(body *core_Term) *core_Term {
 	primitive := primitives_Primitive{tag: primitives_Primitive_TurnMeter}
 	local := lowerTurns_Steps()

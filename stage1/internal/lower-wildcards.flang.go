@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerWildcards_Box is «Box».
 //
-//line wildcard.flang:21
+//line wildcard.flang:20
 func lowerWildcards_Box(value *core_Term) *core_Term {
 	if flang_EqualType(value.type_, coreTypes_Wildcard()) {
 		return value
@@ -22,7 +22,7 @@ func lowerWildcards_Box(value *core_Term) *core_Term {
 
 // lowerWildcards_BoxesEqual is «Boxes equal».
 //
-//line wildcard.flang:87
+//line wildcard.flang:75
 func lowerWildcards_BoxesEqual(left *core_Term, right *core_Term, targets rt.List[*recipes_Target]) *core_Term {
 	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
 	mapped_2 := rt.Open(mapped)
@@ -38,12 +38,12 @@ func lowerWildcards_BoxesEqual(left *core_Term, right *core_Term, targets rt.Lis
 		condition := build_Both(&core_Term{form_2, sort}, &core_Term{form_4, sort_2})
 		shape_3 := target.key
 		value := target.parameters
-		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:87:51 head")
 		sort_3 := (*rt.HeadSlot(value)).type_
 		form_5 := core_Form(&core_Form_Field{left, shape_3, 1.0})
 		shape_4 := target.key
 		value_2 := target.parameters
-		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:87:51 head")
 		sort_4 := (*rt.HeadSlot(value_2)).type_
 		form_6 := core_Form(&core_Form_Field{right, shape_4, 1.0})
 		outcome := lowerEquality_Equal(&core_Term{form_5, sort_3}, &core_Term{form_6, sort_4})
@@ -56,7 +56,7 @@ func lowerWildcards_BoxesEqual(left *core_Term, right *core_Term, targets rt.Lis
 
 // lowerWildcards_MayBe is «May be».
 //
-//line wildcard.flang:102
+//line wildcard.flang:90
 func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 	for {
 		if (rt.Is[*coreTypes_Type_Wire](held)) || (rt.Is[*coreTypes_Type_Null](held)) {
@@ -109,7 +109,7 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 
 // lowerWildcards_SourceType is «Source type».
 //
-//line wildcard.flang:117
+//line wildcard.flang:105
 func lowerWildcards_SourceType(sort coreTypes_Type) types_Type {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:
@@ -164,7 +164,7 @@ var kept_lowerWildcards_StandingTargets rt.Constant[rt.List[*recipes_Target]]
 
 // lowerWildcards_StandingTargets is «Standing targets».
 //
-//line wildcard.flang:49
+//line wildcard.flang:48
 func lowerWildcards_StandingTargets() rt.List[*recipes_Target] {
 	return kept_lowerWildcards_StandingTargets.Get(func() rt.List[*recipes_Target] {
 		held := coreTypes_Type(&coreTypes_Type_Wire{})
@@ -179,7 +179,7 @@ func lowerWildcards_StandingTargets() rt.List[*recipes_Target] {
 
 // lowerWildcards_Unbox is «Unbox».
 //
-//line wildcard.flang:28
+//line wildcard.flang:27
 func lowerWildcards_Unbox(value *core_Term, wanted coreTypes_Type, place rt.Text, label rt.Text) *core_Term {
 	subject := coreTypes_Wildcard()
 	service := recipes_Service{tag: recipes_Service_Unboxer, wanted: wanted}
@@ -205,16 +205,16 @@ func lowerWildcards_Unbox(value *core_Term, wanted coreTypes_Type, place rt.Text
 
 // lowerWildcards_Unboxer is «Unboxer».
 //
-//line wildcard.flang:54
+//line wildcard.flang:53
 func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*core_Term], wanted coreTypes_Type, targets rt.List[*recipes_Target]) *core_Term {
-	rt.Need(!rt.IsEmpty(givenOnes), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:58:18 head")
+	rt.Need(!rt.IsEmpty(givenOnes), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:57:18 head")
 	box := rt.Head(givenOnes)
 	complaint := rt.Tail(givenOnes)
 	kept := rt.List[*recipes_Target]{}
 	kept_2 := rt.Open(kept)
 	for _, target := range rt.Items(targets) {
 		value := target.parameters
-		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:87:51 head")
 		sort := (*rt.HeadSlot(value)).type_
 		if lowerWildcards_MayBe(sort, wanted) {
 			kept_2 = rt.Push(kept_2, target, float64(rt.Len(targets)))
@@ -226,7 +226,7 @@ func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*
 	for _, target_2 := range rt.Items(usable) {
 		shape_2 := target_2.key
 		value_2 := target_2.parameters
-		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:87:51 head")
 		sort_2 := (*rt.HeadSlot(value_2)).type_
 		form_2 := core_Form(&core_Form_Field{box, shape_2, 1.0})
 		content := &core_Term{form_2, sort_2}
@@ -234,62 +234,33 @@ func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*
 		if flang_EqualType(sort_2, wanted) {
 			outcome = content
 		} else {
-			name := rt.ASCII("converted")
-			local := rt.Number(0.0) - 4.0
-			local_2 := core_Local{local, name, wanted}
-			form_3 := core_Form(&core_Form_Read{local})
-			value_3 := &core_Term{form_3, wanted}
+			value_3 := lowerCodecs_Encode(content)
+			rt.Need(!rt.IsEmpty(complaint), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:71:77 head")
+			decoded := lowerCodecs_Decode(value_3, rt.Head(complaint), wanted)
 			value_4 := lowerWildcards_SourceType(wanted)
-			fits := lowerRanges_Fits(setting, value_3, value_4, rt.ListOf(coreTypes_Type(&coreTypes_Type_Wire{})))
-			var guards rt.List[*core_Term]
-			subject := fits.form
-			holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
-			if holds {
-				value_5 := subject.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
-				holds = rt.Same(value_5, true)
-			}
-			if holds {
-				guards = rt.List[*core_Term]{}
-			} else {
-				value_6 := rt.ASCII("FLANG_TYPE")
-				value_7 := core_Literal(&core_Literal_LabelLiteral{value_6})
-				sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
-				form_4 := core_Form(&core_Form_Literal{value_7})
-				operands := sequence_ConcatTerm(rt.ListOf(fits, &core_Term{form_4, sort_3}), complaint)
-				primitive := primitives_Primitive{tag: primitives_Primitive_Need}
-				sort_4 := coreTypes_Type(&coreTypes_Type_Null{})
-				form_5 := core_Form(&core_Form_Primitive{primitive, operands})
-				guards = rt.ListOf(&core_Term{form_5, sort_4})
-			}
-			value_8 := lowerCodecs_Encode(content)
-			rt.Need(!rt.IsEmpty(complaint), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:76:77 head")
-			decoded := lowerCodecs_Decode(value_8, rt.Head(complaint), wanted)
-			body := build_After(guards, value_3)
-			form_6 := core_Form(&core_Form_Let{local_2, decoded, body})
-			sort_5 := body.type_
-			outcome = &core_Term{form_6, sort_5}
+			outcome = lowerRanges_Admit(setting, decoded, value_4, rt.ListOf(coreTypes_Type(&coreTypes_Type_Wire{})), complaint)
 		}
 		shape_3 := target_2.key
-		form_7 := rt.ListOf(shape_3)
-		form_8 := core_Form(&core_Form_Is{box, form_7})
-		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_8, sort_6}, outcome}, float64(rt.Len(usable)))
+		form_3 := rt.ListOf(shape_3)
+		form_4 := core_Form(&core_Form_Is{box, form_3})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_4, sort_3}, outcome}, float64(rt.Len(usable)))
 	}
 	rungs := rt.Close(mapped_2, mapped)
-	value_9 := core_Literal(&core_Literal_BooleanLiteral{false})
-	sort_7 := coreTypes_Type(&coreTypes_Type_Boolean{})
-	form_9 := core_Form(&core_Form_Literal{value_9})
-	condition := &core_Term{form_9, sort_7}
-	value_10 := rt.ASCII("FLANG_TYPE")
-	value_11 := core_Literal(&core_Literal_LabelLiteral{value_10})
-	sort_8 := coreTypes_Type(&coreTypes_Type_Label{})
-	form_10 := core_Form(&core_Form_Literal{value_11})
-	operands_2 := sequence_ConcatTerm(rt.ListOf(condition, &core_Term{form_10, sort_8}), complaint)
-	primitive_2 := primitives_Primitive{tag: primitives_Primitive_Need}
-	sort_9 := coreTypes_Type(&coreTypes_Type_Null{})
-	form_11 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
-	refusal := &core_Term{form_11, sort_9}
-	value_12 := core_Literal(&core_Literal_Blank{})
-	form_12 := core_Form(&core_Form_Literal{value_12})
-	return build_Ladder(rungs, build_After(rt.ListOf(refusal), &core_Term{form_12, wanted}))
+	value_5 := core_Literal(&core_Literal_BooleanLiteral{false})
+	sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_5 := core_Form(&core_Form_Literal{value_5})
+	condition := &core_Term{form_5, sort_4}
+	value_6 := rt.ASCII("FLANG_TYPE")
+	value_7 := core_Literal(&core_Literal_LabelLiteral{value_6})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_6 := core_Form(&core_Form_Literal{value_7})
+	operands := sequence_ConcatTerm(rt.ListOf(condition, &core_Term{form_6, sort_5}), complaint)
+	primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+	sort_6 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_7 := core_Form(&core_Form_Primitive{primitive, operands})
+	refusal := &core_Term{form_7, sort_6}
+	value_8 := core_Literal(&core_Literal_Blank{})
+	form_8 := core_Form(&core_Form_Literal{value_8})
+	return build_Ladder(rungs, build_After(rt.ListOf(refusal), &core_Term{form_8, wanted}))
 }

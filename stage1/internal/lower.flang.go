@@ -18,7 +18,7 @@ type lower_Service struct {
 
 // lower_Examples is «Examples».
 //
-//line lower.flang:121
+//line lower.flang:120
 func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	items := sequence_NumberFunction_2(source.functions)
 	all := rt.List[recipes_Callee]{}
@@ -38,7 +38,7 @@ func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 			instance_2 := value_2.inContract
 			instance_3 := value_2.isDirect
 			instance_4 := recipes_Instance{instance, arguments, instance_2, instance_3}
-			value_3 := recipes_FunctionPart(instance_4, recipes_Part{tag: recipes_Part_Example, position: sample.position})
+			value_3 := recipes_FunctionPart(instance_4, recipes_Part(&recipes_Part_Example{sample.position}))
 			more = rt.Push(more, value_3, float64(rt.Len(items)))
 		}
 		all_2 = more
@@ -48,16 +48,16 @@ func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 
 // lower_Export is «Export».
 //
-//line lower.flang:130
+//line lower.flang:129
 func lower_Export(source *program_Program, id float64, part recipes_Part) *core_Export {
 	value := source.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	declared := rt.At(value, rt.Offset(id, 1.0))
 	items := declared.parameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {
-		value_2 := rt.Concat(rt.ASCII("It accepts "), parameter.name, rt.ASCII(": "), lowerRanges_Spell(source, parameter.type_), rt.ASCII("."))
+		value_2 := rt.Concat(rt.ASCII("It accepts "), parameter.name, rt.ASCII(": "), program_Spell(source, parameter.type_), rt.ASCII("."))
 		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(items)))
 	}
 	accepted := rt.Close(mapped_2, mapped)
@@ -85,10 +85,10 @@ func lower_Export(source *program_Program, id float64, part recipes_Part) *core_
 
 // lower_InstanceAt is «Instance at».
 //
-//line lower.flang:101
+//line lower.flang:100
 func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) recipes_Instance {
 	value := source.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	items := rt.At(value, rt.Offset(id, 1.0)).typeParameters
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -97,7 +97,7 @@ func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) 
 	}
 	arguments := rt.Close(mapped_2, mapped)
 	value_2 := source.functions
-	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 	maybe := rt.At(value_2, rt.Offset(id, 1.0)).directSites
 	isDirect := maybe.tag == maybe_MaybeOfListSite_Some
 	return recipes_Instance{id, arguments, false, isDirect}
@@ -105,7 +105,7 @@ func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) 
 
 // lower_Lower is «Lower».
 //
-//line lower.flang:34
+//line lower.flang:33
 func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level optimise_Level) lower_Lowered {
 	var offered rt.List[float64]
 	if chosen.withApi {
@@ -119,8 +119,8 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 	} else {
 		runnable = rt.List[float64]{}
 	}
-	entry := recipes_Part{tag: recipes_Part_Entry}
-	request := recipes_Part{tag: recipes_Part_WireEntry}
+	entry := recipes_Part(&recipes_Part_Entry{})
+	request := recipes_Part(&recipes_Part_WireEntry{})
 	var samples rt.List[recipes_Callee]
 	if chosen.withExamples {
 		samples = lower_Examples(source)
@@ -140,7 +140,7 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 		mapped_2 := rt.Open(mapped)
 		for _, declared := range rt.Items(items) {
 			instance := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
-			value := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, instance.inContract, false}, recipes_Part{tag: recipes_Part_Entry})
+			value := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, instance.inContract, false}, recipes_Part(&recipes_Part_Entry{}))
 			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 		}
 		chosen_2 = rt.Close(mapped_2, mapped)
@@ -269,17 +269,17 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 
 // lower_Services is «Services».
 //
-//line lower.flang:86
+//line lower.flang:85
 func lower_Services(source *program_Program, chosen *loweringOptions_Options) rt.List[*lower_Service] {
 	items := source.plans
 	mapped := rt.Room[rt.List[*lower_Service]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {
 		id := one.start
-		part := recipes_Part{tag: recipes_Part_PlanStart}
+		part := recipes_Part(&recipes_Part_PlanStart{})
 		start := recipes_FunctionPart(lower_InstanceAt(source, id, coreTypes_Type(&coreTypes_Type_Wire{})), part)
 		id_2 := one.handler
-		part_2 := recipes_Part{tag: recipes_Part_PlanStep}
+		part_2 := recipes_Part(&recipes_Part_PlanStep{})
 		step := recipes_FunctionPart(lower_InstanceAt(source, id_2, coreTypes_Type(&coreTypes_Type_Wire{})), part_2)
 		mapped_2 = rt.Push(mapped_2, rt.ListOf(&lower_Service{rt.Concat(rt.ASCII("plan start "), one.name), start}, &lower_Service{rt.Concat(rt.ASCII("plan step "), one.name), step}), float64(rt.Len(items)))
 	}
@@ -288,10 +288,10 @@ func lower_Services(source *program_Program, chosen *loweringOptions_Options) rt
 	mapped_3 := rt.Room[*lower_Service](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, id_3 := range rt.Items(items_2) {
-		part_3 := recipes_Part{tag: recipes_Part_SchedulerService}
+		part_3 := recipes_Part(&recipes_Part_SchedulerService{})
 		callee := recipes_FunctionPart(lower_InstanceAt(source, id_3, coreTypes_Type(&coreTypes_Type_Wire{})), part_3)
 		value := source.functions
-		rt.NeedPosition(rt.Len(value), id_3, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value), id_3, 1.0, "program.flang:85:3 item")
 		mapped_4 = rt.Push(mapped_4, &lower_Service{rt.At(value, rt.Offset(id_3, 1.0)).name, callee}, float64(rt.Len(items_2)))
 	}
 	scheduled := rt.Close(mapped_4, mapped_3)

@@ -22,12 +22,12 @@ type loweringContext_Setting struct {
 
 // loweringContext_ContextFor is «Context for».
 //
-//line context.flang:79
+//line context.flang:88
 func loweringContext_ContextFor(setting loweringContext_Setting, instance recipes_Instance) *loweringContext_Context {
 	program := setting.program
 	id := instance.id
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	declared := rt.At(value, rt.Offset(id, 1.0))
 	var own rt.List[*sites_Site]
 	if instance.isDirect {
@@ -83,7 +83,7 @@ func loweringContext_ContextFor(setting loweringContext_Setting, instance recipe
 
 // loweringContext_GuardFor is «Guard for».
 //
-//line context.flang:101
+//line context.flang:110
 func loweringContext_GuardFor(context *loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
 	table := context.sites
 	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -113,9 +113,29 @@ func loweringContext_GuardFor(context *loweringContext_Context, point float64, h
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
+// loweringContext_HasRanges is «Has ranges».
+//
+//line context.flang:62
+func loweringContext_HasRanges(setting loweringContext_Setting, subject types_Type) bool {
+	value := loweringContext_Leaves(subject, rt.List[float64]{})
+	tally := true
+	for _, id := range rt.Items(value) {
+		holds := rt.NumberSame(id, 0.0)
+		if !holds {
+			table := setting.ranged
+			maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfBoolean_Some
+		}
+		if holds {
+			tally = false
+		}
+	}
+	return !tally
+}
+
 // loweringContext_InstanceOf is «Instance of».
 //
-//line context.flang:143
+//line context.flang:152
 func loweringContext_InstanceOf(context *loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(arguments)))
 	mapped_2 := rt.Open(mapped)
@@ -133,7 +153,7 @@ func loweringContext_InstanceOf(context *loweringContext_Context, id float64, ar
 	if holds_2 {
 		program := context.setting.program
 		value_2 := program.functions
-		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 		maybe_2 := rt.At(value_2, rt.Offset(id, 1.0)).directSites
 		holds_2 = maybe_2.tag == maybe_MaybeOfListSite_Some
 	}
@@ -142,7 +162,7 @@ func loweringContext_InstanceOf(context *loweringContext_Context, id float64, ar
 
 // loweringContext_Label is «Label».
 //
-//line context.flang:113
+//line context.flang:122
 func loweringContext_Label(site *sites_Site) rt.Text {
 	kind := sites_KindName(site.hazard)
 	if rt.BeginsWith(site.reason, rt.ASCII("!")) {
@@ -155,7 +175,7 @@ func loweringContext_Label(site *sites_Site) rt.Text {
 
 // loweringContext_Leaves is «Leaves».
 //
-//line context.flang:68
+//line context.flang:77
 func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch subject.(type) {
@@ -192,7 +212,7 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 
 // loweringContext_Parameters is «Parameters».
 //
-//line context.flang:137
+//line context.flang:146
 func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
 	mapped := rt.Room[core_Local](float64(rt.Len(items)))
@@ -207,7 +227,7 @@ func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_L
 
 // loweringContext_Place is «Place».
 //
-//line context.flang:124
+//line context.flang:133
 func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
 	path := span.file
 	items := rt.Split(path, rt.ASCII("/"))
@@ -290,18 +310,14 @@ func loweringContext_SettingFor(program *program_Program, chosen *loweringOption
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	kept_2 := rt.Open(kept)
 	for _, declared := range rt.Items(items) {
-		tally := true
+		tally := 0.0
 		for _, site := range rt.Items(declared.value.sites) {
-			holds := site.guarded || chosen.audits
-			if holds {
-				subject := site.hazard
-				holds = rt.Is[*sites_Hazard_Promise](subject)
-			}
-			if holds {
-				tally = false
+			subject := site.hazard
+			if (rt.Is[*sites_Hazard_Promise](subject)) && !site.guarded && !chosen.audits {
+				tally = tally + 1.0
 			}
 		}
-		if !tally {
+		if tally < float64(rt.Len(declared.value.promises)) {
 			kept_2 = rt.Push(kept_2, declared, float64(rt.Len(items)))
 		}
 	}

@@ -57,7 +57,7 @@ func managedClasses_API(names *managedNames_Names, program *core_Program, settin
 		mapped_6 = rt.Push(mapped_6, rt.Add(value_4, value_3), float64(rt.Len(offers)))
 	}
 	roots := rt.Close(mapped_6, mapped_5)
-	reached := backEndSupport_Reached(program.declarations, sequence_FlattenType(roots))
+	reached := backEndSupport_Reached(program.declarations, sequence_FlattenType_2(roots))
 	public := managedPublicTypes_NamePublic(names, reached, claimed.taken)
 	java := rt.ASCII("DEFAULT_LIMITS")
 	csharp := rt.ASCII("DefaultLimits")
@@ -74,10 +74,10 @@ func managedClasses_API(names *managedNames_Names, program *core_Program, settin
 		steps = 9000000000000000000.0
 	}
 	var value_5 float64
-	if settings.maxDepth < 250000.0 {
+	if settings.maxDepth < 1000000.0 {
 		value_5 = settings.maxDepth
 	} else {
-		value_5 = 250000.0
+		value_5 = 1000000.0
 	}
 	usual := rt.Concat(rt.ASCII("new Limits("), rt.Concat(rt.NumberToText(steps), rt.ASCII("L, "), rt.NumberToText(value_5)), rt.ASCII(")"))
 	text := rt.ASCII("private Api() {}")
@@ -615,10 +615,10 @@ func managedClasses_Runner(names *managedNames_Names, program *core_Program, set
 		steps = 9000000000000000000.0
 	}
 	var value_16 float64
-	if settings.maxDepth < 250000.0 {
+	if settings.maxDepth < 1000000.0 {
 		value_16 = settings.maxDepth
 	} else {
-		value_16 = 250000.0
+		value_16 = 1000000.0
 	}
 	lines := rt.ListOf(rt.Concat(rt.ASCII("super("), rt.Concat(rt.NumberToText(steps), rt.ASCII("L, "), rt.NumberToText(value_16)), rt.ASCII(");")))
 	parts_2 := rt.ListOf(layout_Lines(lines))
@@ -635,10 +635,10 @@ func managedClasses_Runner(names *managedNames_Names, program *core_Program, set
 		steps_2 = 9000000000000000000.0
 	}
 	var value_17 float64
-	if settings.maxDepth < 250000.0 {
+	if settings.maxDepth < 1000000.0 {
 		value_17 = settings.maxDepth
 	} else {
-		value_17 = 250000.0
+		value_17 = 1000000.0
 	}
 	opening_12 := rt.Concat(rt.ASCII("private Program() : base("), rt.Concat(rt.NumberToText(steps_2), rt.ASCII("L, "), rt.NumberToText(value_17)), rt.ASCII(")"))
 	lines_3 := rt.List[rt.Text]{}

@@ -23,7 +23,7 @@ type managedPublicTypes_Way struct {
 
 // managedPublicTypes_Conversion is «Conversion».
 //
-//line public.flang:256
+//line public.flang:263
 func managedPublicTypes_Conversion(public managedPublicTypes_Public, name rt.Text, origin rt.Text, goal rt.Text, ways rt.List[managedPublicTypes_Way]) rt.List[layout_Document] {
 	mapped := rt.Room[*sequence_PairOfWayAndNumber](float64(rt.Len(ways)))
 	mapped_2 := rt.Open(mapped)
@@ -116,7 +116,7 @@ func managedPublicTypes_Conversion(public managedPublicTypes_Public, name rt.Tex
 
 // managedPublicTypes_Conversions is «Conversions».
 //
-//line public.flang:236
+//line public.flang:243
 func managedPublicTypes_Conversions(public managedPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -218,7 +218,7 @@ func managedPublicTypes_Conversions(public managedPublicTypes_Public, declaratio
 
 // managedPublicTypes_Declare is «Declare».
 //
-//line public.flang:145
+//line public.flang:152
 func managedPublicTypes_Declare(public managedPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	language := public.names.language
 	own := managedPublicTypes_ExportedAs(public, declaration.key)
@@ -264,7 +264,7 @@ func managedPublicTypes_Declare(public managedPublicTypes_Public, declaration *c
 
 // managedPublicTypes_ExportedAs is «Exported as».
 //
-//line public.flang:66
+//line public.flang:73
 func managedPublicTypes_ExportedAs(public managedPublicTypes_Public, key rt.Text) managedPublicTypes_Exported {
 	table := public.exported
 	maybes := rt.ListOf(map_FindStringExported_2(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
@@ -277,13 +277,13 @@ func managedPublicTypes_ExportedAs(public managedPublicTypes_Public, key rt.Text
 		}
 	}
 	value_2 := rt.Close(values_2, values)
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:67:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:74:3 head")
 	return (*rt.HeadSlot(value_2))
 }
 
 // managedPublicTypes_FieldNames is «Field names».
 //
-//line public.flang:166
+//line public.flang:173
 func managedPublicTypes_FieldNames(language managedDialect_Language, shape *coreTypes_Shape, owner rt.Text) rt.List[rt.Text] {
 	java := managedDialect_Keywords()
 	csharp := naming_Reserve(rt.Add(managedPublicTypes_MembersOfRecords(), owner))
@@ -306,7 +306,7 @@ func managedPublicTypes_FieldNames(language managedDialect_Language, shape *core
 
 // managedPublicTypes_Inward is «Inward».
 //
-//line public.flang:109
+//line public.flang:116
 func managedPublicTypes_Inward(public managedPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	language := public.names.language
 	if rt.Is[*coreTypes_Type_Text](sort) {
@@ -391,7 +391,7 @@ func managedPublicTypes_Inward(public managedPublicTypes_Public, sort coreTypes_
 
 // managedPublicTypes_ListedRecord is «Listed record».
 //
-//line public.flang:196
+//line public.flang:203
 func managedPublicTypes_ListedRecord(name rt.Text, lineage rt.Text, fields rt.List[rt.Text]) layout_Document {
 	items := sequence_NumberString(fields)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -445,7 +445,13 @@ func managedPublicTypes_NamePublic(names *managedNames_Names, declarations rt.Li
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(declarations)))
 	}
 	titles := rt.Close(mapped_2, mapped)
-	ofTypes := naming_Distinct(taken, titles)
+	language := names.language
+	var ofTypes naming_ClaimedOfListString
+	if language == managedDialect_Language_Java {
+		ofTypes = naming_DistinctFiles(taken, titles)
+	} else {
+		ofTypes = naming_Distinct(taken, titles)
+	}
 	start := (*map_MapOfStringAndExported_2)(nil)
 	start_2 := ofTypes.taken
 	start_3 := naming_ClaimedOfMapOfStringAndExported_2{start, start_2}
@@ -489,7 +495,14 @@ func managedPublicTypes_NamePublic(names *managedNames_Names, declarations rt.Li
 		} else {
 			wanted = rt.List[rt.Text]{}
 		}
-		variants := naming_Distinct(soFar.taken, wanted)
+		language_2 := names.language
+		taken_2 := soFar.taken
+		var variants naming_ClaimedOfListString
+		if language_2 == managedDialect_Language_Java {
+			variants = naming_DistinctFiles(taken_2, wanted)
+		} else {
+			variants = naming_Distinct(taken_2, wanted)
+		}
 		lefts := pair.left.shapes
 		var rights_2 rt.List[rt.Text]
 		if pair.left.isRecord {
@@ -510,7 +523,7 @@ func managedPublicTypes_NamePublic(names *managedNames_Names, declarations rt.Li
 
 // managedPublicTypes_Opaque is «Opaque».
 //
-//line public.flang:207
+//line public.flang:214
 func managedPublicTypes_Opaque(public managedPublicTypes_Public, declaration *coreTypes_Declaration, name rt.Text) layout_Document {
 	language := public.names.language
 	names := public.names
@@ -636,7 +649,7 @@ func managedPublicTypes_Opaque(public managedPublicTypes_Public, declaration *co
 
 // managedPublicTypes_OptionalWays is «Optional ways».
 //
-//line public.flang:288
+//line public.flang:295
 func managedPublicTypes_OptionalWays(public managedPublicTypes_Public, held nameCatalogue_Data, inner coreTypes_Type) sequence_PairOfListWayAndListWay {
 	language := public.names.language
 	language_2 := public.names.language
@@ -716,7 +729,7 @@ func managedPublicTypes_OptionalWays(public managedPublicTypes_Public, held name
 
 // managedPublicTypes_Outward is «Outward».
 //
-//line public.flang:127
+//line public.flang:134
 func managedPublicTypes_Outward(public managedPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	language := public.names.language
 	if rt.Is[*coreTypes_Type_Text](sort) {
@@ -776,7 +789,7 @@ func managedPublicTypes_Outward(public managedPublicTypes_Public, sort coreTypes
 
 // managedPublicTypes_Record is «Record».
 //
-//line public.flang:175
+//line public.flang:182
 func managedPublicTypes_Record(public managedPublicTypes_Public, shape *coreTypes_Shape, name rt.Text, parent rt.Text) layout_Document {
 	language := public.names.language
 	fields := managedPublicTypes_TypedFields(public, shape, name)
@@ -838,7 +851,7 @@ func managedPublicTypes_Reserved(language managedDialect_Language) *map_MapOfStr
 
 // managedPublicTypes_TypeName is «Type name».
 //
-//line public.flang:70
+//line public.flang:77
 func managedPublicTypes_TypeName(public managedPublicTypes_Public, sort coreTypes_Type, prefix rt.Text) rt.Text {
 	language := public.names.language
 	if rt.Is[*coreTypes_Type_Text](sort) {
@@ -921,7 +934,7 @@ func managedPublicTypes_TypeName(public managedPublicTypes_Public, sort coreType
 
 // managedPublicTypes_TypedFields is «Typed fields».
 //
-//line public.flang:189
+//line public.flang:196
 func managedPublicTypes_TypedFields(public managedPublicTypes_Public, shape *coreTypes_Shape, owner rt.Text) rt.List[rt.Text] {
 	lefts := shape.fields
 	rights := managedPublicTypes_FieldNames(public.names.language, shape, owner)

@@ -262,7 +262,7 @@ type map_MapOfNumberAndFindings struct {
 type map_MapOfNumberAndKnown struct {
 	left   *map_MapOfNumberAndKnown
 	key    float64
-	value  known_Known
+	value  *known_Known
 	right  *map_MapOfNumberAndKnown
 	height float64
 }
@@ -464,6 +464,14 @@ type map_MapOfNumberAndRecursion struct {
 	key    float64
 	value  *ranks_Recursion
 	right  *map_MapOfNumberAndRecursion
+	height float64
+}
+
+type map_MapOfNumberAndSaved struct {
+	left   *map_MapOfNumberAndSaved
+	key    float64
+	value  *savedLedger_Saved
+	right  *map_MapOfNumberAndSaved
 	height float64
 }
 
@@ -675,6 +683,14 @@ type map_MapOfStringAndListListFile struct {
 	height float64
 }
 
+type map_MapOfStringAndListNumber struct {
+	left   *map_MapOfStringAndListNumber
+	key    rt.Text
+	value  rt.List[float64]
+	right  *map_MapOfStringAndListNumber
+	height float64
+}
+
 type map_MapOfStringAndListString struct {
 	left   *map_MapOfStringAndListString
 	key    rt.Text
@@ -782,7 +798,7 @@ type map_MapOfStringAndPlan struct {
 type map_MapOfStringAndPlan_2 struct {
 	left   *map_MapOfStringAndPlan_2
 	key    rt.Text
-	value  meter_Plan
+	value  *meter_Plan
 	right  *map_MapOfStringAndPlan_2
 	height float64
 }
@@ -808,14 +824,6 @@ type map_MapOfStringAndRange struct {
 	key    rt.Text
 	value  wholeRanges_Range
 	right  *map_MapOfStringAndRange
-	height float64
-}
-
-type map_MapOfStringAndSaved struct {
-	left   *map_MapOfStringAndSaved
-	key    rt.Text
-	value  baseline_Saved
-	right  *map_MapOfStringAndSaved
 	height float64
 }
 
@@ -1418,7 +1426,7 @@ func map_BalanceNumberKnown(left *map_MapOfNumberAndKnown_2, key float64, value 
 // map_BalanceNumberKnown_2 is «Balance number Known».
 //
 //line map.flang:95
-func map_BalanceNumberKnown_2(left *map_MapOfNumberAndKnown, key float64, value known_Known, right *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
+func map_BalanceNumberKnown_2(left *map_MapOfNumberAndKnown, key float64, value *known_Known, right *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -2488,6 +2496,49 @@ func map_BalanceNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, 
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
 	return &map_MapOfNumberAndRecursion{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberSaved is «Balance number Saved».
+//
+//line map.flang:95
+func map_BalanceNumberSaved(left *map_MapOfNumberAndSaved, key float64, value *savedLedger_Saved, right *map_MapOfNumberAndSaved) *map_MapOfNumberAndSaved {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberSaved(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberSaved(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndSaved{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberSite is «Balance number Site».
@@ -3608,6 +3659,49 @@ func map_BalanceStringListListFile(left *map_MapOfStringAndListListFile, key rt.
 	return &map_MapOfStringAndListListFile{left, key, value, right, height_5}
 }
 
+// map_BalanceStringListNumber is «Balance string list number».
+//
+//line map.flang:95
+func map_BalanceStringListNumber(left *map_MapOfStringAndListNumber, key rt.Text, value rt.List[float64], right *map_MapOfStringAndListNumber) *map_MapOfStringAndListNumber {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringListNumber(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringListNumber(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndListNumber{left, key, value, right, height_5}
+}
+
 // map_BalanceStringListString is «Balance string list string».
 //
 //line map.flang:95
@@ -4127,7 +4221,7 @@ func map_BalanceStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text
 // map_BalanceStringPlan is «Balance string Plan».
 //
 //line map.flang:95
-func map_BalanceStringPlan(left *map_MapOfStringAndPlan_2, key rt.Text, value meter_Plan, right *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
+func map_BalanceStringPlan(left *map_MapOfStringAndPlan_2, key rt.Text, value *meter_Plan, right *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
 	var chosen float64
 	if left == nil {
 		chosen = 0.0
@@ -4337,49 +4431,6 @@ func map_BalanceStringRange(left *map_MapOfStringAndRange, key rt.Text, value wh
 	}
 	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
 	return &map_MapOfStringAndRange{left, key, value, right, height_5}
-}
-
-// map_BalanceStringSaved is «Balance string Saved».
-//
-//line map.flang:95
-func map_BalanceStringSaved(left *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, right *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
-	var chosen float64
-	if left == nil {
-		chosen = 0.0
-	} else {
-		height := left.height
-		chosen = height
-	}
-	var chosen_2 float64
-	if right == nil {
-		chosen_2 = 0.0
-	} else {
-		height_2 := right.height
-		chosen_2 = height_2
-	}
-	lean := chosen - chosen_2
-	if lean > 1.0 {
-		return map_RotateRightStringSaved(left, key, value, right)
-	}
-	if lean < -1.0 {
-		return map_RotateLeftStringSaved(left, key, value, right)
-	}
-	var onLeft float64
-	if left == nil {
-		onLeft = 0.0
-	} else {
-		height_3 := left.height
-		onLeft = height_3
-	}
-	var onRight float64
-	if right == nil {
-		onRight = 0.0
-	} else {
-		height_4 := right.height
-		onRight = height_4
-	}
-	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-	return &map_MapOfStringAndSaved{left, key, value, right, height_5}
 }
 
 // map_BalanceStringShape is «Balance string Shape».
@@ -5816,10 +5867,10 @@ func map_FindNumberKnown(table *map_MapOfNumberAndKnown_2, wanted float64, order
 // map_FindNumberKnown_2 is «Find number Known».
 //
 //line map.flang:20
-func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfKnown {
+func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfKnown {
 	for {
 		if table == nil {
-			return (*maybe_MaybeOfKnown)(nil)
+			return maybe_MaybeOfKnown{tag: maybe_MaybeOfKnown_None}
 		}
 		left := table.left
 		key := table.key
@@ -5843,7 +5894,7 @@ func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown, wanted float64, order
 			table = right
 			continue
 		}
-		return &maybe_MaybeOfKnown{value}
+		return maybe_MaybeOfKnown{tag: maybe_MaybeOfKnown_Some, value: value}
 	}
 }
 
@@ -6629,6 +6680,40 @@ func map_FindNumberRecursion(table *map_MapOfNumberAndRecursion, wanted float64,
 	}
 }
 
+// map_FindNumberSaved is «Find number Saved».
+//
+//line map.flang:20
+func map_FindNumberSaved(table *map_MapOfNumberAndSaved, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfSaved {
+	for {
+		if table == nil {
+			return maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_Some, value: value}
+	}
+}
+
 // map_FindNumberSite is «Find number Site».
 //
 //line map.flang:20
@@ -7369,6 +7454,31 @@ func map_FindStringListListFile(table *map_MapOfStringAndListListFile, wanted rt
 	}
 }
 
+// map_FindStringListNumber is «Find string list number».
+//
+//line map.flang:20
+func map_FindStringListNumber(table *map_MapOfStringAndListNumber, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfListNumber {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: value}
+	}
+}
+
 // map_FindStringListString is «Find string list string».
 //
 //line map.flang:20
@@ -7672,10 +7782,10 @@ func map_FindStringParsedFile(table *map_MapOfStringAndParsedFile, wanted rt.Tex
 // map_FindStringPlan is «Find string Plan».
 //
 //line map.flang:20
-func map_FindStringPlan(table *map_MapOfStringAndPlan_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfPlan_2 {
+func map_FindStringPlan(table *map_MapOfStringAndPlan_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfPlan_2 {
 	for {
 		if table == nil {
-			return (*maybe_MaybeOfPlan_2)(nil)
+			return maybe_MaybeOfPlan_2{tag: maybe_MaybeOfPlan_2_None}
 		}
 		left := table.left
 		key := table.key
@@ -7690,7 +7800,7 @@ func map_FindStringPlan(table *map_MapOfStringAndPlan_2, wanted rt.Text, order f
 			table = right
 			continue
 		}
-		return &maybe_MaybeOfPlan_2{value}
+		return maybe_MaybeOfPlan_2{tag: maybe_MaybeOfPlan_2_Some, value: value}
 	}
 }
 
@@ -7766,31 +7876,6 @@ func map_FindStringRange(table *map_MapOfStringAndRange, wanted rt.Text, order f
 			continue
 		}
 		return maybe_MaybeOfRange{tag: maybe_MaybeOfRange_Some, value: value}
-	}
-}
-
-// map_FindStringSaved is «Find string Saved».
-//
-//line map.flang:20
-func map_FindStringSaved(table *map_MapOfStringAndSaved, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfSaved {
-	for {
-		if table == nil {
-			return maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None}
-		}
-		left := table.left
-		key := table.key
-		value := table.value
-		right := table.right
-		side := rt.Compare(wanted, key)
-		if side < 0.0 {
-			table = left
-			continue
-		}
-		if side > 0.0 {
-			table = right
-			continue
-		}
-		return maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_Some, value: value}
 	}
 }
 
@@ -8574,7 +8659,7 @@ func map_InsertNumberKnown(table *map_MapOfNumberAndKnown_2, newKey float64, new
 // map_InsertNumberKnown_2 is «Insert number Known».
 //
 //line map.flang:32
-func map_InsertNumberKnown_2(table *map_MapOfNumberAndKnown, newKey float64, newValue known_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown {
+func map_InsertNumberKnown_2(table *map_MapOfNumberAndKnown, newKey float64, newValue *known_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown {
 	if table == nil {
 		var onLeft float64
 		if table == nil {
@@ -9721,6 +9806,52 @@ func map_InsertNumberRecursion(table *map_MapOfNumberAndRecursion, newKey float6
 	return &map_MapOfNumberAndRecursion{left, key, newValue, right, height_4}
 }
 
+// map_InsertNumberSaved is «Insert number Saved».
+//
+//line map.flang:32
+func map_InsertNumberSaved(table *map_MapOfNumberAndSaved, newKey float64, newValue *savedLedger_Saved, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSaved {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSaved{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberSaved(map_InsertNumberSaved(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberSaved(left, key, value, map_InsertNumberSaved(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndSaved{left, key, newValue, right, height_4}
+}
+
 // map_InsertNumberSite is «Insert number Site».
 //
 //line map.flang:32
@@ -10773,6 +10904,43 @@ func map_InsertStringListListFile(table *map_MapOfStringAndListListFile, newKey 
 	return &map_MapOfStringAndListListFile{left, key, newValue, right, height_4}
 }
 
+// map_InsertStringListNumber is «Insert string list number».
+//
+//line map.flang:32
+func map_InsertStringListNumber(table *map_MapOfStringAndListNumber, newKey rt.Text, newValue rt.List[float64], order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndListNumber {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListNumber{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringListNumber(map_InsertStringListNumber(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringListNumber(left, key, value, map_InsertStringListNumber(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndListNumber{left, key, newValue, right, height_4}
+}
+
 // map_InsertStringListString is «Insert string list string».
 //
 //line map.flang:32
@@ -11220,7 +11388,7 @@ func map_InsertStringParsedFile(table *map_MapOfStringAndParsedFile, newKey rt.T
 // map_InsertStringPlan is «Insert string Plan».
 //
 //line map.flang:32
-func map_InsertStringPlan(table *map_MapOfStringAndPlan_2, newKey rt.Text, newValue meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan_2 {
+func map_InsertStringPlan(table *map_MapOfStringAndPlan_2, newKey rt.Text, newValue *meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan_2 {
 	if table == nil {
 		var onLeft float64
 		if table == nil {
@@ -11400,43 +11568,6 @@ func map_InsertStringRange(table *map_MapOfStringAndRange, newKey rt.Text, newVa
 		return map_BalanceStringRange(left, key, value, map_InsertStringRange(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndRange{left, key, newValue, right, height_4}
-}
-
-// map_InsertStringSaved is «Insert string Saved».
-//
-//line map.flang:32
-func map_InsertStringSaved(table *map_MapOfStringAndSaved, newKey rt.Text, newValue baseline_Saved, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndSaved {
-	if table == nil {
-		var onLeft float64
-		if table == nil {
-			onLeft = 0.0
-		} else {
-			height := table.height
-			onLeft = height
-		}
-		var onRight float64
-		if table == nil {
-			onRight = 0.0
-		} else {
-			height_2 := table.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndSaved{table, newKey, newValue, table, height_3}
-	}
-	left := table.left
-	key := table.key
-	value := table.value
-	right := table.right
-	height_4 := table.height
-	side := rt.Compare(newKey, key)
-	if side < 0.0 {
-		return map_BalanceStringSaved(map_InsertStringSaved(left, newKey, newValue, order), key, value, right)
-	}
-	if side > 0.0 {
-		return map_BalanceStringSaved(left, key, value, map_InsertStringSaved(right, newKey, newValue, order))
-	}
-	return &map_MapOfStringAndSaved{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringShape is «Insert string Shape».
@@ -13286,7 +13417,7 @@ func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown_2, key float64, va
 // map_RotateLeftNumberKnown_2 is «Rotate left number Known».
 //
 //line map.flang:116
-func map_RotateLeftNumberKnown_2(short *map_MapOfNumberAndKnown, key float64, value known_Known, tall *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
+func map_RotateLeftNumberKnown_2(short *map_MapOfNumberAndKnown, key float64, value *known_Known, tall *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	if tall == nil {
 		var onLeft float64
 		if short == nil {
@@ -15906,6 +16037,111 @@ func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfNumberAndRecursion{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberSaved is «Rotate left number Saved».
+//
+//line map.flang:116
+func map_RotateLeftNumberSaved(short *map_MapOfNumberAndSaved, key float64, value *savedLedger_Saved, tall *map_MapOfNumberAndSaved) *map_MapOfNumberAndSaved {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSaved{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSaved{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSaved{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSaved{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndSaved{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndSaved{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberSite is «Rotate left number Site».
@@ -18638,6 +18874,111 @@ func map_RotateLeftStringListListFile(short *map_MapOfStringAndListListFile, key
 	return &map_MapOfStringAndListListFile{left_3, k, v, outer, height_18}
 }
 
+// map_RotateLeftStringListNumber is «Rotate left string list number».
+//
+//line map.flang:116
+func map_RotateLeftStringListNumber(short *map_MapOfStringAndListNumber, key rt.Text, value rt.List[float64], tall *map_MapOfStringAndListNumber) *map_MapOfStringAndListNumber {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListNumber{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListNumber{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListNumber{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListNumber{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndListNumber{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndListNumber{left_3, k, v, outer, height_18}
+}
+
 // map_RotateLeftStringListString is «Rotate left string list string».
 //
 //line map.flang:116
@@ -19901,7 +20242,7 @@ func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.
 // map_RotateLeftStringPlan is «Rotate left string Plan».
 //
 //line map.flang:116
-func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan_2, key rt.Text, value meter_Plan, tall *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
+func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan_2, key rt.Text, value *meter_Plan, tall *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
 	if tall == nil {
 		var onLeft float64
 		if short == nil {
@@ -20421,111 +20762,6 @@ func map_RotateLeftStringRange(short *map_MapOfStringAndRange, key rt.Text, valu
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfStringAndRange{left_3, k, v, outer, height_18}
-}
-
-// map_RotateLeftStringSaved is «Rotate left string Saved».
-//
-//line map.flang:116
-func map_RotateLeftStringSaved(short *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, tall *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
-	if tall == nil {
-		var onLeft float64
-		if short == nil {
-			onLeft = 0.0
-		} else {
-			height := short.height
-			onLeft = height
-		}
-		var onRight float64
-		if tall == nil {
-			onRight = 0.0
-		} else {
-			height_2 := tall.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndSaved{short, key, value, tall, height_3}
-	}
-	inner := tall.left
-	k := tall.key
-	v := tall.value
-	outer := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if short == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := short.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfStringAndSaved{short, key, value, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if outer == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := outer.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfStringAndSaved{right_2, k, v, outer, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfStringAndSaved{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if short == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := short.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if inner == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := inner.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	left_3 := &map_MapOfStringAndSaved{short, key, value, inner, height_16}
-	var onRight_5 float64
-	if outer == nil {
-		onRight_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onRight_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
-	return &map_MapOfStringAndSaved{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringShape is «Rotate left string Shape».
@@ -22841,7 +23077,7 @@ func map_RotateRightNumberKnown(tall *map_MapOfNumberAndKnown_2, key float64, va
 // map_RotateRightNumberKnown_2 is «Rotate right number Known».
 //
 //line map.flang:103
-func map_RotateRightNumberKnown_2(tall *map_MapOfNumberAndKnown, key float64, value known_Known, short *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
+func map_RotateRightNumberKnown_2(tall *map_MapOfNumberAndKnown, key float64, value *known_Known, short *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	if tall == nil {
 		var onLeft float64
 		if tall == nil {
@@ -25461,6 +25697,111 @@ func map_RotateRightNumberRecursion(tall *map_MapOfNumberAndRecursion, key float
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfNumberAndRecursion{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberSaved is «Rotate right number Saved».
+//
+//line map.flang:103
+func map_RotateRightNumberSaved(tall *map_MapOfNumberAndSaved, key float64, value *savedLedger_Saved, short *map_MapOfNumberAndSaved) *map_MapOfNumberAndSaved {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSaved{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSaved{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSaved{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSaved{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndSaved{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndSaved{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberSite is «Rotate right number Site».
@@ -28193,6 +28534,111 @@ func map_RotateRightStringListListFile(tall *map_MapOfStringAndListListFile, key
 	return &map_MapOfStringAndListListFile{outer, k, v, right_4, height_18}
 }
 
+// map_RotateRightStringListNumber is «Rotate right string list number».
+//
+//line map.flang:103
+func map_RotateRightStringListNumber(tall *map_MapOfStringAndListNumber, key rt.Text, value rt.List[float64], short *map_MapOfStringAndListNumber) *map_MapOfStringAndListNumber {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListNumber{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListNumber{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListNumber{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListNumber{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndListNumber{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndListNumber{outer, k, v, right_4, height_18}
+}
+
 // map_RotateRightStringListString is «Rotate right string list string».
 //
 //line map.flang:103
@@ -29456,7 +29902,7 @@ func map_RotateRightStringParsedFile(tall *map_MapOfStringAndParsedFile, key rt.
 // map_RotateRightStringPlan is «Rotate right string Plan».
 //
 //line map.flang:103
-func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan_2, key rt.Text, value meter_Plan, short *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
+func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan_2, key rt.Text, value *meter_Plan, short *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
 	if tall == nil {
 		var onLeft float64
 		if tall == nil {
@@ -29976,111 +30422,6 @@ func map_RotateRightStringRange(tall *map_MapOfStringAndRange, key rt.Text, valu
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndRange{outer, k, v, right_4, height_18}
-}
-
-// map_RotateRightStringSaved is «Rotate right string Saved».
-//
-//line map.flang:103
-func map_RotateRightStringSaved(tall *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, short *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
-	if tall == nil {
-		var onLeft float64
-		if tall == nil {
-			onLeft = 0.0
-		} else {
-			height := tall.height
-			onLeft = height
-		}
-		var onRight float64
-		if short == nil {
-			onRight = 0.0
-		} else {
-			height_2 := short.height
-			onRight = height_2
-		}
-		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
-		return &map_MapOfStringAndSaved{tall, key, value, short, height_3}
-	}
-	outer := tall.left
-	k := tall.key
-	v := tall.value
-	inner := tall.right
-	var level float64
-	if outer == nil {
-		level = 0.0
-	} else {
-		height_4 := outer.height
-		level = height_4
-	}
-	holds := inner != nil
-	if holds {
-		height_5 := inner.height
-		holds = height_5 > level
-	}
-	if holds {
-		left_2 := inner.left
-		middleKey_2 := inner.key
-		middle_2 := inner.value
-		right_2 := inner.right
-		var onLeft_2 float64
-		if outer == nil {
-			onLeft_2 = 0.0
-		} else {
-			height_7 := outer.height
-			onLeft_2 = height_7
-		}
-		var onRight_2 float64
-		if left_2 == nil {
-			onRight_2 = 0.0
-		} else {
-			height_8 := left_2.height
-			onRight_2 = height_8
-		}
-		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
-		below := &map_MapOfStringAndSaved{outer, k, v, left_2, height_9}
-		var onLeft_3 float64
-		if right_2 == nil {
-			onLeft_3 = 0.0
-		} else {
-			height_10 := right_2.height
-			onLeft_3 = height_10
-		}
-		var onRight_3 float64
-		if short == nil {
-			onRight_3 = 0.0
-		} else {
-			height_11 := short.height
-			onRight_3 = height_11
-		}
-		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
-		right_3 := &map_MapOfStringAndSaved{right_2, key, value, short, height_12}
-		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
-		return &map_MapOfStringAndSaved{below, middleKey_2, middle_2, right_3, height_13}
-	}
-	var onLeft_4 float64
-	if inner == nil {
-		onLeft_4 = 0.0
-	} else {
-		height_14 := inner.height
-		onLeft_4 = height_14
-	}
-	var onRight_4 float64
-	if short == nil {
-		onRight_4 = 0.0
-	} else {
-		height_15 := short.height
-		onRight_4 = height_15
-	}
-	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
-	right_4 := &map_MapOfStringAndSaved{inner, key, value, short, height_16}
-	var onLeft_5 float64
-	if outer == nil {
-		onLeft_5 = 0.0
-	} else {
-		height_17 := outer.height
-		onLeft_5 = height_17
-	}
-	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
-	return &map_MapOfStringAndSaved{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringShape is «Rotate right string Shape».

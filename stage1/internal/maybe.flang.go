@@ -401,8 +401,14 @@ const (
 )
 
 type maybe_MaybeOfKnown struct {
-	value known_Known
+	tag   int32
+	value *known_Known
 }
+
+const (
+	maybe_MaybeOfKnown_Some = iota
+	maybe_MaybeOfKnown_None
+)
 
 type maybe_MaybeOfKnown_2 struct {
 	tag   int32
@@ -482,6 +488,16 @@ type maybe_MaybeOfListCount struct {
 const (
 	maybe_MaybeOfListCount_Some = iota
 	maybe_MaybeOfListCount_None
+)
+
+type maybe_MaybeOfListFile struct {
+	tag   int32
+	value rt.List[span_File]
+}
+
+const (
+	maybe_MaybeOfListFile_Some = iota
+	maybe_MaybeOfListFile_None
 )
 
 type maybe_MaybeOfListGraph struct {
@@ -606,12 +622,22 @@ const (
 
 type maybe_MaybeOfListSaved struct {
 	tag   int32
-	value rt.List[baseline_Saved]
+	value rt.List[*savedLedger_Saved]
 }
 
 const (
 	maybe_MaybeOfListSaved_Some = iota
 	maybe_MaybeOfListSaved_None
+)
+
+type maybe_MaybeOfListSavedSite struct {
+	tag   int32
+	value rt.List[*savedLedger_SavedSite]
+}
+
+const (
+	maybe_MaybeOfListSavedSite_Some = iota
+	maybe_MaybeOfListSavedSite_None
 )
 
 type maybe_MaybeOfListSite struct {
@@ -959,8 +985,14 @@ const (
 )
 
 type maybe_MaybeOfPlan_2 struct {
-	value meter_Plan
+	tag   int32
+	value *meter_Plan
 }
+
+const (
+	maybe_MaybeOfPlan_2_Some = iota
+	maybe_MaybeOfPlan_2_None
+)
 
 type maybe_MaybeOfProgram struct {
 	tag   int32
@@ -1048,12 +1080,32 @@ const (
 
 type maybe_MaybeOfSaved struct {
 	tag   int32
-	value baseline_Saved
+	value *savedLedger_Saved
 }
 
 const (
 	maybe_MaybeOfSaved_Some = iota
 	maybe_MaybeOfSaved_None
+)
+
+type maybe_MaybeOfSavedLedger struct {
+	tag   int32
+	value savedLedger_SavedLedger
+}
+
+const (
+	maybe_MaybeOfSavedLedger_Some = iota
+	maybe_MaybeOfSavedLedger_None
+)
+
+type maybe_MaybeOfSavedSite struct {
+	tag   int32
+	value *savedLedger_SavedSite
+}
+
+const (
+	maybe_MaybeOfSavedSite_Some = iota
+	maybe_MaybeOfSavedSite_None
 )
 
 type maybe_MaybeOfSearch struct {
@@ -1138,6 +1190,26 @@ type maybe_MaybeOfSpan struct {
 const (
 	maybe_MaybeOfSpan_Some = iota
 	maybe_MaybeOfSpan_None
+)
+
+type maybe_MaybeOfStatement struct {
+	tag   int32
+	value *rows_Statement
+}
+
+const (
+	maybe_MaybeOfStatement_Some = iota
+	maybe_MaybeOfStatement_None
+)
+
+type maybe_MaybeOfStepBound struct {
+	tag   int32
+	value assertions_StepBound
+}
+
+const (
+	maybe_MaybeOfStepBound_Some = iota
+	maybe_MaybeOfStepBound_None
 )
 
 type maybe_MaybeOfString struct {

@@ -27,9 +27,9 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 		arguments := made.(*types_Type_Declared).arguments
 		catalogue := place.site.catalogue
 		value := catalogue.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:92:18 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
-		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:92:3 item")
 		whole := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0)))
 		owner := whole.name
 		fields := whole.fields
@@ -472,16 +472,16 @@ func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, s
 		arguments := subject_2.(*types_Type_Declared).arguments
 		catalogue := place.site.catalogue
 		value := catalogue.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:92:18 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
-		rt.NeedPosition(rt.Len(value_2), 1.0, 1.0, "catalogue.flang:89:3 item")
+		rt.NeedPosition(rt.Len(value_2), 1.0, 1.0, "catalogue.flang:92:3 item")
 		shape := (*rt.AtSlot(value_2, rt.Offset(1.0, 1.0)))
 		catalogue_2 := place.site.catalogue
 		name_2 := name.text
 		value_3 := catalogue_2.fields
-		rt.NeedPosition(rt.Len(value_3), id, 1.0, "catalogue.flang:84:40 item")
+		rt.NeedPosition(rt.Len(value_3), id, 1.0, "catalogue.flang:87:40 item")
 		value_4 := rt.At(value_3, rt.Offset(id, 1.0))
-		rt.NeedPosition(rt.Len(value_4), 1.0, 1.0, "catalogue.flang:84:25 item")
+		rt.NeedPosition(rt.Len(value_4), 1.0, 1.0, "catalogue.flang:87:25 item")
 		table := rt.At(value_4, rt.Offset(1.0, 1.0))
 		subject_3 := map_FindStringNumber(table, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		if subject_3.tag == maybe_MaybeOfNumber_None {

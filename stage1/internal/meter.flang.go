@@ -9,11 +9,12 @@ var _ rt.Null
 type meter_Context struct {
 	isExact bool
 	plans   *map_MapOfStringAndPlan_2
-	own     meter_Plan
+	own     *meter_Plan
 }
 
 type meter_Plan struct {
 	role        core_Role
+	name        rt.Text
 	component   float64
 	countsSteps bool
 	takesDepth  bool
@@ -21,11 +22,30 @@ type meter_Plan struct {
 	walks       bool
 }
 
+// meter_AfterAStep is «After a step».
+//
+//line meter.flang:113
+func meter_AfterAStep(own *meter_Plan, body *core_Term) *core_Term {
+	local := meter_MeterLocal()
+	form := local.id
+	form_2 := core_Form(&core_Form_Read{form})
+	sort := local.type_
+	value := own.name
+	value_2 := core_Literal(&core_Literal_LabelLiteral{value})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_3 := core_Form(&core_Form_Literal{value_2})
+	operands := rt.ListOf(&core_Term{form_2, sort}, &core_Term{form_3, sort_2})
+	primitive := primitives_Primitive{tag: primitives_Primitive_Step}
+	sort_3 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_4 := core_Form(&core_Form_Primitive{primitive, operands})
+	return build_After(rt.ListOf(&core_Term{form_4, sort_3}), body)
+}
+
 var kept_meter_DeepestValue rt.Constant[*core_Term]
 
 // meter_DeepestValue is «Deepest value».
 //
-//line meter.flang:93
+//line meter.flang:104
 func meter_DeepestValue() *core_Term {
 	return kept_meter_DeepestValue.Get(func() *core_Term {
 		value := core_Literal(&core_Literal_NumberLiteral{1000000.0})
@@ -39,7 +59,7 @@ var kept_meter_DepthLocal rt.Constant[core_Local]
 
 // meter_DepthLocal is «Depth local».
 //
-//line meter.flang:86
+//line meter.flang:97
 func meter_DepthLocal() core_Local {
 	return kept_meter_DepthLocal.Get(func() core_Local {
 		return core_Local{-0.5, rt.ASCII("depth"), coreTypes_Type(&coreTypes_Type_Depth{})}
@@ -48,8 +68,8 @@ func meter_DepthLocal() core_Local {
 
 // meter_Limits is «Limits».
 //
-//line meter.flang:96
-func meter_Limits(own meter_Plan) rt.List[core_Local] {
+//line meter.flang:107
+func meter_Limits(own *meter_Plan) rt.List[core_Local] {
 	var depth rt.List[core_Local]
 	if own.takesDepth {
 		depth = rt.ListOf(meter_DepthLocal())
@@ -67,8 +87,8 @@ func meter_Limits(own meter_Plan) rt.List[core_Local] {
 
 // meter_LimitsFor is «Limits for».
 //
-//line meter.flang:158
-func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.List[*core_Term] {
+//line meter.flang:171
+func meter_LimitsFor(context meter_Context, callee *meter_Plan, isTail bool) rt.List[*core_Term] {
 	local := meter_DepthLocal()
 	form := local.id
 	form_2 := core_Form(&core_Form_Read{form})
@@ -115,9 +135,13 @@ func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.
 			chosen = &core_Term{form_6, sort}
 		} else if holds_2 && !isTail {
 			primitive_3 := primitives_Primitive{tag: primitives_Primitive_Deeper}
-			operands_3 := rt.ListOf(depth)
-			form_7 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
-			chosen = &core_Term{form_7, sort}
+			value := context.own.name
+			value_2 := core_Literal(&core_Literal_LabelLiteral{value})
+			sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_7 := core_Form(&core_Form_Literal{value_2})
+			operands_3 := rt.ListOf(depth, &core_Term{form_7, sort_3})
+			form_8 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+			chosen = &core_Term{form_8, sort}
 		} else {
 			chosen = depth
 		}
@@ -128,7 +152,7 @@ func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.
 
 // meter_Meter is «Meter».
 //
-//line meter.flang:32
+//line meter.flang:34
 func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_Function] {
 	graph := callGraph_Calls(functions, callGraph_Positions(functions))
 	value := graph_Components(graph)
@@ -141,7 +165,7 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 	for _, one := range rt.Items(functions) {
 		key := one.key
 		subject := map_FindStringPlan(known, key, flang_FunctionFromStringAndStringToNumber_Compare)
-		holds := subject != nil
+		holds := subject.tag == maybe_MaybeOfPlan_2_Some
 		if holds {
 			own := subject.value
 			holds = own.takesDepth || own.takesMeter
@@ -155,39 +179,31 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 	for _, numbered := range rt.Items(items) {
 		position := numbered.position
 		one_2 := numbered.value
-		rt.NeedPosition(rt.Len(graph), position, 1.0, "meter.flang:45:33 item")
+		rt.NeedPosition(rt.Len(graph), position, 1.0, "meter.flang:47:33 item")
 		isSo := rt.At(isLimited, rt.Offset(position, 1.0))
 		for _, callee := range rt.Items(rt.At(graph, rt.Offset(position, 1.0))) {
 			if isSo {
 				isSo = true
 			} else {
-				rt.NeedPosition(rt.Len(isLimited), callee, 1.0, "meter.flang:46:16 item")
+				rt.NeedPosition(rt.Len(isLimited), callee, 1.0, "meter.flang:48:16 item")
 				isSo = rt.At(isLimited, rt.Offset(callee, 1.0))
 			}
 		}
 		key_2 := one_2.key
 		subject_2 := map_FindStringPlan(known, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		var chosen *core_Function
-		holds_2 := subject_2 != nil
+		holds_2 := subject_2.tag == maybe_MaybeOfPlan_2_Some
 		if holds_2 {
 			holds_2 = isSo
 		}
 		if holds_2 {
 			own_3 := subject_2.value
-			context := &meter_Context{isExact, known, own_3}
+			context := meter_Context{isExact, known, own_3}
 			body := meter_Rewrite(context, one_2.body, true)
 			value_2 := sequence_ConcatLocal(one_2.parameters, meter_Limits(own_3))
 			var value_3 *core_Term
 			if own_3.countsSteps {
-				primitive := primitives_Primitive{tag: primitives_Primitive_Step}
-				local := meter_MeterLocal()
-				form := local.id
-				form_2 := core_Form(&core_Form_Read{form})
-				sort := local.type_
-				operands := rt.ListOf(&core_Term{form_2, sort})
-				sort_2 := coreTypes_Type(&coreTypes_Type_Null{})
-				form_3 := core_Form(&core_Form_Primitive{primitive, operands})
-				value_3 = build_After(rt.ListOf(&core_Term{form_3, sort_2}), body)
+				value_3 = meter_AfterAStep(own_3, body)
 			} else {
 				value_3 = body
 			}
@@ -204,7 +220,7 @@ var kept_meter_MeterLocal rt.Constant[core_Local]
 
 // meter_MeterLocal is «Meter local».
 //
-//line meter.flang:89
+//line meter.flang:100
 func meter_MeterLocal() core_Local {
 	return kept_meter_MeterLocal.Get(func() core_Local {
 		return core_Local{-1.5, rt.ASCII("meter"), coreTypes_Type(&coreTypes_Type_Meter{})}
@@ -213,7 +229,7 @@ func meter_MeterLocal() core_Local {
 
 // meter_PlanComponent is «Plan component».
 //
-//line meter.flang:58
+//line meter.flang:60
 func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.List[float64]], component rt.List[float64], isExact bool, known *map_MapOfStringAndPlan_2) *map_MapOfStringAndPlan_2 {
 	var chosen bool
 	holds := !rt.IsEmpty(component)
@@ -231,24 +247,24 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 	mapped := rt.Room[*core_Function](float64(rt.Len(component)))
 	mapped_2 := rt.Open(mapped)
 	for _, position := range rt.Items(component) {
-		rt.NeedPosition(rt.Len(functions), position, 1.0, "meter.flang:63:50 item")
+		rt.NeedPosition(rt.Len(functions), position, 1.0, "meter.flang:65:50 item")
 		mapped_2 = rt.Push(mapped_2, rt.At(functions, rt.Offset(position, 1.0)), float64(rt.Len(component)))
 	}
 	members := rt.Close(mapped_2, mapped)
 	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(component)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, position_2 := range rt.Items(component) {
-		rt.NeedPosition(rt.Len(graph), position_2, 1.0, "meter.flang:64:71 item")
+		rt.NeedPosition(rt.Len(graph), position_2, 1.0, "meter.flang:66:71 item")
 		mapped_4 = rt.Push(mapped_4, rt.At(graph, rt.Offset(position_2, 1.0)), float64(rt.Len(component)))
 	}
 	callees := sequence_FlattenNumber(rt.Close(mapped_4, mapped_3))
-	values := rt.List[meter_Plan]{}
+	values := rt.List[*meter_Plan]{}
 	values_2 := rt.Open(values)
 	for _, position_3 := range rt.Items(callees) {
-		rt.NeedPosition(rt.Len(functions), position_3, 1.0, "meter.flang:65:78 item")
+		rt.NeedPosition(rt.Len(functions), position_3, 1.0, "meter.flang:67:78 item")
 		key := rt.At(functions, rt.Offset(position_3, 1.0)).key
 		maybe := map_FindStringPlan(known, key, flang_FunctionFromStringAndStringToNumber_Compare)
-		if maybe != nil {
+		if maybe.tag == maybe_MaybeOfPlan_2_Some {
 			value := maybe.value
 			values_2 = rt.Push(values_2, value, float64(rt.Len(callees)))
 		}
@@ -295,18 +311,48 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 	}
 	reachesDepth := !tally_4
 	takesDepth := chosen || (isExact && holds_4) || reachesDepth
-	table := known
+	kept := rt.List[rt.Text]{}
+	kept_2 := rt.Open(kept)
 	for _, one_5 := range rt.Items(members) {
 		role_2 := one_5.role
-		holds_5 := role_2.tag == core_Role_Written
+		var chosen_2 rt.Text
+		if role_2.tag == core_Role_Written {
+			name := (*role_2.name)
+			chosen_2 = name
+		} else {
+			chosen_2 = rt.ASCII("")
+		}
+		if !chosen_2.IsEmpty() {
+			kept_2 = rt.Push(kept_2, chosen_2, float64(rt.Len(members)))
+		}
+	}
+	names := rt.Close(kept_2, kept)
+	table := known
+	for _, one_6 := range rt.Items(members) {
+		role_3 := one_6.role
+		var ownName rt.Text
+		if role_3.tag == core_Role_Written {
+			name_2 := (*role_3.name)
+			ownName = name_2
+		} else {
+			ownName = rt.ASCII("")
+		}
+		var name_3 rt.Text
+		if ownName.IsEmpty() && !rt.IsEmpty(names) {
+			name_3 = rt.Head(names)
+		} else {
+			name_3 = ownName
+		}
+		role_4 := one_6.role
+		holds_5 := role_4.tag == core_Role_Written
 		if holds_5 {
-			isTotal_2 := role_2.isTotal
+			isTotal_2 := role_4.isTotal
 			holds_5 = isExact || (chosen && !isTotal_2)
 		}
-		role_3 := one_5.role
+		role_5 := one_6.role
 		made := rt.Head(component)
-		made_2 := meter_Plan{role_3, made, holds_5, takesDepth, holds_4, holds_2}
-		key_2 := one_5.key
+		made_2 := &meter_Plan{role_5, name_3, made, holds_5, takesDepth, holds_4, holds_2}
+		key_2 := one_6.key
 		table = map_InsertStringPlan(table, key_2, made_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return table
@@ -314,8 +360,8 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 
 // meter_Rewrite is «Rewrite».
 //
-//line meter.flang:107
-func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_Term {
+//line meter.flang:119
+func meter_Rewrite(context meter_Context, term *core_Term, isTail bool) *core_Term {
 	subject := term.form
 	var form core_Form
 	switch subject.(type) {
@@ -328,7 +374,7 @@ func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_T
 		key := callee.key
 		subject_2 := map_FindStringPlan(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		var limits rt.List[*core_Term]
-		if subject_2 != nil {
+		if subject_2.tag == maybe_MaybeOfPlan_2_Some {
 			value := subject_2.value
 			limits = meter_LimitsFor(context, value, isTail)
 		} else {
@@ -388,15 +434,7 @@ func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_T
 		value_6 := meter_Rewrite(context, start, false)
 		var chosen *core_Term
 		if context.isExact && context.own.countsSteps {
-			primitive_2 := primitives_Primitive{tag: primitives_Primitive_Step}
-			local_2 := meter_MeterLocal()
-			form_2 := local_2.id
-			form_3 := core_Form(&core_Form_Read{form_2})
-			sort := local_2.type_
-			operands_2 := rt.ListOf(&core_Term{form_3, sort})
-			sort_2 := coreTypes_Type(&coreTypes_Type_Null{})
-			form_4 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
-			chosen = build_After(rt.ListOf(&core_Term{form_4, sort_2}), turn)
+			chosen = meter_AfterAStep(context.own, turn)
 		} else {
 			chosen = turn
 		}
@@ -407,8 +445,8 @@ func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_T
 
 // meter_RewriteAll is «Rewrite all».
 //
-//line meter.flang:151
-func meter_RewriteAll(context *meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
+//line meter.flang:164
+func meter_RewriteAll(context meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(terms)))
 	mapped_2 := rt.Open(mapped)
 	for _, term := range rt.Items(terms) {

@@ -166,7 +166,7 @@ func monads_Declare(program *linked_Linked, catalogue *catalogue_Catalogue) decl
 					value_3 := soFar.value
 					table_3 := soFar.value.monads
 					value_4 := map_InsertNumberMaybeOfMonad(table_3, id_3, monad, flang_FunctionFromNumberAndNumberToNumber_Compare)
-					soFar = declare_DeclaredOfCatalogue{&catalogue_Catalogue{value_3.declarations, value_3.fields, value_3.aliases, value_3.signatures, value_4, value_3.predefined, value_3.builtIns, value_3.ownTypes, value_3.isDamaged, value_3.processes, value_3.spawned, value_3.hasProcesses}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
+					soFar = declare_DeclaredOfCatalogue{&catalogue_Catalogue{value_3.declarations, value_3.fields, value_3.aliases, value_3.signatures, value_4, value_3.predefined, value_3.builtIns, value_3.ownTypes, value_3.isDamaged, value_3.processes, value_3.spawned, value_3.hasProcesses, value_3.producers, value_3.opensWildcards}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 				}
 			}
 		}

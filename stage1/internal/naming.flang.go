@@ -38,7 +38,7 @@ type naming_ClaimedOfString struct {
 
 // naming_Capitalise is «Capitalise».
 //
-//line naming.flang:66
+//line naming.flang:67
 func naming_Capitalise(word rt.Text) rt.Text {
 	holds := !word.IsEmpty()
 	if holds {
@@ -55,7 +55,7 @@ func naming_Capitalise(word rt.Text) rt.Text {
 
 // naming_Claim is «Claim».
 //
-//line naming.flang:110
+//line naming.flang:127
 func naming_Claim(taken *map_MapOfStringAndNumber, wanted rt.Text) naming_ClaimedOfString {
 	maybe := map_FindStringNumber(taken, wanted, flang_FunctionFromStringAndStringToNumber_Compare)
 	var chosen float64
@@ -79,7 +79,7 @@ var kept_naming_Cyrillic rt.Constant[rt.List[rt.Text]]
 
 // naming_Cyrillic is «Cyrillic».
 //
-//line naming.flang:62
+//line naming.flang:63
 func naming_Cyrillic() rt.List[rt.Text] {
 	return kept_naming_Cyrillic.Get(func() rt.List[rt.Text] {
 		return rt.Split(rt.ASCII("a,b,v,g,d,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya"), rt.ASCII(","))
@@ -88,7 +88,7 @@ func naming_Cyrillic() rt.List[rt.Text] {
 
 // naming_Distinct is «Distinct».
 //
-//line naming.flang:117
+//line naming.flang:134
 func naming_Distinct(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) naming_ClaimedOfListString {
 	soFar := naming_ClaimedOfListString{rt.List[rt.Text]{}, taken}
 	for _, one := range rt.Items(wanted) {
@@ -100,9 +100,59 @@ func naming_Distinct(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) n
 	return soFar
 }
 
+// naming_DistinctFiles is «Distinct files».
+//
+//line naming.flang:143
+func naming_DistinctFiles(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) naming_ClaimedOfListString {
+	soFar := naming_ClaimedOfListString{rt.List[rt.Text]{}, taken}
+	for _, one := range rt.Items(wanted) {
+		file := rt.Concat(rt.ASCII("file "), naming_FoldCase(one))
+		table := soFar.taken
+		maybe := map_FindStringNumber(table, file, flang_FunctionFromStringAndStringToNumber_Compare)
+		var alike float64
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value := maybe.value
+			alike = value
+		} else {
+			alike = 0.0
+		}
+		table_2 := soFar.taken
+		maybe_2 := map_FindStringNumber(table_2, one, flang_FunctionFromStringAndStringToNumber_Compare)
+		var same float64
+		if maybe_2.tag == maybe_MaybeOfNumber_Some {
+			value_2 := maybe_2.value
+			same = value_2
+		} else {
+			same = 0.0
+		}
+		earlier := rt.Choose(alike > same, alike, same)
+		table_3 := soFar.taken
+		whole := naming_Claim(map_InsertStringNumber(table_3, one, earlier, flang_FunctionFromStringAndStringToNumber_Compare), one)
+		name := whole.name
+		taken_2 := whole.taken
+		value_3 := earlier + 1.0
+		soFar = naming_ClaimedOfListString{rt.Add(soFar.name, name), map_InsertStringNumber(taken_2, file, value_3, flang_FunctionFromStringAndStringToNumber_Compare)}
+	}
+	return soFar
+}
+
+// naming_FoldCase is «Fold case».
+//
+//line naming.flang:104
+func naming_FoldCase(name rt.Text) rt.Text {
+	items := rt.Decompose(name)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, c := range rt.Items(items) {
+		value := naming_Uncapitalise(c)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+	}
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
+}
+
 // naming_IsAlphanumeric is «Is alphanumeric».
 //
-//line naming.flang:41
+//line naming.flang:42
 func naming_IsAlphanumeric(c rt.Text) bool {
 	if (!c.IsEmpty() && (rt.Code(c) >= 97.0) && (rt.Code(c) <= 122.0)) || (!c.IsEmpty() && (rt.Code(c) >= 65.0) && (rt.Code(c) <= 90.0)) {
 		return true
@@ -113,9 +163,25 @@ func naming_IsAlphanumeric(c rt.Text) bool {
 	return false
 }
 
+// naming_IsDevice is «Is device».
+//
+//line naming.flang:112
+func naming_IsDevice(name rt.Text) bool {
+	items := rt.Decompose(rt.ASCII("0123456789"))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, digit := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("com"), digit, rt.ASCII(" lpt"), digit), float64(rt.Len(items)))
+	}
+	ports := rt.Close(mapped_2, mapped)
+	lines := rt.Add(ports, rt.ASCII("aux con nul prn"))
+	name_2 := naming_FoldCase(name)
+	return flang_MemberListString(rt.Split(rt.Join(lines, rt.ASCII(" ")), rt.ASCII(" ")), name_2)
+}
+
 // naming_IsLowerCase is «Is lower case».
 //
-//line naming.flang:89
+//line naming.flang:90
 func naming_IsLowerCase(name rt.Text) bool {
 	for {
 		if name.IsEmpty() {
@@ -133,7 +199,7 @@ func naming_IsLowerCase(name rt.Text) bool {
 
 // naming_IsPlain is «Is plain».
 //
-//line naming.flang:34
+//line naming.flang:35
 func naming_IsPlain(name rt.Text) bool {
 	for {
 		if name.IsEmpty() {
@@ -149,24 +215,9 @@ func naming_IsPlain(name rt.Text) bool {
 	}
 }
 
-// naming_Lower is «Lower».
-//
-//line naming.flang:94
-func naming_Lower(name rt.Text, separator rt.Text) rt.Text {
-	joined := rt.Join(naming_Words(name), separator)
-	items := rt.Decompose(joined)
-	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, c := range rt.Items(items) {
-		value := naming_Uncapitalise(c)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
-	}
-	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
-}
-
 // naming_Pascal is «Pascal».
 //
-//line naming.flang:78
+//line naming.flang:79
 func naming_Pascal(name rt.Text) rt.Text {
 	items := naming_Words(name)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -180,7 +231,7 @@ func naming_Pascal(name rt.Text) rt.Text {
 
 // naming_Reserve is «Reserve».
 //
-//line naming.flang:104
+//line naming.flang:121
 func naming_Reserve(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	taken := (*map_MapOfStringAndNumber)(nil)
 	for _, name := range rt.Items(names) {
@@ -191,7 +242,7 @@ func naming_Reserve(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 
 // naming_Uncapitalise is «Uncapitalise».
 //
-//line naming.flang:72
+//line naming.flang:73
 func naming_Uncapitalise(word rt.Text) rt.Text {
 	holds := !word.IsEmpty()
 	if holds {
@@ -208,7 +259,7 @@ func naming_Uncapitalise(word rt.Text) rt.Text {
 
 // naming_Words is «Words».
 //
-//line naming.flang:17
+//line naming.flang:18
 func naming_Words(name rt.Text) rt.List[rt.Text] {
 	var spaced rt.Text
 	if rt.Contains(name, rt.ASCII("-")) {
@@ -238,12 +289,12 @@ func naming_Words(name rt.Text) rt.List[rt.Text] {
 			} else if (code >= 1072.0) && (code <= 1103.0) {
 				value := code - 1071.0
 				value_2 := naming_Cyrillic()
-				rt.NeedPosition(rt.Len(value_2), value, 1.0, "naming.flang:54:68 item")
+				rt.NeedPosition(rt.Len(value_2), value, 1.0, "naming.flang:55:68 item")
 				chosen = rt.At(value_2, rt.Offset(value, 1.0))
 			} else if (code >= 1040.0) && (code <= 1071.0) {
 				value_3 := code - 1039.0
 				value_4 := naming_Cyrillic()
-				rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "naming.flang:56:22 item")
+				rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "naming.flang:57:22 item")
 				chosen = naming_Capitalise(rt.At(value_4, rt.Offset(value_3, 1.0)))
 			} else if c.String() == "ё" {
 				chosen = rt.ASCII("yo")

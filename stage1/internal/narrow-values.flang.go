@@ -203,7 +203,7 @@ func narrowValues_Primitive(plain wholeOperations_Ranged, primitive primitives_P
 		holds = rt.Is[*coreTypes_Type_List](subject_4)
 	}
 	text := coreTypes_Type(&coreTypes_Type_Text{})
-	sorted := coreTypes_Type(&coreTypes_Type_Number{})
+	numeric := coreTypes_Type(&coreTypes_Type_Number{})
 	if (primitive.tag == primitives_Primitive_Add) || (primitive.tag == primitives_Primitive_Prepend) {
 		destination := narrowValues_Destination(&narrowValues_Destination_Items{})
 		whole := narrowValues_StoreAll(operands, destination)
@@ -234,9 +234,9 @@ func narrowValues_Primitive(plain wholeOperations_Ranged, primitive primitives_P
 	case primitives_Primitive_Split:
 		range__2 := wholeRanges_Anything()
 		return narrowValues_MadeOfRanged{done_3, slots_Put(known, rt.ASCII("strings"), text, range__2)}
-	case primitives_Primitive_IsSorted:
+	case primitives_Primitive_IsSorted, primitives_Primitive_NumbersFromWire:
 		range__3 := wholeRanges_Anything()
-		return narrowValues_MadeOfRanged{done_3, slots_Put(known, rt.ASCII("numbers"), sorted, range__3)}
+		return narrowValues_MadeOfRanged{done_3, slots_Put(known, rt.ASCII("numbers"), numeric, range__3)}
 	default:
 		return narrowValues_MadeOfRanged{done_3, known}
 	}
@@ -617,7 +617,7 @@ func narrowValues_Terms(scope narrowValues_Scope, known slots_Slots, terms rt.Li
 
 // narrowValues_Within is «Within».
 //
-//line narrow.flang:227
+//line narrow.flang:228
 func narrowValues_Within(scope narrowValues_Scope, operands rt.List[*core_Term]) narrowValues_Scope {
 	if rt.IsEmpty(operands) {
 		return scope

@@ -28,7 +28,7 @@ type narrow_Outcomes struct {
 // narrow_Bound is «Bound».
 //
 //line narrow.flang:54
-func narrow_Bound(locals *map_MapOfNumberAndKnown, subject *expressions_Expression, order operator_Order, other known_Known) *map_MapOfNumberAndKnown {
+func narrow_Bound(locals *map_MapOfNumberAndKnown, subject *expressions_Expression, order operator_Order, other *known_Known) *map_MapOfNumberAndKnown {
 	subject_2 := subject.form
 	if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_Length](subject_2.(*expressions_Form_Operate).operation)) {
 		operands := subject_2.(*expressions_Form_Operate).operands
@@ -54,13 +54,13 @@ func narrow_Bound(locals *map_MapOfNumberAndKnown, subject *expressions_Expressi
 		}
 		return narrow_Teach(locals, rt.Head(operands), narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: chosen_2})
 	}
-	return narrow_Teach(locals, subject, narrow_Lesson{tag: narrow_Lesson_Compared, order: order, other: rt.Box(other)})
+	return narrow_Teach(locals, subject, narrow_Lesson{tag: narrow_Lesson_Compared, order: order, other: other})
 }
 
 // narrow_Equated is «Equated».
 //
 //line narrow.flang:65
-func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known_Value) narrow_Outcomes {
+func narrow_Equated(outcomes narrow_Outcomes, subject known_Value, other known_Value) narrow_Outcomes {
 	tested := subject.expression
 	subject_2 := other.expression
 	isZero := flang_EqualForm_2(subject_2.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{0.0})}))
@@ -103,7 +103,7 @@ func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known
 // narrow_Learn is «Learn».
 //
 //line narrow.flang:94
-func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
+func narrow_Learn(known *known_Known, lesson narrow_Lesson) *known_Known {
 	subject := known.sound
 	var sound types_Range
 	if rt.Is[*types_Type_Number](subject) {
@@ -123,7 +123,7 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 	if lesson.tag == narrow_Lesson_AsLongAs {
 		least := lesson.least
 		if least > known.least {
-			return known_Known{known.sound, known.claim, least, known.isLength, known.isWhole, known.isBounded}
+			return &known_Known{known.sound, known.claim, least, known.scale, known.isLength, known.isWhole, known.isBounded}
 		}
 		return known
 	}
@@ -135,9 +135,10 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 		known_2 := known.sound
 		known_3 := known.claim
 		known_4 := known.least
-		known_5 := known.isLength
-		known_6 := known.isBounded
-		known_7 := known_Known{known_2, known_3, known_4, known_5, true, known_6}
+		known_5 := known.scale
+		known_6 := known.isLength
+		known_7 := known.isBounded
+		known_8 := &known_Known{known_2, known_3, known_4, known_5, known_6, true, known_7}
 		var subject_4 types_Range
 		if rt.Is[*types_Type_Number](known_3) {
 			range__3 := known_3.(*types_Type_Number).range_
@@ -146,31 +147,27 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 			subject_4 = types_Range{tag: types_Range_AnyNumber}
 		}
 		isInterval := subject_4.tag == types_Range_Interval
-		if known_6 && !isInterval {
+		if known_7 && !isInterval {
 			value := types_Range{tag: types_Range_Interval, low: 0.0, high: 281474976710656.0, scale: 0.0}
 			value_2 := types_Type(&types_Type_Number{value})
-			return known_Known{known_2, value_2, known_4, known_5, true, known_6}
+			return &known_Known{known_2, value_2, known_4, known_5, known_6, true, known_7}
 		}
-		return known_7
+		return known_8
 	}
 	if lesson.tag == narrow_Lesson_NotZero {
-		var lifted types_Range
-		if known.isLength {
-			holds := sound.tag == types_Range_Interval
-			if holds {
-				low := sound.low
-				high := sound.high
-				holds = rt.NumberSame(low, 0.0) && (high >= 1.0)
-			}
-			if holds {
-				high_2 := sound.high
-				scale_2 := sound.scale
-				lifted = types_Range{tag: types_Range_Interval, low: 1.0, high: high_2, scale: scale_2}
-			} else {
-				lifted = sound
-			}
+		var sound_2 types_Range
+		holds := sound.tag == types_Range_Interval
+		if holds {
+			low := sound.low
+			high := sound.high
+			holds = rt.NumberSame(low, 0.0) && (high >= 1.0)
+		}
+		if holds {
+			high_2 := sound.high
+			scale_2 := sound.scale
+			sound_2 = types_Range{tag: types_Range_Interval, low: 1.0, high: high_2, scale: scale_2}
 		} else {
-			lifted = sound
+			sound_2 = sound
 		}
 		var claim_2 types_Range
 		holds_2 := claim.tag == types_Range_Interval
@@ -186,17 +183,18 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 		} else {
 			claim_2 = claim
 		}
-		value_3 := types_Type(&types_Type_Number{lifted})
+		value_3 := types_Type(&types_Type_Number{sound_2})
 		value_4 := types_Type(&types_Type_Number{claim_2})
-		return known_Known{value_3, value_4, known.least, known.isLength, known.isWhole, known.isBounded}
+		return &known_Known{value_3, value_4, known.least, known.scale, known.isLength, known.isWhole, known.isBounded}
 	}
 	order := lesson.order
-	other := (*lesson.other)
+	other := lesson.other
 	isCeiling := (order == operator_Order_Less) || (order == operator_Order_AtMost)
 	value_5 := known.isBounded || (isCeiling && other.isLength)
 	marked_3 := known.least
-	marked_4 := known.isLength
-	marked_5 := known.isWhole
+	marked_4 := known.scale
+	marked_5 := known.isLength
+	marked_6 := known.isWhole
 	subject_5 := other.sound
 	var chosen types_Range
 	if rt.Is[*types_Type_Number](subject_5) {
@@ -205,7 +203,7 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 	} else {
 		chosen = types_Range{tag: types_Range_AnyNumber}
 	}
-	sound_2 := ranges_Tighten(sound, order, chosen)
+	sound_3 := ranges_Tighten(sound, order, chosen)
 	subject_6 := other.claim
 	var chosen_2 types_Range
 	if rt.Is[*types_Type_Number](subject_6) {
@@ -215,29 +213,29 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 		chosen_2 = types_Range{tag: types_Range_AnyNumber}
 	}
 	claim_3 := ranges_Tighten(claim, order, chosen_2)
-	value_6 := types_Type(&types_Type_Number{sound_2})
+	value_6 := types_Type(&types_Type_Number{sound_3})
 	value_7 := types_Type(&types_Type_Number{claim_3})
-	known_8 := known_Known{value_6, value_7, marked_3, marked_4, marked_5, value_5}
+	known_9 := &known_Known{value_6, value_7, marked_3, marked_4, marked_5, marked_6, value_5}
 	isInterval_2 := claim_3.tag == types_Range_Interval
-	if marked_5 && value_5 && !isInterval_2 {
+	if marked_6 && value_5 && !isInterval_2 {
 		value_8 := types_Range{tag: types_Range_Interval, low: 0.0, high: 281474976710656.0, scale: 0.0}
 		value_9 := types_Type(&types_Type_Number{value_8})
-		return known_Known{value_6, value_9, marked_3, marked_4, marked_5, value_5}
+		return &known_Known{value_6, value_9, marked_3, marked_4, marked_5, marked_6, value_5}
 	}
-	return known_8
+	return known_9
 }
 
 // narrow_Narrow is «Narrow».
 //
 //line narrow.flang:25
-func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operation, operands rt.List[*known_Value]) narrow_Outcomes {
+func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operation, operands rt.List[known_Value]) narrow_Outcomes {
 	same := narrow_Outcomes{locals, locals}
 	if rt.Is[*expressions_Operation_Order](operation) {
 		operator := operation.(*expressions_Operation_Order).operator
 		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:31:23 head")
-		left := rt.Head(operands)
+		left := (*rt.HeadSlot(operands))
 		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "narrow.flang:32:24 item")
-		right := rt.At(operands, rt.Offset(2.0, 1.0))
+		right := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0)))
 		learnt := narrow_Bound(locals, left.expression, operator, right.known)
 		var chosen operator_Order
 		switch operator {
@@ -279,25 +277,25 @@ func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operat
 	holds := rt.Is[*expressions_Operation_Equal](operation)
 	if holds {
 		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:37:29 head")
-		subject := rt.Head(operands).known.sound
+		subject := (*rt.HeadSlot(operands)).known.sound
 		holds = rt.Is[*types_Type_Number](subject)
 	}
 	if holds {
-		left_2 := rt.Head(operands)
+		left_2 := (*rt.HeadSlot(operands))
 		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "narrow.flang:39:24 item")
-		right_2 := rt.At(operands, rt.Offset(2.0, 1.0))
+		right_2 := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0)))
 		return narrow_Equated(narrow_Equated(same, left_2, right_2), right_2, left_2)
 	}
 	if rt.Is[*expressions_Operation_IsEmpty](operation) {
 		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:42:47 head")
-		value_2 := narrow_Teach(locals, rt.Head(operands).expression, narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: 1.0})
+		value_2 := narrow_Teach(locals, (*rt.HeadSlot(operands)).expression, narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: 1.0})
 		return narrow_Outcomes{locals, value_2}
 	}
 	if rt.Is[*expressions_Operation_BeginsWith](operation) {
 		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "narrow.flang:44:56 item")
-		lesson := rt.At(operands, rt.Offset(2.0, 1.0)).known.least
+		lesson := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0))).known.least
 		lesson_2 := narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: lesson}
-		value_3 := narrow_Teach(locals, rt.Head(operands).expression, lesson_2)
+		value_3 := narrow_Teach(locals, (*rt.HeadSlot(operands)).expression, lesson_2)
 		return narrow_Outcomes{value_3, locals}
 	}
 	return same
@@ -311,7 +309,7 @@ func narrow_Teach(locals *map_MapOfNumberAndKnown, subject *expressions_Expressi
 	if rt.Is[*expressions_Form_Read](subject_2) {
 		id := subject_2.(*expressions_Form_Read).id
 		subject_3 := map_FindNumberKnown_2(locals, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		if subject_3 != nil {
+		if subject_3.tag == maybe_MaybeOfKnown_Some {
 			value := subject_3.value
 			value_2 := narrow_Learn(value, lesson)
 			return map_InsertNumberKnown_2(locals, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)

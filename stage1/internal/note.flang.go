@@ -8,77 +8,111 @@ var _ rt.Null
 
 // note_Closure is «Closure».
 //
-//line note.flang:130
-func note_Closure(scope state_Scope, state *state_State, point float64, span span_Span, id float64, captures rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
+//line note.flang:121
+func note_Closure(scope state_Scope, state *state_State, point float64, span span_Span, id float64, captures rt.List[expressions_Entry]) state_Value {
 	program := scope.world.program
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	callee := rt.At(value, rt.Offset(id, 1.0))
-	captured := sequence_ZipOntoEntryNumber(captures, parts, rt.List[sequence_PairOfEntryAndNumber]{})
-	table := state.trail.table
+	unproved := rt.ASCII("unsupported")
+	unproved_2 := partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(unproved)}
+	wherever := rt.ASCII("wherever this value is applied")
+	mapped := rt.Room[float64](float64(rt.Len(captures)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(captures) {
+		mapped_2 = rt.Push(mapped_2, entry.position, float64(rt.Len(captures)))
+	}
+	ranged := program_RangedParameters(callee, rt.Close(mapped_2, mapped))
+	items := sequence_TakeOntoLocal(ranged, 1.0, rt.List[expressions_Local]{})
+	mapped_3 := rt.Room[*sites_Site](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for range rt.Items(items) {
+		hazard := sites_PartialKind{tag: sites_PartialKind_Range, mayBeMinusZero: true}
+		hazard_2 := sites_Hazard(&sites_Hazard_Partial{point, hazard})
+		mapped_5 := rt.Room[rt.Text](float64(rt.Len(ranged)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, local := range rt.Items(ranged) {
+			value_2 := rt.Concat(local.name, rt.ASCII(" to fit "), program_Spell(scope.world.program, local.type_))
+			mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(ranged)))
+		}
+		needs := rt.Close(mapped_6, mapped_5)
+		value_3 := note_Site(hazard_2, span, unproved_2, rt.Concat(rt.Join(needs, rt.ASCII(" and ")), rt.Counted(" for «", 6), callee.name, rt.Counted("» ", 2), wherever))
+		mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items)))
+	}
+	ranges := rt.Close(mapped_4, mapped_3)
+	items_2 := sequence_NumberClause(callee.requirements)
+	mapped_7 := rt.Room[*sites_Site](float64(rt.Len(items_2)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, clause := range rt.Items(items_2) {
+		hazard_3 := clause.position
+		hazard_4 := sites_Hazard(&sites_Hazard_Requirement{point, hazard_3})
+		value_4 := note_Site(hazard_4, span, unproved_2, rt.Concat(rt.Counted("«", 1), clause.value.title, rt.Counted("» of «", 6), callee.name, rt.Counted("» ", 2), wherever))
+		mapped_8 = rt.Push(mapped_8, value_4, float64(rt.Len(items_2)))
+	}
+	requirements := rt.Close(mapped_8, mapped_7)
+	value_5 := sequence_ConcatSite(ranges, requirements)
+	noted := state
+	for _, site := range rt.Items(value_5) {
+		findings := noted.trail.findings
+		subject := scope.mode
+		if subject.tag == state_Mode_Quiet {
+		} else if subject.tag == state_Mode_Body {
+			value_6 := rt.Add(findings.sites, site)
+			findings_2 := findings.diagnostics
+			findings_3 := findings.recursions
+			findings_4 := findings.counts
+			findings_5 := findings.misfits
+			findings_6 := findings.relied
+			findings_7 := findings.broken
+			findings_8 := findings.weakened
+			findings_9 := findings.isOutdated
+			findings_10 := findings.isHampered
+			findings_11 := findings.risks
+			findings_12 := &state_Findings{value_6, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, findings_11}
+			value_7 := noted.trail
+			value_8 := value_7.table
+			value_9 := state_Trail{value_8, findings_12}
+			noted = &state_State{noted.known, value_9}
+		} else {
+			place := subject.place
+			value_10 := site.hazard
+			value_11 := site.span
+			value_12 := site.guarded
+			value_13 := site.reason
+			value_14 := site.detail
+			value_15 := &sites_Site{value_10, value_11, place, value_12, value_13, value_14}
+			value_16 := findings.sites
+			value_17 := rt.Add(value_16, value_15)
+			findings_13 := findings.diagnostics
+			findings_14 := findings.recursions
+			findings_15 := findings.counts
+			findings_16 := findings.misfits
+			findings_17 := findings.relied
+			findings_18 := findings.broken
+			findings_19 := findings.weakened
+			findings_20 := findings.isOutdated
+			findings_21 := findings.isHampered
+			findings_22 := findings.risks
+			findings_23 := &state_Findings{value_17, findings_13, findings_14, findings_15, findings_16, findings_17, findings_18, findings_19, findings_20, findings_21, findings_22}
+			value_18 := noted.trail
+			value_19 := value_18.table
+			value_20 := state_Trail{value_19, findings_23}
+			noted = &state_State{noted.known, value_20}
+		}
+	}
+	table := noted.trail.table
 	named := table.next
-	value_2 := table.next + 2.0
-	named_2 := terms_Table{value_2, table.numbers, table.texts, table.compounds}
-	value_3 := state.trail
-	value_4 := value_3.findings
-	value_5 := state_Trail{named_2, value_4}
-	outside := &state_State{state.known, value_5}
-	value_6 := sequence_NumberLocal_2(callee.parameters)
-	fed := outside
-	for _, parameter := range rt.Items(value_6) {
-		kept := rt.List[sequence_PairOfEntryAndNumber]{}
-		kept_2 := rt.Open(kept)
-		for _, pair := range rt.Items(captured) {
-			if rt.NumberSame(pair.left.position, parameter.position) {
-				kept_2 = rt.Push(kept_2, pair, float64(rt.Len(captured)))
-			}
-		}
-		own := rt.Close(kept_2, kept)
-		var term float64
-		if rt.IsEmpty(own) {
-			term = named
-		} else {
-			term = rt.Head(own).right
-		}
-		position := parameter.position
-		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+position, 1024.0)+0.0, 8.0) + 0.0
-		declared := parameter.value.type_
-		if state_Holds(scope, fed, term, declared) {
-		} else {
-			value_7 := fed.trail.findings
-			value_8 := rt.Add(fed.trail.findings.broken, belief)
-			findings := value_7.sites
-			findings_2 := value_7.diagnostics
-			findings_3 := value_7.recursions
-			findings_4 := value_7.counts
-			findings_5 := value_7.misfits
-			findings_6 := value_7.relied
-			findings_7 := value_7.weakened
-			findings_8 := value_7.isOutdated
-			findings_9 := value_7.isHampered
-			findings_10 := value_7.risks
-			findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_8, findings_7, findings_8, findings_9, findings_10}
-			value_9 := fed.trail
-			value_10 := value_9.table
-			value_11 := state_Trail{value_10, findings_11}
-			fed = &state_State{fed.known, value_11}
-		}
-	}
-	value_12 := sequence_NumberClause(callee.requirements)
-	noted := fed
-	for _, clause := range rt.Items(value_12) {
-		hazard := clause.position
-		hazard_2 := sites_Hazard(&sites_Hazard_Requirement{point, hazard})
-		need := rt.Concat(rt.Counted("«", 1), clause.value.title, rt.Counted("» of «", 6), callee.name, rt.Counted("» wherever this value is applied", 32))
-		site := note_Site(hazard_2, span, partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("unsupported"))}, need)
-		noted = state_NoteSite(scope, noted, site)
-	}
-	return state_Value{named, noted}
+	value_21 := table.next + 2.0
+	named_2 := terms_Table{value_21, table.numbers, table.texts, table.compounds}
+	value_22 := noted.trail
+	value_23 := value_22.findings
+	value_24 := state_Trail{named_2, value_23}
+	return state_Value{named, &state_State{noted.known, value_24}}
 }
 
 // note_IsDifference is «Is difference».
 //
-//line note.flang:163
+//line note.flang:154
 func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 	kept := rt.List[*expressions_Expression]{}
 	kept_2 := rt.Open(kept)
@@ -116,7 +150,7 @@ func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 
 // note_IsExpressible is «Is expressible».
 //
-//line note.flang:150
+//line note.flang:141
 func note_IsExpressible(condition *expressions_Expression) bool {
 	for {
 		subject := condition.form
@@ -173,19 +207,19 @@ func note_IsExpressible(condition *expressions_Expression) bool {
 
 // note_IsLinear is «Is linear».
 //
-//line note.flang:174
+//line note.flang:165
 func note_IsLinear(node *expressions_Expression) bool {
 	for {
 		subject := node.form
 		if (rt.Is[*expressions_Form_Literal](subject)) || (rt.Is[*expressions_Form_Read](subject)) {
 			return true
 		}
-		if (rt.Is[*expressions_Form_Select](subject)) || (rt.Is[*expressions_Form_Loose](subject)) {
+		if (rt.Is[*expressions_Form_Select](subject)) || (rt.Is[*expressions_Form_Cast](subject)) {
 			var part *expressions_Expression
 			if rt.Is[*expressions_Form_Select](subject) {
 				part = subject.(*expressions_Form_Select).subject
 			} else {
-				part = subject.(*expressions_Form_Loose).value
+				part = subject.(*expressions_Form_Cast).value
 			}
 			node = part
 			continue
@@ -299,8 +333,7 @@ func note_Operation(scope state_Scope, state *state_State, node *expressions_Exp
 			value_8 := operations_ResultFacts(state_2.known, whole, operation, parts)
 			return state_Value{whole, &state_State{value_8, state_2.trail}}
 		}
-		subject_5 := scope.mode
-		if subject_5.tag == state_Mode_Body {
+		if scope.hasRun {
 			known := partial_Learn(state_2.known, operation, parts)
 			state_3 := state_2.trail
 			value_9 := operations_ResultFacts(known, whole, operation, parts)
@@ -308,8 +341,8 @@ func note_Operation(scope state_Scope, state *state_State, node *expressions_Exp
 		}
 		var chosen *state_State
 		known_2 := state_2.known
-		subject_6 := known_2.contradiction
-		if subject_6.tag == maybe_MaybeOfNumber_Some {
+		subject_5 := known_2.contradiction
+		if subject_5.tag == maybe_MaybeOfNumber_Some {
 			chosen = state_2
 		} else {
 			value_10 := state_2.trail.findings

@@ -58,6 +58,19 @@ func numberMap_KeysSource(table *map_MapOfNumberAndSource) rt.List[float64] {
 	return rt.Close(mapped_2, mapped)
 }
 
+// numberMap_ValuesFindings is «Values Findings».
+//
+//line number-map.flang:49
+func numberMap_ValuesFindings(table *map_MapOfNumberAndFindings) rt.List[*state_Findings] {
+	items := map_EntriesOntoNumberFindings(table, rt.List[map_EntryOfNumberAndFindings]{})
+	mapped := rt.Room[*state_Findings](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
 // numberMap_ValuesOwner is «Values Owner».
 //
 //line number-map.flang:49

@@ -78,7 +78,7 @@ func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Tex
 
 // partial_IsPlainNumeral is «Is plain numeral».
 //
-//line partial.flang:191
+//line partial.flang:195
 func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 	subject := operand.form
 	holds := (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value))
@@ -313,28 +313,7 @@ func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.Lis
 			whole_4 := wordFacts_Held(known, last.term, last.kind)
 			set_5 := whole_4.set
 			basis_8 := whole_4.basis
-			holds_15 := set_5.isWhole && !set_5.mayBeNan
-			var chosen_10 partial_Verdict
-			if holds_15 {
-				chosen_10 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_8}
-			} else {
-				chosen_10 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("whole"))}
-			}
-			holds_16 := set_5.low >= value_5.low
-			var chosen_11 partial_Verdict
-			if holds_16 {
-				chosen_11 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_8}
-			} else {
-				chosen_11 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("lower"))}
-			}
-			holds_17 := set_5.high <= value_5.high
-			var chosen_12 partial_Verdict
-			if holds_17 {
-				chosen_12 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_8}
-			} else {
-				chosen_12 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("upper"))}
-			}
-			return partial_All(rt.ListOf(chosen_10, chosen_11, chosen_12))
+			return partial_Within(set_5, basis_8, value_5)
 		}
 		return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("unsupported"))}
 	}
@@ -517,4 +496,32 @@ func partial_Wanted(known facts_Facts, operation expressions_Operation, kind typ
 		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{0.0, high_2, true, false, false}}
 	}
 	return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_None}
+}
+
+// partial_Within is «Within».
+//
+//line partial.flang:180
+func partial_Within(set bounds_Bounds, basis float64, wanted bounds_Bounds) partial_Verdict {
+	holds := !wanted.isWhole || (set.isWhole && !set.mayBeNan)
+	var chosen partial_Verdict
+	if holds {
+		chosen = partial_Verdict{tag: partial_Verdict_Proved, basis: basis}
+	} else {
+		chosen = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("whole"))}
+	}
+	holds_2 := (set.low >= wanted.low) && !set.mayBeNan
+	var chosen_2 partial_Verdict
+	if holds_2 {
+		chosen_2 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis}
+	} else {
+		chosen_2 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("lower"))}
+	}
+	holds_3 := set.high <= wanted.high
+	var chosen_3 partial_Verdict
+	if holds_3 {
+		chosen_3 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis}
+	} else {
+		chosen_3 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("upper"))}
+	}
+	return partial_All(rt.ListOf(chosen, chosen_2, chosen_3))
 }

@@ -161,8 +161,8 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 				chosen = fallback
 			}
 			return parts_Traced{chosen, calls}
-		case *expressions_Form_Loose:
-			value_2 := subject.(*expressions_Form_Loose).value
+		case *expressions_Form_Cast:
+			value_2 := subject.(*expressions_Form_Cast).value
 			node = value_2
 			continue
 		case *expressions_Form_Select:

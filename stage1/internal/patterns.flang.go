@@ -637,9 +637,9 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 		shape_2 := found.position
 		name_2 := entry_2.name.text
 		value_18 := catalogue_2.fields
-		rt.NeedPosition(rt.Len(value_18), id_6, 1.0, "catalogue.flang:84:40 item")
+		rt.NeedPosition(rt.Len(value_18), id_6, 1.0, "catalogue.flang:87:40 item")
 		value_19 := rt.At(value_18, rt.Offset(id_6, 1.0))
-		rt.NeedPosition(rt.Len(value_19), shape_2, 1.0, "catalogue.flang:84:25 item")
+		rt.NeedPosition(rt.Len(value_19), shape_2, 1.0, "catalogue.flang:87:25 item")
 		table_2 := rt.At(value_19, rt.Offset(shape_2, 1.0))
 		position := map_FindStringNumber(table_2, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		soFar_2 = patterns_CheckField(place, soFar_2, entry_2, position, shape, arguments, spot)

@@ -70,6 +70,8 @@ const (
 	primitives_Primitive_InRange
 	primitives_Primitive_FromWire
 	primitives_Primitive_ToWire
+	primitives_Primitive_NumbersFromWire
+	primitives_Primitive_NumbersToWire
 	primitives_Primitive_WireIsNull
 	primitives_Primitive_WireIsScalar
 	primitives_Primitive_WireVariant
@@ -94,7 +96,7 @@ const (
 
 // primitives_Routine is «Routine».
 //
-//line primitive.flang:125
+//line primitive.flang:129
 func primitives_Routine(primitive primitives_Primitive) rt.Text {
 	switch primitive.tag {
 	case primitives_Primitive_Arithmetic:
@@ -275,6 +277,10 @@ func primitives_Routine(primitive primitives_Primitive) rt.Text {
 				return rt.ASCII("FromWire")
 			case primitives_Primitive_ToWire:
 				return rt.ASCII("ToWire")
+			case primitives_Primitive_NumbersFromWire:
+				return rt.ASCII("NumbersFromWire")
+			case primitives_Primitive_NumbersToWire:
+				return rt.ASCII("NumbersToWire")
 			case primitives_Primitive_WireIsNull:
 				return rt.ASCII("WireIsNull")
 			case primitives_Primitive_WireIsScalar:

@@ -18,12 +18,12 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 		position_2 := piece.position_2
 		program := setting.program
 		value := program.system.processes
-		rt.NeedPosition(rt.Len(value), position_2, 1.0, "turn.flang:61:49 item")
+		rt.NeedPosition(rt.Len(value), position_2, 1.0, "turn.flang:65:49 item")
 		whole := rt.At(value, rt.Offset(position_2, 1.0))
 		name := whole.name
 		stateField := whole.stateField
 		actionsField := whole.actionsField
-		call := lowerTurns_Handle(program, position_2)
+		call := lowerTurns_Handle(setting, position_2)
 		sort := call.type_
 		reply := rt.Number(0.0) - 1.0
 		reply_2 := core_Local{reply, rt.ASCII("reply"), sort}
@@ -31,9 +31,9 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 		shape := whole_2.shape
 		form := core_Form(&core_Form_Read{reply})
 		fields := lowerEquality_FieldsOf(&core_Term{form, sort}, shape)
-		rt.NeedPosition(rt.Len(fields), stateField, 1.0, "turn.flang:66:42 item")
+		rt.NeedPosition(rt.Len(fields), stateField, 1.0, "turn.flang:70:42 item")
 		value_2 := lowerWildcards_Box(rt.At(fields, rt.Offset(stateField, 1.0)))
-		rt.NeedPosition(rt.Len(fields), actionsField, 1.0, "turn.flang:66:71 item")
+		rt.NeedPosition(rt.Len(fields), actionsField, 1.0, "turn.flang:70:71 item")
 		parts := rt.ListOf(value_2, rt.At(fields, rt.Offset(actionsField, 1.0)))
 		shapes := schedulerShapes_FindShapes(program)
 		sort_2 := schedulerShapes_TypeOf(shapes, rt.ASCII("Returned"))
@@ -48,7 +48,7 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 		catcher := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_CatcherAloud, position_4: position_3})
 		ending := turnsAloud_VoiceOf(program_2).ending
 		value_4 := program_2.system.processes
-		rt.NeedPosition(rt.Len(value_4), position_3, 1.0, "aloud.flang:105:29 item")
+		rt.NeedPosition(rt.Len(value_4), position_3, 1.0, "aloud.flang:106:29 item")
 		value_5 := lowerTurns_Steps()
 		value_6 := turnsAloud_Parameters()
 		return &core_Function{key, rt.Concat(rt.ASCII("attempt "), rt.At(value_4, rt.Offset(position_3, 1.0)).name, rt.ASCII(" aloud")), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.Add(value_6, value_5), lowerTurns_WithMeter(lowerTurns_CallCatcher(catcher, turnsAloud_Parameters(), ending))}
@@ -56,9 +56,9 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 		position_4 := piece.position_4
 		program_3 := setting.program
 		value_7 := program_3.system.processes
-		rt.NeedPosition(rt.Len(value_7), position_4, 1.0, "aloud.flang:114:20 item")
+		rt.NeedPosition(rt.Len(value_7), position_4, 1.0, "aloud.flang:116:20 item")
 		name_2 := rt.At(value_7, rt.Offset(position_4, 1.0)).name
-		call_2 := lowerTurns_Handle(program_3, position_4)
+		call_2 := lowerTurns_Handle(setting, position_4)
 		value_8 := turnsAloud_Parameters()
 		return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name_2, rt.ASCII(" aloud")), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.Box(rt.ASCII("Ending"))}, value_8, turnsAloud_TellReply(program_3, turnsAloud_VoiceOf(program_3), position_4, call_2)}
 	case recipes_Piece_Teller:
@@ -66,32 +66,39 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 	case recipes_Piece_Check:
 		position_5 := piece.position_5
 		isState := piece.isState
-		program_4 := setting.program
-		value_9 := program_4.system.processes
-		rt.NeedPosition(rt.Len(value_9), position_5, 1.0, "supplied.flang:38:37 item")
+		value_9 := setting.program.system.processes
+		rt.NeedPosition(rt.Len(value_9), position_5, 1.0, "supplied.flang:40:37 item")
 		whole_3 := rt.At(value_9, rt.Offset(position_5, 1.0))
 		name_3 := whole_3.name
 		state := whole_3.state
 		message := whole_3.message
 		value_10 := coreTypes_Wildcard()
 		value_11 := core_Local{1.0, rt.ASCII("value"), value_10}
-		var chosen types_Type
+		var wanted types_Type
 		if isState {
-			chosen = state
+			wanted = state
 		} else {
-			chosen = message
+			wanted = message
 		}
-		wanted := erase_Erase(program_4, rt.List[coreTypes_Type]{}, chosen)
-		var chosen_2 rt.Text
+		var chosen rt.Text
 		if isState {
-			chosen_2 = rt.ASCII("state of")
+			chosen = rt.ASCII("state of")
 		} else {
-			chosen_2 = rt.ASCII("message for")
+			chosen = rt.ASCII("message for")
 		}
-		place := rt.Concat(rt.ASCII("the "), chosen_2, rt.Counted(" «", 2), name_3, rt.Counted("»", 1))
-		parameters := rt.ListOf(value_11)
+		place := rt.Concat(rt.ASCII("the "), chosen, rt.Counted(" «", 2), name_3, rt.Counted("»", 1))
+		program_4 := setting.program
 		form_4 := core_Form(&core_Form_Read{1.0})
-		body := lowerWildcards_Box(lowerWildcards_Unbox(&core_Term{form_4, value_10}, wanted, place, rt.ASCII("")))
+		box := &core_Term{form_4, value_10}
+		opened := lowerWildcards_Unbox(box, erase_Erase(program_4, rt.List[coreTypes_Type]{}, wanted), place, rt.ASCII(""))
+		var tested *core_Term
+		if isState {
+			tested = lowerTurns_Admit(setting, opened, wanted, place)
+		} else {
+			tested = opened
+		}
+		parameters := rt.ListOf(value_11)
+		body := lowerWildcards_Box(tested)
 		return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, parameters, body}
 	default:
 		body_2 := describeProcesses_Describe(setting)
@@ -142,7 +149,7 @@ func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Ter
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
 	arguments := rt.Close(mapped_2, mapped)
-	callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Body})
+	callee := recipes_FunctionPart(context.instance, recipes_Part(&recipes_Part_Body{}))
 	source := context.declared.result.type_
 	returned := erase_Erase(context.setting.program, context.instance.arguments, source)
 	form_5 := core_Form(&core_Form_Call{callee, arguments})

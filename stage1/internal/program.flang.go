@@ -35,6 +35,7 @@ type program_Function struct {
 	examples       rt.List[*program_Example]
 	body           *expressions_Expression
 	assertions     rt.List[assertions_Assertion]
+	stepBound      maybe_MaybeOfStepBound
 	carrier        maybe_MaybeOfCarrier
 	sites          rt.List[*sites_Site]
 	directSites    maybe_MaybeOfListSite
@@ -62,4 +63,106 @@ type program_Program struct {
 	runnable     rt.List[float64]
 	plans        rt.List[*program_Plan]
 	system       processes_System
+}
+
+// program_RangedParameters is «Ranged parameters».
+//
+//line program.flang:98
+func program_RangedParameters(declared *program_Function, captured rt.List[float64]) rt.List[expressions_Local] {
+	items := sequence_NumberLocal_2(declared.parameters)
+	mapped := rt.List[expressions_Local]{}
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		if types_HasOwnRange(one.value.type_) && !flang_MemberListNumber(captured, one.position) {
+			mapped_2 = rt.Push(mapped_2, one.value, float64(rt.Len(items)))
+		}
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
+// program_Spell is «Spell».
+//
+//line program.flang:104
+func program_Spell(program *program_Program, ranged types_Type) rt.Text {
+	for {
+		if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_AnyNumber) {
+			return rt.ASCII("number")
+		}
+		holds := (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval)
+		if holds {
+			high := ranged.(*types_Type_Number).range_.high
+			holds = rt.NumberSame(high, 9007199254740991.0)
+		}
+		if holds {
+			low_2 := ranged.(*types_Type_Number).range_.low
+			high_2 := ranged.(*types_Type_Number).range_.high
+			if rt.NumberSame(low_2, 0.0) {
+				return rt.ASCII("nat")
+			}
+			if rt.NumberSame(low_2, rt.Number(0.0)-high_2) {
+				return rt.ASCII("integer")
+			}
+			return rt.Concat(rt.NumberToText(low_2), rt.ASCII(".."), rt.NumberToText(high_2))
+		}
+		if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval) {
+			low_3 := ranged.(*types_Type_Number).range_.low
+			high_3 := ranged.(*types_Type_Number).range_.high
+			return rt.Concat(rt.NumberToText(low_3), rt.ASCII(".."), rt.NumberToText(high_3))
+		}
+		switch ranged.(type) {
+		case *types_Type_Number:
+			return rt.ASCII("weight")
+		case *types_Type_Text:
+			return rt.ASCII("string")
+		case *types_Type_Boolean:
+			return rt.ASCII("boolean")
+		case *types_Type_Null, *types_Type_Variable:
+			return rt.ASCII("null")
+		case *types_Type_Exact:
+			isFraction := ranged.(*types_Type_Exact).isFraction
+			if isFraction {
+				return rt.ASCII("exact fraction")
+			}
+			return rt.ASCII("exact integer")
+		case *types_Type_Word:
+			word := ranged.(*types_Type_Word).word
+			var chosen rt.Text
+			if word.signed {
+				chosen = rt.ASCII("i")
+			} else {
+				chosen = rt.ASCII("u")
+			}
+			value := word.bits
+			return rt.Concat(chosen, rt.NumberToText(value))
+		case *types_Type_List:
+			element := ranged.(*types_Type_List).element
+			return rt.Concat(rt.ASCII("list "), program_Spell(program, element))
+		case *types_Type_Nullable:
+			inner := ranged.(*types_Type_Nullable).inner
+			ranged = inner
+			continue
+		case *types_Type_Parameter:
+			return rt.ASCII("any")
+		case *types_Type_Any:
+			return rt.ASCII("wildcard")
+		case *types_Type_Function:
+			return rt.ASCII("function")
+		default:
+			id := ranged.(*types_Type_Declared).id
+			arguments := ranged.(*types_Type_Declared).arguments
+			value_2 := program.declarations
+			rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:90:3 item")
+			name := rt.Concat(rt.Counted("«", 1), rt.At(value_2, rt.Offset(id, 1.0)).name, rt.Counted("»", 1))
+			if rt.IsEmpty(arguments) {
+				return name
+			}
+			mapped := rt.Room[rt.Text](float64(rt.Len(arguments)))
+			mapped_2 := rt.Open(mapped)
+			for _, one := range rt.Items(arguments) {
+				value_3 := program_Spell(program, one)
+				mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(arguments)))
+			}
+			return rt.Concat(rt.ASCII("("), name, rt.ASCII(" of "), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" and ")), rt.ASCII(")"))
+		}
+	}
 }

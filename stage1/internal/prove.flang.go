@@ -23,7 +23,7 @@ type prove_Proved struct {
 
 // prove_Analyse is «Analyse».
 //
-//line prove.flang:41
+//line prove.flang:44
 func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove_Proved {
 	items := program.functions
 	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
@@ -39,58 +39,73 @@ func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove
 	mapped_3 := rt.Room[*termination_Tried](float64(rt.Len(cycles)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, cycle := range rt.Items(cycles) {
-		subject := structure_ShrinkingParameters(cycle.members, cycle.calls)
-		var chosen maybe_MaybeOfOutcome
-		if subject.tag == maybe_MaybeOfMapOfNumberAndNumber_None {
-			chosen = maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_None}
-		} else {
-			choice := subject.value
-			items_2 := cycle.calls
-			mapped_5 := rt.Room[carrier_Descent](float64(rt.Len(items_2)))
-			mapped_6 := rt.Open(mapped_5)
-			for _, call := range rt.Items(items_2) {
-				key := call.caller
-				maybe := map_FindNumberNumber(choice, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
-				var position float64
-				if maybe.tag == maybe_MaybeOfNumber_Some {
-					value_2 := maybe.value
-					position = value_2
-				} else {
-					position = 0.0
-				}
-				id := call.caller
-				value_3 := program.functions
-				rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:83:3 item")
-				value_4 := rt.At(value_3, rt.Offset(id, 1.0)).parameters
-				rt.NeedPosition(rt.Len(value_4), position, 1.0, "carrier.flang:159:4 item")
-				name := (*rt.AtSlot(value_4, rt.Offset(position, 1.0))).name
-				detail := rt.Concat(name, rt.ASCII(" shrinks on every round trip"))
-				rank := sites_Rank{tag: sites_Rank_Shrinks}
-				reason := rt.ASCII("structure")
-				hazard := call.point
-				hazard_2 := sites_Hazard(&sites_Hazard_Descent{hazard, rank})
-				site := call.span
-				site_2 := sites_Place_InBody
-				site_3 := &sites_Site{hazard_2, site, site_2, false, reason, detail}
-				mapped_6 = rt.Push(mapped_6, carrier_Descent{call.caller, call.callee, site_3}, float64(rt.Len(items_2)))
-			}
-			descents := rt.Close(mapped_6, mapped_5)
-			chosen = maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_Some, value: carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByStructure, descents: descents}}
-		}
-		mapped_4 = rt.Push(mapped_4, &termination_Tried{cycle, chosen}, float64(rt.Len(cycles)))
+		value_2 := &termination_Tried{cycle, carrier_ByStructure(program, cycle)}
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(cycles)))
 	}
 	byStructure := rt.Close(mapped_4, mapped_3)
 	numeric := termination_Open(byStructure)
-	unsure := prove_WithMisfits(program, bodies)
+	tally := true
+	for _, declared_2 := range rt.Items(program.functions) {
+		items_2 := sequence_ConcatClause(declared_2.requirements, declared_2.promises)
+		mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, one := range rt.Items(items_2) {
+			mapped_6 = rt.Push(mapped_6, one.condition, float64(rt.Len(items_2)))
+		}
+		conditions := rt.Close(mapped_6, mapped_5)
+		items_3 := survey_NodesOfAll(conditions)
+		kept := rt.List[*expressions_Expression]{}
+		kept_2 := rt.Open(kept)
+		for _, node := range rt.Items(items_3) {
+			subject := node.form
+			holds := rt.Is[*expressions_Form_Call](subject)
+			if !holds {
+				subject_2 := node.form
+				holds = rt.Is[*expressions_Form_Apply](subject_2)
+			}
+			if holds {
+				kept_2 = rt.Push(kept_2, node, float64(rt.Len(items_3)))
+			}
+		}
+		found := rt.Close(kept_2, kept)
+		if declared_2.isTotal && !rt.IsEmpty(found) {
+			tally = false
+		}
+	}
+	hasContractCalls := !tally
+	isCounting := !rt.IsEmpty(numberMap_KeysNumber(numeric))
 	var settled settle_Settled
-	if wantsSites || !rt.IsEmpty(unsure) || !rt.IsEmpty(numberMap_KeysNumber(numeric)) {
+	holds_3 := wantsSites || hasContractCalls || isCounting
+	if !holds_3 {
+		value_3 := rt.Add(bodies, survey_BesideBodies(program))
+		tally_2 := true
+		for _, nodes := range rt.Items(value_3) {
+			tally_3 := true
+			for _, node_2 := range rt.Items(nodes) {
+				subject_3 := node_2.form
+				holds_2 := rt.Is[*expressions_Form_Cast](subject_3)
+				if holds_2 {
+					misfit := subject_3.(*expressions_Form_Cast).misfit
+					holds_2 = misfit.tag == maybe_MaybeOfDiagnostic_Some
+				}
+				if holds_2 {
+					tally_3 = false
+				}
+			}
+			if !tally_3 {
+				tally_2 = false
+			}
+		}
+		holds_3 = !tally_2
+	}
+	if holds_3 {
 		settled = settle_Settle(program, bodies, numeric)
 	} else {
 		settled = settle_Settled{maybe_MaybeOfWorld{tag: maybe_MaybeOfWorld_None}, (*map_MapOfNumberAndFindings)(nil), (*map_MapOfNumberAndBoolean)(nil)}
 	}
 	tried := termination_TryAgain(program, settled, byStructure)
-	declared_2 := termination_Gather(tried)
-	declared_3 := &prove_Pass{settled, declared_2}
+	declared_3 := termination_Gather(tried)
+	declared_4 := &prove_Pass{settled, declared_3}
 	cyclic := termination_Open(tried)
 	var guarded rt.List[float64]
 	if wantsSites {
@@ -100,7 +115,7 @@ func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove
 	}
 	var whole_2 prove_Inference
 	if rt.IsEmpty(guarded) && rt.IsEmpty(numberMap_KeysNumber(cyclic)) {
-		whole_2 = prove_Inference{declared_3, (*map_MapOfNumberAndBoolean)(nil)}
+		whole_2 = prove_Inference{declared_4, (*map_MapOfNumberAndBoolean)(nil)}
 	} else {
 		plan := inferencePlan_Choose(program, bodies, guarded, numberMap_KeysNumber(cyclic))
 		refined := settle_Refine(program, bodies, settled, cyclic, plan)
@@ -109,155 +124,200 @@ func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove
 	}
 	inferred := whole_2.pass
 	entries := whole_2.entries
-	items_3 := sequence_NumberFunction_2(program.functions)
-	mapped_7 := rt.Room[*program_Function](float64(rt.Len(items_3)))
+	items_4 := sequence_NumberFunction_2(program.functions)
+	mapped_7 := rt.Room[*program_Function](float64(rt.Len(items_4)))
 	mapped_8 := rt.Open(mapped_7)
-	for _, one := range rt.Items(items_3) {
+	for _, one_2 := range rt.Items(items_4) {
 		table := inferred.termination.carriers
-		key_2 := one.position
-		maybe_2 := map_FindNumberCarrier(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		key := one_2.position
+		maybe := map_FindNumberCarrier(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		fallback := sites_Carrier_ByComposition
 		var carrier sites_Carrier
-		if maybe_2.tag == maybe_MaybeOfCarrier_Some {
-			value_5 := maybe_2.value
-			carrier = value_5
+		if maybe.tag == maybe_MaybeOfCarrier_Some {
+			value_4 := maybe.value
+			carrier = value_4
 		} else {
 			carrier = fallback
 		}
 		var directSites maybe_MaybeOfListSite
-		key_3 := one.position
-		maybe_3 := map_FindNumberBoolean(entries, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		if maybe_3.tag == maybe_MaybeOfBoolean_Some {
-			directSites = maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_Some, value: prove_Sites(declared_3, one, wantsSites)}
+		key_2 := one_2.position
+		maybe_2 := map_FindNumberBoolean(entries, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe_2.tag == maybe_MaybeOfBoolean_Some {
+			directSites = maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_Some, value: prove_Sites(declared_4, one_2, wantsSites)}
 		} else {
 			directSites = maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}
 		}
-		value_6 := one.value
-		var value_7 maybe_MaybeOfCarrier
-		if one.value.isTotal {
-			value_7 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_Some, value: carrier}
+		value_5 := one_2.value
+		var value_6 maybe_MaybeOfCarrier
+		if one_2.value.isTotal {
+			value_6 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_Some, value: carrier}
 		} else {
-			value_7 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
+			value_6 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
 		}
-		value_8 := prove_Sites(inferred, one, wantsSites)
-		id_2 := one.position
+		value_7 := prove_Sites(inferred, one_2, wantsSites)
+		id := one_2.position
 		table_2 := settled.findings
-		subject_2 := map_FindNumberFindings(table_2, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		var value_9 rt.List[sites_Count]
-		if subject_2.tag == maybe_MaybeOfFindings_Some {
-			value_10 := subject_2.value
-			value_9 = value_10.counts
+		subject_4 := map_FindNumberFindings(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var value_8 rt.List[sites_Count]
+		if subject_4.tag == maybe_MaybeOfFindings_Some {
+			value_9 := subject_4.value
+			value_8 = value_9.counts
 		} else {
-			value_9 = rt.List[sites_Count]{}
+			value_8 = rt.List[sites_Count]{}
 		}
-		mapped_8 = rt.Push(mapped_8, &program_Function{value_6.name, value_6.module, value_6.span, value_6.isTotal, value_6.isPrivate, value_6.typeParameters, value_6.parameters, value_6.result, value_6.measure, value_6.requirements, value_6.promises, value_6.examples, value_6.body, value_6.assertions, value_7, value_8, directSites, value_9}, float64(rt.Len(items_3)))
+		mapped_8 = rt.Push(mapped_8, &program_Function{value_5.name, value_5.module, value_5.span, value_5.isTotal, value_5.isPrivate, value_5.typeParameters, value_5.parameters, value_5.result, value_5.measure, value_5.requirements, value_5.promises, value_5.examples, value_5.body, value_5.assertions, value_5.stepBound, value_6, value_7, directSites, value_8}, float64(rt.Len(items_4)))
 	}
 	functions := rt.Close(mapped_8, mapped_7)
 	var functions_2 rt.List[*program_Function]
 	if !audits {
 		functions_2 = functions
 	} else {
-		items_4 := sequence_NumberFunction_2(functions)
-		mapped_9 := rt.Room[*program_Function](float64(rt.Len(items_4)))
+		rights := auditedSteps_Bounds(&program_Program{program.modules, program.declarations, functions, program.offered, program.runnable, program.plans, program.system})
+		items_5 := sequence_ZipOntoFunctionMaybeOfStepBound(functions, rights, rt.List[sequence_PairOfFunctionAndMaybeOfStepBound]{})
+		numbered := rt.List[*sequence_NumberedOfPairOfFunctionAndMaybeOfStepBound]{}
+		numbered_2 := rt.Open(numbered)
+		for _, value_10 := range rt.Items(items_5) {
+			numbered_2 = rt.Push(numbered_2, &sequence_NumberedOfPairOfFunctionAndMaybeOfStepBound{float64(len(numbered_2)) + 1.0, value_10}, float64(rt.Len(items_5)))
+		}
+		items_6 := rt.Close(numbered_2, numbered)
+		mapped_9 := rt.Room[*program_Function](float64(rt.Len(items_6)))
 		mapped_10 := rt.Open(mapped_9)
-		for _, one_2 := range rt.Items(items_4) {
-			value_11 := one_2.value
+		for _, one_3 := range rt.Items(items_6) {
+			whole_3 := one_3.value
+			judged := whole_3.left
+			stepBound := whole_3.right
 			settled_2 := inferred.settled
-			owner := one_2.position
-			declared_4 := one_2.value
-			subject_3 := settled_2.world
-			var value_12 rt.List[assertions_Assertion]
-			if subject_3.tag == maybe_MaybeOfWorld_None {
-				value_12 = rt.List[assertions_Assertion]{}
+			owner := one_3.position
+			subject_5 := settled_2.world
+			var value_11 rt.List[assertions_Assertion]
+			if subject_5.tag == maybe_MaybeOfWorld_None {
+				value_11 = rt.List[assertions_Assertion]{}
 			} else {
-				world := subject_3.value
+				world := subject_5.value
 				scope := (*map_MapOfNumberAndBinding)(nil)
 				scope_2 := state_Mode{tag: state_Mode_Body}
-				scope_3 := state_Scope{world, owner, scope, scope_2, 3.0}
+				scope_3 := state_Scope{world, owner, scope, scope_2, 3.0, true}
 				none := rt.List[float64]{}
 				none_2 := (*map_MapOfNumberAndQuantity)(nil)
 				none_3 := state_NewState()
 				none_4 := audit_Sketch{none, none_2, none_3}
-				own := audit_WithValues(scope_3, none_4, declared_4.parameters, rt.ASCII(""))
+				own := audit_WithValues(scope_3, none_4, judged.parameters, rt.ASCII(""))
 				table_3 := settled_2.findings
-				subject_4 := map_FindNumberFindings(table_3, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				subject_6 := map_FindNumberFindings(table_3, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				var recursions rt.List[*ranks_Recursion]
-				if subject_4.tag == maybe_MaybeOfFindings_Some {
-					value_13 := subject_4.value
-					recursions = value_13.recursions
+				if subject_6.tag == maybe_MaybeOfFindings_Some {
+					value_12 := subject_6.value
+					recursions = value_12.recursions
 				} else {
 					recursions = rt.List[*ranks_Recursion]{}
 				}
-				descents_2 := audit_Descents(scope_3, own, declared_4, recursions)
-				value_14 := audit_Inferred(scope_3, own, declared_4)
-				parts := rt.ListOf(value_14, audit_Folds(scope_3, own, declared_4), descents_2)
-				whole_3 := rt.List[assertions_Assertion]{}
+				descents := audit_Descents(scope_3, own, judged, recursions)
+				value_13 := audit_Inferred(scope_3, own, judged)
+				parts := rt.ListOf(value_13, audit_Folds(scope_3, own, judged), descents)
+				whole_4 := rt.List[assertions_Assertion]{}
 				for _, part := range rt.Items(parts) {
-					whole_3 = sequence_ConcatAssertion(whole_3, part)
+					whole_4 = sequence_ConcatAssertion(whole_4, part)
 				}
-				value_12 = whole_3
+				value_11 = whole_4
 			}
-			mapped_10 = rt.Push(mapped_10, &program_Function{value_11.name, value_11.module, value_11.span, value_11.isTotal, value_11.isPrivate, value_11.typeParameters, value_11.parameters, value_11.result, value_11.measure, value_11.requirements, value_11.promises, value_11.examples, value_11.body, value_12, value_11.carrier, value_11.sites, value_11.directSites, value_11.counts}, float64(rt.Len(items_4)))
+			mapped_10 = rt.Push(mapped_10, &program_Function{judged.name, judged.module, judged.span, judged.isTotal, judged.isPrivate, judged.typeParameters, judged.parameters, judged.result, judged.measure, judged.requirements, judged.promises, judged.examples, judged.body, value_11, stepBound, judged.carrier, judged.sites, judged.directSites, judged.counts}, float64(rt.Len(items_6)))
 		}
 		functions_2 = rt.Close(mapped_10, mapped_9)
 	}
 	var findings rt.List[*state_Findings]
 	if wantsSites {
-		table_4 := inferred.settled.findings
-		items_5 := map_EntriesOntoNumberFindings(table_4, rt.List[map_EntryOfNumberAndFindings]{})
-		mapped_11 := rt.Room[*state_Findings](float64(rt.Len(items_5)))
-		mapped_12 := rt.Open(mapped_11)
-		for _, entry := range rt.Items(items_5) {
-			mapped_12 = rt.Push(mapped_12, entry.value, float64(rt.Len(items_5)))
-		}
-		findings = rt.Close(mapped_12, mapped_11)
+		findings = numberMap_ValuesFindings(inferred.settled.findings)
 	} else {
 		findings = rt.List[*state_Findings]{}
 	}
-	mapped_13 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(findings)))
+	mapped_11 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(findings)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, found_2 := range rt.Items(findings) {
+		mapped_12 = rt.Push(mapped_12, found_2.diagnostics, float64(rt.Len(findings)))
+	}
+	unmet := sequence_FlattenDiagnostic(rt.Close(mapped_12, mapped_11))
+	items_7 := numberMap_ValuesFindings(settled.findings)
+	mapped_13 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_7)))
 	mapped_14 := rt.Open(mapped_13)
-	for _, found := range rt.Items(findings) {
-		mapped_14 = rt.Push(mapped_14, found.diagnostics, float64(rt.Len(findings)))
+	for _, found_3 := range rt.Items(items_7) {
+		mapped_14 = rt.Push(mapped_14, found_3.misfits, float64(rt.Len(items_7)))
 	}
-	unmet := sequence_FlattenDiagnostic(rt.Close(mapped_14, mapped_13))
-	var misfits rt.List[*span_Diagnostic]
-	if rt.IsEmpty(unsure) {
-		misfits = rt.List[*span_Diagnostic]{}
+	misfits := sequence_FlattenDiagnostic(rt.Close(mapped_14, mapped_13))
+	endless := sequence_ConcatDiagnostic(diagnostics, inferred.termination.diagnostics)
+	var endless_2 rt.List[*span_Diagnostic]
+	if rt.IsEmpty(endless) && hasContractCalls {
+		endless_2 = contractCalls_Faults(program, prove_RunningCode(program, bodies, inferred))
 	} else {
-		misfits = settle_Misfits(program, bodies, settled, unsure)
+		endless_2 = endless
 	}
-	others := sequence_FlattenDiagnostic(rt.ListOf(diagnostics, inferred.termination.diagnostics, unmet))
-	var chosen_2 rt.List[*span_Diagnostic]
+	others := sequence_ConcatDiagnostic(endless_2, unmet)
+	var chosen rt.List[*span_Diagnostic]
 	if rt.IsEmpty(misfits) {
-		chosen_2 = others
+		chosen = others
 	} else {
-		chosen_2 = misfits
+		chosen = misfits
 	}
-	return prove_Proved{&program_Program{program.modules, program.declarations, functions_2, program.offered, program.runnable, program.plans, program.system}, chosen_2}
+	return prove_Proved{&program_Program{program.modules, program.declarations, functions_2, program.offered, program.runnable, program.plans, program.system}, chosen}
 }
 
-// prove_HasMisfit is «Has misfit».
+// prove_RunningCode is «Running code».
 //
-//line prove.flang:98
-func prove_HasMisfit(nodes rt.List[*expressions_Expression]) bool {
-	tally := true
-	for _, node := range rt.Items(nodes) {
-		subject := node.form
-		holds := rt.Is[*expressions_Form_Loose](subject)
-		if holds {
-			misfit := subject.(*expressions_Form_Loose).misfit
-			holds = misfit.tag == maybe_MaybeOfDiagnostic_Some
+//line prove.flang:96
+func prove_RunningCode(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], pass *prove_Pass) rt.List[contractCalls_RunningOfExpression] {
+	lefts := program.functions
+	items := sequence_NumberPairOfFunctionAndListExpression(sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{}))
+	mapped := rt.Room[contractCalls_RunningOfExpression](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		whole := one.value
+		declared := whole.left
+		body := whole.right
+		table := pass.termination.measured
+		key := one.position
+		maybe := map_FindNumberBoolean(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		isMeasured := maybe.tag == maybe_MaybeOfBoolean_Some
+		var measures rt.List[*expressions_Expression]
+		if isMeasured {
+			measures = sequence_PresentExpression(rt.ListOf(declared.measure))
+		} else {
+			measures = rt.List[*expressions_Expression]{}
 		}
-		if holds {
-			tally = false
+		items_2 := declared.requirements
+		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, clause := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, clause.condition, float64(rt.Len(items_2)))
 		}
+		required := rt.Close(mapped_4, mapped_3)
+		items_3 := sequence_NumberClause(declared.promises)
+		kept := rt.List[sequence_NumberedOfClause]{}
+		kept_2 := rt.Open(kept)
+		for _, clause_2 := range rt.Items(items_3) {
+			table_2 := pass.settled.doubted
+			owner := one.position
+			clause_3 := clause_2.position
+			key_2 := rt.RawTimes(rt.RawTimes(owner, 4096.0)+clause_3, 4.0) + 0.0
+			maybe_2 := map_FindNumberBoolean(table_2, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			if maybe_2.tag == maybe_MaybeOfBoolean_Some {
+				kept_2 = rt.Push(kept_2, clause_2, float64(rt.Len(items_3)))
+			}
+		}
+		guarded := rt.Close(kept_2, kept)
+		value := survey_NodesOfAll(sequence_ConcatExpression(required, measures))
+		mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(guarded)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, clause_4 := range rt.Items(guarded) {
+			mapped_6 = rt.Push(mapped_6, clause_4.value.condition, float64(rt.Len(guarded)))
+		}
+		value_2 := contractCalls_RunningOfExpression{body, value, survey_NodesOfAll(rt.Close(mapped_6, mapped_5))}
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(items)))
 	}
-	return !tally
+	return rt.Close(mapped_2, mapped)
 }
 
 // prove_Sites is «Sites».
 //
-//line prove.flang:115
+//line prove.flang:133
 func prove_Sites(pass *prove_Pass, numbered sequence_NumberedOfFunction_2, wantsSites bool) rt.List[*sites_Site] {
 	id := numbered.position
 	declared := numbered.value
@@ -286,41 +346,4 @@ func prove_Sites(pass *prove_Pass, numbered sequence_NumberedOfFunction_2, wants
 		return sequence_ConcatSite(own, descents)
 	}
 	return descents
-}
-
-// prove_WithMisfits is «With misfits».
-//
-//line prove.flang:88
-func prove_WithMisfits(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]]) rt.List[float64] {
-	lefts := program.functions
-	items := sequence_NumberPairOfFunctionAndListExpression(sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{}))
-	mapped := rt.List[float64]{}
-	mapped_2 := rt.Open(mapped)
-	for _, one := range rt.Items(items) {
-		whole := one.value
-		declared := whole.left
-		body := whole.right
-		items_2 := sequence_ConcatClause(declared.requirements, declared.promises)
-		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, each := range rt.Items(items_2) {
-			mapped_4 = rt.Push(mapped_4, each.condition, float64(rt.Len(items_2)))
-		}
-		conditions := rt.Close(mapped_4, mapped_3)
-		clauses := sequence_ConcatExpression(conditions, sequence_PresentExpression(rt.ListOf(declared.measure)))
-		holds := prove_HasMisfit(body)
-		if !holds {
-			tally := true
-			for _, clause := range rt.Items(clauses) {
-				if prove_HasMisfit(survey_Nodes(clause, rt.List[*expressions_Expression]{})) {
-					tally = false
-				}
-			}
-			holds = !tally
-		}
-		if holds {
-			mapped_2 = rt.Push(mapped_2, one.position, float64(rt.Len(items)))
-		}
-	}
-	return rt.Close(mapped_2, mapped)
 }

@@ -23,7 +23,7 @@ func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_
 		id_2 := kind.(*types_Type_Declared).id
 		program := scope.world.program
 		value := program.declarations
-		rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:90:3 item")
 		whole := rt.At(value, rt.Offset(id_2, 1.0))
 		shapes := whole.shapes
 		var fields rt.List[types_Field]
@@ -53,7 +53,7 @@ func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_
 					if holds_2 {
 						id_3 := inner.(*types_Type_Declared).id
 						value_2 := program_2.declarations
-						rt.NeedPosition(rt.Len(value_2), id_3, 1.0, "program.flang:88:3 item")
+						rt.NeedPosition(rt.Len(value_2), id_3, 1.0, "program.flang:90:3 item")
 						isRecord := rt.NumberSame(float64(rt.Len(rt.At(value_2, rt.Offset(id_3, 1.0)).shapes)), 1.0)
 						holds_2 = (orFields && isRecord) || data_HasHeight(program_2, inner)
 					}
@@ -85,7 +85,7 @@ func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_
 func quantities_OfParameters(scope state_Scope, state *state_State, id float64, values rt.List[float64]) quantities_Measured {
 	program := scope.world.program
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	items := rt.At(value, rt.Offset(id, 1.0)).parameters
 	mapped := rt.Room[types_Type](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)

@@ -143,7 +143,7 @@ func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right typ
 
 // ranges_Greatest is «Greatest».
 //
-//line range.flang:201
+//line range.flang:209
 func ranges_Greatest(numbers rt.List[float64]) float64 {
 	greatest := rt.Divide(-1.0, 0.0)
 	for _, n := range rt.Items(numbers) {
@@ -203,7 +203,7 @@ var kept_ranges_Infinity rt.Constant[float64]
 
 // ranges_Infinity is «Infinity».
 //
-//line range.flang:198
+//line range.flang:206
 func ranges_Infinity() float64 {
 	return kept_ranges_Infinity.Get(func() float64 {
 		return rt.Divide(1.0, 0.0)
@@ -268,7 +268,7 @@ func ranges_IsWithin(inner types_Range, outer types_Range) bool {
 
 // ranges_Least is «Least».
 //
-//line range.flang:193
+//line range.flang:201
 func ranges_Least(numbers rt.List[float64]) float64 {
 	least := ranges_Infinity()
 	for _, n := range rt.Items(numbers) {
@@ -290,7 +290,7 @@ func ranges_Nothing() types_Range {
 
 // ranges_SharedScale is «Shared scale».
 //
-//line range.flang:179
+//line range.flang:187
 func ranges_SharedScale(left types_Range, right types_Range) float64 {
 	var a float64
 	if left.tag == types_Range_Interval {

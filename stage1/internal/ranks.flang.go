@@ -14,7 +14,6 @@ type ranks_Fall struct {
 const (
 	ranks_Fall_Exact = iota
 	ranks_Fall_Floored
-	ranks_Fall_Counted
 	ranks_Fall_Capped
 	ranks_Fall_Bottomless
 	ranks_Fall_Unsteady
@@ -54,7 +53,7 @@ const (
 
 // ranks_Falls is «Falls».
 //
-//line rank.flang:54
+//line rank.flang:52
 func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Function, parameters rt.List[float64], arguments rt.List[float64]) rt.List[ranks_Fall] {
 	pairs := sequence_ZipOntoNumberNumber(parameters, arguments, rt.List[sequence_PairOfNumberAndNumber]{})
 	mapped := rt.List[float64]{}
@@ -147,8 +146,6 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 								value := facts_EntryOf(known, current).set.low
 								if value > bounds_MinusInfinity() {
 									chosen = ranks_Fall{tag: ranks_Fall_Floored}
-								} else if holds_3 {
-									chosen = ranks_Fall{tag: ranks_Fall_Counted}
 								} else {
 									chosen = ranks_Fall{tag: ranks_Fall_Bottomless}
 								}
@@ -167,7 +164,7 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 
 // ranks_Moves is «Moves».
 //
-//line rank.flang:112
+//line rank.flang:109
 func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[terms_Quantity]) rt.List[ranks_Move] {
 	sources := sequence_NumberQuantity(own)
 	mapped := rt.Room[ranks_Move](float64(rt.Len(passed)))
@@ -216,7 +213,7 @@ func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[
 
 // ranks_Neighbours is «Neighbours».
 //
-//line rank.flang:128
+//line rank.flang:125
 func ranks_Neighbours(gaps rt.List[sequence_NumberedOfNumber], most float64) rt.List[ranks_Neighbour] {
 	mapped := rt.List[ranks_Neighbour]{}
 	mapped_2 := rt.Open(mapped)
@@ -230,7 +227,7 @@ func ranks_Neighbours(gaps rt.List[sequence_NumberedOfNumber], most float64) rt.
 
 // ranks_Rise is «Rise».
 //
-//line rank.flang:135
+//line rank.flang:132
 func ranks_Rise(known facts_Facts, current float64, step float64, pairs rt.List[sequence_PairOfNumberAndNumber]) ranks_Fall {
 	set := facts_Tight(known, step).set
 	entry := facts_EntryOf(known, current)
@@ -285,7 +282,7 @@ func ranks_Rise(known facts_Facts, current float64, step float64, pairs rt.List[
 
 // ranks_TrendOf is «Trend of».
 //
-//line rank.flang:87
+//line rank.flang:84
 func ranks_TrendOf(known facts_Facts, current float64, next float64) ranks_Trend {
 	set := facts_Tight(known, next).set
 	subject := known.contradiction

@@ -23,29 +23,83 @@ type recipes_Instance struct {
 	isDirect   bool
 }
 
-type recipes_Part struct {
-	tag      int32
-	clause   float64
-	clause_2 float64
+type recipes_Part interface{ is_recipes_Part() }
+
+type recipes_Part_Body struct {
+}
+
+func (*recipes_Part_Body) is_recipes_Part() {}
+
+type recipes_Part_Requirement struct {
+	clause float64
+}
+
+func (*recipes_Part_Requirement) is_recipes_Part() {}
+
+type recipes_Part_Promise struct {
+	clause float64
+}
+
+func (*recipes_Part_Promise) is_recipes_Part() {}
+
+type recipes_Part_Measure struct {
+}
+
+func (*recipes_Part_Measure) is_recipes_Part() {}
+
+type recipes_Part_AuditedResult struct {
+}
+
+func (*recipes_Part_AuditedResult) is_recipes_Part() {}
+
+type recipes_Part_StepTrial struct {
+}
+
+func (*recipes_Part_StepTrial) is_recipes_Part() {}
+
+type recipes_Part_Guarded struct {
 	guards   rt.List[recipes_Guard]
+	captured rt.List[float64]
+	label    rt.Text
+}
+
+func (*recipes_Part_Guarded) is_recipes_Part() {}
+
+type recipes_Part_Entry struct {
+}
+
+func (*recipes_Part_Entry) is_recipes_Part() {}
+
+type recipes_Part_WireEntry struct {
+}
+
+func (*recipes_Part_WireEntry) is_recipes_Part() {}
+
+type recipes_Part_PlanStart struct {
+}
+
+func (*recipes_Part_PlanStart) is_recipes_Part() {}
+
+type recipes_Part_PlanStep struct {
+}
+
+func (*recipes_Part_PlanStep) is_recipes_Part() {}
+
+type recipes_Part_TurnEntry struct {
+}
+
+func (*recipes_Part_TurnEntry) is_recipes_Part() {}
+
+type recipes_Part_SchedulerService struct {
+}
+
+func (*recipes_Part_SchedulerService) is_recipes_Part() {}
+
+type recipes_Part_Example struct {
 	position float64
 }
 
-const (
-	recipes_Part_Body = iota
-	recipes_Part_Requirement
-	recipes_Part_Promise
-	recipes_Part_Measure
-	recipes_Part_AuditedResult
-	recipes_Part_Guarded
-	recipes_Part_Entry
-	recipes_Part_WireEntry
-	recipes_Part_PlanStart
-	recipes_Part_PlanStep
-	recipes_Part_TurnEntry
-	recipes_Part_SchedulerService
-	recipes_Part_Example
-)
+func (*recipes_Part_Example) is_recipes_Part() {}
 
 type recipes_Piece struct {
 	tag        int32
@@ -100,6 +154,13 @@ type recipes_Recipe_RangeTest struct {
 
 func (*recipes_Recipe_RangeTest) is_recipes_Recipe() {}
 
+type recipes_Recipe_CanonicalForm struct {
+	ranged    types_Type
+	arguments rt.List[coreTypes_Type]
+}
+
+func (*recipes_Recipe_CanonicalForm) is_recipes_Recipe() {}
+
 type recipes_Recipe_Derived struct {
 }
 
@@ -137,6 +198,7 @@ const (
 	recipes_Service_Encoder
 	recipes_Service_Shower
 	recipes_Service_TypeNamer
+	recipes_Service_Sizer
 	recipes_Service_Unboxer
 )
 
@@ -150,7 +212,7 @@ type recipes_Target struct {
 
 // recipes_FunctionPart is «Function part».
 //
-//line recipe.flang:97
+//line recipe.flang:104
 func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_Callee {
 	var chosen rt.Text
 	if instance.inContract {
@@ -169,15 +231,23 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 	value_2 := coreTypes_Keys(instance.arguments)
 	key := rt.Concat(rt.NumberToText(value), rt.ASCII("<"), value_2, rt.ASCII(">"), mark, recipes_PartTitle(part))
 	var labels rt.Text
-	if part.tag == recipes_Part_Guarded {
-		guards := part.guards
+	if rt.Is[*recipes_Part_Guarded](part) {
+		guards := part.(*recipes_Part_Guarded).guards
+		captured := part.(*recipes_Part_Guarded).captured
+		label := part.(*recipes_Part_Guarded).label
 		mapped := rt.Room[rt.Text](float64(rt.Len(guards)))
 		mapped_2 := rt.Open(mapped)
 		for _, guard := range rt.Items(guards) {
 			value_3 := guard.clause
 			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII(" "), rt.NumberToText(value_3), rt.ASCII(" "), guard.label), float64(rt.Len(guards)))
 		}
-		labels = rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
+		clauses := rt.Close(mapped_2, mapped)
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(captured)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, position := range rt.Items(captured) {
+			mapped_4 = rt.Push(mapped_4, rt.NumberToText(position), float64(rt.Len(captured)))
+		}
+		labels = rt.Concat(rt.Join(clauses, rt.ASCII("")), rt.ASCII(" ("), rt.Join(rt.Close(mapped_4, mapped_3), rt.ASCII(",")), rt.ASCII(") "), label)
 	} else {
 		labels = rt.ASCII("")
 	}
@@ -186,44 +256,46 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 
 // recipes_PartTitle is «Part title».
 //
-//line recipe.flang:115
+//line recipe.flang:124
 func recipes_PartTitle(part recipes_Part) rt.Text {
-	switch part.tag {
-	case recipes_Part_Body:
+	switch part.(type) {
+	case *recipes_Part_Body:
 		return rt.ASCII("")
-	case recipes_Part_Requirement:
-		clause := part.clause
+	case *recipes_Part_Requirement:
+		clause := part.(*recipes_Part_Requirement).clause
 		return rt.Concat(rt.ASCII(" requires "), rt.NumberToText(clause))
-	case recipes_Part_Promise:
-		clause_2 := part.clause_2
+	case *recipes_Part_Promise:
+		clause_2 := part.(*recipes_Part_Promise).clause
 		return rt.Concat(rt.ASCII(" ensures "), rt.NumberToText(clause_2))
-	case recipes_Part_Measure:
+	case *recipes_Part_Measure:
 		return rt.ASCII(" measure")
-	case recipes_Part_AuditedResult:
+	case *recipes_Part_AuditedResult:
 		return rt.ASCII(" audit")
-	case recipes_Part_Guarded:
+	case *recipes_Part_StepTrial:
+		return rt.ASCII(" step trial")
+	case *recipes_Part_Guarded:
 		return rt.ASCII(" guarded")
-	case recipes_Part_Entry:
+	case *recipes_Part_Entry:
 		return rt.ASCII(" entry")
-	case recipes_Part_WireEntry:
+	case *recipes_Part_WireEntry:
 		return rt.ASCII(" request")
-	case recipes_Part_PlanStart:
+	case *recipes_Part_PlanStart:
 		return rt.ASCII(" plan start")
-	case recipes_Part_TurnEntry:
+	case *recipes_Part_TurnEntry:
 		return rt.ASCII(" turn entry")
-	case recipes_Part_SchedulerService:
+	case *recipes_Part_SchedulerService:
 		return rt.ASCII(" service")
-	case recipes_Part_PlanStep:
+	case *recipes_Part_PlanStep:
 		return rt.ASCII(" plan step")
 	default:
-		position := part.position
+		position := part.(*recipes_Part_Example).position
 		return rt.Concat(rt.ASCII(" example "), rt.NumberToText(position))
 	}
 }
 
 // recipes_ProcessPiece is «Process piece».
 //
-//line recipe.flang:146
+//line recipe.flang:157
 func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 	var key rt.Text
 	switch piece.tag {
@@ -259,7 +331,7 @@ func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 
 // recipes_ServiceTitle is «Service title».
 //
-//line recipe.flang:133
+//line recipe.flang:143
 func recipes_ServiceTitle(service recipes_Service) rt.Text {
 	switch service.tag {
 	case recipes_Service_Apply:
@@ -274,6 +346,8 @@ func recipes_ServiceTitle(service recipes_Service) rt.Text {
 		return rt.ASCII("encode")
 	case recipes_Service_Shower:
 		return rt.ASCII("show")
+	case recipes_Service_Sizer:
+		return rt.ASCII("size of")
 	case recipes_Service_TypeNamer:
 		return rt.ASCII("type of")
 	default:

@@ -8,12 +8,12 @@ var _ rt.Null
 
 type refine_Arm struct {
 	arm    expressions_Case
-	body   *known_Value
-	guards rt.List[*known_Value]
+	body   known_Value
+	guards rt.List[known_Value]
 }
 
 type refine_Condition struct {
-	value  *known_Value
+	value  known_Value
 	held   *refine_Ground
 	failed *refine_Ground
 }
@@ -24,22 +24,28 @@ type refine_Ground struct {
 	locals    *map_MapOfNumberAndKnown
 	isExample bool
 	hasProver bool
+	folds     float64
+}
+
+type refine_Turn struct {
+	held *known_Known
+	next known_Value
 }
 
 type refine_TurnsOfArm struct {
-	done rt.List[refine_Arm]
+	done rt.List[*refine_Arm]
 	want known_Want
 }
 
 type refine_TurnsOfValue struct {
-	done rt.List[*known_Value]
+	done rt.List[known_Value]
 	want known_Want
 }
 
 // refine_Apply is «Apply».
 //
-//line refine.flang:225
-func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
+//line refine.flang:244
+func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*expressions_Expression], span span_Span) known_Value {
 	subject := target.known.sound
 	var parts rt.List[types_Type]
 	switch subject.(type) {
@@ -89,7 +95,7 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 		claims = rt.List[types_Type]{}
 	}
 	parameters_3 := sequence_DropPairOfTypeAndType(sequence_ZipOntoTypeType_2(parts, claims, rt.List[sequence_PairOfTypeAndType]{}), 1.0)
-	soFar := rt.List[*known_Value]{}
+	soFar := rt.List[known_Value]{}
 	soFar_2 := rt.Open(soFar)
 	for _, argument := range rt.Items(arguments) {
 		position := float64(len(soFar_2)) + 1.0
@@ -110,10 +116,8 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 			} else {
 				wanted = claimed
 			}
-			value := refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role_2})
-			want := known_Want{tag: known_Want_Loosely, type__2: needed}
-			value_2 := known_Flow(ground.site, value, want, ground.hasProver)
-			soFar_2 = rt.Push(soFar_2, value_2, float64(rt.Len(arguments)))
+			value := refine_Refine(ground, argument, known_Want(&known_Want_Into{wanted, role_2}))
+			soFar_2 = rt.Push(soFar_2, value, float64(rt.Len(arguments)))
 		}
 	}
 	values := rt.Close(soFar_2, soFar)
@@ -126,8 +130,8 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 	fallback := unify_Unknown()
 	var sound types_Type
 	if maybe.tag == maybe_MaybeOfType_2_Some {
-		value_3 := maybe.value
-		sound = value_3
+		value_2 := maybe.value
+		sound = value_2
 	} else {
 		sound = fallback
 	}
@@ -139,23 +143,62 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 	}
 	var claim types_Type
 	if maybe_2.tag == maybe_MaybeOfType_2_Some {
-		value_4 := maybe_2.value
-		claim = value_4
+		value_3 := maybe_2.value
+		claim = value_3
 	} else {
 		claim = sound
 	}
 	form := target.expression
 	form_2 := refine_Expressions(values)
 	form_3 := expressions_Form(&expressions_Form_Apply{form, form_2})
-	return known_Make(form_3, known_Known{sound, claim, 0.0, false, false, false}, span, rt.Prepend(values, target))
+	sound_2 := fit_WithRanges(sound, fit_Change_ToAny)
+	var range_ types_Range
+	if rt.Is[*types_Type_Number](sound_2) {
+		range__2 := sound_2.(*types_Type_Number).range_
+		range_ = range__2
+	} else {
+		range_ = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale float64
+	if range_.tag == types_Range_Interval {
+		scale_2 := range_.scale
+		scale = scale_2
+	} else {
+		scale = 0.0
+	}
+	unchecked := &known_Known{sound_2, sound_2, 0.0, scale, false, false, false}
+	applied := known_Make(form_3, unchecked, span, rt.Prepend(values, target))
+	value_4 := known_Cast(applied, sound)
+	var sound_3 types_Type
+	if fit_HasRange(sound, true) {
+		sound_3 = fit_WithRanges(sound, fit_Change_NothingToAny)
+	} else {
+		sound_3 = sound
+	}
+	var range__3 types_Range
+	if rt.Is[*types_Type_Number](claim) {
+		range__4 := claim.(*types_Type_Number).range_
+		range__3 = range__4
+	} else {
+		range__3 = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale_3 float64
+	if range__3.tag == types_Range_Interval {
+		scale_4 := range__3.scale
+		scale_3 = scale_4
+	} else {
+		scale_3 = 0.0
+	}
+	value_5 := &known_Known{sound_3, claim, 0.0, scale_3, false, false, false}
+	return known_Value{value_4.expression, value_5, value_4.faults, value_4.hasCast}
 }
 
 // refine_Argument is «Argument».
 //
-//line refine.flang:216
-func refine_Argument(ground *refine_Ground, signature *catalogue_Signature, instance rt.List[types_Type], position float64, argument *expressions_Expression) *known_Value {
+//line refine.flang:235
+func refine_Argument(ground *refine_Ground, signature *catalogue_Signature, instance rt.List[types_Type], position float64, argument *expressions_Expression) known_Value {
 	value := signature.parameters
-	rt.NeedPosition(rt.Len(value), position, 1.0, "refine.flang:220:50 item")
+	rt.NeedPosition(rt.Len(value), position, 1.0, "refine.flang:239:50 item")
 	whole := (*rt.AtSlot(value, rt.Offset(position, 1.0)))
 	parameter := whole.name
 	declared := whole.type_
@@ -167,13 +210,13 @@ func refine_Argument(ground *refine_Ground, signature *catalogue_Signature, inst
 	}
 	role := signature.name
 	role_2 := role_Role(&role_Role_Argument{role, parameter})
-	return refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role_2})
+	return refine_Refine(ground, argument, known_Want(&known_Want_Into{wanted, role_2}))
 }
 
 // refine_BindPattern is «Bind pattern».
 //
-//line refine.flang:342
-func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberAndKnown, pattern expressions_Pattern, subject known_Known) *map_MapOfNumberAndKnown {
+//line refine.flang:393
+func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberAndKnown, pattern expressions_Pattern, subject *known_Known) *map_MapOfNumberAndKnown {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
 		return locals
@@ -181,8 +224,8 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		local := pattern.(*expressions_Pattern_Bind).local
 		key := local.id
 		maybe := map_FindNumberKnown_2(locals, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		var earlier known_Known
-		if maybe != nil {
+		var earlier *known_Known
+		if maybe.tag == maybe_MaybeOfKnown_Some {
 			value := maybe.value
 			earlier = value
 		} else {
@@ -220,11 +263,25 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		} else {
 			claim = subject_3
 		}
-		known := known_Known{sound, claim, 0.0, false, false, false}
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](claim) {
+			range__2 := claim.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale float64
+		if range_.tag == types_Range_Interval {
+			scale_2 := range_.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		known := &known_Known{sound, claim, 0.0, scale, false, false, false}
 		key_3 := leading.id
 		maybe_2 := map_FindNumberKnown_2(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		var earlier_2 known_Known
-		if maybe_2 != nil {
+		var earlier_2 *known_Known
+		if maybe_2.tag == maybe_MaybeOfKnown_Some {
 			value_3 := maybe_2.value
 			earlier_2 = value_3
 		} else {
@@ -235,29 +292,30 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		locals_2 := map_InsertNumberKnown_2(locals, key_4, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		known_2 := subject.sound
 		known_3 := subject.claim
-		known_4 := subject.isLength
-		known_5 := subject.isWhole
-		known_6 := subject.isBounded
-		known_7 := known_Known{known_2, known_3, 0.0, known_4, known_5, known_6}
+		known_4 := subject.scale
+		known_5 := subject.isLength
+		known_6 := subject.isWhole
+		known_7 := subject.isBounded
+		known_8 := &known_Known{known_2, known_3, 0.0, known_4, known_5, known_6, known_7}
 		key_5 := rest.id
 		maybe_3 := map_FindNumberKnown_2(locals_2, key_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		var earlier_3 known_Known
-		if maybe_3 != nil {
+		var earlier_3 *known_Known
+		if maybe_3.tag == maybe_MaybeOfKnown_Some {
 			value_5 := maybe_3.value
 			earlier_3 = value_5
 		} else {
-			earlier_3 = known_7
+			earlier_3 = known_8
 		}
 		key_6 := rest.id
-		value_6 := known_Join(earlier_3, known_7)
+		value_6 := known_Join(earlier_3, known_8)
 		return map_InsertNumberKnown_2(locals_2, key_6, value_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	default:
 		shape := pattern.(*expressions_Pattern_OfShape).shape
 		fields := pattern.(*expressions_Pattern_OfShape).fields
 		soFar := locals
 		for _, entry := range rt.Items(fields) {
-			known_8 := known_FieldOf(catalogue, subject, shape, entry.field)
-			soFar = refine_BindPattern(catalogue, soFar, entry.pattern, known_8)
+			known_9 := known_FieldOf(catalogue, subject, shape, entry.field)
+			soFar = refine_BindPattern(catalogue, soFar, entry.pattern, known_9)
 		}
 		return soFar
 	}
@@ -265,7 +323,7 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 
 // refine_Both is «Both».
 //
-//line refine.flang:154
+//line refine.flang:157
 func refine_Both(ground *refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) refine_Condition {
 	a := refine_Test(ground, left)
 	b := refine_Test(a.held, right)
@@ -278,12 +336,12 @@ func refine_Both(ground *refine_Ground, left *expressions_Expression, right *exp
 
 // refine_Call is «Call».
 //
-//line refine.flang:186
-func refine_Call(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
+//line refine.flang:205
+func refine_Call(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], arguments rt.List[*expressions_Expression], span span_Span) known_Value {
 	value := ground.site.catalogue.signatures
-	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:190:24 item")
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:209:24 item")
 	signature := rt.At(value, rt.Offset(callee, 1.0))
-	soFar := rt.List[*known_Value]{}
+	soFar := rt.List[known_Value]{}
 	soFar_2 := rt.Open(soFar)
 	for _, argument := range rt.Items(arguments) {
 		value_2 := refine_Argument(ground, signature, instance, float64(len(soFar_2))+1.0, argument)
@@ -302,7 +360,7 @@ func refine_Call(ground *refine_Ground, point float64, callee float64, instance 
 		}
 		declared = rt.Close(mapped_2, mapped)
 	}
-	known := known_OfCall(signature.result, instance, declared, values)
+	known := known_OfCall(ground.site.catalogue, signature.result, instance, declared, values)
 	form := refine_Expressions(values)
 	form_2 := expressions_Form(&expressions_Form_Call{point, callee, instance, form})
 	return known_Make(form_2, known, span, values)
@@ -310,8 +368,8 @@ func refine_Call(ground *refine_Ground, point float64, callee float64, instance 
 
 // refine_Case is «Case».
 //
-//line refine.flang:326
-func refine_Case(ground *refine_Ground, subject known_Known, arm expressions_Case, want known_Want) refine_Arm {
+//line refine.flang:377
+func refine_Case(ground *refine_Ground, subject *known_Known, arm expressions_Case, want known_Want) *refine_Arm {
 	soFar := ground.locals
 	for _, pattern := range rt.Items(arm.alternatives) {
 		soFar = refine_BindPattern(ground.site.catalogue, soFar, pattern, subject)
@@ -326,29 +384,29 @@ func refine_Case(ground *refine_Ground, subject known_Known, arm expressions_Cas
 	alternatives := rt.Close(mapped_2, mapped)
 	subject_2 := arm.guard
 	if subject_2.tag == maybe_MaybeOfExpression_2_None {
-		body := refine_Refine(&refine_Ground{ground.site, ground.solutions, soFar, ground.isExample, ground.hasProver}, arm.body, want)
+		body := refine_Refine(&refine_Ground{ground.site, ground.solutions, soFar, ground.isExample, ground.hasProver, ground.folds}, arm.body, want)
 		value_2 := body.expression
-		return refine_Arm{expressions_Case{alternatives, arm.guard, value_2}, body, rt.List[*known_Value]{}}
+		return &refine_Arm{expressions_Case{alternatives, arm.guard, value_2}, body, rt.List[known_Value]{}}
 	}
 	guard := subject_2.value
-	whole := refine_Test(&refine_Ground{ground.site, ground.solutions, soFar, ground.isExample, ground.hasProver}, guard)
+	whole := refine_Test(&refine_Ground{ground.site, ground.solutions, soFar, ground.isExample, ground.hasProver, ground.folds}, guard)
 	value_3 := whole.value
 	held := whole.held
 	body_2 := refine_Refine(held, arm.body, want)
 	guard_2 := value_3.expression
 	guard_3 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: guard_2}
 	value_4 := body_2.expression
-	return refine_Arm{expressions_Case{alternatives, guard_3, value_4}, body_2, rt.ListOf(value_3)}
+	return &refine_Arm{expressions_Case{alternatives, guard_3, value_4}, body_2, rt.ListOf(value_3)}
 }
 
 // refine_Closure is «Closure».
 //
-//line refine.flang:198
-func refine_Closure(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], captures rt.List[expressions_Entry], span span_Span) *known_Value {
+//line refine.flang:217
+func refine_Closure(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], captures rt.List[expressions_Entry], span span_Span) known_Value {
 	value := ground.site.catalogue.signatures
-	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:202:24 item")
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:221:24 item")
 	signature := rt.At(value, rt.Offset(callee, 1.0))
-	mapped := rt.Room[*known_Value](float64(rt.Len(captures)))
+	mapped := rt.Room[known_Value](float64(rt.Len(captures)))
 	mapped_2 := rt.Open(mapped)
 	for _, entry := range rt.Items(captures) {
 		value_2 := refine_Argument(ground, signature, instance, entry.position, entry.value)
@@ -382,12 +440,26 @@ func refine_Closure(ground *refine_Ground, point float64, callee float64, instan
 	form := refine_Entries(captures, values)
 	form_2 := expressions_Form(&expressions_Form_Closure{point, callee, instance, form})
 	sound := types_Substitute(made_3, instance)
-	return known_Make(form_2, known_Known{sound, sound, 0.0, false, false, false}, span, values)
+	var range_ types_Range
+	if rt.Is[*types_Type_Number](sound) {
+		range__2 := sound.(*types_Type_Number).range_
+		range_ = range__2
+	} else {
+		range_ = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale float64
+	if range_.tag == types_Range_Interval {
+		scale_2 := range_.scale
+		scale = scale_2
+	} else {
+		scale = 0.0
+	}
+	return known_Make(form_2, &known_Known{sound, sound, 0.0, scale, false, false, false}, span, values)
 }
 
 // refine_Either is «Either».
 //
-//line refine.flang:163
+//line refine.flang:166
 func refine_Either(ground *refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) refine_Condition {
 	a := refine_Test(ground, left)
 	b := refine_Test(a.failed, right)
@@ -400,8 +472,8 @@ func refine_Either(ground *refine_Ground, left *expressions_Expression, right *e
 
 // refine_Entries is «Entries».
 //
-//line refine.flang:430
-func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Value]) rt.List[expressions_Entry] {
+//line refine.flang:481
+func refine_Entries(entries rt.List[expressions_Entry], values rt.List[known_Value]) rt.List[expressions_Entry] {
 	items := sequence_ZipOntoEntryValue(entries, values, rt.List[sequence_PairOfEntryAndValue]{})
 	mapped := rt.Room[expressions_Entry](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -415,8 +487,8 @@ func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Va
 
 // refine_Expressions is «Expressions».
 //
-//line refine.flang:425
-func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expression] {
+//line refine.flang:476
+func refine_Expressions(values rt.List[known_Value]) rt.List[*expressions_Expression] {
 	mapped := rt.Room[*expressions_Expression](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
 	for _, value := range rt.Items(values) {
@@ -427,8 +499,8 @@ func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expre
 
 // refine_Fill is «Fill».
 //
-//line refine.flang:247
-func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shape float64, subjects rt.List[*known_Value], entries rt.List[expressions_Entry]) *known_Value {
+//line refine.flang:268
+func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shape float64, subjects rt.List[known_Value], entries rt.List[expressions_Entry]) known_Value {
 	solutions := ground.solutions
 	subject := expression.type_
 	subject_2 := unify_ResolveWithin(solutions, subject, solutions.count)
@@ -437,15 +509,15 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 		instance := subject_2.(*types_Type_Declared).arguments
 		catalogue := ground.site.catalogue
 		value := catalogue.declarations
-		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:92:18 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
-		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:92:3 item")
 		fields := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
-		mapped := rt.Room[*known_Value](float64(rt.Len(entries)))
+		mapped := rt.Room[known_Value](float64(rt.Len(entries)))
 		mapped_2 := rt.Open(mapped)
 		for _, entry := range rt.Items(entries) {
 			value_3 := entry.position
-			rt.NeedPosition(rt.Len(fields), value_3, 1.0, "refine.flang:255:27 item")
+			rt.NeedPosition(rt.Len(fields), value_3, 1.0, "refine.flang:276:27 item")
 			member := (*rt.AtSlot(fields, rt.Offset(value_3, 1.0)))
 			role := member.name
 			role_2 := role_Role(&role_Role_Field{role})
@@ -461,7 +533,7 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 			} else {
 				wanted = inner
 			}
-			value_4 := refine_Refine(ground, entry.value, known_Want{tag: known_Want_Into, type_: wanted, role: role_2})
+			value_4 := refine_Refine(ground, entry.value, known_Want(&known_Want_Into{wanted, role_2}))
 			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(entries)))
 		}
 		values := rt.Close(mapped_2, mapped)
@@ -482,7 +554,7 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 		soFar_2 := rt.Open(soFar)
 		for _, entry_2 := range rt.Items(entries) {
 			value_5 := entry_2.position
-			rt.NeedPosition(rt.Len(fields), value_5, 1.0, "refine.flang:263:34 item")
+			rt.NeedPosition(rt.Len(fields), value_5, 1.0, "refine.flang:284:34 item")
 			member_2 := (*rt.AtSlot(fields, rt.Offset(value_5, 1.0)))
 			arguments := rt.List[types_Type]{}
 			var inner_2 types_Type
@@ -506,18 +578,32 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 		if rt.IsEmpty(subjects) {
 			form = expressions_Form(&expressions_Form_Construct{shape, filled})
 		} else {
-			form = expressions_Form(&expressions_Form_Update{rt.Head(subjects).expression, filled})
+			form = expressions_Form(&expressions_Form_Update{(*rt.HeadSlot(subjects)).expression, filled})
 		}
-		known := known_OfCall(made, instance, declared, parts)
+		known := known_OfCall(ground.site.catalogue, made, instance, declared, parts)
 		return known_Make(form, known, expression.span, parts)
 	}
-	return known_Make(expression.form, known_Known{subject_2, subject_2, 0.0, false, false, false}, expression.span, rt.List[*known_Value]{})
+	var range_ types_Range
+	if rt.Is[*types_Type_Number](subject_2) {
+		range__2 := subject_2.(*types_Type_Number).range_
+		range_ = range__2
+	} else {
+		range_ = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale float64
+	if range_.tag == types_Range_Interval {
+		scale_2 := range_.scale
+		scale = scale_2
+	} else {
+		scale = 0.0
+	}
+	return known_Make(expression.form, &known_Known{subject_2, subject_2, 0.0, scale, false, false, false}, expression.span, rt.List[known_Value]{})
 }
 
 // refine_Fold is «Fold».
 //
-//line refine.flang:288
-func refine_Fold(ground *refine_Ground, items *known_Value, start *known_Value, sum expressions_Local, binder expressions_Local, body *expressions_Expression, span span_Span) *known_Value {
+//line refine.flang:311
+func refine_Fold(ground *refine_Ground, items known_Value, start known_Value, sum expressions_Local, binder expressions_Local, body *expressions_Expression, span span_Span) known_Value {
 	whole := items.known
 	subject := whole.sound
 	var sound types_Type
@@ -545,57 +631,103 @@ func refine_Fold(ground *refine_Ground, items *known_Value, start *known_Value, 
 	} else {
 		claim = subject_2
 	}
-	each := known_Known{sound, claim, 0.0, false, false, false}
-	sound_2 := fit_Accumulator(start.known.sound)
-	claim_2 := fit_ClaimedAccumulator(start.known.claim)
-	known := known_Known{sound_2, claim_2, 0.0, false, false, false}
-	role := rt.ASCII("the body of `fold`")
-	role_2 := role_Role(&role_Role_Operand{role})
-	want := known_Want{tag: known_Want_Into, type_: sound_2, role: role_2}
+	var range_ types_Range
+	if rt.Is[*types_Type_Number](claim) {
+		range__2 := claim.(*types_Type_Number).range_
+		range_ = range__2
+	} else {
+		range_ = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale float64
+	if range_.tag == types_Range_Interval {
+		scale_2 := range_.scale
+		scale = scale_2
+	} else {
+		scale = 0.0
+	}
+	each := &known_Known{sound, claim, 0.0, scale, false, false, false}
 	table := ground.locals
-	key := sum.id
-	value := map_InsertNumberKnown_2(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	ground_2 := ground.site
-	ground_3 := ground.solutions
-	ground_4 := ground.isExample
-	ground_5 := ground.hasProver
-	key_2 := binder.id
-	value_2 := map_InsertNumberKnown_2(value, key_2, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	inner := refine_Refine(&refine_Ground{ground_2, ground_3, value_2, ground_4, ground_5}, body, want)
+	key := binder.id
+	value := map_InsertNumberKnown_2(table, key, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value_2 := ground.site
+	value_3 := ground.solutions
+	value_4 := ground.isExample
+	value_5 := ground.hasProver
+	value_8 := ground.folds + 1.0
+	inner := &refine_Ground{value_2, value_3, value, value_4, value_5, value_8}
+	subject_3 := start.known.sound
+	widest := fit_WithRanges(subject_3, fit_Change_ToAny)
+	subject_4 := start.known.sound
+	var subject_5 types_Range
+	if rt.Is[*types_Type_Number](subject_4) {
+		range__3 := subject_4.(*types_Type_Number).range_
+		subject_5 = range__3
+	} else {
+		subject_5 = types_Range{tag: types_Range_AnyNumber}
+	}
+	isCounter := subject_5.tag == types_Range_Interval
+	var first types_Type
+	if isCounter || (ground.folds >= 4.0) {
+		first = widest
+	} else {
+		first = start.known.sound
+	}
+	turn := refine_Turn_2(inner, start.known, sum, body, first)
+	var turn_2 refine_Turn
+	whole_2 := turn.held
+	sound_2 := whole_2.sound
+	if flang_EqualType_3(sound_2, fit_WithRanges(sound_2, fit_Change_ToAny)) || fit_IsWithin(turn.next.known.sound, sound_2) {
+		turn_2 = turn
+	} else {
+		subject_6 := fit_Join(first, turn.next.known.sound)
+		grown := fit_WithRanges(subject_6, fit_Change_ToNamed)
+		turn_2 = refine_Turn_2(inner, start.known, sum, body, grown)
+	}
+	var whole_3 refine_Turn
+	whole_4 := turn_2.held
+	sound_3 := whole_4.sound
+	if flang_EqualType_3(sound_3, fit_WithRanges(sound_3, fit_Change_ToAny)) || fit_IsWithin(turn_2.next.known.sound, sound_3) {
+		whole_3 = turn_2
+	} else {
+		whole_3 = refine_Turn_2(inner, start.known, sum, body, widest)
+	}
+	held := whole_3.held
+	next := whole_3.next
 	form := items.expression
 	form_2 := start.expression
-	var value_3 types_Type
-	if fit_HasRange(sound_2, true) {
-		value_3 = fit_WithRanges(sound_2, fit_Change_NothingToAny)
+	subject_7 := held.sound
+	var value_9 types_Type
+	if fit_HasRange(subject_7, true) {
+		value_9 = fit_WithRanges(subject_7, fit_Change_NothingToAny)
 	} else {
-		value_3 = sound_2
+		value_9 = subject_7
 	}
-	form_3 := expressions_Local{sum.id, sum.name, value_3}
-	var value_4 types_Type
+	form_3 := expressions_Local{sum.id, sum.name, value_9}
+	var value_10 types_Type
 	if fit_HasRange(sound, true) {
-		value_4 = fit_WithRanges(sound, fit_Change_NothingToAny)
+		value_10 = fit_WithRanges(sound, fit_Change_NothingToAny)
 	} else {
-		value_4 = sound
+		value_10 = sound
 	}
-	form_4 := expressions_Local{binder.id, binder.name, value_4}
-	form_5 := inner.expression
+	form_4 := expressions_Local{binder.id, binder.name, value_10}
+	form_5 := next.expression
 	form_6 := expressions_Form(&expressions_Form_Fold{form, form_2, form_3, form_4, form_5})
-	return known_Make(form_6, known, span, rt.ListOf(items, start, inner))
+	return known_Make(form_6, held, span, rt.ListOf(items, start, next))
 }
 
 // refine_Freely is «Freely».
 //
-//line refine.flang:386
-func refine_Freely(ground *refine_Ground, expression *expressions_Expression) *known_Value {
-	return refine_Refine(ground, expression, known_Want{tag: known_Want_Free})
+//line refine.flang:437
+func refine_Freely(ground *refine_Ground, expression *expressions_Expression) known_Value {
+	return refine_Refine(ground, expression, known_Want(&known_Want_Free{}))
 }
 
 // refine_JoinAll is «Join all».
 //
-//line refine.flang:405
-func refine_JoinAll(values rt.List[*known_Value]) known_Known {
-	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:408:9 tail")
-	joined := rt.Head(values).known
+//line refine.flang:456
+func refine_JoinAll(values rt.List[known_Value]) *known_Known {
+	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:459:9 tail")
+	joined := (*rt.HeadSlot(values)).known
 	for _, value := range rt.Items(rt.Tail(values)) {
 		joined = known_Join(joined, value.known)
 	}
@@ -604,25 +736,27 @@ func refine_JoinAll(values rt.List[*known_Value]) known_Known {
 
 // refine_Match is «Match».
 //
-//line refine.flang:307
-func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[expressions_Case], want known_Want, span span_Span) *known_Value {
-	soFar := &refine_TurnsOfArm{rt.List[refine_Arm]{}, want}
+//line refine.flang:358
+func refine_Match(ground *refine_Ground, subject known_Value, cases rt.List[expressions_Case], want known_Want, span span_Span) known_Value {
+	soFar := refine_TurnsOfArm{rt.List[*refine_Arm]{}, want}
 	for _, arm := range rt.Items(cases) {
 		each := refine_Case(ground, subject.known, arm, soFar.want)
 		known := each.body.known
 		want_2 := soFar.want
 		var chosen known_Want
-		holds := want_2.tag == known_Want_Into
+		holds := rt.Is[*known_Want_Into](want_2)
 		if holds {
 			holds = fit_Absorbs(known.claim)
 		}
 		if holds {
-			wanted_2 := want_2.type_
-			chosen = known_Want{tag: known_Want_Loosely, type__2: wanted_2}
+			wanted_2 := want_2.(*known_Want_Into).type_
+			chosen = known_Want(&known_Want_Loosely{wanted_2})
+		} else if (rt.Is[*known_Want_Like](want_2)) && fit_Absorbs(known.claim) {
+			chosen = known_Want(&known_Want_Free{})
 		} else {
 			chosen = want_2
 		}
-		soFar = &refine_TurnsOfArm{rt.Add(soFar.done, each), chosen}
+		soFar = refine_TurnsOfArm{rt.Add(soFar.done, each), chosen}
 	}
 	arms := soFar.done
 	soFar_2 := rt.ListOf(subject)
@@ -639,7 +773,7 @@ func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[exp
 	}
 	form_2 := rt.Close(mapped_2, mapped)
 	form_3 := expressions_Form(&expressions_Form_Match{form, form_2})
-	mapped_3 := rt.Room[*known_Value](float64(rt.Len(arms)))
+	mapped_3 := rt.Room[known_Value](float64(rt.Len(arms)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, each_4 := range rt.Items(arms) {
 		mapped_4 = rt.Push(mapped_4, each_4.body, float64(rt.Len(arms)))
@@ -710,13 +844,124 @@ func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[exp
 	}
 	misfits := rt.Close(mapped_8, mapped_7)
 	value_5 := sequence_ConcatDiagnostic(sequence_FlattenDiagnostic(misfits), made.faults)
-	return &known_Value{made.expression, made.known, value_5}
+	return known_Value{made.expression, made.known, value_5, made.hasCast}
+}
+
+// refine_Operate is «Operate».
+//
+//line refine.flang:180
+func refine_Operate(ground *refine_Ground, expression *expressions_Expression, point float64, operation expressions_Operation, values rt.List[known_Value]) known_Value {
+	solutions := ground.solutions
+	subject := expression.type_
+	own := unify_ResolveWithin(solutions, subject, solutions.count)
+	known := known_OfOperation(ground.site.catalogue, operation, values, own)
+	var known_2 *known_Known
+	if rt.Is[*expressions_Operation_Arithmetic](operation) {
+		operator := operation.(*expressions_Operation_Arithmetic).operator
+		rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:188:61 head")
+		rt.NeedPosition(rt.Len(values), 2.0, 1.0, "refine.flang:188:85 item")
+		value := scales_OfResult(operator, (*rt.HeadSlot(values)).known, (*rt.AtSlot(values, rt.Offset(2.0, 1.0))).known)
+		known_2 = &known_Known{known.sound, known.claim, known.least, value, known.isLength, known.isWhole, known.isBounded}
+	} else {
+		known_2 = known
+	}
+	form := refine_Expressions(values)
+	form_2 := expressions_Form(&expressions_Form_Operate{point, operation, form})
+	made := known_Make(form_2, known_2, expression.span, values)
+	var faults rt.List[*span_Diagnostic]
+	if rt.Is[*expressions_Operation_ToText](operation) {
+		rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:192:94 head")
+		operand := (*rt.HeadSlot(values)).expression
+		subject_2 := operand.type_
+		var subject_3 types_Type
+		if rt.Is[*types_Type_Nullable](subject_2) {
+			inner := subject_2.(*types_Type_Nullable).inner
+			subject_3 = inner
+		} else {
+			subject_3 = subject_2
+		}
+		if (rt.Is[*types_Type_List](subject_3)) || (rt.Is[*types_Type_Declared](subject_3)) || (rt.Is[*types_Type_Function](subject_3)) || (rt.Is[*types_Type_Exact](subject_3)) {
+			site := ground.site
+			subject_4 := operand.type_
+			found := show_Nested(site, subject_4, false)
+			message := rt.Concat(rt.ASCII("only a number, string, boolean or null has a text, and this is "), found)
+			code := rt.ASCII("FLANG_TYPE")
+			span := operand.span
+			diagnostic := span_Severity_Fatal
+			hint := rt.ASCII("write out its fields or items")
+			faults = rt.ListOf(&span_Diagnostic{code, diagnostic, span, message, hint})
+		} else {
+			faults = rt.List[*span_Diagnostic]{}
+		}
+	} else {
+		span_2 := expression.span
+		if !rt.NumberSame(float64(rt.Len(values)), 2.0) {
+			faults = rt.List[*span_Diagnostic]{}
+		} else {
+			left := (*rt.HeadSlot(values)).known
+			right := (*rt.AtSlot(values, rt.Offset(2.0, 1.0))).known
+			if ((rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Times)) || ((rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Divide)) {
+				faults = rt.List[*span_Diagnostic]{}
+			} else if (rt.Is[*expressions_Operation_Arithmetic](operation)) || (rt.Is[*expressions_Operation_Order](operation)) || (rt.Is[*expressions_Operation_Equal](operation)) {
+				faults = scales_BetweenValues(left, right, span_2)
+			} else if rt.Is[*expressions_Operation_Contains](operation) {
+				subject_5 := left.sound
+				var sound types_Type
+				if (rt.Is[*types_Type_List](subject_5)) || (rt.Is[*types_Type_Nullable](subject_5)) {
+					var part types_Type
+					if rt.Is[*types_Type_List](subject_5) {
+						part = subject_5.(*types_Type_List).element
+					} else {
+						part = subject_5.(*types_Type_Nullable).inner
+					}
+					sound = part
+				} else {
+					sound = subject_5
+				}
+				subject_6 := left.claim
+				var claim types_Type
+				if (rt.Is[*types_Type_List](subject_6)) || (rt.Is[*types_Type_Nullable](subject_6)) {
+					var part_2 types_Type
+					if rt.Is[*types_Type_List](subject_6) {
+						part_2 = subject_6.(*types_Type_List).element
+					} else {
+						part_2 = subject_6.(*types_Type_Nullable).inner
+					}
+					claim = part_2
+				} else {
+					claim = subject_6
+				}
+				var range_ types_Range
+				if rt.Is[*types_Type_Number](claim) {
+					range__2 := claim.(*types_Type_Number).range_
+					range_ = range__2
+				} else {
+					range_ = types_Range{tag: types_Range_AnyNumber}
+				}
+				var scale float64
+				if range_.tag == types_Range_Interval {
+					scale_2 := range_.scale
+					scale = scale_2
+				} else {
+					scale = 0.0
+				}
+				faults = scales_BetweenValues(&known_Known{sound, claim, 0.0, scale, false, false, false}, right, span_2)
+			} else {
+				faults = rt.List[*span_Diagnostic]{}
+			}
+		}
+	}
+	if rt.IsEmpty(faults) {
+		return made
+	}
+	value_2 := sequence_ConcatDiagnostic(made.faults, faults)
+	return known_Value{made.expression, made.known, value_2, made.hasCast}
 }
 
 // refine_Refine is «Refine».
 //
-//line refine.flang:45
-func refine_Refine(ground *refine_Ground, expression *expressions_Expression, want known_Want) *known_Value {
+//line refine.flang:50
+func refine_Refine(ground *refine_Ground, expression *expressions_Expression, want known_Want) known_Value {
 	for {
 		span := expression.span
 		subject := expression.form
@@ -730,7 +975,7 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			table := ground.locals
 			key := local.id
 			value_2 := map_InsertNumberKnown_2(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			inner := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_2, ground.isExample, ground.hasProver}, body, want)
+			inner := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_2, ground.isExample, ground.hasProver, ground.folds}, body, want)
 			known_2 := bound.known
 			subject_2 := known_2.sound
 			var value_3 types_Type
@@ -757,13 +1002,15 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			left := refine_Refine(held, consequent, want)
 			earlier := left.known
 			var chosen known_Want
-			holds := want.tag == known_Want_Into
+			holds := rt.Is[*known_Want_Into](want)
 			if holds {
 				holds = fit_Absorbs(earlier.claim)
 			}
 			if holds {
-				wanted_2 := want.type_
-				chosen = known_Want{tag: known_Want_Loosely, type__2: wanted_2}
+				wanted_2 := want.(*known_Want_Into).type_
+				chosen = known_Want(&known_Want_Loosely{wanted_2})
+			} else if (rt.Is[*known_Want_Like](want)) && fit_Absorbs(earlier.claim) {
+				chosen = known_Want(&known_Want_Free{})
 			} else {
 				chosen = want
 			}
@@ -780,45 +1027,61 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			return refine_Match(ground, refine_Freely(ground, subject_3), cases, want, span)
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
-			start := rt.List[*known_Value]{}
+			start := rt.List[known_Value]{}
 			var start_2 known_Want
-			if (want.tag == known_Want_Into) && (rt.Is[*types_Type_List](want.type_)) {
-				element := want.type_.(*types_Type_List).element
-				role := want.role
-				start_2 = known_Want{tag: known_Want_Into, type_: element, role: role}
-			} else if (want.tag == known_Want_Loosely) && (rt.Is[*types_Type_List](want.type__2)) {
-				element_2 := want.type__2.(*types_Type_List).element
-				start_2 = known_Want{tag: known_Want_Loosely, type__2: element_2}
+			if (rt.Is[*known_Want_Into](want)) && (rt.Is[*types_Type_List](want.(*known_Want_Into).type_)) {
+				element := want.(*known_Want_Into).type_.(*types_Type_List).element
+				role := want.(*known_Want_Into).role
+				start_2 = known_Want(&known_Want_Into{element, role})
+			} else if (rt.Is[*known_Want_Loosely](want)) && (rt.Is[*types_Type_List](want.(*known_Want_Loosely).type_)) {
+				element_2 := want.(*known_Want_Loosely).type_.(*types_Type_List).element
+				start_2 = known_Want(&known_Want_Loosely{element_2})
 			} else {
-				start_2 = known_Want{tag: known_Want_Free}
+				start_2 = known_Want(&known_Want_Free{})
 			}
-			start_3 := &refine_TurnsOfValue{start, start_2}
+			start_3 := refine_TurnsOfValue{start, start_2}
 			soFar := start_3
 			for _, part := range rt.Items(items) {
 				value_5 := refine_Refine(ground, part, soFar.want)
 				known_3 := value_5.known
 				want_2 := soFar.want
 				var chosen_2 known_Want
-				holds_2 := want_2.tag == known_Want_Into
+				holds_2 := rt.Is[*known_Want_Into](want_2)
 				if holds_2 {
 					holds_2 = fit_Absorbs(known_3.claim)
 				}
 				if holds_2 {
-					wanted_4 := want_2.type_
-					chosen_2 = known_Want{tag: known_Want_Loosely, type__2: wanted_4}
+					wanted_4 := want_2.(*known_Want_Into).type_
+					chosen_2 = known_Want(&known_Want_Loosely{wanted_4})
+				} else if (rt.Is[*known_Want_Like](want_2)) && fit_Absorbs(known_3.claim) {
+					chosen_2 = known_Want(&known_Want_Free{})
 				} else {
 					chosen_2 = want_2
 				}
-				soFar = &refine_TurnsOfValue{rt.Add(soFar.done, value_5), chosen_2}
+				soFar = refine_TurnsOfValue{rt.Add(soFar.done, value_5), chosen_2}
 			}
 			values := soFar.done
-			var known_4 known_Known
+			var known_4 *known_Known
 			if rt.IsEmpty(values) {
 				solutions := ground.solutions
 				subject_4 := expression.type_
 				subject_5 := unify_ResolveWithin(solutions, subject_4, solutions.count)
 				sound := fit_WithRanges(subject_5, fit_Change_ToNothing)
-				known_4 = known_Known{sound, sound, 0.0, false, false, false}
+				var range_ types_Range
+				if rt.Is[*types_Type_Number](sound) {
+					range__2 := sound.(*types_Type_Number).range_
+					range_ = range__2
+				} else {
+					range_ = types_Range{tag: types_Range_AnyNumber}
+				}
+				var scale float64
+				if range_.tag == types_Range_Interval {
+					scale_2 := range_.scale
+					scale = scale_2
+				} else {
+					scale = 0.0
+				}
+				known_4 = &known_Known{sound, sound, 0.0, scale, false, false, false}
 			} else {
 				each := refine_JoinAll(values)
 				sound_2 := each.sound
@@ -826,7 +1089,7 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				claim := each.claim
 				claim_2 := types_Type(&types_Type_List{claim})
 				value_7 := float64(rt.Len(values))
-				known_4 = known_Known{sound_3, claim_2, value_7, false, false, false}
+				known_4 = &known_Known{sound_3, claim_2, value_7, 0.0, false, false, false}
 			}
 			return known_Make(expressions_Form(&expressions_Form_List{refine_Expressions(values)}), known_4, span, values)
 		case *expressions_Form_Map:
@@ -861,22 +1124,36 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			} else {
 				claim_3 = subject_7
 			}
-			each_2 := known_Known{sound_4, claim_3, 0.0, false, false, false}
+			var range__4 types_Range
+			if rt.Is[*types_Type_Number](claim_3) {
+				range__5 := claim_3.(*types_Type_Number).range_
+				range__4 = range__5
+			} else {
+				range__4 = types_Range{tag: types_Range_AnyNumber}
+			}
+			var scale_3 float64
+			if range__4.tag == types_Range_Interval {
+				scale_4 := range__4.scale
+				scale_3 = scale_4
+			} else {
+				scale_3 = 0.0
+			}
+			each_2 := &known_Known{sound_4, claim_3, 0.0, scale_3, false, false, false}
 			table_2 := ground.locals
 			key_2 := binder.id
 			value_8 := map_InsertNumberKnown_2(table_2, key_2, each_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			var chosen_3 known_Want
-			if (want.tag == known_Want_Into) && (rt.Is[*types_Type_List](want.type_)) {
-				element_3 := want.type_.(*types_Type_List).element
-				role_2 := want.role
-				chosen_3 = known_Want{tag: known_Want_Into, type_: element_3, role: role_2}
-			} else if (want.tag == known_Want_Loosely) && (rt.Is[*types_Type_List](want.type__2)) {
-				element_4 := want.type__2.(*types_Type_List).element
-				chosen_3 = known_Want{tag: known_Want_Loosely, type__2: element_4}
+			if (rt.Is[*known_Want_Into](want)) && (rt.Is[*types_Type_List](want.(*known_Want_Into).type_)) {
+				element_3 := want.(*known_Want_Into).type_.(*types_Type_List).element
+				role_2 := want.(*known_Want_Into).role
+				chosen_3 = known_Want(&known_Want_Into{element_3, role_2})
+			} else if (rt.Is[*known_Want_Loosely](want)) && (rt.Is[*types_Type_List](want.(*known_Want_Loosely).type_)) {
+				element_4 := want.(*known_Want_Loosely).type_.(*types_Type_List).element
+				chosen_3 = known_Want(&known_Want_Loosely{element_4})
 			} else {
-				chosen_3 = known_Want{tag: known_Want_Free}
+				chosen_3 = known_Want(&known_Want_Free{})
 			}
-			inner_2 := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_8, ground.isExample, ground.hasProver}, body_2, chosen_3)
+			inner_2 := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_8, ground.isExample, ground.hasProver, ground.folds}, body_2, chosen_3)
 			var value_9 types_Type
 			if fit_HasRange(sound_4, true) {
 				value_9 = fit_WithRanges(sound_4, fit_Change_NothingToAny)
@@ -894,92 +1171,76 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			sound_6 := types_Type(&types_Type_List{sound_5})
 			claim_4 := each_3.claim
 			claim_5 := types_Type(&types_Type_List{claim_4})
-			return known_Make(form_10, known_Known{sound_6, claim_5, 0.0, false, false, false}, span, rt.ListOf(items_2, inner_2))
+			return known_Make(form_10, &known_Known{sound_6, claim_5, 0.0, 0.0, false, false, false}, span, rt.ListOf(items_2, inner_2))
 		case *expressions_Form_Literal:
 			value_10 := subject.(*expressions_Form_Literal).value
 			solutions_2 := ground.solutions
 			subject_8 := expression.type_
-			own := unify_ResolveWithin(solutions_2, subject_8, solutions_2.count)
-			isExample := ground.isExample
-			var known_5 known_Known
-			if rt.Is[*expressions_Literal_NumberLiteral](value_10) {
-				value_11 := value_10.(*expressions_Literal_NumberLiteral).value
-				isExact := (value_11 <= 9007199254740991.0) && (value_11 >= (rt.Number(0.0) - 9007199254740991.0))
-				var range_ types_Range
-				if isExact && rt.NumberSame(rt.Modulo(value_11, 1.0), 0.0) {
-					low := value_11 + 0.0
-					high := value_11 + 0.0
-					range_ = types_Range{tag: types_Range_Interval, low: low, high: high, scale: 0.0}
-				} else {
-					range_ = types_Range{tag: types_Range_AnyNumber}
-				}
-				isWeight := isExample && (range_.tag == types_Range_AnyNumber) && (value_11 >= 0.0)
-				var range__2 types_Range
-				if isWeight {
-					range__2 = types_Range{tag: types_Range_Weight}
-				} else {
-					range__2 = range_
-				}
-				sound_7 := types_Type(&types_Type_Number{range__2})
-				known_5 = known_Known{sound_7, sound_7, 0.0, false, false, false}
-			} else if rt.Is[*expressions_Literal_TextLiteral](value_10) {
-				value_12 := value_10.(*expressions_Literal_TextLiteral).value
-				value_14 := float64(value_12.Len())
-				known_5 = known_Known{own, own, value_14, false, false, false}
-			} else {
-				sound_8 := fit_WithRanges(own, fit_Change_ToNothing)
-				known_5 = known_Known{sound_8, sound_8, 0.0, false, false, false}
-			}
-			value_15 := known_Make(expression.form, known_5, span, rt.List[*known_Value]{})
-			return known_Flow(ground.site, value_15, want, ground.hasProver)
+			known_5 := known_OfLiteral(value_10, unify_ResolveWithin(solutions_2, subject_8, solutions_2.count), ground.isExample)
+			value_11 := known_Make(expression.form, known_5, span, rt.List[known_Value]{})
+			return known_Flow(ground.site, value_11, want, ground.hasProver)
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
 			table_3 := ground.locals
 			subject_9 := map_FindNumberKnown_2(table_3, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			var known_6 known_Known
-			if subject_9 != nil {
-				value_16 := subject_9.value
-				known_6 = value_16
+			var known_6 *known_Known
+			if subject_9.tag == maybe_MaybeOfKnown_Some {
+				value_12 := subject_9.value
+				known_6 = value_12
 			} else {
 				solutions_3 := ground.solutions
 				subject_10 := expression.type_
-				sound_9 := unify_ResolveWithin(solutions_3, subject_10, solutions_3.count)
-				known_6 = known_Known{sound_9, sound_9, 0.0, false, false, false}
+				sound_7 := unify_ResolveWithin(solutions_3, subject_10, solutions_3.count)
+				var range__7 types_Range
+				if rt.Is[*types_Type_Number](sound_7) {
+					range__8 := sound_7.(*types_Type_Number).range_
+					range__7 = range__8
+				} else {
+					range__7 = types_Range{tag: types_Range_AnyNumber}
+				}
+				var scale_5 float64
+				if range__7.tag == types_Range_Interval {
+					scale_6 := range__7.scale
+					scale_5 = scale_6
+				} else {
+					scale_5 = 0.0
+				}
+				known_6 = &known_Known{sound_7, sound_7, 0.0, scale_5, false, false, false}
 			}
-			value_17 := known_Make(expression.form, known_6, span, rt.List[*known_Value]{})
-			return known_Flow(ground.site, value_17, want, ground.hasProver)
+			value_13 := known_Make(expression.form, known_6, span, rt.List[known_Value]{})
+			return known_Flow(ground.site, value_13, want, ground.hasProver)
 		case *expressions_Form_Call:
 			point := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
 			instance := subject.(*expressions_Form_Call).instance
 			arguments := subject.(*expressions_Form_Call).arguments
 			instance_2 := refine_Resolved(ground, instance)
-			value_18 := refine_Call(ground, point, callee, instance_2, arguments, span)
-			return known_Flow(ground.site, value_18, want, ground.hasProver)
+			value_14 := refine_Call(ground, point, callee, instance_2, arguments, span)
+			return known_Flow(ground.site, value_14, want, ground.hasProver)
 		case *expressions_Form_Closure:
 			point_2 := subject.(*expressions_Form_Closure).point
 			callee_2 := subject.(*expressions_Form_Closure).callee
 			instance_3 := subject.(*expressions_Form_Closure).instance
 			captures := subject.(*expressions_Form_Closure).captures
 			instance_4 := refine_Resolved(ground, instance_3)
-			value_19 := refine_Closure(ground, point_2, callee_2, instance_4, captures, span)
-			return known_Flow(ground.site, value_19, want, ground.hasProver)
+			value_15 := refine_Closure(ground, point_2, callee_2, instance_4, captures, span)
+			return known_Flow(ground.site, value_15, want, ground.hasProver)
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
-			value_20 := refine_Apply(ground, refine_Freely(ground, target), arguments_2, span)
-			return known_Flow(ground.site, value_20, want, ground.hasProver)
+			value_16 := refine_Apply(ground, refine_Freely(ground, target), arguments_2, span)
+			return known_Flow(ground.site, value_16, want, ground.hasProver)
 		case *expressions_Form_Construct:
 			shape := subject.(*expressions_Form_Construct).shape
 			entries := subject.(*expressions_Form_Construct).entries
-			value_21 := refine_Fill(ground, expression, shape, rt.List[*known_Value]{}, entries)
-			return known_Flow(ground.site, value_21, want, ground.hasProver)
+			value_17 := refine_Fill(ground, expression, shape, rt.List[known_Value]{}, entries)
+			return known_Flow(ground.site, value_17, want, ground.hasProver)
 		case *expressions_Form_Update:
 			subject_11 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
 			whole_3 := refine_Freely(ground, subject_11)
-			value_22 := refine_Fill(ground, expression, 1.0, rt.ListOf(whole_3), entries_2)
-			return known_Flow(ground.site, value_22, want, ground.hasProver)
+			value_18 := refine_Fill(ground, expression, 1.0, rt.ListOf(whole_3), entries_2)
+			return known_Flow(ground.site, value_18, want, ground.hasProver)
 		case *expressions_Form_Select:
 			subject_12 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
@@ -987,8 +1248,8 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			known_7 := known_FieldOf(ground.site.catalogue, whole_4.known, 1.0, position)
 			form_11 := whole_4.expression
 			form_12 := expressions_Form(&expressions_Form_Select{form_11, position})
-			value_23 := known_Make(form_12, known_7, span, rt.ListOf(whole_4))
-			return known_Flow(ground.site, value_23, want, ground.hasProver)
+			value_19 := known_Make(form_12, known_7, span, rt.ListOf(whole_4))
+			return known_Flow(ground.site, value_19, want, ground.hasProver)
 		default:
 			holds_3 := rt.Is[*expressions_Form_Operate](subject)
 			if holds_3 {
@@ -999,52 +1260,41 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				point_4 := subject.(*expressions_Form_Operate).point
 				operation_2 := subject.(*expressions_Form_Operate).operation
 				operands_2 := subject.(*expressions_Form_Operate).operands
-				mapped := rt.Room[*known_Value](float64(rt.Len(operands_2)))
+				var inner_3 known_Want
+				subject_13 := expression.type_
+				if rt.Is[*types_Type_Any](subject_13) {
+					inner_3 = known_Want(&known_Want_Free{})
+				} else {
+					inner_3 = known_Want(&known_Want_Into{expression.type_, role_Role(&role_Role_Part{rt.ASCII("the message")})})
+				}
+				mapped := rt.Room[known_Value](float64(rt.Len(operands_2)))
 				mapped_2 := rt.Open(mapped)
 				for _, part_4 := range rt.Items(operands_2) {
-					var inner_3 known_Want
-					subject_13 := expression.type_
-					if rt.Is[*types_Type_Any](subject_13) {
-						solutions_4 := ground.solutions
-						subject_14 := part_4.type_
-						inner_3 = known_Want{tag: known_Want_Loosely, type__2: unify_ResolveWithin(solutions_4, subject_14, solutions_4.count)}
-					} else {
-						inner_3 = known_Want{tag: known_Want_Into, type_: expression.type_, role: role_Role(&role_Role_Part{rt.ASCII("the message")})}
-					}
-					value_24 := refine_Refine(ground, part_4, inner_3)
-					mapped_2 = rt.Push(mapped_2, value_24, float64(rt.Len(operands_2)))
+					value_20 := refine_Refine(ground, part_4, inner_3)
+					mapped_2 = rt.Push(mapped_2, value_20, float64(rt.Len(operands_2)))
 				}
 				values_2 := rt.Close(mapped_2, mapped)
-				value_25 := types_Type(&types_Type_Any{})
+				value_21 := types_Type(&types_Type_Any{})
+				box := expression.form
 				box_2 := expression.span
-				solutions_5 := ground.solutions
-				own_2 := unify_ResolveWithin(solutions_5, value_25, solutions_5.count)
-				known_8 := known_OfOperation(ground.site.catalogue, operation_2, values_2, own_2)
-				form_13 := refine_Expressions(values_2)
-				form_14 := expressions_Form(&expressions_Form_Operate{point_4, operation_2, form_13})
-				value_26 := known_Make(form_14, known_8, box_2, values_2)
-				return known_Flow(ground.site, value_26, want, ground.hasProver)
+				box_3 := &expressions_Expression{box, value_21, box_2}
+				value_22 := refine_Operate(ground, box_3, point_4, operation_2, values_2)
+				return known_Flow(ground.site, value_22, want, ground.hasProver)
 			}
 			switch subject.(type) {
 			case *expressions_Form_Operate:
 				point_5 := subject.(*expressions_Form_Operate).point
 				operation_3 := subject.(*expressions_Form_Operate).operation
 				operands_3 := subject.(*expressions_Form_Operate).operands
-				mapped_3 := rt.Room[*known_Value](float64(rt.Len(operands_3)))
+				mapped_3 := rt.Room[known_Value](float64(rt.Len(operands_3)))
 				mapped_4 := rt.Open(mapped_3)
 				for _, part_5 := range rt.Items(operands_3) {
-					value_27 := refine_Freely(ground, part_5)
-					mapped_4 = rt.Push(mapped_4, value_27, float64(rt.Len(operands_3)))
+					value_23 := refine_Freely(ground, part_5)
+					mapped_4 = rt.Push(mapped_4, value_23, float64(rt.Len(operands_3)))
 				}
 				values_3 := rt.Close(mapped_4, mapped_3)
-				solutions_6 := ground.solutions
-				subject_15 := expression.type_
-				own_3 := unify_ResolveWithin(solutions_6, subject_15, solutions_6.count)
-				known_9 := known_OfOperation(ground.site.catalogue, operation_3, values_3, own_3)
-				form_15 := refine_Expressions(values_3)
-				form_16 := expressions_Form(&expressions_Form_Operate{point_5, operation_3, form_15})
-				value_28 := known_Make(form_16, known_9, expression.span, values_3)
-				return known_Flow(ground.site, value_28, want, ground.hasProver)
+				value_24 := refine_Operate(ground, expression, point_5, operation_3, values_3)
+				return known_Flow(ground.site, value_24, want, ground.hasProver)
 			case *expressions_Form_Both:
 				left_2 := subject.(*expressions_Form_Both).left
 				right_2 := subject.(*expressions_Form_Both).right
@@ -1073,8 +1323,8 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 					body_3 = subject.(*expressions_Form_ForAll).body
 				}
 				items_3 := refine_Freely(ground, source_2)
-				value_29 := refine_Sift(ground, expression, items_3, binder_5, body_3)
-				return known_Flow(ground.site, value_29, want, ground.hasProver)
+				value_25 := refine_Sift(ground, expression, items_3, binder_5, body_3)
+				return known_Flow(ground.site, value_25, want, ground.hasProver)
 			case *expressions_Form_Fold:
 				source_3 := subject.(*expressions_Form_Fold).source
 				start_4 := subject.(*expressions_Form_Fold).start
@@ -1083,11 +1333,11 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				body_4 := subject.(*expressions_Form_Fold).body
 				items_4 := refine_Freely(ground, source_3)
 				start_5 := refine_Freely(ground, start_4)
-				value_30 := refine_Fold(ground, items_4, start_5, sum, binder_6, body_4, span)
-				return known_Flow(ground.site, value_30, want, ground.hasProver)
+				value_26 := refine_Fold(ground, items_4, start_5, sum, binder_6, body_4, span)
+				return known_Flow(ground.site, value_26, want, ground.hasProver)
 			default:
-				value_31 := subject.(*expressions_Form_Loose).value
-				expression = value_31
+				value_27 := subject.(*expressions_Form_Cast).value
+				expression = value_27
 				continue
 			}
 		}
@@ -1096,7 +1346,7 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 
 // refine_Resolved is «Resolved».
 //
-//line refine.flang:420
+//line refine.flang:471
 func refine_Resolved(ground *refine_Ground, instance rt.List[types_Type]) rt.List[types_Type] {
 	mapped := rt.Room[types_Type](float64(rt.Len(instance)))
 	mapped_2 := rt.Open(mapped)
@@ -1110,8 +1360,8 @@ func refine_Resolved(ground *refine_Ground, instance rt.List[types_Type]) rt.Lis
 
 // refine_Sift is «Sift».
 //
-//line refine.flang:273
-func refine_Sift(ground *refine_Ground, expression *expressions_Expression, items *known_Value, binder expressions_Local, body *expressions_Expression) *known_Value {
+//line refine.flang:294
+func refine_Sift(ground *refine_Ground, expression *expressions_Expression, items known_Value, binder expressions_Local, body *expressions_Expression) known_Value {
 	whole := items.known
 	subject := whole.sound
 	var sound types_Type
@@ -1139,11 +1389,25 @@ func refine_Sift(ground *refine_Ground, expression *expressions_Expression, item
 	} else {
 		claim = subject_2
 	}
-	each := known_Known{sound, claim, 0.0, false, false, false}
+	var range_ types_Range
+	if rt.Is[*types_Type_Number](claim) {
+		range__2 := claim.(*types_Type_Number).range_
+		range_ = range__2
+	} else {
+		range_ = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale float64
+	if range_.tag == types_Range_Interval {
+		scale_2 := range_.scale
+		scale = scale_2
+	} else {
+		scale = 0.0
+	}
+	each := &known_Known{sound, claim, 0.0, scale, false, false, false}
 	table := ground.locals
 	key := binder.id
 	value := map_InsertNumberKnown_2(table, key, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	test := refine_Freely(&refine_Ground{ground.site, ground.solutions, value, ground.isExample, ground.hasProver}, body)
+	test := refine_Freely(&refine_Ground{ground.site, ground.solutions, value, ground.isExample, ground.hasProver, ground.folds}, body)
 	source := items.expression
 	var value_2 types_Type
 	if fit_HasRange(sound, true) {
@@ -1160,7 +1424,7 @@ func refine_Sift(ground *refine_Ground, expression *expressions_Expression, item
 		form_2 := expressions_Form(&expressions_Form_Filter{source, binder_4, form})
 		sound_2 := types_Type(&types_Type_List{sound})
 		claim_2 := types_Type(&types_Type_List{claim})
-		return known_Make(form_2, known_Known{sound_2, claim_2, 0.0, false, false, false}, expression.span, rt.ListOf(items, test))
+		return known_Make(form_2, &known_Known{sound_2, claim_2, 0.0, 0.0, false, false, false}, expression.span, rt.ListOf(items, test))
 	}
 	form_3 := test.expression
 	form_4 := expressions_Form(&expressions_Form_ForAll{source, binder_4, form_3})
@@ -1169,7 +1433,7 @@ func refine_Sift(ground *refine_Ground, expression *expressions_Expression, item
 
 // refine_Test is «Test».
 //
-//line refine.flang:134
+//line refine.flang:137
 func refine_Test(ground *refine_Ground, expression *expressions_Expression) refine_Condition {
 	subject := expression.form
 	if rt.Is[*expressions_Form_Both](subject) {
@@ -1185,51 +1449,72 @@ func refine_Test(ground *refine_Ground, expression *expressions_Expression) refi
 	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Not](subject.(*expressions_Form_Operate).operation)) {
 		point := subject.(*expressions_Form_Operate).point
 		operands := subject.(*expressions_Form_Operate).operands
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:141:62 head")
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:144:62 head")
 		whole := refine_Test(ground, rt.Head(operands))
 		value := whole.value
 		held := whole.held
 		failed := whole.failed
-		operation := expressions_Operation(&expressions_Operation_Not{})
-		values := rt.ListOf(value)
-		solutions := ground.solutions
-		subject_2 := expression.type_
-		own := unify_ResolveWithin(solutions, subject_2, solutions.count)
-		known := known_OfOperation(ground.site.catalogue, operation, values, own)
-		form := refine_Expressions(values)
-		form_2 := expressions_Form(&expressions_Form_Operate{point, operation, form})
-		negated := known_Make(form_2, known, expression.span, values)
+		negated := refine_Operate(ground, expression, point, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(value))
 		return refine_Condition{negated, failed, held}
 	}
 	if rt.Is[*expressions_Form_Operate](subject) {
 		point_2 := subject.(*expressions_Form_Operate).point
-		operation_2 := subject.(*expressions_Form_Operate).operation
+		operation := subject.(*expressions_Form_Operate).operation
 		operands_2 := subject.(*expressions_Form_Operate).operands
-		mapped := rt.Room[*known_Value](float64(rt.Len(operands_2)))
+		mapped := rt.Room[known_Value](float64(rt.Len(operands_2)))
 		mapped_2 := rt.Open(mapped)
 		for _, part := range rt.Items(operands_2) {
 			value_2 := refine_Freely(ground, part)
 			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(operands_2)))
 		}
-		values_2 := rt.Close(mapped_2, mapped)
-		whole_2 := narrow_Narrow(ground.locals, operation_2, values_2)
+		values := rt.Close(mapped_2, mapped)
+		whole_2 := narrow_Narrow(ground.locals, operation, values)
 		held_2 := whole_2.held
 		failed_2 := whole_2.failed
-		solutions_2 := ground.solutions
-		subject_3 := expression.type_
-		own_2 := unify_ResolveWithin(solutions_2, subject_3, solutions_2.count)
-		known_2 := known_OfOperation(ground.site.catalogue, operation_2, values_2, own_2)
-		form_3 := refine_Expressions(values_2)
-		form_4 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, form_3})
-		value_3 := known_Make(form_4, known_2, expression.span, values_2)
-		return refine_Condition{value_3, &refine_Ground{ground.site, ground.solutions, held_2, ground.isExample, ground.hasProver}, &refine_Ground{ground.site, ground.solutions, failed_2, ground.isExample, ground.hasProver}}
+		value_3 := refine_Operate(ground, expression, point_2, operation, values)
+		return refine_Condition{value_3, &refine_Ground{ground.site, ground.solutions, held_2, ground.isExample, ground.hasProver, ground.folds}, &refine_Ground{ground.site, ground.solutions, failed_2, ground.isExample, ground.hasProver, ground.folds}}
 	}
 	return refine_Condition{refine_Freely(ground, expression), ground, ground}
 }
 
+// refine_Turn_2 is «Turn».
+//
+//line refine.flang:345
+func refine_Turn_2(ground *refine_Ground, start *known_Known, sum expressions_Local, body *expressions_Expression, sound types_Type) refine_Turn {
+	claim := fit_ClaimedAccumulator(start.claim)
+	var range_ types_Range
+	if rt.Is[*types_Type_Number](claim) {
+		range__2 := claim.(*types_Type_Number).range_
+		range_ = range__2
+	} else {
+		range_ = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale float64
+	if range_.tag == types_Range_Interval {
+		scale_2 := range_.scale
+		scale = scale_2
+	} else {
+		scale = 0.0
+	}
+	held := &known_Known{sound, claim, 0.0, scale, false, false, false}
+	role := rt.ASCII("the body of `fold`")
+	role_2 := role_Role(&role_Role_Operand{role})
+	isWeight := flang_EqualType_3(start.sound, types_Type(&types_Type_Number{types_Range{tag: types_Range_Weight}}))
+	var want known_Want
+	if isWeight {
+		want = known_Want(&known_Want_Like{start.sound, role_2})
+	} else {
+		want = known_Want(&known_Want_Free{})
+	}
+	table := ground.locals
+	key := sum.id
+	value := map_InsertNumberKnown_2(table, key, held, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return refine_Turn{held, refine_Refine(&refine_Ground{ground.site, ground.solutions, value, ground.isExample, ground.hasProver, ground.folds}, body, want)}
+}
+
 // refine_TypedPattern is «Typed pattern».
 //
-//line refine.flang:362
+//line refine.flang:413
 func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pattern) expressions_Pattern {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -1239,7 +1524,7 @@ func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pa
 		key := local.id
 		subject := map_FindNumberKnown_2(locals, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var chosen expressions_Local
-		if subject != nil {
+		if subject.tag == maybe_MaybeOfKnown_Some {
 			value := subject.value
 			subject_2 := value.sound
 			var value_2 types_Type
@@ -1259,7 +1544,7 @@ func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pa
 		key_2 := leading.id
 		subject_3 := map_FindNumberKnown_2(locals, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var chosen_2 expressions_Local
-		if subject_3 != nil {
+		if subject_3.tag == maybe_MaybeOfKnown_Some {
 			value_3 := subject_3.value
 			subject_4 := value_3.sound
 			var value_4 types_Type
@@ -1275,7 +1560,7 @@ func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pa
 		key_3 := rest.id
 		subject_5 := map_FindNumberKnown_2(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var chosen_3 expressions_Local
-		if subject_5 != nil {
+		if subject_5.tag == maybe_MaybeOfKnown_Some {
 			value_5 := subject_5.value
 			subject_6 := value_5.sound
 			var value_6 types_Type

@@ -80,13 +80,13 @@ func refusal_Reason(program *program_Program, step refusal_Step, argument sequen
 	value := argument.position
 	id := step.call.callee
 	value_2 := program.functions
-	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 	value_3 := rt.At(value_2, rt.Offset(id, 1.0)).parameters
 	rt.NeedPosition(rt.Len(value_3), value, 1.0, "refusal.flang:77:20 item")
 	name := (*rt.AtSlot(value_3, rt.Offset(value, 1.0))).name
 	id_2 := step.call.caller
 	value_4 := program.functions
-	rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:85:3 item")
 	own := rt.At(value_4, rt.Offset(id_2, 1.0)).parameters
 	value_5 := argument.position
 	value_6 := step.call.origins
@@ -119,7 +119,7 @@ func refusal_Reason(program *program_Program, step refusal_Step, argument sequen
 			subject_2 = fallback
 		}
 		switch subject_2.tag {
-		case ranks_Fall_Exact, ranks_Fall_Floored, ranks_Fall_Counted:
+		case ranks_Fall_Exact, ranks_Fall_Floored:
 			why = rt.ASCII("falls here, but not on every call of the cycle")
 		case ranks_Fall_Capped:
 			why = rt.ASCII("rises here, but not on every call of the cycle")
@@ -158,7 +158,7 @@ func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.Li
 	mapped_2 := rt.Open(mapped)
 	for _, id := range rt.Items(items) {
 		value := program.functions
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 		mapped_2 = rt.Push(mapped_2, rt.At(value, rt.Offset(id, 1.0)), float64(rt.Len(items)))
 	}
 	functions := rt.Close(mapped_2, mapped)
@@ -192,7 +192,7 @@ func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.Li
 		call := rt.Head(hopeless).call
 		id_2 := call.caller
 		value_2 := program.functions
-		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "program.flang:85:3 item")
 		message_2 := rt.Concat(rt.Counted("«", 1), rt.At(value_2, rt.Offset(id_2, 1.0)).name, rt.Counted("» may never finish: its measure cannot fall at this call", 56))
 		hint_2 := rt.ASCII("the measure of the arguments must be less than that of the parameters on every call")
 		span_2 := call.span
@@ -228,7 +228,7 @@ func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.Li
 	span_3 := step_2.call.span
 	id_3 := step_2.call.caller
 	value_4 := program.functions
-	rt.NeedPosition(rt.Len(value_4), id_3, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_4), id_3, 1.0, "program.flang:85:3 item")
 	message_3 := rt.Concat(rt.Counted("«", 1), rt.At(value_4, rt.Offset(id_3, 1.0)).name, rt.Counted("» may never finish: ", 20), why)
 	code_3 := rt.ASCII("FLANG_NOT_TOTAL")
 	diagnostic_5 := span_Severity_Fatal
@@ -262,7 +262,7 @@ func refusal_Shrinking(step refusal_Step) rt.List[float64] {
 			} else {
 				subject_2 = fallback
 			}
-			holds = (subject_2.tag == ranks_Fall_Exact) || (subject_2.tag == ranks_Fall_Floored) || (subject_2.tag == ranks_Fall_Counted)
+			holds = (subject_2.tag == ranks_Fall_Exact) || (subject_2.tag == ranks_Fall_Floored)
 		}
 		if holds {
 			mapped_2 = rt.Push(mapped_2, origin.position, float64(rt.Len(items)))

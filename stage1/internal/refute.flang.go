@@ -13,7 +13,7 @@ type refute_Suspect struct {
 
 // refute_Attempts is «Attempts».
 //
-//line refute.flang:100
+//line refute.flang:103
 func refute_Attempts(program *program_Program, owner *program_Function) rt.List[request_Attempt] {
 	items := boundaryValues_ArgumentObjects(program, owner)
 	attempts := rt.List[request_Attempt]{}
@@ -44,7 +44,7 @@ var kept_refute_Options rt.Constant[*loweringOptions_Options]
 
 // refute_Options is «Options».
 //
-//line refute.flang:47
+//line refute.flang:50
 func refute_Options() *loweringOptions_Options {
 	return kept_refute_Options.Get(func() *loweringOptions_Options {
 		value := loweringOptions_Metering_Exact
@@ -56,7 +56,7 @@ func refute_Options() *loweringOptions_Options {
 
 // refute_Probe is «Probe».
 //
-//line refute.flang:77
+//line refute.flang:80
 func refute_Probe(numbered sequence_NumberedOfFunction_2, promise *program_Clause, name rt.Text) *program_Function {
 	owner := numbered.value
 	claim := promise.condition
@@ -114,7 +114,7 @@ func refute_Probe(numbered sequence_NumberedOfFunction_2, promise *program_Claus
 	value_19 := rt.List[*sites_Site]{}
 	value_20 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
 	value_21 := maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}
-	return &program_Function{name, owner.module, owner.span, owner.isTotal, owner.isPrivate, owner.typeParameters, owner.parameters, value_15, value_20, value_16, value_17, value_18, consequent, owner.assertions, owner.carrier, value_19, value_21, owner.counts}
+	return &program_Function{name, owner.module, owner.span, owner.isTotal, owner.isPrivate, owner.typeParameters, owner.parameters, value_15, value_20, value_16, value_17, value_18, consequent, owner.assertions, owner.stepBound, owner.carrier, value_19, value_21, owner.counts}
 }
 
 // refute_SearchFor is «Search for».
@@ -135,14 +135,17 @@ func refute_SearchFor(program *program_Program, files rt.List[rt.Text], settings
 			if holds {
 				clause_2 := subject.(*sites_Hazard_Promise).clause
 				value := owner.value.promises
-				rt.NeedPosition(rt.Len(value), clause_2, 1.0, "refute.flang:34:50 item")
+				rt.NeedPosition(rt.Len(value), clause_2, 1.0, "refute.flang:34:30 item")
+				promise := rt.At(value, rt.Offset(clause_2, 1.0))
 				value_2 := float64(len(found))
-				probe := refute_Probe(owner, rt.At(value, rt.Offset(clause_2, 1.0)), rt.Concat(rt.ASCII("probe "), rt.NumberToText(value_2)))
+				probe := refute_Probe(owner, promise, rt.Concat(rt.ASCII("probe "), rt.NumberToText(value_2)))
 				attempts := refute_Attempts(program, owner.value)
 				claim := site.span
-				claim_2 := probe.name
-				claim_3 := &request_Claim{claim, claim_2, attempts}
-				found = rt.Push(found, refute_Suspect{probe, claim_3}, float64(rt.Len(items)))
+				claim_2 := promise.title
+				claim_3 := owner.value.name
+				claim_4 := probe.name
+				claim_5 := &request_Claim{claim, claim_2, claim_3, claim_4, attempts}
+				found = rt.Push(found, refute_Suspect{probe, claim_5}, float64(rt.Len(items)))
 			}
 		}
 		earlier_2 = found
@@ -167,7 +170,7 @@ func refute_SearchFor(program *program_Program, files rt.List[rt.Text], settings
 
 // refute_Show is «Show».
 //
-//line refute.flang:115
+//line refute.flang:118
 func refute_Show(value jSON_JSON) rt.Text {
 	holds := rt.Is[*jSON_JSON_JSONNumber](value)
 	if holds {
@@ -205,7 +208,7 @@ func refute_Show(value jSON_JSON) rt.Text {
 
 // refute_WithProbes is «With probes».
 //
-//line refute.flang:65
+//line refute.flang:68
 func refute_WithProbes(program *program_Program, suspects rt.List[refute_Suspect]) *program_Program {
 	items := program.functions
 	mapped := rt.Room[*program_Function](float64(rt.Len(items)))
@@ -221,7 +224,7 @@ func refute_WithProbes(program *program_Program, suspects rt.List[refute_Suspect
 			value = fallback
 		}
 		value_3 := maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}
-		mapped_2 = rt.Push(mapped_2, &program_Function{one.name, one.module, one.span, one.isTotal, one.isPrivate, one.typeParameters, one.parameters, one.result, one.measure, one.requirements, one.promises, one.examples, one.body, one.assertions, one.carrier, value, value_3, one.counts}, float64(rt.Len(items)))
+		mapped_2 = rt.Push(mapped_2, &program_Function{one.name, one.module, one.span, one.isTotal, one.isPrivate, one.typeParameters, one.parameters, one.result, one.measure, one.requirements, one.promises, one.examples, one.body, one.assertions, one.stepBound, one.carrier, value, value_3, one.counts}, float64(rt.Len(items)))
 	}
 	wary := rt.Close(mapped_2, mapped)
 	mapped_3 := rt.Room[*program_Function](float64(rt.Len(suspects)))

@@ -37,6 +37,7 @@ type report_ReportOptions struct {
 	imports  bool
 	demand   report_Demand
 	baseline maybe_MaybeOfJSON
+	gone     rt.List[rt.Text]
 }
 
 type report_Verdict int32
@@ -50,8 +51,8 @@ const (
 
 // report_ReportOn is «Report on».
 //
-//line report.flang:53
-func report_ReportOn(unsorted rows_Ledger, options report_ReportOptions, sources rt.List[rt.List[span_File]]) report_Report {
+//line report.flang:55
+func report_ReportOn(unsorted rows_Ledger, options *report_ReportOptions, sources rt.List[rt.List[span_File]], diagnostics rt.List[*span_Diagnostic]) report_Report {
 	ledger := sequence_SortSheet(unsorted.sheets, flang_FunctionFromSheetAndSheetToNumber_CompareSheets)
 	ledger_2 := sequence_SortFailure(unsorted.failed, flang_FunctionFromFailureAndFailureToNumber_CompareFailures)
 	ledger_3 := rows_Ledger{ledger, ledger_2}
@@ -72,36 +73,60 @@ func report_ReportOn(unsorted rows_Ledger, options report_ReportOptions, sources
 	var comparison baseline_Comparison
 	if subject_2.tag == maybe_MaybeOfJSON_Some {
 		value := subject_2.value
-		comparison = baseline_Compare(ledger_3, value)
+		comparison = baseline_Compare(ledger_3, value, options.gone)
 	} else {
-		comparison = baseline_Comparison{tag: baseline_Comparison_Compared, losses: rt.List[rt.Text]{}}
+		comparison = baseline_Comparison(&baseline_Comparison_Compared{rt.List[rt.Text]{}, rt.List[rt.Text]{}})
 	}
-	if comparison.tag == baseline_Comparison_Unreadable {
-		reason := (*comparison.reason)
+	if rt.Is[*baseline_Comparison_Unreadable](comparison) {
+		reason := comparison.(*baseline_Comparison_Unreadable).reason
 		return report_Report{rt.ASCII(""), report_Verdict_BadBaseline, rt.ListOf(reason)}
 	}
-	holds := comparison.tag == baseline_Comparison_Compared
+	holds := rt.Is[*baseline_Comparison_Compared](comparison)
 	if holds {
-		losses := comparison.losses
+		losses := comparison.(*baseline_Comparison_Compared).losses
 		holds = !rt.IsEmpty(losses) || !rt.IsEmpty(ledger_2)
 	}
 	if holds {
-		losses_2 := comparison.losses
-		return report_Report{text, report_Verdict_Failed, losses_2}
+		losses_2 := comparison.(*baseline_Comparison_Compared).losses
+		notes_2 := comparison.(*baseline_Comparison_Compared).notes
+		return report_Report{text, report_Verdict_Failed, sequence_ConcatString(losses_2, notes_2)}
 	}
-	complaints := report_Unmet(options.demand, ledger_3)
-	var chosen report_Verdict
-	if rt.IsEmpty(complaints) {
-		chosen = report_Verdict_Passed
+	notes_3 := comparison.(*baseline_Comparison_Compared).notes
+	value_2 := report_Unmet(options.demand, ledger_3)
+	demand := options.demand
+	kept := rt.List[*span_Diagnostic]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(diagnostics) {
+		if one.code.String() == "FLANG_NOT_JUDGED" {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(diagnostics)))
+		}
+	}
+	skipped := rt.Close(kept_2, kept)
+	var chosen rt.List[rt.Text]
+	if demand == report_Demand_DemandPromises {
+		mapped := rt.Room[rt.Text](float64(rt.Len(skipped)))
+		mapped_2 := rt.Open(mapped)
+		for _, one_2 := range rt.Items(skipped) {
+			value_3 := one_2.span.line
+			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("not proved: "), one_2.span.file, rt.ASCII(":"), rt.NumberToText(value_3), rt.ASCII(": "), one_2.message), float64(rt.Len(skipped)))
+		}
+		chosen = rt.Close(mapped_2, mapped)
 	} else {
-		chosen = report_Verdict_Unproved
+		chosen = rt.List[rt.Text]{}
 	}
-	return report_Report{text, chosen, complaints}
+	unmet := sequence_ConcatString(value_2, chosen)
+	var verdict report_Verdict
+	if rt.IsEmpty(unmet) {
+		verdict = report_Verdict_Passed
+	} else {
+		verdict = report_Verdict_Unproved
+	}
+	return report_Report{text, verdict, sequence_ConcatString(unmet, notes_3)}
 }
 
 // report_Unmet is «Unmet».
 //
-//line report.flang:74
+//line report.flang:89
 func report_Unmet(demand report_Demand, ledger rows_Ledger) rt.List[rt.Text] {
 	items := totals_AllRows(ledger)
 	mapped := rt.Room[rt.List[*sites_Site]](float64(rt.Len(items)))

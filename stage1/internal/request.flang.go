@@ -14,6 +14,8 @@ type request_Attempt struct {
 
 type request_Claim struct {
 	span     span_Span
+	title    rt.Text
+	owner    rt.Text
 	probe    rt.Text
 	attempts rt.List[request_Attempt]
 }
@@ -57,7 +59,8 @@ type request_Product_EmitProduct struct {
 func (*request_Product_EmitProduct) is_request_Product() {}
 
 type request_Product_TestProduct struct {
-	suites rt.List[request_Suite]
+	suites   rt.List[request_Suite]
+	searches rt.List[request_Search]
 }
 
 func (*request_Product_TestProduct) is_request_Product() {}
@@ -175,8 +178,14 @@ type request_Task_CheckTask struct {
 
 func (*request_Task_CheckTask) is_request_Task() {}
 
+type request_Task_SearchTask struct {
+	settings *project_Settings
+}
+
+func (*request_Task_SearchTask) is_request_Task() {}
+
 type request_Task_LedgerTask struct {
-	options  report_ReportOptions
+	options  *report_ReportOptions
 	broken   rt.List[*span_Diagnostic]
 	refuting request_Refuting
 }
@@ -190,8 +199,9 @@ type request_Task_EmitTask struct {
 func (*request_Task_EmitTask) is_request_Task() {}
 
 type request_Task_TestTask struct {
-	settings *project_Settings
-	withRuns bool
+	settings     *project_Settings
+	withRuns     bool
+	withSearches bool
 }
 
 func (*request_Task_TestTask) is_request_Task() {}

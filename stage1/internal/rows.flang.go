@@ -22,6 +22,11 @@ type rows_Failure struct {
 	message rt.Text
 }
 
+type rows_Identity struct {
+	fingerprint rt.Text
+	statements  rt.List[*rows_Statement]
+}
+
 type rows_Ledger struct {
 	sheets rt.List[*rows_Sheet]
 	failed rt.List[*rows_Failure]
@@ -36,6 +41,7 @@ type rows_ProcessRow struct {
 }
 
 type rows_Row struct {
+	id              float64
 	name            rt.Text
 	span            span_Span
 	carrier         maybe_MaybeOfString
@@ -45,6 +51,7 @@ type rows_Row struct {
 	examples        float64
 	sites           rt.List[*sites_Site]
 	counterexamples rt.List[*rows_Counterexample]
+	identity        rows_Identity
 }
 
 type rows_Sheet struct {
@@ -54,11 +61,17 @@ type rows_Sheet struct {
 	processRows rt.List[*rows_ProcessRow]
 }
 
+type rows_Statement struct {
+	span   span_Span
+	title  rt.Text
+	claims rt.List[rt.Text]
+}
+
 var kept_rows_Classes rt.Constant[rt.List[rt.Text]]
 
 // rows_Classes is «Classes».
 //
-//line row.flang:145
+//line row.flang:169
 func rows_Classes() rt.List[rt.Text] {
 	return kept_rows_Classes.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract"))
@@ -67,7 +80,7 @@ func rows_Classes() rt.List[rt.Text] {
 
 // rows_CounterexampleTo is «Counterexample to».
 //
-//line row.flang:109
+//line row.flang:133
 func rows_CounterexampleTo(row *rows_Row, site *sites_Site) maybe_MaybeOfString {
 	var own rt.List[*rows_Counterexample]
 	subject := site.hazard
@@ -95,7 +108,7 @@ func rows_CounterexampleTo(row *rows_Row, site *sites_Site) maybe_MaybeOfString 
 
 // rows_ExposureTo is «Exposure to».
 //
-//line row.flang:117
+//line row.flang:141
 func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunction_2], callers rt.List[rt.List[float64]]) rows_Exposure {
 	mapped := rt.List[float64]{}
 	mapped_2 := rt.Open(mapped)
@@ -114,7 +127,7 @@ func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunctio
 
 // rows_HasGuard is «Has guard».
 //
-//line row.flang:126
+//line row.flang:150
 func rows_HasGuard(declared *program_Function, class rt.Text) bool {
 	tally := true
 	for _, site := range rt.Items(declared.sites) {
@@ -142,16 +155,16 @@ var kept_rows_Kinds rt.Constant[rt.List[rt.Text]]
 
 // rows_Kinds is «Kinds».
 //
-//line row.flang:158
+//line row.flang:182
 func rows_Kinds() rt.List[rt.Text] {
 	return kept_rows_Kinds.Get(func() rt.List[rt.Text] {
-		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("head"), rt.ASCII("tail"), rt.ASCII("char-code"), rt.ASCII("split"), rt.ASCII("item"), rt.ASCII("char"), rt.ASCII("substring"), rt.ASCII("to-number"), rt.ASCII("from-code"), rt.ASCII("overflow"), rt.ASCII("shift"), rt.ASCII("optional"), rt.ASCII("to-text"), rt.ASCII("exact"), rt.ASCII("requires"), rt.ASCII("ensures"))
+		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("head"), rt.ASCII("tail"), rt.ASCII("char-code"), rt.ASCII("split"), rt.ASCII("item"), rt.ASCII("char"), rt.ASCII("substring"), rt.ASCII("to-number"), rt.ASCII("from-code"), rt.ASCII("overflow"), rt.ASCII("shift"), rt.ASCII("optional"), rt.ASCII("to-text"), rt.ASCII("exact"), rt.ASCII("requires"), rt.ASCII("ensures"), rt.ASCII("range"))
 	})
 }
 
 // rows_RowOf is «Row of».
 //
-//line row.flang:88
+//line row.flang:104
 func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_Exposure], table *map_MapOfNumberAndBound, refuted rt.List[*rows_Counterexample]) *rows_Row {
 	declared := numbered.value
 	kept := rt.List[rows_Exposure]{}
@@ -227,12 +240,12 @@ func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_E
 			kept_6 = rt.Push(kept_6, one, float64(rt.Len(refuted)))
 		}
 	}
-	return &rows_Row{declared.name, declared.span, carrier, rt.Close(kept_4, kept_3), rt.Close(mapped_2, mapped), chosen_2, float64(rt.Len(declared.examples)), value_3, rt.Close(kept_6, kept_5)}
+	return &rows_Row{numbered.position, declared.name, declared.span, carrier, rt.Close(kept_4, kept_3), rt.Close(mapped_2, mapped), chosen_2, float64(rt.Len(declared.examples)), value_3, rt.Close(kept_6, kept_5), rows_Identity{rt.ASCII(""), rt.List[*rows_Statement]{}}}
 }
 
 // rows_Sheets is «Sheets».
 //
-//line row.flang:70
+//line row.flang:86
 func rows_Sheets(program *program_Program, refuted rt.List[*rows_Counterexample]) rt.List[*rows_Sheet] {
 	functions := sequence_NumberFunction_2(program.functions)
 	items := program.functions
@@ -326,4 +339,31 @@ func rows_Sheets(program *program_Program, refuted rt.List[*rows_Counterexample]
 		mapped_8 = rt.Push(mapped_8, &rows_Sheet{owner_2.value.name, owner_2.value.file, rows, processRows}, float64(rt.Len(items_4)))
 	}
 	return rt.Close(mapped_8, mapped_7)
+}
+
+// rows_StatementAt is «Statement at».
+//
+//line row.flang:127
+func rows_StatementAt(row *rows_Row, site *sites_Site) maybe_MaybeOfStatement {
+	var own rt.List[*rows_Statement]
+	subject := site.hazard
+	if rt.Is[*sites_Hazard_Promise](subject) {
+		own = row.identity.statements
+	} else {
+		own = rt.List[*rows_Statement]{}
+	}
+	kept := rt.List[*rows_Statement]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(own) {
+		value := one.span
+		other := site.span
+		if rt.NeverSame(value, other) || (rt.TextSame(value.file, other.file) && rt.NumberSame(value.line, other.line) && rt.NumberSame(value.column, other.column) && rt.NumberSame(value.width, other.width)) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(own)))
+		}
+	}
+	items := rt.Close(kept_2, kept)
+	if rt.IsEmpty(items) {
+		return maybe_MaybeOfStatement{tag: maybe_MaybeOfStatement_None}
+	}
+	return maybe_MaybeOfStatement{tag: maybe_MaybeOfStatement_Some, value: rt.Head(items)}
 }

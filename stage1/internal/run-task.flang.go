@@ -36,7 +36,7 @@ func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSO
 	mapped_2 := rt.Open(mapped)
 	for _, id := range rt.Items(items) {
 		value := program.functions
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 		mapped_2 = rt.Push(mapped_2, rt.At(value, rt.Offset(id, 1.0)), float64(rt.Len(items)))
 	}
 	runnable := rt.Close(mapped_2, mapped)
@@ -64,12 +64,7 @@ func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSO
 	} else {
 		advice = rt.Concat(rt.Counted("; did you mean «", 16), meant, rt.Counted("»?", 2))
 	}
-	var message rt.Text
-	if rt.BeginsWith(name, rt.Counted("«", 1)) {
-		message = rt.Concat(rt.ASCII("give the name "), name, rt.ASCII(" without guillemets"))
-	} else {
-		message = rt.Concat(rt.Counted("there is no function «", 22), name, rt.Counted("»", 1), advice)
-	}
+	message := rt.Concat(rt.Counted("there is no function «", 22), name, rt.Counted("»", 1), advice)
 	return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_UNKNOWN_NAME"), message})
 }
 
@@ -83,7 +78,7 @@ func runTask_UnprovedClaims(program *program_Program) rt.List[*span_Diagnostic] 
 	for _, one := range rt.Items(items) {
 		id := one.module
 		value := program.modules
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:93:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:95:3 item")
 		if !rt.At(value, rt.Offset(id, 1.0)).isBundled {
 			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
 		}

@@ -28,7 +28,7 @@ func rustAPI_API(program *core_Program, names nameCatalogue_Catalogue, settings 
 		mapped_2 = rt.Push(mapped_2, rt.Add(value_2, value), float64(rt.Len(items)))
 	}
 	roots := rt.Close(mapped_2, mapped)
-	public := rustPublicTypes_NamePublic(program.declarations, sequence_FlattenType(roots))
+	public := rustPublicTypes_NamePublic(program.declarations, sequence_FlattenType_2(roots))
 	taken := naming_Claim(rustNames_Keywords(), rt.ASCII("with_limits")).taken
 	items_3 := program.offered
 	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_3)))

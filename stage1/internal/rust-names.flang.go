@@ -56,7 +56,7 @@ func rustNames_Quote(text rt.Text) rt.Text {
 //
 //line names.flang:33
 func rustNames_Snake(name rt.Text) rt.Text {
-	value := rt.Split(naming_Lower(name, rt.ASCII(" ")), rt.ASCII(" "))
+	value := rt.Split(naming_FoldCase(rt.Join(naming_Words(name), rt.ASCII(" "))), rt.ASCII(" "))
 	soFar := rt.ASCII("")
 	for _, word := range rt.Items(value) {
 		isJoined := soFar.IsEmpty() || word.IsEmpty() || (rt.Code(word) < 58.0)

@@ -152,7 +152,7 @@ func rustPublicTypes_Groups(declarations rt.List[*coreTypes_Declaration]) *map_M
 			}
 			mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(items)))
 		}
-		held := sequence_FlattenType(rt.Close(mapped_4, mapped_3))
+		held := sequence_FlattenType_2(rt.Close(mapped_4, mapped_3))
 		var chosen rt.List[float64]
 		if holds {
 			chosen = rt.List[float64]{}

@@ -538,7 +538,7 @@ func scriptAPI_Outline(language scriptLanguage_Language, catalogue nameCatalogue
 		mapped_4 = rt.Push(mapped_4, rt.Add(value_3, value_2), float64(rt.Len(entries)))
 	}
 	roots := rt.Close(mapped_4, mapped_3)
-	declarations := backEndSupport_Reached(program.declarations, sequence_FlattenType(roots))
+	declarations := backEndSupport_Reached(program.declarations, sequence_FlattenType_2(roots))
 	whole := rt.List[scriptAPI_Constant]{}
 	for _, one_2 := range rt.Items(declarations) {
 		var shapes rt.List[*coreTypes_Shape]

@@ -105,7 +105,7 @@ func scriptLanguage_PublicNames(language scriptLanguage_Language, own rt.List[rt
 	for _, name_2 := range rt.Items(names) {
 		var name_3 rt.Text
 		if language == scriptLanguage_Language_Python {
-			name_3 = naming_Lower(name_2, rt.ASCII(" "))
+			name_3 = naming_FoldCase(rt.Join(naming_Words(name_2), rt.ASCII(" ")))
 		} else {
 			name_3 = name_2
 		}

@@ -20,7 +20,7 @@ type scriptNesting_Place struct {
 
 // scriptNesting_BoundNesting is «Bound nesting».
 //
-//line nesting.flang:27
+//line nesting.flang:29
 func scriptNesting_BoundNesting(functions rt.List[*core_Function]) rt.List[*core_Function] {
 	all := rt.List[*core_Function]{}
 	for _, owner := range rt.Items(functions) {
@@ -47,7 +47,7 @@ func scriptNesting_BoundNesting(functions rt.List[*core_Function]) rt.List[*core
 
 // scriptNesting_SplitOff is «Split off».
 //
-//line nesting.flang:82
+//line nesting.flang:86
 func scriptNesting_SplitOff(done scriptNesting_Done, place scriptNesting_Place, body *core_Term) scriptNesting_Done {
 	value := core_Subterms(body, rt.List[*core_Term]{})
 	ids := (*map_MapOfNumberAndBoolean)(nil)
@@ -90,42 +90,46 @@ func scriptNesting_SplitOff(done scriptNesting_Done, place scriptNesting_Place, 
 
 // scriptNesting_Visit is «Visit».
 //
-//line nesting.flang:38
+//line nesting.flang:41
 func scriptNesting_Visit(done scriptNesting_Done, place scriptNesting_Place, term *core_Term) scriptNesting_Done {
 	if rt.IsEmpty(core_Parts(term)) {
 		value := rt.Add(done.terms, term)
 		return scriptNesting_Done{value, done.splitOff}
 	}
-	moves := (place.level >= 48.0) && !place.isTail
+	holds := (place.level >= 48.0) && !place.isTail
+	if holds {
+		subject := term.type_
+		holds = !(rt.Is[*coreTypes_Type_Meter](subject))
+	}
 	var here scriptNesting_Place
-	if moves {
+	if holds {
 		here = scriptNesting_Place{place.owner, place.scope, 0.0, true}
 	} else {
 		here = place
 	}
 	var turned *core_Term
 	if here.isTail && (here.level >= 24.0) {
-		subject := term.form
-		holds := rt.Is[*core_Form_If](subject)
-		if holds {
-			consequent := subject.(*core_Form_If).consequent
-			alternative := subject.(*core_Form_If).alternative
+		subject_2 := term.form
+		holds_2 := rt.Is[*core_Form_If](subject_2)
+		if holds_2 {
+			consequent := subject_2.(*core_Form_If).consequent
+			alternative := subject_2.(*core_Form_If).alternative
 			value_2 := float64(rt.Len(core_Subterms(consequent, rt.List[*core_Term]{})))
-			holds = value_2 > float64(rt.Len(core_Subterms(alternative, rt.List[*core_Term]{})))
+			holds_2 = value_2 > float64(rt.Len(core_Subterms(alternative, rt.List[*core_Term]{})))
 		}
-		if holds {
-			condition_2 := subject.(*core_Form_If).condition
-			consequent_2 := subject.(*core_Form_If).consequent
-			alternative_2 := subject.(*core_Form_If).alternative
-			subject_2 := condition_2.form
+		if holds_2 {
+			condition_2 := subject_2.(*core_Form_If).condition
+			consequent_2 := subject_2.(*core_Form_If).consequent
+			alternative_2 := subject_2.(*core_Form_If).alternative
+			subject_3 := condition_2.form
 			var chosen *core_Term
-			holds_2 := (rt.Is[*core_Form_Primitive](subject_2)) && (subject_2.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
-			if holds_2 {
-				operands := subject_2.(*core_Form_Primitive).operands
-				holds_2 = !rt.IsEmpty(operands)
+			holds_3 := (rt.Is[*core_Form_Primitive](subject_3)) && (subject_3.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+			if holds_3 {
+				operands := subject_3.(*core_Form_Primitive).operands
+				holds_3 = !rt.IsEmpty(operands)
 			}
-			if holds_2 {
-				operands_2 := subject_2.(*core_Form_Primitive).operands
+			if holds_3 {
+				operands_2 := subject_3.(*core_Form_Primitive).operands
 				chosen = rt.Head(operands_2)
 			} else {
 				primitive := primitives_Primitive{tag: primitives_Primitive_Not}
@@ -150,33 +154,33 @@ func scriptNesting_Visit(done scriptNesting_Done, place scriptNesting_Place, ter
 		inside := here.owner
 		inside_2 := here.scope
 		inside_3 := scriptNesting_Place{inside, inside_2, value_4, false}
-		subject_3 := turned.form
+		subject_4 := turned.form
 		var chosen_2 scriptNesting_Place
-		holds_3 := rt.Is[*core_Form_Let](subject_3)
-		if holds_3 {
-			holds_3 = rt.NumberSame(position, 2.0)
+		holds_4 := rt.Is[*core_Form_Let](subject_4)
+		if holds_4 {
+			holds_4 = rt.NumberSame(position, 2.0)
 		}
-		if holds_3 {
-			local_2 := subject_3.(*core_Form_Let).local
+		if holds_4 {
+			local_2 := subject_4.(*core_Form_Let).local
 			table := here.scope
 			key := local_2.id
 			value_5 := map_InsertNumberLocal(table, key, local_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			chosen_2 = scriptNesting_Place{here.owner, value_5, here.level, here.isTail}
-		} else if (rt.Is[*core_Form_Do](subject_3)) && rt.NumberSame(position, 2.0) {
+		} else if (rt.Is[*core_Form_Do](subject_4)) && rt.NumberSame(position, 2.0) {
 			chosen_2 = here
-		} else if (rt.Is[*core_Form_If](subject_3)) && rt.NumberSame(position, 2.0) {
+		} else if (rt.Is[*core_Form_If](subject_4)) && rt.NumberSame(position, 2.0) {
 			value_6 := here.isTail
 			chosen_2 = scriptNesting_Place{inside, inside_2, value_4, value_6}
-		} else if (rt.Is[*core_Form_If](subject_3)) && rt.NumberSame(position, 3.0) && here.isTail {
+		} else if (rt.Is[*core_Form_If](subject_4)) && rt.NumberSame(position, 3.0) && here.isTail {
 			chosen_2 = here
 		} else {
-			holds_4 := rt.Is[*core_Form_Fold](subject_3)
-			if holds_4 {
-				holds_4 = rt.NumberSame(position, 3.0)
+			holds_5 := rt.Is[*core_Form_Fold](subject_4)
+			if holds_5 {
+				holds_5 = rt.NumberSame(position, 3.0)
 			}
-			if holds_4 {
-				sum_2 := subject_3.(*core_Form_Fold).sum
-				binder_2 := subject_3.(*core_Form_Fold).binder
+			if holds_5 {
+				sum_2 := subject_4.(*core_Form_Fold).sum
+				binder_2 := subject_4.(*core_Form_Fold).binder
 				value_7 := here.level + 3.0
 				key_2 := sum_2.id
 				value_8 := map_InsertNumberLocal(inside_2, key_2, sum_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -192,7 +196,7 @@ func scriptNesting_Visit(done scriptNesting_Done, place scriptNesting_Place, ter
 	terms := soFar.terms
 	splitOff := soFar.splitOff
 	body := core_WithParts(turned, terms)
-	if moves {
+	if holds {
 		return scriptNesting_SplitOff(scriptNesting_Done{done.terms, splitOff}, place, body)
 	}
 	return scriptNesting_Done{rt.Add(done.terms, body), splitOff}

@@ -26,6 +26,11 @@ type sequence_NumberedOfCode struct {
 	value    *cValues_Code
 }
 
+type sequence_NumberedOfCurrent struct {
+	position float64
+	value    baseline_Current
+}
+
 type sequence_NumberedOfDeclaration struct {
 	position float64
 	value    *coreTypes_Declaration
@@ -121,6 +126,11 @@ type sequence_NumberedOfListString struct {
 	value    rt.List[rt.Text]
 }
 
+type sequence_NumberedOfListType struct {
+	position float64
+	value    rt.List[types_Type]
+}
+
 type sequence_NumberedOfListWay struct {
 	position float64
 	value    rt.List[managedPublicTypes_Way]
@@ -201,6 +211,11 @@ type sequence_NumberedOfPairOfFunctionAndListExpression struct {
 	value    sequence_PairOfFunctionAndListExpression
 }
 
+type sequence_NumberedOfPairOfFunctionAndMaybeOfStepBound struct {
+	position float64
+	value    sequence_PairOfFunctionAndMaybeOfStepBound
+}
+
 type sequence_NumberedOfPairOfListNumberAndListNumber struct {
 	position float64
 	value    sequence_PairOfListNumberAndListNumber
@@ -221,9 +236,19 @@ type sequence_NumberedOfPairOfOwnedOfFunctionAndFunction struct {
 	value    sequence_PairOfOwnedOfFunctionAndFunction
 }
 
+type sequence_NumberedOfPairOfRunningOfLinkAndRunningOfLink struct {
+	position float64
+	value    *sequence_PairOfRunningOfLinkAndRunningOfLink
+}
+
 type sequence_NumberedOfPairOfShapeAndString struct {
 	position float64
 	value    sequence_PairOfShapeAndString
+}
+
+type sequence_NumberedOfPairOfStringAndLocal struct {
+	position float64
+	value    *sequence_PairOfStringAndLocal
 }
 
 type sequence_NumberedOfPairOfStringAndType struct {
@@ -244,6 +269,11 @@ type sequence_NumberedOfProcess struct {
 type sequence_NumberedOfQuantity struct {
 	position float64
 	value    terms_Quantity
+}
+
+type sequence_NumberedOfSaved struct {
+	position float64
+	value    *savedLedger_Saved
 }
 
 type sequence_NumberedOfShape struct {
@@ -361,9 +391,14 @@ type sequence_PairOfCaseAndExpression struct {
 	right *expressions_Expression
 }
 
+type sequence_PairOfClauseAndExpression struct {
+	left  *program_Clause
+	right *expressions_Expression
+}
+
 type sequence_PairOfClauseAndValue struct {
 	left  *program_Clause
-	right *known_Value
+	right known_Value
 }
 
 type sequence_PairOfCodeAndBoolean struct {
@@ -406,6 +441,11 @@ type sequence_PairOfDocumentAndNumber struct {
 	right float64
 }
 
+type sequence_PairOfEntryAndExpression struct {
+	left  expressions_Entry
+	right *expressions_Expression
+}
+
 type sequence_PairOfEntryAndNumber struct {
 	left  expressions_Entry
 	right float64
@@ -418,7 +458,7 @@ type sequence_PairOfEntryAndNumberedOfString struct {
 
 type sequence_PairOfEntryAndValue struct {
 	left  expressions_Entry
-	right *known_Value
+	right known_Value
 }
 
 type sequence_PairOfEntryOfNumberAndListPieceAndString struct {
@@ -486,11 +526,6 @@ type sequence_PairOfFieldAndString struct {
 	right rt.Text
 }
 
-type sequence_PairOfFieldAndTerm struct {
-	left  types_Field
-	right *core_Term
-}
-
 type sequence_PairOfFieldPatternAndNumberedOfString struct {
 	left  syntaxTree_FieldPattern
 	right sequence_NumberedOfString
@@ -501,9 +536,14 @@ type sequence_PairOfFunctionAndListExpression struct {
 	right rt.List[*expressions_Expression]
 }
 
-type sequence_PairOfFunctionAndNode struct {
+type sequence_PairOfFunctionAndListLink struct {
 	left  *program_Function
-	right callGraph_Node
+	right rt.List[*callGraph_Link]
+}
+
+type sequence_PairOfFunctionAndMaybeOfStepBound struct {
+	left  *program_Function
+	right maybe_MaybeOfStepBound
 }
 
 type sequence_PairOfFunctionAndNumber struct {
@@ -521,6 +561,11 @@ type sequence_PairOfFunctionAndPairOfProcedureAndNumber struct {
 	right sequence_PairOfProcedureAndNumber
 }
 
+type sequence_PairOfFunctionAndRunningOfExpression struct {
+	left  *program_Function
+	right contractCalls_RunningOfExpression
+}
+
 type sequence_PairOfFunctionAndString struct {
 	left  *core_Function
 	right rt.Text
@@ -534,6 +579,11 @@ type sequence_PairOfGraphAndStep struct {
 type sequence_PairOfListArmAndMapOfStringAndBoolean struct {
 	left  rt.List[statements_Arm]
 	right *map_MapOfStringAndBoolean
+}
+
+type sequence_PairOfListCaseAndListExpression struct {
+	left  rt.List[expressions_Case]
+	right rt.List[*expressions_Expression]
 }
 
 type sequence_PairOfListEntryAndListExpression struct {
@@ -751,6 +801,11 @@ type sequence_PairOfRecursionAndListOrigin struct {
 	right rt.List[parts_Origin]
 }
 
+type sequence_PairOfRunningOfLinkAndRunningOfLink struct {
+	left  contractCalls_RunningOfLink
+	right contractCalls_RunningOfLink
+}
+
 type sequence_PairOfScopeAndState struct {
 	left  state_Scope
 	right *state_State
@@ -861,6 +916,11 @@ type sequence_PairOfTermAndTerm struct {
 	right *core_Term
 }
 
+type sequence_PairOfTermAndType struct {
+	left  *core_Term
+	right types_Type
+}
+
 type sequence_PairOfTypeAndNumber struct {
 	left  types_Type
 	right float64
@@ -883,7 +943,7 @@ type sequence_PairOfTypeAndType_2 struct {
 
 type sequence_PairOfTypeAndValue struct {
 	left  types_Type
-	right *known_Value
+	right known_Value
 }
 
 type sequence_PairOfUpdateAndVariable struct {
@@ -1051,6 +1111,20 @@ func sequence_ConcatEdge_2(front rt.List[*load_Edge], back rt.List[*load_Edge]) 
 //
 //line sequence.flang:17
 func sequence_ConcatExpression(front rt.List[*expressions_Expression], back rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatExpression_2 is «Concat Expression».
+//
+//line sequence.flang:17
+func sequence_ConcatExpression_2(front rt.List[*syntaxTree_Expression], back rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1481,6 +1555,20 @@ func sequence_ConcatSample(front rt.List[boundaryValues_Sample], back rt.List[bo
 	return rt.Close(whole, front)
 }
 
+// sequence_ConcatSearch is «Concat Search».
+//
+//line sequence.flang:17
+func sequence_ConcatSearch(front rt.List[request_Search], back rt.List[request_Search]) rt.List[request_Search] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
 // sequence_ConcatSheet is «Concat Sheet».
 //
 //line sequence.flang:17
@@ -1638,7 +1726,7 @@ func sequence_ConcatValue(front rt.List[boundaryValues_Value], back rt.List[boun
 // sequence_ConcatValue_2 is «Concat Value».
 //
 //line sequence.flang:17
-func sequence_ConcatValue_2(front rt.List[*known_Value], back rt.List[*known_Value]) rt.List[*known_Value] {
+func sequence_ConcatValue_2(front rt.List[known_Value], back rt.List[known_Value]) rt.List[known_Value] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1851,6 +1939,24 @@ func sequence_DropListPiece(items rt.List[rt.List[formatLine_Piece]], count floa
 //
 //line sequence.flang:84
 func sequence_DropListValue(items rt.List[rt.List[boundaryValues_Value]], count float64) rt.List[rt.List[boundaryValues_Value]] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropLocal is «Drop Local».
+//
+//line sequence.flang:84
+func sequence_DropLocal(items rt.List[expressions_Local], count float64) rt.List[expressions_Local] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -2179,15 +2285,7 @@ func sequence_FlattenExpression(parts rt.List[rt.List[*expressions_Expression]])
 func sequence_FlattenExpression_2(parts rt.List[rt.List[*syntaxTree_Expression]]) rt.List[*syntaxTree_Expression] {
 	whole := rt.List[*syntaxTree_Expression]{}
 	for _, part := range rt.Items(parts) {
-		if rt.IsEmpty(whole) {
-			whole = part
-		} else {
-			whole_2 := rt.Open(whole)
-			for _, x := range rt.Items(part) {
-				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
-			}
-			whole = rt.Close(whole_2, whole)
-		}
+		whole = sequence_ConcatExpression_2(whole, part)
 	}
 	return whole
 }
@@ -2599,7 +2697,26 @@ func sequence_FlattenSymbol(parts rt.List[rt.List[*symbols_Symbol]]) rt.List[*sy
 // sequence_FlattenType is «Flatten Type».
 //
 //line sequence.flang:26
-func sequence_FlattenType(parts rt.List[rt.List[coreTypes_Type]]) rt.List[coreTypes_Type] {
+func sequence_FlattenType(parts rt.List[rt.List[types_Type]]) rt.List[types_Type] {
+	whole := rt.List[types_Type]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
+}
+
+// sequence_FlattenType_2 is «Flatten Type».
+//
+//line sequence.flang:26
+func sequence_FlattenType_2(parts rt.List[rt.List[coreTypes_Type]]) rt.List[coreTypes_Type] {
 	whole := rt.List[coreTypes_Type]{}
 	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatType(whole, part)
@@ -3343,6 +3460,50 @@ func sequence_NumberUnit(items rt.List[load_Unit]) rt.List[sequence_NumberedOfUn
 	return rt.Close(numbered_2, numbered)
 }
 
+// sequence_PositionFromJSON is «Position from JSON».
+//
+//line sequence.flang:145
+func sequence_PositionFromJSON(items rt.List[jSON_JSON], wanted jSON_JSON, position float64) maybe_MaybeOfNumber {
+	for {
+		if rt.IsEmpty(items) {
+			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+		}
+		holds := !rt.IsEmpty(items)
+		if holds {
+			x := rt.Head(items)
+			holds = flang_EqualJSON(x, wanted)
+		}
+		if holds {
+			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: position}
+		}
+		rest_3 := rt.Tail(items)
+		items, position = rest_3, position+1.0
+		continue
+	}
+}
+
+// sequence_PositionFromNumber is «Position from number».
+//
+//line sequence.flang:145
+func sequence_PositionFromNumber(items rt.List[float64], wanted float64, position float64) maybe_MaybeOfNumber {
+	for {
+		if rt.IsEmpty(items) {
+			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+		}
+		holds := !rt.IsEmpty(items)
+		if holds {
+			x := rt.Head(items)
+			holds = rt.NumberSame(x, wanted)
+		}
+		if holds {
+			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: position}
+		}
+		rest_3 := rt.Tail(items)
+		items, position = rest_3, position+1.0
+		continue
+	}
+}
+
 // sequence_PositionFromString is «Position from string».
 //
 //line sequence.flang:145
@@ -3418,6 +3579,21 @@ func sequence_PresentNumber(maybes rt.List[maybe_MaybeOfNumber]) rt.List[float64
 	values_2 := rt.Open(values)
 	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+		}
+	}
+	return rt.Close(values_2, values)
+}
+
+// sequence_PresentSearch is «Present Search».
+//
+//line sequence.flang:153
+func sequence_PresentSearch(maybes rt.List[maybe_MaybeOfSearch]) rt.List[request_Search] {
+	values := rt.List[request_Search]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfSearch_Some {
 			value := maybe.value
 			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
@@ -3947,6 +4123,33 @@ func sequence_TakeOntoLineGrowing(items rt.List[formatLine_Line], count float64,
 	}
 }
 
+// sequence_TakeOntoLink is «Take onto Link».
+//
+//line sequence.flang:76
+func sequence_TakeOntoLink(items rt.List[*callGraph_Link], count float64, taken rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
+	return sequence_TakeOntoLinkGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoLinkGrowing is «Take onto Link growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoLinkGrowing(items rt.List[*callGraph_Link], count float64, taken rt.Builder[*callGraph_Link], origin rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
 // sequence_TakeOntoListLine is «Take onto list Line».
 //
 //line sequence.flang:76
@@ -4019,6 +4222,60 @@ func sequence_TakeOntoListValueGrowing(items rt.List[rt.List[boundaryValues_Valu
 		}
 		if holds {
 			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoLocal is «Take onto Local».
+//
+//line sequence.flang:76
+func sequence_TakeOntoLocal(items rt.List[expressions_Local], count float64, taken rt.List[expressions_Local]) rt.List[expressions_Local] {
+	return sequence_TakeOntoLocalGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoLocalGrowing is «Take onto Local growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoLocalGrowing(items rt.List[expressions_Local], count float64, taken rt.Builder[expressions_Local], origin rt.List[expressions_Local]) rt.List[expressions_Local] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoMaybeOfString is «Take onto Maybe of string».
+//
+//line sequence.flang:76
+func sequence_TakeOntoMaybeOfString(items rt.List[maybe_MaybeOfString], count float64, taken rt.List[maybe_MaybeOfString]) rt.List[maybe_MaybeOfString] {
+	return sequence_TakeOntoMaybeOfStringGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoMaybeOfStringGrowing is «Take onto Maybe of string growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoMaybeOfStringGrowing(items rt.List[maybe_MaybeOfString], count float64, taken rt.Builder[maybe_MaybeOfString], origin rt.List[maybe_MaybeOfString]) rt.List[maybe_MaybeOfString] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := (*rt.HeadSlot(items))
 			rest_2 := rt.Tail(items)
 			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
@@ -4120,6 +4377,33 @@ func sequence_TakeOntoNumberedOfPairOfDemandAndDemand(items rt.List[sequence_Num
 //
 //line sequence.flang:76
 func sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing(items rt.List[sequence_NumberedOfPairOfDemandAndDemand], count float64, taken rt.Builder[sequence_NumberedOfPairOfDemandAndDemand], origin rt.List[sequence_NumberedOfPairOfDemandAndDemand]) rt.List[sequence_NumberedOfPairOfDemandAndDemand] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoPairOfNumberAndNumber is «Take onto Pair of number and number».
+//
+//line sequence.flang:76
+func sequence_TakeOntoPairOfNumberAndNumber(items rt.List[sequence_PairOfNumberAndNumber], count float64, taken rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_PairOfNumberAndNumber] {
+	return sequence_TakeOntoPairOfNumberAndNumberGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoPairOfNumberAndNumberGrowing is «Take onto Pair of number and number growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoPairOfNumberAndNumberGrowing(items rt.List[sequence_PairOfNumberAndNumber], count float64, taken rt.Builder[sequence_PairOfNumberAndNumber], origin rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_PairOfNumberAndNumber] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -4667,17 +4951,17 @@ func sequence_ZipOntoCaseExpressionGrowing(lefts rt.List[expressions_Case], righ
 	}
 }
 
-// sequence_ZipOntoClauseValue is «Zip onto Clause Value».
+// sequence_ZipOntoClauseExpression is «Zip onto Clause Expression».
 //
 //line sequence.flang:127
-func sequence_ZipOntoClauseValue(lefts rt.List[*program_Clause], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfClauseAndValue]) rt.List[sequence_PairOfClauseAndValue] {
-	return sequence_ZipOntoClauseValueGrowing(lefts, rights, rt.Open(pairs), pairs)
+func sequence_ZipOntoClauseExpression(lefts rt.List[*program_Clause], rights rt.List[*expressions_Expression], pairs rt.List[sequence_PairOfClauseAndExpression]) rt.List[sequence_PairOfClauseAndExpression] {
+	return sequence_ZipOntoClauseExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoClauseValueGrowing is «Zip onto Clause Value growing».
+// sequence_ZipOntoClauseExpressionGrowing is «Zip onto Clause Expression growing».
 //
 //line sequence.flang:127
-func sequence_ZipOntoClauseValueGrowing(lefts rt.List[*program_Clause], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfClauseAndValue], origin rt.List[sequence_PairOfClauseAndValue]) rt.List[sequence_PairOfClauseAndValue] {
+func sequence_ZipOntoClauseExpressionGrowing(lefts rt.List[*program_Clause], rights rt.List[*expressions_Expression], pairs rt.Builder[sequence_PairOfClauseAndExpression], origin rt.List[sequence_PairOfClauseAndExpression]) rt.List[sequence_PairOfClauseAndExpression] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			pairs_2 := rt.Close(pairs, origin)
@@ -4685,6 +4969,30 @@ func sequence_ZipOntoClauseValueGrowing(lefts rt.List[*program_Clause], rights r
 		}
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfClauseAndExpression{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoClauseValue is «Zip onto Clause Value».
+//
+//line sequence.flang:127
+func sequence_ZipOntoClauseValue(lefts rt.List[*program_Clause], rights rt.List[known_Value], pairs rt.List[sequence_PairOfClauseAndValue]) rt.List[sequence_PairOfClauseAndValue] {
+	return sequence_ZipOntoClauseValueGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoClauseValueGrowing is «Zip onto Clause Value growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoClauseValueGrowing(lefts rt.List[*program_Clause], rights rt.List[known_Value], pairs rt.Builder[sequence_PairOfClauseAndValue], origin rt.List[sequence_PairOfClauseAndValue]) rt.List[sequence_PairOfClauseAndValue] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := sequence_PairOfClauseAndValue{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
@@ -4811,6 +5119,30 @@ func sequence_ZipOntoDemandDemandGrowing(lefts rt.List[sketches_Demand], rights 
 	}
 }
 
+// sequence_ZipOntoEntryExpression is «Zip onto Entry Expression».
+//
+//line sequence.flang:127
+func sequence_ZipOntoEntryExpression(lefts rt.List[expressions_Entry], rights rt.List[*expressions_Expression], pairs rt.List[sequence_PairOfEntryAndExpression]) rt.List[sequence_PairOfEntryAndExpression] {
+	return sequence_ZipOntoEntryExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoEntryExpressionGrowing is «Zip onto Entry Expression growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoEntryExpressionGrowing(lefts rt.List[expressions_Entry], rights rt.List[*expressions_Expression], pairs rt.Builder[sequence_PairOfEntryAndExpression], origin rt.List[sequence_PairOfEntryAndExpression]) rt.List[sequence_PairOfEntryAndExpression] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfEntryAndExpression{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoEntryNumber is «Zip onto Entry number».
 //
 //line sequence.flang:127
@@ -4886,21 +5218,21 @@ func sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing(lefts rt.List[map_En
 // sequence_ZipOntoEntryValue is «Zip onto Entry Value».
 //
 //line sequence.flang:127
-func sequence_ZipOntoEntryValue(lefts rt.List[expressions_Entry], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfEntryAndValue]) rt.List[sequence_PairOfEntryAndValue] {
+func sequence_ZipOntoEntryValue(lefts rt.List[expressions_Entry], rights rt.List[known_Value], pairs rt.List[sequence_PairOfEntryAndValue]) rt.List[sequence_PairOfEntryAndValue] {
 	return sequence_ZipOntoEntryValueGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
 // sequence_ZipOntoEntryValueGrowing is «Zip onto Entry Value growing».
 //
 //line sequence.flang:127
-func sequence_ZipOntoEntryValueGrowing(lefts rt.List[expressions_Entry], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfEntryAndValue], origin rt.List[sequence_PairOfEntryAndValue]) rt.List[sequence_PairOfEntryAndValue] {
+func sequence_ZipOntoEntryValueGrowing(lefts rt.List[expressions_Entry], rights rt.List[known_Value], pairs rt.Builder[sequence_PairOfEntryAndValue], origin rt.List[sequence_PairOfEntryAndValue]) rt.List[sequence_PairOfEntryAndValue] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			pairs_2 := rt.Close(pairs, origin)
 			return pairs_2
 		}
 		pair := rt.Head(lefts)
-		pair_2 := rt.Head(rights)
+		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := sequence_PairOfEntryAndValue{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
@@ -5219,30 +5551,6 @@ func sequence_ZipOntoFieldStringGrowing(lefts rt.List[coreTypes_Field], rights r
 	}
 }
 
-// sequence_ZipOntoFieldTerm is «Zip onto Field Term».
-//
-//line sequence.flang:127
-func sequence_ZipOntoFieldTerm(lefts rt.List[types_Field], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfFieldAndTerm]) rt.List[sequence_PairOfFieldAndTerm] {
-	return sequence_ZipOntoFieldTermGrowing(lefts, rights, rt.Open(pairs), pairs)
-}
-
-// sequence_ZipOntoFieldTermGrowing is «Zip onto Field Term growing».
-//
-//line sequence.flang:127
-func sequence_ZipOntoFieldTermGrowing(lefts rt.List[types_Field], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfFieldAndTerm], origin rt.List[sequence_PairOfFieldAndTerm]) rt.List[sequence_PairOfFieldAndTerm] {
-	for {
-		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
-			pairs_2 := rt.Close(pairs, origin)
-			return pairs_2
-		}
-		pair := (*rt.HeadSlot(lefts))
-		pair_2 := rt.Head(rights)
-		pair_3 := sequence_PairOfFieldAndTerm{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
-		continue
-	}
-}
-
 // sequence_ZipOntoFunctionListExpression is «Zip onto Function list Expression».
 //
 //line sequence.flang:127
@@ -5267,17 +5575,17 @@ func sequence_ZipOntoFunctionListExpressionGrowing(lefts rt.List[*program_Functi
 	}
 }
 
-// sequence_ZipOntoFunctionNode is «Zip onto Function Node».
+// sequence_ZipOntoFunctionListLink is «Zip onto Function list Link».
 //
 //line sequence.flang:127
-func sequence_ZipOntoFunctionNode(lefts rt.List[*program_Function], rights rt.List[callGraph_Node], pairs rt.List[sequence_PairOfFunctionAndNode]) rt.List[sequence_PairOfFunctionAndNode] {
-	return sequence_ZipOntoFunctionNodeGrowing(lefts, rights, rt.Open(pairs), pairs)
+func sequence_ZipOntoFunctionListLink(lefts rt.List[*program_Function], rights rt.List[rt.List[*callGraph_Link]], pairs rt.List[sequence_PairOfFunctionAndListLink]) rt.List[sequence_PairOfFunctionAndListLink] {
+	return sequence_ZipOntoFunctionListLinkGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFunctionNodeGrowing is «Zip onto Function Node growing».
+// sequence_ZipOntoFunctionListLinkGrowing is «Zip onto Function list Link growing».
 //
 //line sequence.flang:127
-func sequence_ZipOntoFunctionNodeGrowing(lefts rt.List[*program_Function], rights rt.List[callGraph_Node], pairs rt.Builder[sequence_PairOfFunctionAndNode], origin rt.List[sequence_PairOfFunctionAndNode]) rt.List[sequence_PairOfFunctionAndNode] {
+func sequence_ZipOntoFunctionListLinkGrowing(lefts rt.List[*program_Function], rights rt.List[rt.List[*callGraph_Link]], pairs rt.Builder[sequence_PairOfFunctionAndListLink], origin rt.List[sequence_PairOfFunctionAndListLink]) rt.List[sequence_PairOfFunctionAndListLink] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			pairs_2 := rt.Close(pairs, origin)
@@ -5285,7 +5593,31 @@ func sequence_ZipOntoFunctionNodeGrowing(lefts rt.List[*program_Function], right
 		}
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
-		pair_3 := sequence_PairOfFunctionAndNode{pair, pair_2}
+		pair_3 := sequence_PairOfFunctionAndListLink{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoFunctionMaybeOfStepBound is «Zip onto Function Maybe of Step bound».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFunctionMaybeOfStepBound(lefts rt.List[*program_Function], rights rt.List[maybe_MaybeOfStepBound], pairs rt.List[sequence_PairOfFunctionAndMaybeOfStepBound]) rt.List[sequence_PairOfFunctionAndMaybeOfStepBound] {
+	return sequence_ZipOntoFunctionMaybeOfStepBoundGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFunctionMaybeOfStepBoundGrowing is «Zip onto Function Maybe of Step bound growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFunctionMaybeOfStepBoundGrowing(lefts rt.List[*program_Function], rights rt.List[maybe_MaybeOfStepBound], pairs rt.Builder[sequence_PairOfFunctionAndMaybeOfStepBound], origin rt.List[sequence_PairOfFunctionAndMaybeOfStepBound]) rt.List[sequence_PairOfFunctionAndMaybeOfStepBound] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfFunctionAndMaybeOfStepBound{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -5334,6 +5666,30 @@ func sequence_ZipOntoFunctionPairOfProcedureAndNumberGrowing(lefts rt.List[*core
 		pair := rt.Head(lefts)
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := sequence_PairOfFunctionAndPairOfProcedureAndNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoFunctionRunningOfExpression is «Zip onto Function Running of Expression».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFunctionRunningOfExpression(lefts rt.List[*program_Function], rights rt.List[contractCalls_RunningOfExpression], pairs rt.List[sequence_PairOfFunctionAndRunningOfExpression]) rt.List[sequence_PairOfFunctionAndRunningOfExpression] {
+	return sequence_ZipOntoFunctionRunningOfExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFunctionRunningOfExpressionGrowing is «Zip onto Function Running of Expression growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoFunctionRunningOfExpressionGrowing(lefts rt.List[*program_Function], rights rt.List[contractCalls_RunningOfExpression], pairs rt.Builder[sequence_PairOfFunctionAndRunningOfExpression], origin rt.List[sequence_PairOfFunctionAndRunningOfExpression]) rt.List[sequence_PairOfFunctionAndRunningOfExpression] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfFunctionAndRunningOfExpression{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -6131,6 +6487,30 @@ func sequence_ZipOntoRecursionListOriginGrowing(lefts rt.List[*costs_Recursion],
 	}
 }
 
+// sequence_ZipOntoRunningOfLinkRunningOfLink is «Zip onto Running of Link Running of Link».
+//
+//line sequence.flang:127
+func sequence_ZipOntoRunningOfLinkRunningOfLink(lefts rt.List[contractCalls_RunningOfLink], rights rt.List[contractCalls_RunningOfLink], pairs rt.List[*sequence_PairOfRunningOfLinkAndRunningOfLink]) rt.List[*sequence_PairOfRunningOfLinkAndRunningOfLink] {
+	return sequence_ZipOntoRunningOfLinkRunningOfLinkGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoRunningOfLinkRunningOfLinkGrowing is «Zip onto Running of Link Running of Link growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoRunningOfLinkRunningOfLinkGrowing(lefts rt.List[contractCalls_RunningOfLink], rights rt.List[contractCalls_RunningOfLink], pairs rt.Builder[*sequence_PairOfRunningOfLinkAndRunningOfLink], origin rt.List[*sequence_PairOfRunningOfLinkAndRunningOfLink]) rt.List[*sequence_PairOfRunningOfLinkAndRunningOfLink] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfRunningOfLinkAndRunningOfLink{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoShapeDocument is «Zip onto Shape Document».
 //
 //line sequence.flang:127
@@ -6563,6 +6943,30 @@ func sequence_ZipOntoTermTermGrowing(lefts rt.List[*core_Term], rights rt.List[*
 	}
 }
 
+// sequence_ZipOntoTermType is «Zip onto Term Type».
+//
+//line sequence.flang:127
+func sequence_ZipOntoTermType(lefts rt.List[*core_Term], rights rt.List[types_Type], pairs rt.List[sequence_PairOfTermAndType]) rt.List[sequence_PairOfTermAndType] {
+	return sequence_ZipOntoTermTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoTermTypeGrowing is «Zip onto Term Type growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoTermTypeGrowing(lefts rt.List[*core_Term], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfTermAndType], origin rt.List[sequence_PairOfTermAndType]) rt.List[sequence_PairOfTermAndType] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTermAndType{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoTypeNumber is «Zip onto Type number».
 //
 //line sequence.flang:127
@@ -6662,21 +7066,21 @@ func sequence_ZipOntoTypeType_2(lefts rt.List[types_Type], rights rt.List[types_
 // sequence_ZipOntoTypeValue is «Zip onto Type Value».
 //
 //line sequence.flang:127
-func sequence_ZipOntoTypeValue(lefts rt.List[types_Type], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
+func sequence_ZipOntoTypeValue(lefts rt.List[types_Type], rights rt.List[known_Value], pairs rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
 	return sequence_ZipOntoTypeValueGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
 // sequence_ZipOntoTypeValueGrowing is «Zip onto Type Value growing».
 //
 //line sequence.flang:127
-func sequence_ZipOntoTypeValueGrowing(lefts rt.List[types_Type], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfTypeAndValue], origin rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
+func sequence_ZipOntoTypeValueGrowing(lefts rt.List[types_Type], rights rt.List[known_Value], pairs rt.Builder[sequence_PairOfTypeAndValue], origin rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			pairs_2 := rt.Close(pairs, origin)
 			return pairs_2
 		}
 		pair := rt.Head(lefts)
-		pair_2 := rt.Head(rights)
+		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := sequence_PairOfTypeAndValue{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue

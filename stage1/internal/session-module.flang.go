@@ -112,73 +112,92 @@ func sessionModule_Extend(before *syntaxTree_Module, more *syntaxTree_Module) *s
 		value_4 = rt.Close(whole, keptClasses)
 	}
 	value_5 := sequence_ConcatLoopOrigin(unit.loops, more.loops)
-	earlier := unit.imports
-	later := more.imports
-	mapped_13 := rt.Room[rt.Text](float64(rt.Len(later)))
-	mapped_14 := rt.Open(mapped_13)
-	for _, one_11 := range rt.Items(later) {
-		mapped_14 = rt.Push(mapped_14, one_11.name.text, float64(rt.Len(later)))
-	}
-	names_2 := rt.Close(mapped_14, mapped_13)
+	items_12 := unit.imports
 	kept_11 := rt.List[syntaxTree_Import]{}
 	kept_12 := rt.Open(kept_11)
-	for _, one_12 := range rt.Items(earlier) {
-		if !flang_MemberListString(names_2, one_12.name.text) {
-			kept_12 = rt.Push(kept_12, one_12, float64(rt.Len(earlier)))
+	for _, one_11 := range rt.Items(items_12) {
+		if !sessionModule_IsRepeated(one_11, more.imports) {
+			kept_12 = rt.Push(kept_12, one_11, float64(rt.Len(items_12)))
 		}
 	}
-	value_6 := sequence_ConcatImport(rt.Close(kept_12, kept_11), later)
-	earlier_2 := unit.monads
-	later_2 := more.monads
-	mapped_15 := rt.Room[rt.Text](float64(rt.Len(later_2)))
-	mapped_16 := rt.Open(mapped_15)
-	for _, one_13 := range rt.Items(later_2) {
-		mapped_16 = rt.Push(mapped_16, one_13.type_.text, float64(rt.Len(later_2)))
+	value_6 := sequence_ConcatImport(rt.Close(kept_12, kept_11), more.imports)
+	earlier := unit.monads
+	later := more.monads
+	mapped_13 := rt.Room[rt.Text](float64(rt.Len(later)))
+	mapped_14 := rt.Open(mapped_13)
+	for _, one_12 := range rt.Items(later) {
+		mapped_14 = rt.Push(mapped_14, one_12.type_.text, float64(rt.Len(later)))
 	}
-	names_3 := rt.Close(mapped_16, mapped_15)
+	names_2 := rt.Close(mapped_14, mapped_13)
 	kept_13 := rt.List[syntaxTree_Monad]{}
 	kept_14 := rt.Open(kept_13)
-	for _, one_14 := range rt.Items(earlier_2) {
-		if !flang_MemberListString(names_3, one_14.type_.text) {
-			kept_14 = rt.Push(kept_14, one_14, float64(rt.Len(earlier_2)))
+	for _, one_13 := range rt.Items(earlier) {
+		if !flang_MemberListString(names_2, one_13.type_.text) {
+			kept_14 = rt.Push(kept_14, one_13, float64(rt.Len(earlier)))
 		}
 	}
-	value_7 := sequence_ConcatMonad(rt.Close(kept_14, kept_13), later_2)
+	value_7 := sequence_ConcatMonad(rt.Close(kept_14, kept_13), later)
 	value_8 := sessionModule_RenewedPlan(unit.plans, more.plans, flang_FunctionFromPlanToString_PlanName)
-	earlier_3 := unit.processes
-	later_3 := more.processes
-	mapped_17 := rt.Room[rt.Text](float64(rt.Len(later_3)))
-	mapped_18 := rt.Open(mapped_17)
-	for _, one_15 := range rt.Items(later_3) {
-		mapped_18 = rt.Push(mapped_18, one_15.name.text, float64(rt.Len(later_3)))
+	earlier_2 := unit.processes
+	later_2 := more.processes
+	mapped_15 := rt.Room[rt.Text](float64(rt.Len(later_2)))
+	mapped_16 := rt.Open(mapped_15)
+	for _, one_14 := range rt.Items(later_2) {
+		mapped_16 = rt.Push(mapped_16, one_14.name.text, float64(rt.Len(later_2)))
 	}
-	names_4 := rt.Close(mapped_18, mapped_17)
+	names_3 := rt.Close(mapped_16, mapped_15)
 	kept_15 := rt.List[syntaxTree_Process]{}
 	kept_16 := rt.Open(kept_15)
-	for _, one_16 := range rt.Items(earlier_3) {
-		if !flang_MemberListString(names_4, one_16.name.text) {
-			kept_16 = rt.Push(kept_16, one_16, float64(rt.Len(earlier_3)))
+	for _, one_15 := range rt.Items(earlier_2) {
+		if !flang_MemberListString(names_3, one_15.name.text) {
+			kept_16 = rt.Push(kept_16, one_15, float64(rt.Len(earlier_2)))
 		}
 	}
-	value_9 := sequence_ConcatProcess(rt.Close(kept_16, kept_15), later_3)
-	earlier_4 := unit.supervisors
-	later_4 := more.supervisors
-	mapped_19 := rt.Room[rt.Text](float64(rt.Len(later_4)))
-	mapped_20 := rt.Open(mapped_19)
-	for _, one_17 := range rt.Items(later_4) {
-		mapped_20 = rt.Push(mapped_20, one_17.name.text, float64(rt.Len(later_4)))
+	value_9 := sequence_ConcatProcess(rt.Close(kept_16, kept_15), later_2)
+	earlier_3 := unit.supervisors
+	later_3 := more.supervisors
+	mapped_17 := rt.Room[rt.Text](float64(rt.Len(later_3)))
+	mapped_18 := rt.Open(mapped_17)
+	for _, one_16 := range rt.Items(later_3) {
+		mapped_18 = rt.Push(mapped_18, one_16.name.text, float64(rt.Len(later_3)))
 	}
-	names_5 := rt.Close(mapped_20, mapped_19)
+	names_4 := rt.Close(mapped_18, mapped_17)
 	kept_17 := rt.List[syntaxTree_Supervisor]{}
 	kept_18 := rt.Open(kept_17)
-	for _, one_18 := range rt.Items(earlier_4) {
-		if !flang_MemberListString(names_5, one_18.name.text) {
-			kept_18 = rt.Push(kept_18, one_18, float64(rt.Len(earlier_4)))
+	for _, one_17 := range rt.Items(earlier_3) {
+		if !flang_MemberListString(names_4, one_17.name.text) {
+			kept_18 = rt.Push(kept_18, one_17, float64(rt.Len(earlier_3)))
 		}
 	}
-	value_10 := sequence_ConcatSupervisor(rt.Close(kept_18, kept_17), later_4)
+	value_10 := sequence_ConcatSupervisor(rt.Close(kept_18, kept_17), later_3)
 	value_11 := sessionModule_RenewedRun(unit.runs, more.runs, flang_FunctionFromRunToString_RunName)
 	return &syntaxTree_Module{unit.file, unit.name, unit.surface, unit.offered, value_6, unit.base, value_2, value_3, value_7, value_8, value_9, value_10, value_11, unit.notes, value_4, value_5, unit.broken}
+}
+
+// sessionModule_IsRepeated is «Is repeated».
+//
+//line session.flang:62
+func sessionModule_IsRepeated(earlier syntaxTree_Import, later rt.List[syntaxTree_Import]) bool {
+	mapped := rt.List[maybe_MaybeOfName]{}
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(later) {
+		if rt.TextSame(one.name.text, earlier.name.text) {
+			mapped_2 = rt.Push(mapped_2, one.qualifier, float64(rt.Len(later)))
+		}
+	}
+	items := sequence_PresentName(rt.Close(mapped_2, mapped))
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, name := range rt.Items(items) {
+		mapped_4 = rt.Push(mapped_4, name.text, float64(rt.Len(items)))
+	}
+	prefixes := rt.Close(mapped_4, mapped_3)
+	subject := earlier.qualifier
+	if subject.tag == maybe_MaybeOfName_Some {
+		value := subject.value
+		return flang_MemberListString(prefixes, value.text)
+	}
+	return false
 }
 
 // sessionModule_Join is «Join».
@@ -244,7 +263,7 @@ func sessionModule_Join(start *syntaxTree_Module, inputs rt.List[*syntaxTree_Mod
 
 // sessionModule_RenewedPlan is «Renewed Plan».
 //
-//line session.flang:53
+//line session.flang:55
 func sessionModule_RenewedPlan(earlier rt.List[syntaxTree_Plan], later rt.List[syntaxTree_Plan], nameOf flang_FunctionFromPlanToString) rt.List[syntaxTree_Plan] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(later)))
 	mapped_2 := rt.Open(mapped)
@@ -272,7 +291,7 @@ func sessionModule_RenewedPlan(earlier rt.List[syntaxTree_Plan], later rt.List[s
 
 // sessionModule_RenewedRun is «Renewed Run».
 //
-//line session.flang:53
+//line session.flang:55
 func sessionModule_RenewedRun(earlier rt.List[*syntaxTree_Run], later rt.List[*syntaxTree_Run], nameOf flang_FunctionFromRunToString) rt.List[*syntaxTree_Run] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(later)))
 	mapped_2 := rt.Open(mapped)

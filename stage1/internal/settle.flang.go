@@ -24,7 +24,7 @@ type settle_Settled struct {
 
 // settle_Better is «Better».
 //
-//line settle.flang:83
+//line settle.flang:69
 func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findings {
 	table := (*map_MapOfNumberAndSite)(nil)
 	for _, site := range rt.Items(later.sites) {
@@ -75,8 +75,7 @@ func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findin
 		var chosen *sites_Site
 		holds := subject_3.tag == maybe_MaybeOfSite_Some
 		if holds {
-			value := subject_3.value
-			holds = site_2.guarded && flang_EqualHazard(value.hazard, site_2.hazard)
+			holds = site_2.guarded
 		}
 		if holds {
 			value_2 := subject_3.value
@@ -100,51 +99,9 @@ func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findin
 	return &state_Findings{all, diagnostics, value_3, earlier.counts, earlier.misfits, earlier.relied, earlier.broken, earlier.weakened, earlier.isOutdated, earlier.isHampered, earlier.risks}
 }
 
-// settle_FillsRange is «Fills range».
-//
-//line settle.flang:224
-func settle_FillsRange(program *program_Program, kind types_Type, shape float64, entries rt.List[expressions_Entry]) bool {
-	if rt.Is[*types_Type_Declared](kind) {
-		id := kind.(*types_Type_Declared).id
-		mapped := rt.Room[maybe_MaybeOfField](float64(rt.Len(entries)))
-		mapped_2 := rt.Open(mapped)
-		for _, entry := range rt.Items(entries) {
-			position := entry.position
-			value := program.declarations
-			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
-			value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
-			rt.NeedPosition(rt.Len(value_2), shape, 1.0, "data.flang:96:41 item")
-			value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
-			rt.NeedPosition(rt.Len(value_3), position, 1.0, "data.flang:96:23 item")
-			declared := (*rt.AtSlot(value_3, rt.Offset(position, 1.0)))
-			var chosen maybe_MaybeOfField
-			if declared.optional {
-				chosen = maybe_MaybeOfField{tag: maybe_MaybeOfField_None}
-			} else {
-				chosen = maybe_MaybeOfField{tag: maybe_MaybeOfField_Some, value: declared}
-			}
-			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(entries)))
-		}
-		fields := rt.Close(mapped_2, mapped)
-		tally := true
-		for _, maybe := range rt.Items(fields) {
-			if maybe.tag == maybe_MaybeOfField_Some {
-				value_4 := maybe.value
-				declared_2 := value_4.type_
-				maybe_2 := bounds_Declared(declared_2)
-				if maybe_2.tag == maybe_MaybeOfBounds_Some {
-					tally = false
-				}
-			}
-		}
-		return !tally
-	}
-	return false
-}
-
 // settle_Guarded is «Guarded».
 //
-//line settle.flang:102
+//line settle.flang:88
 func settle_Guarded(settled settle_Settled) rt.List[float64] {
 	table := settled.findings
 	items := map_EntriesOntoNumberFindings(table, rt.List[map_EntryOfNumberAndFindings]{})
@@ -175,8 +132,8 @@ func settle_Guarded(settled settle_Settled) rt.List[float64] {
 
 // settle_HasWork is «Has work».
 //
-//line settle.flang:199
-func settle_HasWork(program *program_Program, demanding rt.List[bool], declared *program_Function, body rt.List[*expressions_Expression]) bool {
+//line settle.flang:185
+func settle_HasWork(demanding rt.List[bool], declared *program_Function, body rt.List[*expressions_Expression]) bool {
 	items := declared.requirements
 	mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -184,109 +141,70 @@ func settle_HasWork(program *program_Program, demanding rt.List[bool], declared 
 		mapped_2 = rt.Push(mapped_2, clause.condition, float64(rt.Len(items)))
 	}
 	required := rt.Close(mapped_2, mapped)
-	found := required
-	for _, sample := range rt.Items(declared.examples) {
-		value := sample.outcome
-		value_2 := sequence_ConcatExpression(found, sample.arguments)
-		found = rt.Add(value_2, value)
-	}
-	measures := sequence_PresentExpression(rt.ListOf(declared.measure))
-	value_3 := sequence_ConcatExpression(found, measures)
-	nodes := rt.List[*expressions_Expression]{}
-	for _, clause_2 := range rt.Items(value_3) {
-		nodes = survey_Nodes(clause_2, nodes)
-	}
+	others := survey_NodesOfAll(sequence_ConcatExpression(required, sequence_PresentExpression(rt.ListOf(declared.measure))))
 	holds := !rt.IsEmpty(declared.promises)
 	if !holds {
-		declared_2 := declared.result.type_
-		maybe := bounds_Declared(declared_2)
-		holds = maybe.tag == maybe_MaybeOfBounds_Some
-	}
-	holds_2 := holds
-	if !holds_2 {
 		tally := true
 		for _, node := range rt.Items(body) {
-			if settle_NeedsFacts(program, demanding, node) {
+			subject := node.form
+			var chosen bool
+			if rt.Is[*expressions_Form_Operate](subject) {
+				operation := subject.(*expressions_Form_Operate).operation
+				operands := subject.(*expressions_Form_Operate).operands
+				maybe := sites_PartialKindOf(operation, operands)
+				chosen = maybe.tag == maybe_MaybeOfPartialKind_Some
+			} else if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject)) {
+				var callee float64
+				if rt.Is[*expressions_Form_Call](subject) {
+					callee = subject.(*expressions_Form_Call).callee
+				} else {
+					callee = subject.(*expressions_Form_Closure).callee
+				}
+				rt.NeedPosition(rt.Len(demanding), callee, 1.0, "settle.flang:201:79 item")
+				chosen = rt.At(demanding, rt.Offset(callee, 1.0))
+			} else {
+				chosen = rt.Is[*expressions_Form_Cast](subject)
+			}
+			if chosen {
 				tally = false
 			}
 		}
-		holds_2 = !tally
+		holds = !tally
 	}
-	if holds_2 {
+	if holds {
 		return true
 	}
 	tally_2 := true
-	for _, node_2 := range rt.Items(nodes) {
-		if settle_NeedsFacts(program, demanding, node_2) {
+	for _, node_2 := range rt.Items(others) {
+		subject_2 := node_2.form
+		var chosen_2 bool
+		if rt.Is[*expressions_Form_Operate](subject_2) {
+			operation_2 := subject_2.(*expressions_Form_Operate).operation
+			operands_2 := subject_2.(*expressions_Form_Operate).operands
+			maybe_2 := sites_PartialKindOf(operation_2, operands_2)
+			chosen_2 = maybe_2.tag == maybe_MaybeOfPartialKind_Some
+		} else if (rt.Is[*expressions_Form_Call](subject_2)) || (rt.Is[*expressions_Form_Closure](subject_2)) {
+			var callee_2 float64
+			if rt.Is[*expressions_Form_Call](subject_2) {
+				callee_2 = subject_2.(*expressions_Form_Call).callee
+			} else {
+				callee_2 = subject_2.(*expressions_Form_Closure).callee
+			}
+			rt.NeedPosition(rt.Len(demanding), callee_2, 1.0, "settle.flang:201:79 item")
+			chosen_2 = rt.At(demanding, rt.Offset(callee_2, 1.0))
+		} else {
+			chosen_2 = rt.Is[*expressions_Form_Cast](subject_2)
+		}
+		if chosen_2 {
 			tally_2 = false
 		}
 	}
 	return !tally_2
 }
 
-// settle_Misfits is «Misfits».
-//
-//line settle.flang:74
-func settle_Misfits(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], settled settle_Settled, owners rt.List[float64]) rt.List[*span_Diagnostic] {
-	value := numberMap_KeysBoolean(settled.doubted)
-	table := (*map_MapOfNumberAndBoolean)(nil)
-	for _, belief := range rt.Items(value) {
-		if rt.NumberSame(rt.Modulo(belief, 8.0), 3.0) {
-			table = map_InsertNumberBoolean(table, belief, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		}
-	}
-	value_2 := settle_Start(program, bodies, (*map_MapOfNumberAndNumber)(nil)).world
-	world := value_2.program
-	world_2 := value_2.helpers
-	world_3 := value_2.cycles
-	world_4 := value_2.isTrusting
-	world_5 := value_2.inferred
-	world_6 := value_2.weakened
-	world_7 := &state_World{world, world_2, world_3, table, world_4, world_5, world_6}
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(owners)))
-	mapped_2 := rt.Open(mapped)
-	for _, owner := range rt.Items(owners) {
-		value_3 := judge_Judge(world_7, owner).misfits
-		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(owners)))
-	}
-	return sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped))
-}
-
-// settle_NeedsFacts is «Needs facts».
-//
-//line settle.flang:213
-func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *expressions_Expression) bool {
-	subject := node.form
-	switch subject.(type) {
-	case *expressions_Form_Operate:
-		operation := subject.(*expressions_Form_Operate).operation
-		operands := subject.(*expressions_Form_Operate).operands
-		maybe := sites_PartialKindOf(operation, operands)
-		return maybe.tag == maybe_MaybeOfPartialKind_Some
-	case *expressions_Form_Call, *expressions_Form_Closure:
-		var callee float64
-		if rt.Is[*expressions_Form_Call](subject) {
-			callee = subject.(*expressions_Form_Call).callee
-		} else {
-			callee = subject.(*expressions_Form_Closure).callee
-		}
-		rt.NeedPosition(rt.Len(demanding), callee, 1.0, "settle.flang:219:79 item")
-		return rt.At(demanding, rt.Offset(callee, 1.0))
-	case *expressions_Form_Construct:
-		shape := subject.(*expressions_Form_Construct).shape
-		entries := subject.(*expressions_Form_Construct).entries
-		return settle_FillsRange(program, node.type_, shape, entries)
-	case *expressions_Form_Update:
-		entries_2 := subject.(*expressions_Form_Update).entries
-		return settle_FillsRange(program, node.type_, 1.0, entries_2)
-	default:
-		return false
-	}
-}
-
 // settle_Recall is «Recall».
 //
-//line settle.flang:181
+//line settle.flang:167
 func settle_Recall(progress settle_Progress, belief float64) settle_Progress {
 	table := progress.dependents
 	maybe := map_FindNumberMapOfNumberAndBoolean(table, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -320,7 +238,7 @@ func settle_Recall(progress settle_Progress, belief float64) settle_Progress {
 
 // settle_Refine is «Refine».
 //
-//line settle.flang:57
+//line settle.flang:54
 func settle_Refine(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], settled settle_Settled, cycles *map_MapOfNumberAndNumber, plan inferencePlan_Plan) settle_Settled {
 	start := settle_Start(program, bodies, cycles)
 	value := start.world
@@ -357,7 +275,7 @@ func settle_Refine(program *program_Program, bodies rt.List[rt.List[*expressions
 
 // settle_Rounds is «Rounds».
 //
-//line settle.flang:130
+//line settle.flang:116
 func settle_Rounds(progress settle_Progress, pending rt.List[float64]) settle_Progress {
 	for {
 		if rt.IsEmpty(pending) {
@@ -368,7 +286,7 @@ func settle_Rounds(progress settle_Progress, pending rt.List[float64]) settle_Pr
 			soFar = settle_Visit(soFar, owner)
 		}
 		value := numberMap_KeysBoolean(soFar.stale)
-		rt.NeedCountdown(progress.allowance, soFar.allowance, "«Rounds» calls «Rounds», but the measure", "settle.flang:135:5 descent")
+		rt.NeedCountdown(progress.allowance, soFar.allowance, "«Rounds» calls «Rounds», but the measure", "settle.flang:121:5 descent")
 		progress, pending = soFar, value
 		continue
 	}
@@ -376,7 +294,7 @@ func settle_Rounds(progress settle_Progress, pending rt.List[float64]) settle_Pr
 
 // settle_Settle is «Settle».
 //
-//line settle.flang:42
+//line settle.flang:39
 func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], cycles *map_MapOfNumberAndNumber) settle_Settled {
 	lefts := program.functions
 	functions := sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{})
@@ -384,19 +302,8 @@ func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions
 	mapped := rt.Room[bool](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, declared := range rt.Items(items) {
-		holds := !rt.IsEmpty(declared.requirements)
-		if !holds {
-			tally := true
-			for _, local := range rt.Items(declared.parameters) {
-				declared_2 := local.type_
-				maybe := bounds_Declared(declared_2)
-				if maybe.tag == maybe_MaybeOfBounds_Some {
-					tally = false
-				}
-			}
-			holds = !tally
-		}
-		mapped_2 = rt.Push(mapped_2, holds, float64(rt.Len(items)))
+		value := !rt.IsEmpty(declared.requirements) || !rt.IsEmpty(program_RangedParameters(declared, rt.List[float64]{}))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
 	demanding := rt.Close(mapped_2, mapped)
 	items_2 := sequence_NumberPairOfFunctionAndListExpression(functions)
@@ -404,9 +311,9 @@ func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions
 	kept_2 := rt.Open(kept)
 	for _, pair := range rt.Items(items_2) {
 		key := pair.position
-		maybe_2 := map_FindNumberNumber(cycles, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		isCounting := maybe_2.tag == maybe_MaybeOfNumber_Some
-		if isCounting || settle_HasWork(program, demanding, pair.value.left, pair.value.right) {
+		maybe := map_FindNumberNumber(cycles, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		isCounting := maybe.tag == maybe_MaybeOfNumber_Some
+		if isCounting || settle_HasWork(demanding, pair.value.left, pair.value.right) {
 			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items_2)))
 		}
 	}
@@ -425,7 +332,7 @@ func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions
 
 // settle_SettleGroup is «Settle group».
 //
-//line settle.flang:137
+//line settle.flang:123
 func settle_SettleGroup(progress settle_Progress, group rt.List[float64], pending rt.List[float64]) settle_Progress {
 	for {
 		if rt.IsEmpty(pending) {
@@ -445,7 +352,7 @@ func settle_SettleGroup(progress settle_Progress, group rt.List[float64], pendin
 			}
 		}
 		value := rt.Close(kept_2, kept)
-		rt.NeedCountdown(progress.allowance, soFar.allowance, "«Settle group» calls «Settle group», but the measure", "settle.flang:144:5 descent")
+		rt.NeedCountdown(progress.allowance, soFar.allowance, "«Settle group» calls «Settle group», but the measure", "settle.flang:130:5 descent")
 		progress, pending = soFar, value
 		continue
 	}
@@ -453,7 +360,7 @@ func settle_SettleGroup(progress settle_Progress, group rt.List[float64], pendin
 
 // settle_Start is «Start».
 //
-//line settle.flang:109
+//line settle.flang:95
 func settle_Start(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], cycles *map_MapOfNumberAndNumber) settle_Progress {
 	none := (*map_MapOfNumberAndBoolean)(nil)
 	lefts := program.functions
@@ -490,7 +397,7 @@ func settle_Start(program *program_Program, bodies rt.List[rt.List[*expressions_
 
 // settle_Visit is «Visit».
 //
-//line settle.flang:152
+//line settle.flang:138
 func settle_Visit(progress settle_Progress, owner float64) settle_Progress {
 	table := progress.turns
 	maybe := map_FindNumberNumber(table, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)

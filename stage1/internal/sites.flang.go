@@ -62,10 +62,13 @@ type sites_Hazard_Promise struct {
 
 func (*sites_Hazard_Promise) is_sites_Hazard() {}
 
-type sites_PartialKind int32
+type sites_PartialKind struct {
+	tag            int32
+	mayBeMinusZero bool
+}
 
 const (
-	sites_PartialKind_Head sites_PartialKind = iota
+	sites_PartialKind_Head = iota
 	sites_PartialKind_Tail
 	sites_PartialKind_CharCode
 	sites_PartialKind_Split
@@ -81,6 +84,7 @@ const (
 	sites_PartialKind_Wildcard
 	sites_PartialKind_MissingCase
 	sites_PartialKind_Exact
+	sites_PartialKind_Range
 )
 
 type sites_Place int32
@@ -96,15 +100,17 @@ type sites_Rank struct {
 	tag        int32
 	position   float64
 	position_2 float64
-	position_3 float64
 	ceiling    float64
+	source     float64
+	target     float64
+	isStrict   bool
 }
 
 const (
 	sites_Rank_Falls = iota
-	sites_Rank_CountsDown
 	sites_Rank_Rises
 	sites_Rank_Measure
+	sites_Rank_TakesPart
 	sites_Rank_Shrinks
 )
 
@@ -119,7 +125,7 @@ type sites_Site struct {
 
 // sites_IsScalar is «Is scalar».
 //
-//line site.flang:126
+//line site.flang:133
 func sites_IsScalar(subject types_Type) bool {
 	for {
 		switch subject.(type) {
@@ -141,7 +147,7 @@ func sites_IsScalar(subject types_Type) bool {
 
 // sites_KindName is «Kind name».
 //
-//line site.flang:137
+//line site.flang:144
 func sites_KindName(hazard sites_Hazard) rt.Text {
 	switch hazard.(type) {
 	case *sites_Hazard_Descent:
@@ -152,7 +158,7 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 		return rt.ASCII("ensures")
 	default:
 		kind := hazard.(*sites_Hazard_Partial).kind
-		switch kind {
+		switch kind.tag {
 		case sites_PartialKind_Head:
 			return rt.ASCII("head")
 		case sites_PartialKind_Tail:
@@ -179,38 +185,40 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 			return rt.ASCII("optional")
 		case sites_PartialKind_Exact:
 			return rt.ASCII("exact")
-		default:
+		case sites_PartialKind_ToText:
 			return rt.ASCII("to-text")
+		default:
+			return rt.ASCII("range")
 		}
 	}
 }
 
 // sites_PartialKindOf is «Partial kind of».
 //
-//line site.flang:94
+//line site.flang:101
 func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expressions_Expression]) maybe_MaybeOfPartialKind {
 	switch operation.(type) {
 	case *expressions_Operation_Head:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Head}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Head}}
 	case *expressions_Operation_Tail:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Tail}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Tail}}
 	case *expressions_Operation_CharacterCode:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_CharCode}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_CharCode}}
 	case *expressions_Operation_Split:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Split}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Split}}
 	case *expressions_Operation_Item:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Item}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Item}}
 	case *expressions_Operation_Char:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Char}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Char}}
 	case *expressions_Operation_Substring:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Substring}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Substring}}
 	case *expressions_Operation_ToNumber:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_ToNumber}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_ToNumber}}
 	case *expressions_Operation_CharacterByCode:
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_FromCode}
+		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_FromCode}}
 	default:
 		if ((rt.Is[*expressions_Operation_WordArithmetic](operation)) && rt.Same(operation.(*expressions_Operation_WordArithmetic).wraps, false)) || (rt.Is[*expressions_Operation_ToWord](operation)) || (rt.Is[*expressions_Operation_WordToNumber](operation)) {
-			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Overflow}
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Overflow}}
 		}
 		holds := rt.Is[*expressions_Operation_Exact](operation)
 		if holds {
@@ -225,17 +233,17 @@ func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expr
 			holds = chosen
 		}
 		if holds {
-			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Exact}
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Exact}}
 		}
 		switch operation.(type) {
 		case *expressions_Operation_Unbox:
-			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Wildcard}
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Wildcard}}
 		case *expressions_Operation_NoCase:
-			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_MissingCase}
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_MissingCase}}
 		case *expressions_Operation_Shift:
-			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Shift}
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Shift}}
 		case *expressions_Operation_ReadOptional, *expressions_Operation_Unwrap:
-			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Optional}
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_Optional}}
 		default:
 			holds_2 := rt.Is[*expressions_Operation_ToText](operation)
 			if holds_2 {
@@ -248,7 +256,7 @@ func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expr
 				holds_2 = !tally
 			}
 			if holds_2 {
-				return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_ToText}
+				return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind{tag: sites_PartialKind_ToText}}
 			}
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_None}
 		}

@@ -29,7 +29,7 @@ func sizeChangeGraphs_Judge(program *program_Program, cycle callGraph_Cycle, ste
 	table := (*map_MapOfNumberAndListOrigin)(nil)
 	for _, id := range rt.Items(cycle.members) {
 		value := program.functions
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 		declared := rt.At(value, rt.Offset(id, 1.0))
 		value_2 := parts_FindCalls(declared, id, true)
 		more := table

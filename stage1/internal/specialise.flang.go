@@ -65,12 +65,23 @@ func specialise_Build(setting loweringContext_Setting, work *specialise_Work, ca
 		service := subject.(*recipes_Recipe_OfType).service
 		targets := specialise_Targets(work, subject_2)
 		return specialise_Keep(work, lowerServices_Build(setting, callee.key, subject_2, service, targets))
-	case *recipes_Recipe_RangeTest:
-		ranged := subject.(*recipes_Recipe_RangeTest).ranged
-		arguments := subject.(*recipes_Recipe_RangeTest).arguments
-		key := callee.key
+	case *recipes_Recipe_RangeTest, *recipes_Recipe_CanonicalForm:
+		var ranged types_Type
+		if rt.Is[*recipes_Recipe_RangeTest](subject) {
+			ranged = subject.(*recipes_Recipe_RangeTest).ranged
+		} else {
+			ranged = subject.(*recipes_Recipe_CanonicalForm).ranged
+		}
+		var arguments rt.List[coreTypes_Type]
+		if rt.Is[*recipes_Recipe_RangeTest](subject) {
+			arguments = subject.(*recipes_Recipe_RangeTest).arguments
+		} else {
+			arguments = subject.(*recipes_Recipe_CanonicalForm).arguments
+		}
 		subject_3 := erase_Erase(setting.program, arguments, ranged)
-		value := core_Local{1.0, rt.ASCII("value"), subject_3}
+		parameter := core_Local{1.0, rt.ASCII("value"), subject_3}
+		form := core_Form(&core_Form_Read{1.0})
+		value := &core_Term{form, subject_3}
 		var shapes rt.List[*coreTypes_Shape]
 		if rt.Is[*coreTypes_Type_Data](subject_3) {
 			own := subject_3.(*coreTypes_Type_Data).key
@@ -79,9 +90,22 @@ func specialise_Build(setting loweringContext_Setting, work *specialise_Work, ca
 		} else {
 			shapes = rt.List[*coreTypes_Shape]{}
 		}
-		value_2 := rt.Concat(rt.ASCII("fits "), coreTypes_Title(subject_3))
-		form := core_Form(&core_Form_Read{1.0})
-		return specialise_Keep(work, &core_Function{key, value_2, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.ListOf(value), lowerRanges_FitsData(setting, &core_Term{form, subject_3}, ranged, arguments, shapes)})
+		subject_4 := callee.recipe
+		isTest := rt.Is[*recipes_Recipe_RangeTest](subject_4)
+		var body *core_Term
+		if isTest {
+			body = lowerRanges_FitsParts(setting, value, ranged, arguments, shapes)
+		} else {
+			body = lowerRanges_CanonicalParts(setting, value, ranged, arguments, shapes)
+		}
+		var chosen rt.Text
+		if isTest {
+			chosen = rt.ASCII("fits")
+		} else {
+			chosen = rt.ASCII("canonical")
+		}
+		title := rt.Concat(chosen, rt.ASCII(" "), coreTypes_Title(subject_3))
+		return specialise_Keep(work, &core_Function{callee.key, title, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.ListOf(parameter), body})
 	case *recipes_Recipe_OfProcesses:
 		piece := subject.(*recipes_Recipe_OfProcesses).piece
 		return specialise_Keep(work, processPieces_Build(setting, callee.key, piece))
@@ -120,7 +144,7 @@ func specialise_BuildHelpersCycle(running float64, setting loweringContext_Setti
 				id_2 := subject.top.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 				program := setting.program
 				value := program.declarations
-				rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:88:3 item")
+				rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:90:3 item")
 				declared := rt.At(value, rt.Offset(id_2, 1.0))
 				name := declared.name
 				span := declared.span
@@ -201,7 +225,7 @@ func specialise_BuildHelpersCycle(running float64, setting loweringContext_Setti
 			program_2 := setting.program
 			id_3 := instance_2.id
 			value_9 := program_2.functions
-			rt.NeedPosition(rt.Len(value_9), id_3, 1.0, "program.flang:83:3 item")
+			rt.NeedPosition(rt.Len(value_9), id_3, 1.0, "program.flang:85:3 item")
 			declared_3 := rt.At(value_9, rt.Offset(id_3, 1.0))
 			name_2 := declared_3.name
 			span_2 := declared_3.span

@@ -55,6 +55,7 @@ type state_Scope struct {
 	locals *map_MapOfNumberAndBinding
 	mode   state_Mode
 	basis  float64
+	hasRun bool
 }
 
 type state_State struct {
@@ -82,117 +83,11 @@ type state_World struct {
 	weakened   *map_MapOfNumberAndListClaim
 }
 
-// state_Consult is «Consult».
-//
-//line state.flang:185
-func state_Consult(scope state_Scope, state *state_State, belief float64) *state_State {
-	findings := state.trail.findings
-	holds := scope.world.isTrusting
-	if holds {
-		table := scope.world.doubted
-		maybe := map_FindNumberBoolean(table, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
-	}
-	if holds {
-		value := rt.Add(findings.relied, belief)
-		findings_2 := findings.sites
-		findings_3 := findings.diagnostics
-		findings_4 := findings.recursions
-		findings_5 := findings.counts
-		findings_6 := findings.misfits
-		findings_7 := findings.broken
-		findings_8 := findings.weakened
-		findings_9 := findings.isOutdated
-		findings_10 := findings.isHampered
-		findings_11 := findings.risks
-		findings_12 := &state_Findings{findings_2, findings_3, findings_4, findings_5, findings_6, value, findings_7, findings_8, findings_9, findings_10, findings_11}
-		value_2 := state.trail
-		value_3 := value_2.table
-		value_4 := state_Trail{value_3, findings_12}
-		return &state_State{state.known, value_4}
-	}
-	findings_13 := findings.sites
-	findings_14 := findings.diagnostics
-	findings_15 := findings.recursions
-	findings_16 := findings.counts
-	findings_17 := findings.misfits
-	findings_18 := findings.relied
-	findings_19 := findings.broken
-	findings_20 := findings.weakened
-	findings_21 := findings.isOutdated
-	findings_22 := findings.risks
-	findings_23 := &state_Findings{findings_13, findings_14, findings_15, findings_16, findings_17, findings_18, findings_19, findings_20, findings_21, true, findings_22}
-	value_5 := state.trail
-	value_6 := value_5.table
-	value_7 := state_Trail{value_6, findings_23}
-	return &state_State{state.known, value_7}
-}
-
-// state_Draw is «Draw».
-//
-//line state.flang:196
-func state_Draw(scope state_Scope, value state_Value, declared types_Type, belief float64) state_Value {
-	subject := bounds_Declared(declared)
-	if subject.tag == maybe_MaybeOfBounds_None {
-		return value
-	}
-	set := subject.value
-	state := state_Consult(scope, value.state, belief)
-	holds := scope.world.isTrusting
-	if holds {
-		table := scope.world.doubted
-		maybe := map_FindNumberBoolean(table, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
-	}
-	if holds {
-		value_2 := facts_Narrow(state.known, value.term, set, 2.0)
-		value_3 := state.trail
-		value_4 := &state_State{value_2, value_3}
-		return state_Value{value.term, value_4}
-	}
-	return state_Value{value.term, state}
-}
-
-// state_Holds is «Holds».
-//
-//line state.flang:214
-func state_Holds(scope state_Scope, state *state_State, term float64, declared types_Type) bool {
-	subject := bounds_Declared(declared)
-	holds_2 := subject.tag == maybe_MaybeOfBounds_Some
-	if holds_2 {
-		subject_2 := scope.mode
-		holds := !(subject_2.tag == state_Mode_Quiet)
-		if holds {
-			known := state.known
-			subject_3 := known.contradiction
-			holds = !(subject_3.tag == maybe_MaybeOfNumber_Some)
-		}
-		holds_2 = holds
-	}
-	if holds_2 {
-		set_2 := subject.value
-		known_2 := state.known
-		inner := facts_EntryOf(known_2, term).set
-		if (inner.low >= set_2.low) && (inner.high <= set_2.high) && (inner.isWhole || !set_2.isWhole) && (set_2.mayBeNan || !inner.mayBeNan) && (set_2.mayBeMinusZero || !inner.mayBeMinusZero) {
-			return true
-		}
-		inner_2 := facts_Tight(state.known, term).set
-		if !((inner_2.low >= set_2.low) && (inner_2.high <= set_2.high) && (inner_2.isWhole || !set_2.isWhole) && (set_2.mayBeNan || !inner_2.mayBeNan)) {
-			return false
-		}
-		if set_2.mayBeMinusZero {
-			return true
-		}
-		return !inner_2.mayBeMinusZero
-	}
-	return true
-}
-
 var kept_state_NewState rt.Constant[*state_State]
 
 // state_NewState is «New state».
 //
-//line state.flang:99
+//line state.flang:100
 func state_NewState() *state_State {
 	return kept_state_NewState.Get(func() *state_State {
 		value := rt.List[*sites_Site]{}
@@ -211,7 +106,7 @@ func state_NewState() *state_State {
 
 // state_NoteSite is «Note site».
 //
-//line state.flang:131
+//line state.flang:138
 func state_NoteSite(scope state_Scope, state *state_State, site *sites_Site) *state_State {
 	var site_2 *sites_Site
 	known := state.known
@@ -274,12 +169,12 @@ func state_NoteSite(scope state_Scope, state *state_State, site *sites_Site) *st
 
 // state_OwnArguments is «Own arguments».
 //
-//line state.flang:178
+//line state.flang:176
 func state_OwnArguments(scope state_Scope) rt.List[float64] {
 	program := scope.world.program
 	id := scope.owner
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	whole := rt.At(value, rt.Offset(id, 1.0))
 	parameters := whole.parameters
 	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(parameters)))

@@ -57,7 +57,7 @@ func stepBounds_BoundsOf(program *program_Program, wanted rt.List[float64]) *map
 		id_2 := entry.key
 		bound := entry.value.steps
 		value_3 := program.functions
-		rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:85:3 item")
 		value_4 := sequence_NumberLocal_2(rt.At(value_3, rt.Offset(id_2, 1.0)).parameters)
 		named := bound
 		for _, one_2 := range rt.Items(value_4) {
@@ -132,7 +132,7 @@ func stepBounds_WithComponent(known *map_MapOfNumberAndSummary_2, program *progr
 	mapped_2 := rt.Open(mapped)
 	for _, id := range rt.Items(component) {
 		value := program.functions
-		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 		declared := rt.At(value, rt.Offset(id, 1.0))
 		value_2 := cycleBounds_Member{id, declared, stepBounds_CostOfBody(declared, id, cycle, known)}
 		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(component)))

@@ -76,7 +76,7 @@ func structure_Descends(members rt.List[float64], calls rt.List[*parts_Call], ch
 
 // structure_IsAcyclic is «Is acyclic».
 //
-//line structure.flang:64
+//line structure.flang:68
 func structure_IsAcyclic(members rt.List[float64], calls rt.List[*parts_Call]) bool {
 	if rt.IsEmpty(calls) {
 		return true
@@ -138,8 +138,8 @@ func structure_IsAcyclic(members rt.List[float64], calls rt.List[*parts_Call]) b
 //
 //line structure.flang:52
 func structure_Passed(call *parts_Call, choice *map_MapOfNumberAndNumber) parts_Origin {
-	key := call.caller
-	maybe := map_FindNumberNumber(choice, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	member := call.caller
+	maybe := map_FindNumberNumber(choice, member, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	var own float64
 	if maybe.tag == maybe_MaybeOfNumber_Some {
 		value := maybe.value
@@ -148,8 +148,8 @@ func structure_Passed(call *parts_Call, choice *map_MapOfNumberAndNumber) parts_
 		own = 0.0
 	}
 	items := call.origins
-	key_2 := call.callee
-	maybe_2 := map_FindNumberNumber(choice, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	member_2 := call.callee
+	maybe_2 := map_FindNumberNumber(choice, member_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	var position float64
 	if maybe_2.tag == maybe_MaybeOfNumber_Some {
 		value_2 := maybe_2.value

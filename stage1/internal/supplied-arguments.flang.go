@@ -8,7 +8,7 @@ var _ rt.Null
 
 // suppliedArguments_Argument is «Argument».
 //
-//line supplied.flang:20
+//line supplied.flang:21
 func suppliedArguments_Argument(program *program_Program, parameter core_Local) *core_Term {
 	subject := parameter.name
 	if subject.String() == "description" {

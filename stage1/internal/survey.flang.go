@@ -6,9 +6,79 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// survey_BesideBodies is «Beside bodies».
+//
+//line survey.flang:54
+func survey_BesideBodies(program *program_Program) rt.List[*expressions_Expression] {
+	items := program.functions
+	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		items_2 := sequence_ConcatClause(declared.requirements, declared.promises)
+		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, one.condition, float64(rt.Len(items_2)))
+		}
+		clauses := rt.Close(mapped_4, mapped_3)
+		items_3 := declared.examples
+		mapped_5 := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items_3)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, sample := range rt.Items(items_3) {
+			value := sample.outcome
+			value_2 := sample.arguments
+			mapped_6 = rt.Push(mapped_6, rt.Add(value_2, value), float64(rt.Len(items_3)))
+		}
+		examples := rt.Close(mapped_6, mapped_5)
+		value_3 := sequence_FlattenExpression(rt.Prepend(rt.Prepend(examples, sequence_PresentExpression(rt.ListOf(declared.measure))), clauses))
+		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(items)))
+	}
+	ofFunctions := rt.Close(mapped_2, mapped)
+	items_4 := program.system.runs
+	mapped_7 := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items_4)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_2 := range rt.Items(items_4) {
+		items_5 := one_2.expectations
+		mapped_9 := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items_5)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, expectation := range rt.Items(items_5) {
+			subject := expectation.claim
+			var chosen rt.List[*expressions_Expression]
+			if rt.Is[*processes_Claim_StateAmong](subject) {
+				values := subject.(*processes_Claim_StateAmong).values
+				chosen = values
+			} else {
+				chosen = rt.List[*expressions_Expression]{}
+			}
+			mapped_10 = rt.Push(mapped_10, chosen, float64(rt.Len(items_5)))
+		}
+		states := rt.Close(mapped_10, mapped_9)
+		items_6 := one_2.posts
+		mapped_11 := rt.Room[*expressions_Expression](float64(rt.Len(items_6)))
+		mapped_12 := rt.Open(mapped_11)
+		for _, post := range rt.Items(items_6) {
+			mapped_12 = rt.Push(mapped_12, post.message, float64(rt.Len(items_6)))
+		}
+		value_4 := sequence_FlattenExpression(rt.Prepend(states, rt.Close(mapped_12, mapped_11)))
+		mapped_8 = rt.Push(mapped_8, value_4, float64(rt.Len(items_4)))
+	}
+	ofRuns := rt.Close(mapped_8, mapped_7)
+	var chosen_2 rt.List[rt.List[*expressions_Expression]]
+	if rt.IsEmpty(ofFunctions) {
+		chosen_2 = ofRuns
+	} else {
+		whole := rt.Open(ofFunctions)
+		for _, x := range rt.Items(ofRuns) {
+			whole = rt.Push(whole, x, float64(rt.Len(ofRuns)))
+		}
+		chosen_2 = rt.Close(whole, ofFunctions)
+	}
+	return survey_NodesOfAll(sequence_FlattenExpression(chosen_2))
+}
+
 // survey_BoundBy is «Bound by».
 //
-//line survey.flang:49
+//line survey.flang:68
 func survey_BoundBy(pattern expressions_Pattern, found rt.List[expressions_Local]) rt.List[expressions_Local] {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -32,7 +102,7 @@ func survey_BoundBy(pattern expressions_Pattern, found rt.List[expressions_Local
 
 // survey_FitIn is «Fit in».
 //
-//line survey.flang:67
+//line survey.flang:86
 func survey_FitIn(nodes rt.List[*expressions_Expression], allowance float64) bool {
 	for {
 		if rt.IsEmpty(nodes) {
@@ -51,7 +121,7 @@ func survey_FitIn(nodes rt.List[*expressions_Expression], allowance float64) boo
 
 // survey_Nodes is «Nodes».
 //
-//line survey.flang:11
+//line survey.flang:13
 func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
 		subject := node.form
@@ -112,12 +182,12 @@ func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expre
 				nodes_5 = survey_Nodes(entry_2.value, nodes_5)
 			}
 			return rt.Add(nodes_5, node)
-		case *expressions_Form_Select, *expressions_Form_Loose:
+		case *expressions_Form_Select, *expressions_Form_Cast:
 			var part_4 *expressions_Expression
 			if rt.Is[*expressions_Form_Select](subject) {
 				part_4 = subject.(*expressions_Form_Select).subject
 			} else {
-				part_4 = subject.(*expressions_Form_Loose).value
+				part_4 = subject.(*expressions_Form_Cast).value
 			}
 			return rt.Add(survey_Nodes(part_4, found), node)
 		case *expressions_Form_Both, *expressions_Form_Either:
@@ -178,4 +248,15 @@ func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expre
 			return rt.Add(nodes_6, node)
 		}
 	}
+}
+
+// survey_NodesOfAll is «Nodes of all».
+//
+//line survey.flang:50
+func survey_NodesOfAll(all rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
+	found := rt.List[*expressions_Expression]{}
+	for _, one := range rt.Items(all) {
+		found = survey_Nodes(one, found)
+	}
+	return found
 }

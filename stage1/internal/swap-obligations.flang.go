@@ -35,7 +35,7 @@ func swapObligations_Migration(old swapObligations_Side, new_ swapObligations_Si
 	kept_2 := rt.Open(kept)
 	for _, id := range rt.Items(items) {
 		value_2 := program.functions
-		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 		if rt.TextSame(rt.At(value_2, rt.Offset(id, 1.0)).name, order.migration) {
 			kept_2 = rt.Push(kept_2, id, float64(rt.Len(items)))
 		}
@@ -46,7 +46,7 @@ func swapObligations_Migration(old swapObligations_Side, new_ swapObligations_Si
 	}
 	id_2 := rt.Head(subject_2)
 	value_3 := program.functions
-	rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:85:3 item")
 	migration := rt.At(value_3, rt.Offset(id_2, 1.0))
 	items_2 := migration.parameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
@@ -155,7 +155,7 @@ func swapObligations_Unmet(running *program_Program, merged *program_Program, or
 		} else {
 			id := new_.handler.id
 			value := merged.functions
-			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 			subject := rt.Concat(rt.Counted("the handler «", 13), rt.At(value, rt.Offset(id, 1.0)).name, rt.Counted("»", 1))
 			var chosen rt.List[rt.Text]
 			if rt.NumberSame(order.handlerBound, 0.0) {

@@ -36,17 +36,31 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 	}
 	bare := work.solutions
 	bare_2 := (*map_MapOfNumberAndKnown)(nil)
-	bare_3 := &refine_Ground{site, bare, bare_2, false, false}
+	bare_3 := &refine_Ground{site, bare, bare_2, false, false, 0.0}
 	soFar_2 := bare_3
 	for _, local_2 := range rt.Items(locals) {
 		sound := local_2.type_
-		known := known_Known{sound, sound, 0.0, false, false, false}
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](sound) {
+			range__2 := sound.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale float64
+		if range_.tag == types_Range_Interval {
+			scale_2 := range_.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		known := &known_Known{sound, sound, 0.0, scale, false, false, false}
 		table_2 := soFar_2.locals
 		key_2 := local_2.id
 		value_9 := map_InsertNumberKnown_2(table_2, key_2, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		soFar_2 = &refine_Ground{soFar_2.site, soFar_2.solutions, value_9, soFar_2.isExample, soFar_2.hasProver}
+		soFar_2 = &refine_Ground{soFar_2.site, soFar_2.solutions, value_9, soFar_2.isExample, soFar_2.hasProver, soFar_2.folds}
 	}
-	want := known_Want{tag: known_Want_Into, type_: wanted, role: role}
+	want := known_Want(&known_Want_Into{wanted, role})
 	whole_2 := refine_Refine(soFar_2, value_8, want)
 	expression := whole_2.expression
 	faults := whole_2.faults
@@ -55,7 +69,7 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 
 // systemParts_Positions is «Positions».
 //
-//line part.flang:74
+//line part.flang:75
 func systemParts_Positions(names rt.List[*syntaxTree_Name]) *map_MapOfStringAndNumber {
 	items := sequence_NumberName(names)
 	reversed := rt.List[sequence_NumberedOfName]{}

@@ -25,7 +25,7 @@ type terms_Table struct {
 
 // terms_CodeOf is «Code of».
 //
-//line terms.flang:126
+//line terms.flang:131
 func terms_CodeOf(operation expressions_Operation) maybe_MaybeOfNumber {
 	var code float64
 	if (rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus) {
@@ -111,7 +111,7 @@ func terms_CodeOf(operation expressions_Operation) maybe_MaybeOfNumber {
 
 // terms_FollowedBy is «Followed by».
 //
-//line terms.flang:108
+//line terms.flang:113
 func terms_FollowedBy(start terms_Named, parts rt.List[float64]) terms_Named {
 	named := start
 	for _, part := range rt.Items(parts) {
@@ -124,7 +124,7 @@ var kept_terms_NewTable rt.Constant[terms_Table]
 
 // terms_NewTable is «New table».
 //
-//line terms.flang:30
+//line terms.flang:31
 func terms_NewTable() terms_Table {
 	return kept_terms_NewTable.Get(func() terms_Table {
 		return terms_Table{2.0, (*map_MapOfNumberAndNumber)(nil), (*map_MapOfStringAndNumber)(nil), (*map_MapOfNumberAndNumber)(nil)}
@@ -133,7 +133,7 @@ func terms_NewTable() terms_Table {
 
 // terms_OfPair is «Of pair».
 //
-//line terms.flang:111
+//line terms.flang:116
 func terms_OfPair(table terms_Table, code float64, left float64, right float64) terms_Named {
 	var subject maybe_MaybeOfNumber
 	if (left >= 8388608.0) || (right >= 8388608.0) {
@@ -164,7 +164,7 @@ func terms_OfPair(table terms_Table, code float64, left float64, right float64) 
 
 // terms_OfParts is «Of parts».
 //
-//line terms.flang:100
+//line terms.flang:105
 func terms_OfParts(table terms_Table, code float64, parts rt.List[float64]) terms_Named {
 	if rt.IsEmpty(parts) {
 		return terms_OfPair(table, code, 0.0, 0.0)
@@ -181,7 +181,7 @@ func terms_OfParts(table terms_Table, code float64, parts rt.List[float64]) term
 
 // terms_WithField is «With field».
 //
-//line terms.flang:89
+//line terms.flang:94
 func terms_WithField(table terms_Table, subject float64, shape float64, position float64, value float64) terms_Table {
 	var whole terms_Named
 	if rt.NumberSame(shape, 1.0) {

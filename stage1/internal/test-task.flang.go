@@ -9,29 +9,44 @@ var _ rt.Null
 type testTask_Preparation struct {
 	suites      rt.List[request_Suite]
 	covered     *map_MapOfStringAndBoolean
+	searches    rt.List[request_Search]
+	searched    *map_MapOfStringAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
+}
+
+// testTask_AddSearch is «Add search».
+//
+//line test.flang:69
+func testTask_AddSearch(soFar testTask_Preparation, program *program_Program, settings *project_Settings) testTask_Preparation {
+	items := program.modules
+	kept := rt.List[rt.Text]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		file := one.file
+		holds := rt.BeginsWith(file, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/")))
+		if !holds {
+			table := soFar.searched
+			maybe := map_FindStringBoolean(table, file, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfBoolean_Some
+		}
+		if !holds {
+			kept_2 = rt.Push(kept_2, file, float64(rt.Len(items)))
+		}
+	}
+	files := rt.Close(kept_2, kept)
+	more := sequence_PresentSearch(rt.ListOf(refute_SearchFor(program, files, settings)))
+	seen := soFar.searched
+	for _, file_2 := range rt.Items(files) {
+		seen = map_InsertStringBoolean(seen, file_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
+	value := sequence_ConcatSearch(soFar.searches, more)
+	return testTask_Preparation{soFar.suites, soFar.covered, value, seen, soFar.diagnostics}
 }
 
 // testTask_PrepareEntry is «Prepare entry».
 //
-//line test.flang:34
-func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings *project_Settings, withRuns bool) testTask_Preparation {
-	entry := job.entry
-	loaded := job.loaded
-	base := job.base
-	fast := job.fast
-	policy := job.policy
-	audits := job.audits
-	analysis := analyse_Proved(analyse_Typed(entry, loaded, base), fast, policy, audits)
-	value := sequence_ConcatDiagnostic(before.diagnostics, analysis.diagnostics)
-	soFar := before.suites
-	soFar_2 := before.covered
-	soFar_3 := testTask_Preparation{soFar, soFar_2, value}
-	subject := analysis.program
-	if subject.tag == maybe_MaybeOfProgram_None {
-		return soFar_3
-	}
-	program := subject.value
+//line test.flang:55
+func testTask_PrepareEntry(soFar testTask_Preparation, job *jobs_Job, program *program_Program, settings *project_Settings, withRuns bool) testTask_Preparation {
 	items := program.functions
 	earlier := rt.List[*request_Trial]{}
 	earlier_2 := rt.Open(earlier)
@@ -49,8 +64,9 @@ func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings 
 		path := trial.span.file
 		holds := rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/")))
 		if !holds {
+			table := soFar.covered
 			key := trial.span.file
-			maybe := map_FindStringBoolean(soFar_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			maybe := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 			holds = maybe.tag == maybe_MaybeOfBoolean_Some
 		}
 		if !holds {
@@ -61,9 +77,9 @@ func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings 
 	isVm := settings.target.String() == "vm"
 	var wanted *program_Program
 	if isVm {
-		value_2 := rt.List[float64]{}
-		value_3 := rt.List[*program_Plan]{}
-		wanted = &program_Program{program.modules, program.declarations, program.functions, program.offered, value_2, value_3, program.system}
+		value := rt.List[float64]{}
+		value_2 := rt.List[*program_Plan]{}
+		wanted = &program_Program{program.modules, program.declarations, program.functions, program.offered, value, value_2, program.system}
 	} else {
 		wanted = program
 	}
@@ -80,41 +96,69 @@ func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings 
 		services = rt.ListOf(rt.ASCII("serve"))
 	}
 	if rt.IsEmpty(trials_2) && rt.IsEmpty(runs) {
-		return soFar_3
+		return soFar
 	}
-	value_4 := loweringOptions_Metering_SafetyNet
-	value_5 := !(settings.target.String() == "vm")
-	value_6 := job.audits
-	value_7 := jobs_LibraryFiles(job)
-	emitted := emit_Emit(wanted, &loweringOptions_Options{value_4, false, true, value_6, false, value_5, true, false, true, true, services, value_7}, settings)
-	diagnostics := sequence_ConcatDiagnostic(value, emitted.diagnostics)
+	value_3 := loweringOptions_Metering_SafetyNet
+	value_4 := !(settings.target.String() == "vm")
+	value_5 := job.audits
+	value_6 := jobs_LibraryFiles(job)
+	emitted := emit_Emit(wanted, &loweringOptions_Options{value_3, false, true, value_5, false, value_4, true, false, true, true, services, value_6}, settings)
+	diagnostics := sequence_ConcatDiagnostic(soFar.diagnostics, emitted.diagnostics)
 	if span_HasErrors(emitted.diagnostics) {
-		return testTask_Preparation{soFar, soFar_2, diagnostics}
+		return testTask_Preparation{soFar.suites, soFar.covered, soFar.searches, soFar.searched, diagnostics}
 	}
-	files := soFar_2
+	files := soFar.covered
 	for _, trial_2 := range rt.Items(trials_2) {
 		key_2 := trial_2.span.file
 		files = map_InsertStringBoolean(files, key_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	value_8 := emitted.files
-	value_9 := request_Suite{value_8, trials_2, runs}
-	suites := rt.Add(soFar, value_9)
-	return testTask_Preparation{suites, files, diagnostics}
+	value_7 := emitted.files
+	value_8 := request_Suite{value_7, trials_2, runs}
+	value_9 := soFar.suites
+	suites := rt.Add(value_9, value_8)
+	return testTask_Preparation{suites, files, soFar.searches, soFar.searched, diagnostics}
 }
 
 // testTask_PrepareTests is «Prepare tests».
 //
-//line test.flang:26
-func testTask_PrepareTests(all rt.List[*jobs_Job], settings *project_Settings, withRuns bool) request_Outcome {
+//line test.flang:30
+func testTask_PrepareTests(all rt.List[*jobs_Job], settings *project_Settings, withRuns bool, withSearches bool) request_Outcome {
 	none := rt.List[request_Suite]{}
 	none_2 := (*map_MapOfStringAndBoolean)(nil)
-	none_3 := rt.List[*span_Diagnostic]{}
-	none_4 := testTask_Preparation{none, none_2, none_3}
-	soFar := none_4
+	none_3 := rt.List[request_Search]{}
+	none_4 := (*map_MapOfStringAndBoolean)(nil)
+	none_5 := rt.List[*span_Diagnostic]{}
+	none_6 := testTask_Preparation{none, none_2, none_3, none_4, none_5}
+	soFar := none_6
 	for _, job := range rt.Items(all) {
-		soFar = testTask_PrepareEntry(soFar, job, settings, withRuns)
+		entry := job.entry
+		loaded := job.loaded
+		base := job.base
+		fast := job.fast
+		policy := job.policy
+		audits := job.audits
+		analysis := analyse_Proved(analyse_Typed(entry, loaded, base), fast, policy, audits)
+		value := sequence_ConcatDiagnostic(soFar.diagnostics, analysis.diagnostics)
+		told := soFar.suites
+		told_2 := soFar.covered
+		told_3 := soFar.searches
+		told_4 := soFar.searched
+		told_5 := testTask_Preparation{told, told_2, told_3, told_4, value}
+		subject := analysis.program
+		if subject.tag == maybe_MaybeOfProgram_None {
+			soFar = told_5
+		} else {
+			program := subject.value
+			prepared := testTask_PrepareEntry(told_5, job, program, settings, withRuns)
+			if withSearches {
+				soFar = testTask_AddSearch(prepared, program, settings)
+			} else {
+				soFar = prepared
+			}
+		}
 	}
 	suites := soFar.suites
+	searches := soFar.searches
 	diagnostics := soFar.diagnostics
-	return request_Outcome{diagnostics, request_Product(&request_Product_TestProduct{suites})}
+	return request_Outcome{diagnostics, request_Product(&request_Product_TestProduct{suites, searches})}
 }

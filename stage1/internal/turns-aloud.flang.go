@@ -14,7 +14,7 @@ type turnsAloud_Voice struct {
 
 // turnsAloud_InstanceNamed is «Instance named».
 //
-//line aloud.flang:41
+//line aloud.flang:42
 func turnsAloud_InstanceNamed(program *program_Program, name rt.Text) recipes_Instance {
 	items := sequence_NumberFunction_2(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
@@ -25,7 +25,7 @@ func turnsAloud_InstanceNamed(program *program_Program, name rt.Text) recipes_In
 		}
 	}
 	found := rt.Close(kept_2, kept)
-	rt.Need(!rt.IsEmpty(found), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "aloud.flang:47:11 head")
+	rt.Need(!rt.IsEmpty(found), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "aloud.flang:48:11 head")
 	return recipes_Instance{rt.Head(found).position, rt.ListOf(coreTypes_Type(&coreTypes_Type_Wire{})), false, false}
 }
 
@@ -33,7 +33,7 @@ var kept_turnsAloud_Parameters rt.Constant[rt.List[core_Local]]
 
 // turnsAloud_Parameters is «Parameters».
 //
-//line aloud.flang:84
+//line aloud.flang:85
 func turnsAloud_Parameters() rt.List[core_Local] {
 	return kept_turnsAloud_Parameters.Get(func() rt.List[core_Local] {
 		value := turnsAloud_Port()
@@ -46,7 +46,7 @@ var kept_turnsAloud_Port rt.Constant[core_Local]
 
 // turnsAloud_Port is «Port».
 //
-//line aloud.flang:51
+//line aloud.flang:52
 func turnsAloud_Port() core_Local {
 	return kept_turnsAloud_Port.Get(func() core_Local {
 		return core_Local{-2.5, rt.ASCII("port"), coreTypes_Type(&coreTypes_Type_Wire{})}
@@ -55,7 +55,7 @@ func turnsAloud_Port() core_Local {
 
 // turnsAloud_Say is «Say».
 //
-//line aloud.flang:149
+//line aloud.flang:151
 func turnsAloud_Say(voice *turnsAloud_Voice, callee recipes_Callee, value *core_Term) *core_Term {
 	value_2 := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Teller})
 	value_3 := describeProcesses_FunctionValue(value_2, turnsAloud_TypesOf(turnsAloud_Told()), voice.ending)
@@ -71,7 +71,7 @@ func turnsAloud_Say(voice *turnsAloud_Voice, callee recipes_Callee, value *core_
 
 // turnsAloud_TellParts is «Tell parts».
 //
-//line aloud.flang:135
+//line aloud.flang:137
 func turnsAloud_TellParts(voice *turnsAloud_Voice, box *core_Term, actions *core_Term) *core_Term {
 	sort := voice.ending
 	told := rt.Number(0.0) - 2.0
@@ -112,10 +112,10 @@ func turnsAloud_TellParts(voice *turnsAloud_Voice, box *core_Term, actions *core
 
 // turnsAloud_TellReply is «Tell reply».
 //
-//line aloud.flang:124
+//line aloud.flang:126
 func turnsAloud_TellReply(program *program_Program, voice *turnsAloud_Voice, position float64, value *core_Term) *core_Term {
 	value_2 := program.system.processes
-	rt.NeedPosition(rt.Len(value_2), position, 1.0, "aloud.flang:127:43 item")
+	rt.NeedPosition(rt.Len(value_2), position, 1.0, "aloud.flang:129:43 item")
 	whole := rt.At(value_2, rt.Offset(position, 1.0))
 	stateField := whole.stateField
 	actionsField := whole.actionsField
@@ -126,9 +126,9 @@ func turnsAloud_TellReply(program *program_Program, voice *turnsAloud_Voice, pos
 	shape := whole_2.shape
 	form := core_Form(&core_Form_Read{reply})
 	fields := lowerEquality_FieldsOf(&core_Term{form, sort}, shape)
-	rt.NeedPosition(rt.Len(fields), stateField, 1.0, "aloud.flang:131:39 item")
+	rt.NeedPosition(rt.Len(fields), stateField, 1.0, "aloud.flang:133:39 item")
 	box := lowerWildcards_Box(rt.At(fields, rt.Offset(stateField, 1.0)))
-	rt.NeedPosition(rt.Len(fields), actionsField, 1.0, "aloud.flang:132:75 item")
+	rt.NeedPosition(rt.Len(fields), actionsField, 1.0, "aloud.flang:134:75 item")
 	body := turnsAloud_TellParts(voice, box, rt.At(fields, rt.Offset(actionsField, 1.0)))
 	form_2 := core_Form(&core_Form_Let{reply_2, value, body})
 	sort_2 := body.type_
@@ -137,7 +137,7 @@ func turnsAloud_TellReply(program *program_Program, voice *turnsAloud_Voice, pos
 
 // turnsAloud_Teller is «Teller».
 //
-//line aloud.flang:70
+//line aloud.flang:71
 func turnsAloud_Teller(voice *turnsAloud_Voice, key rt.Text) *core_Function {
 	told := build_Reads(turnsAloud_Told())
 	subject := coreTypes_Wildcard()
@@ -146,7 +146,7 @@ func turnsAloud_Teller(voice *turnsAloud_Voice, key rt.Text) *core_Function {
 	namer := rt.Concat(value, rt.ASCII(" "), coreTypes_Key(subject))
 	namer_2 := recipes_Recipe(&recipes_Recipe_OfType{subject, service})
 	namer_3 := recipes_Callee{namer, namer_2}
-	rt.NeedPosition(rt.Len(told), 6.0, 1.0, "aloud.flang:75:47 item")
+	rt.NeedPosition(rt.Len(told), 6.0, 1.0, "aloud.flang:76:47 item")
 	arguments := rt.ListOf(rt.At(told, rt.Offset(6.0, 1.0)))
 	sort := coreTypes_Type(&coreTypes_Type_Text{})
 	form := core_Form(&core_Form_Call{namer_3, arguments})
@@ -179,7 +179,7 @@ var kept_turnsAloud_Told rt.Constant[rt.List[core_Local]]
 
 // turnsAloud_Told is «Told».
 //
-//line aloud.flang:57
+//line aloud.flang:58
 func turnsAloud_Told() rt.List[core_Local] {
 	return kept_turnsAloud_Told.Get(func() rt.List[core_Local] {
 		text := coreTypes_Type(&coreTypes_Type_Text{})
@@ -202,7 +202,7 @@ func turnsAloud_Told() rt.List[core_Local] {
 
 // turnsAloud_Turns is «Turns».
 //
-//line aloud.flang:88
+//line aloud.flang:89
 func turnsAloud_Turns(program *program_Program) *core_Term {
 	value := lowerTurns_Steps()
 	value_2 := turnsAloud_Parameters()
@@ -228,7 +228,7 @@ func turnsAloud_Turns(program *program_Program) *core_Term {
 
 // turnsAloud_TypesOf is «Types of».
 //
-//line aloud.flang:54
+//line aloud.flang:55
 func turnsAloud_TypesOf(locals rt.List[core_Local]) rt.List[coreTypes_Type] {
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(locals)))
 	mapped_2 := rt.Open(mapped)
@@ -240,14 +240,14 @@ func turnsAloud_TypesOf(locals rt.List[core_Local]) rt.List[coreTypes_Type] {
 
 // turnsAloud_VoiceOf is «Voice of».
 //
-//line aloud.flang:26
+//line aloud.flang:27
 func turnsAloud_VoiceOf(program *program_Program) *turnsAloud_Voice {
 	state := turnsAloud_InstanceNamed(program, rt.ASCII("Tell state"))
 	id := state.id
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	ending := erase_Erase(program, state.arguments, rt.At(value, rt.Offset(id, 1.0)).result.type_)
-	value_2 := recipes_FunctionPart(state, recipes_Part{tag: recipes_Part_Body})
+	value_2 := recipes_FunctionPart(state, recipes_Part(&recipes_Part_Body{}))
 	value_3 := turnsAloud_InstanceNamed(program, rt.ASCII("Tell action"))
-	return &turnsAloud_Voice{ending, value_2, recipes_FunctionPart(value_3, recipes_Part{tag: recipes_Part_Body})}
+	return &turnsAloud_Voice{ending, value_2, recipes_FunctionPart(value_3, recipes_Part(&recipes_Part_Body{}))}
 }

@@ -57,7 +57,7 @@ func typeSignatures_Open(program *program_Program, visit typeSignatures_Visit, i
 		return visit
 	}
 	value := program.declarations
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:90:3 item")
 	shapes := rt.At(value, rt.Offset(id, 1.0)).shapes
 	value_2 := rt.Add(visit.seen, id)
 	soFar := typeSignatures_Visit{value_2, visit.found}
@@ -138,7 +138,7 @@ func typeSignatures_Signature(program *program_Program, subject types_Type) rt.T
 		id := subject.(*types_Type_Declared).id
 		arguments := subject.(*types_Type_Declared).arguments
 		value_3 := program.declarations
-		rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:88:3 item")
+		rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:90:3 item")
 		whole := rt.At(value_3, rt.Offset(id, 1.0))
 		name := whole.name
 		owner := whole.module
@@ -147,7 +147,7 @@ func typeSignatures_Signature(program *program_Program, subject types_Type) rt.T
 			file = rt.ASCII("")
 		} else {
 			value_4 := program.modules
-			rt.NeedPosition(rt.Len(value_4), owner, 1.0, "program.flang:93:3 item")
+			rt.NeedPosition(rt.Len(value_4), owner, 1.0, "program.flang:95:3 item")
 			file = rt.At(value_4, rt.Offset(owner, 1.0)).file
 		}
 		mapped_3 := rt.Room[rt.Text](float64(rt.Len(arguments)))

@@ -118,9 +118,24 @@ type types_Type_Variable struct {
 
 func (*types_Type_Variable) is_types_Type() {}
 
+// types_DeclarationsAmong is «Declarations among».
+//
+//line type.flang:87
+func types_DeclarationsAmong(all rt.List[types_Type]) rt.List[float64] {
+	ids := rt.List[float64]{}
+	ids_2 := rt.Open(ids)
+	for _, one := range rt.Items(all) {
+		if rt.Is[*types_Type_Declared](one) {
+			id := one.(*types_Type_Declared).id
+			ids_2 = rt.Push(ids_2, id, float64(rt.Len(all)))
+		}
+	}
+	return rt.Close(ids_2, ids)
+}
+
 // types_DigitLists is «Digit lists».
 //
-//line type.flang:73
+//line type.flang:108
 func types_DigitLists(subject types_Type) types_Type {
 	if rt.Is[*types_Type_Exact](subject) {
 		isFraction := subject.(*types_Type_Exact).isFraction
@@ -138,14 +153,100 @@ func types_DigitLists(subject types_Type) types_Type {
 	return subject
 }
 
+// types_FieldLayers is «Field layers».
+//
+//line type.flang:83
+func types_FieldLayers(declaration *types_Declaration) rt.List[types_Type] {
+	earlier := rt.List[types_Type]{}
+	for _, shape := range rt.Items(declaration.shapes) {
+		found := earlier
+		for _, member := range rt.Items(shape.fields) {
+			found = types_Layers(member.type_, found)
+		}
+		earlier = found
+	}
+	return earlier
+}
+
+// types_HasOwnRange is «Has own range».
+//
+//line type.flang:95
+func types_HasOwnRange(subject types_Type) bool {
+	for {
+		switch subject.(type) {
+		case *types_Type_Number:
+			range_ := subject.(*types_Type_Number).range_
+			return !(range_.tag == types_Range_AnyNumber)
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](subject) {
+				part = subject.(*types_Type_List).element
+			} else {
+				part = subject.(*types_Type_Nullable).inner
+			}
+			subject = part
+			continue
+		case *types_Type_Declared:
+			arguments := subject.(*types_Type_Declared).arguments
+			tally := true
+			for _, part_2 := range rt.Items(arguments) {
+				if types_HasOwnRange(part_2) {
+					tally = false
+				}
+			}
+			return !tally
+		default:
+			return false
+		}
+	}
+}
+
+// types_Layers is «Layers».
+//
+//line type.flang:73
+func types_Layers(subject types_Type, found rt.List[types_Type]) rt.List[types_Type] {
+	for {
+		own := rt.Add(found, subject)
+		switch subject.(type) {
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](subject) {
+				part = subject.(*types_Type_List).element
+			} else {
+				part = subject.(*types_Type_Nullable).inner
+			}
+			subject, found = part, own
+			continue
+		case *types_Type_Declared:
+			arguments := subject.(*types_Type_Declared).arguments
+			all := own
+			for _, part_2 := range rt.Items(arguments) {
+				all = types_Layers(part_2, all)
+			}
+			return all
+		case *types_Type_Function:
+			parameters := subject.(*types_Type_Function).parameters
+			result := subject.(*types_Type_Function).result
+			all_2 := own
+			for _, part_3 := range rt.Items(parameters) {
+				all_2 = types_Layers(part_3, all_2)
+			}
+			subject, found = result, all_2
+			continue
+		default:
+			return own
+		}
+	}
+}
+
 // types_Substitute is «Substitute».
 //
-//line type.flang:89
+//line type.flang:124
 func types_Substitute(generic types_Type, arguments rt.List[types_Type]) types_Type {
 	switch generic.(type) {
 	case *types_Type_Parameter:
 		position := generic.(*types_Type_Parameter).position
-		rt.NeedPosition(rt.Len(arguments), position, 1.0, "type.flang:97:38 item")
+		rt.NeedPosition(rt.Len(arguments), position, 1.0, "type.flang:132:38 item")
 		return rt.At(arguments, rt.Offset(position, 1.0))
 	case *types_Type_List:
 		element := generic.(*types_Type_List).element

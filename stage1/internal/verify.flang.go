@@ -415,9 +415,9 @@ func verify_Signature(primitive primitives_Primitive, givenTypes rt.List[coreTyp
 	case primitives_Primitive_Close:
 		return rt.ListOf(builder_2, listed, listed)
 	case primitives_Primitive_Step:
-		return rt.ListOf(coreTypes_Type(&coreTypes_Type_Meter{}), coreTypes_Type(&coreTypes_Type_Null{}))
+		return rt.ListOf(coreTypes_Type(&coreTypes_Type_Meter{}), coreTypes_Type(&coreTypes_Type_Label{}), coreTypes_Type(&coreTypes_Type_Null{}))
 	case primitives_Primitive_Deeper:
-		return rt.ListOf(coreTypes_Type(&coreTypes_Type_Depth{}), coreTypes_Type(&coreTypes_Type_Depth{}))
+		return rt.ListOf(coreTypes_Type(&coreTypes_Type_Depth{}), coreTypes_Type(&coreTypes_Type_Label{}), coreTypes_Type(&coreTypes_Type_Depth{}))
 	default:
 		return givenTypes
 	}

@@ -34,11 +34,11 @@ type walk_Values struct {
 
 // walk_Believe is «Believe».
 //
-//line walk.flang:444
+//line walk.flang:448
 func walk_Believe(scope state_Scope, spare float64, value state_Value, id float64, parts rt.List[float64]) *state_State {
 	program := scope.world.program
 	value_2 := program.functions
-	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 	callee := rt.At(value_2, rt.Offset(id, 1.0))
 	scope_2 := walk_ScopeOf(scope, id, parts)
 	local := callee.result
@@ -51,14 +51,15 @@ func walk_Believe(scope state_Scope, spare float64, value state_Value, id float6
 	value_3 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	inner := scope_2.world
 	inner_2 := scope_2.owner
-	inner_3 := scope_2.mode
-	inner_6 := state_Scope{inner, inner_2, value_3, inner_3, 5.0}
-	value_4 := sequence_NumberClause(callee.promises)
+	value_4 := state_Mode{tag: state_Mode_Quiet}
+	inner_7 := state_Scope{inner, inner_2, value_3, value_4, 5.0, true}
+	value_6 := sequence_NumberClause(callee.promises)
 	soFar := value.state
-	for _, clause := range rt.Items(value_4) {
+	for _, clause := range rt.Items(value_6) {
 		clause_2 := clause.position
-		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_2, 1024.0)+0.0, 8.0) + 3.0
-		state := state_Consult(scope, soFar, belief)
+		belief := rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_2, 4.0) + 0.0
+		findings := soFar.trail.findings
+		var state *state_State
 		holds := scope.world.isTrusting
 		if holds {
 			table_2 := scope.world.doubted
@@ -66,10 +67,54 @@ func walk_Believe(scope state_Scope, spare float64, value state_Value, id float6
 			holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
 		}
 		if holds {
-			tested := walk_TestAgain(inner_6, spare, state, clause.value.condition)
-			soFar = &state_State{tested.fork.passed, tested.trail}
+			value_7 := rt.Add(findings.relied, belief)
+			findings_2 := findings.sites
+			findings_3 := findings.diagnostics
+			findings_4 := findings.recursions
+			findings_5 := findings.counts
+			findings_6 := findings.misfits
+			findings_7 := findings.broken
+			findings_8 := findings.weakened
+			findings_9 := findings.isOutdated
+			findings_10 := findings.isHampered
+			findings_11 := findings.risks
+			findings_12 := &state_Findings{findings_2, findings_3, findings_4, findings_5, findings_6, value_7, findings_7, findings_8, findings_9, findings_10, findings_11}
+			value_8 := soFar.trail
+			value_9 := value_8.table
+			value_10 := state_Trail{value_9, findings_12}
+			state = &state_State{soFar.known, value_10}
 		} else {
+			findings_13 := findings.sites
+			findings_14 := findings.diagnostics
+			findings_15 := findings.recursions
+			findings_16 := findings.counts
+			findings_17 := findings.misfits
+			findings_18 := findings.relied
+			findings_19 := findings.broken
+			findings_20 := findings.weakened
+			findings_21 := findings.isOutdated
+			findings_22 := findings.risks
+			findings_23 := &state_Findings{findings_13, findings_14, findings_15, findings_16, findings_17, findings_18, findings_19, findings_20, findings_21, true, findings_22}
+			value_11 := soFar.trail
+			value_12 := value_11.table
+			value_13 := state_Trail{value_12, findings_23}
+			state = &state_State{soFar.known, value_13}
+		}
+		holds_3 := spare <= 0.0
+		if !holds_3 {
+			holds_2 := scope.world.isTrusting
+			if holds_2 {
+				table_3 := scope.world.doubted
+				maybe_2 := map_FindNumberBoolean(table_3, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				holds_2 = !(maybe_2.tag == maybe_MaybeOfBoolean_Some)
+			}
+			holds_3 = !holds_2
+		}
+		if holds_3 {
 			soFar = state
+		} else {
+			tested := walk_Test(inner_7, spare-1.0, state, clause.value.condition)
+			soFar = &state_State{tested.fork.passed, tested.trail}
 		}
 	}
 	return soFar
@@ -77,42 +122,13 @@ func walk_Believe(scope state_Scope, spare float64, value state_Value, id float6
 
 // walk_Call is «Call».
 //
-//line walk.flang:405
+//line walk.flang:414
 func walk_Call(scope state_Scope, spare float64, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) state_Value {
 	program := scope.world.program
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	callee := rt.At(value, rt.Offset(id, 1.0))
-	lefts := callee.parameters
-	pairs := sequence_NumberPairOfLocalAndNumber(sequence_ZipOntoLocalNumber(lefts, parts, rt.List[sequence_PairOfLocalAndNumber]{}))
-	fed := state
-	for _, pair := range rt.Items(pairs) {
-		position := pair.position
-		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+position, 1024.0)+0.0, 8.0) + 0.0
-		term := pair.value.right
-		declared := pair.value.left.type_
-		if state_Holds(scope, fed, term, declared) {
-		} else {
-			value_2 := fed.trail.findings
-			value_3 := rt.Add(fed.trail.findings.broken, belief)
-			findings := value_2.sites
-			findings_2 := value_2.diagnostics
-			findings_3 := value_2.recursions
-			findings_4 := value_2.counts
-			findings_5 := value_2.misfits
-			findings_6 := value_2.relied
-			findings_7 := value_2.weakened
-			findings_8 := value_2.isOutdated
-			findings_9 := value_2.isHampered
-			findings_10 := value_2.risks
-			findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_3, findings_7, findings_8, findings_9, findings_10}
-			value_4 := fed.trail
-			value_5 := value_4.table
-			value_6 := state_Trail{value_5, findings_11}
-			fed = &state_State{fed.known, value_6}
-		}
-	}
-	state_2 := inferencePlaces_AtEntry(scope, fed, inferencePlaces_Side_Supplies, id, parts)
+	state_2 := inferencePlaces_AtEntry(scope, state, inferencePlaces_Side_Supplies, id, parts)
 	subject := scope.mode
 	isBody := subject.tag == state_Mode_Body
 	var state_3 *state_State
@@ -140,44 +156,51 @@ func walk_Call(scope state_Scope, spare float64, state *state_State, point float
 	}
 	table := state_5.trail.table
 	named := terms_FollowedBy(terms_OfPair(table, 1.0, id, 0.0), parts)
-	value_7 := named.term
-	value_8 := state_5.trail
-	value_9 := named.table
-	value_10 := value_8.findings
-	value_11 := state_Trail{value_9, value_10}
-	value_12 := &state_State{state_5.known, value_11}
-	value_13 := state_Value{value_7, value_12}
+	value_2 := named.term
+	value_3 := state_5.trail
+	value_4 := named.table
+	value_5 := value_3.findings
+	value_6 := state_Trail{value_4, value_5}
+	value_7 := &state_State{state_5.known, value_6}
+	value_8 := state_Value{value_2, value_7}
 	holds_2 := rt.IsEmpty(callee.promises)
 	if holds_2 {
 		table_2 := scope.world.helpers
 		maybe := map_FindNumberBoolean(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		holds_2 = maybe.tag == maybe_MaybeOfBoolean_Some
 	}
-	var value_14 state_Value
-	if holds_2 {
-		value_14 = value_13
+	value_9 := data_Called(scope, value_8, holds_2)
+	kind := callee.result.type_
+	subject_3 := bounds_Declared(kind)
+	var value_10 state_Value
+	if subject_3.tag == maybe_MaybeOfBounds_None {
+		value_10 = value_9
 	} else {
-		value_14 = data_Called(scope, value_13)
+		set := subject_3.value
+		known := facts_Narrow(value_9.state.known, value_9.term, set, 2.0)
+		value_11 := value_9.state
+		value_12 := value_11.trail
+		value_13 := &state_State{known, value_12}
+		value_10 = state_Value{value_9.term, value_13}
 	}
-	value_15 := state_Draw(scope, value_14, callee.result.type_, rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+0.0, 1024.0)+0.0, 8.0)+1.0)
 	receives := inferencePlaces_Side_Receives
-	var value_16 state_Value
+	var value_14 state_Value
 	if isBody {
-		value_17 := inferencePlaces_AtResult(scope, value_15, receives, id, parts)
-		value_16 = state_Value{value_15.term, value_17}
+		value_15 := inferencePlaces_AtResult(scope, value_10, receives, id, parts)
+		value_14 = state_Value{value_10.term, value_15}
 	} else {
-		value_16 = value_15
+		value_14 = value_10
 	}
 	if isBody && !rt.IsEmpty(callee.promises) {
-		value_18 := walk_Believe(scope, spare, value_16, id, parts)
-		return state_Value{value_16.term, value_18}
+		value_16 := walk_Believe(scope, spare, value_14, id, parts)
+		return state_Value{value_14.term, value_16}
 	}
-	return value_16
+	return value_14
 }
 
 // walk_Connect is «Connect».
 //
-//line walk.flang:382
+//line walk.flang:391
 func walk_Connect(scope state_Scope, isBoth bool, first *walk_Tested, second *walk_Tested) *walk_Tested {
 	table := second.trail.table
 	left := first.term
@@ -226,12 +249,12 @@ func walk_EnterLoop(scope state_Scope, items state_Value, binder expressions_Loc
 	} else {
 		value_6 = facts_Narrow(known, named, set, basis)
 	}
-	return walk_Entered{state_Scope{scope.world, scope.owner, value_5, scope.mode, scope.basis}, &state_State{value_6, whole.trail}}
+	return walk_Entered{state_Scope{scope.world, scope.owner, value_5, scope.mode, scope.basis, scope.hasRun}, &state_State{value_6, whole.trail}}
 }
 
 // walk_Finish is «Finish».
 //
-//line walk.flang:56
+//line walk.flang:57
 func walk_Finish(scope state_Scope, state *state_State, node *expressions_Expression) state_Trail {
 	for {
 		subject := node.form
@@ -275,7 +298,7 @@ func walk_Finish(scope state_Scope, state *state_State, node *expressions_Expres
 
 // walk_JoinTests is «Join tests».
 //
-//line walk.flang:355
+//line walk.flang:356
 func walk_JoinTests(before facts_Facts, first *walk_Tested, second *walk_Tested) *walk_Tested {
 	table := second.trail.table
 	whole := table.next
@@ -414,7 +437,7 @@ func walk_Let(scope state_Scope, spare float64, state *state_State, local expres
 	table := scope.locals
 	key := local.id
 	value_2 := map_InsertNumberBinding(table, key, binding_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	return walk_Entered{state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}, state_2}
+	return walk_Entered{state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis, scope.hasRun}, state_2}
 }
 
 // walk_Loop is «Loop».
@@ -523,12 +546,23 @@ func walk_Read(scope state_Scope, state *state_State, id float64, kind types_Typ
 	} else {
 		known = state.known
 	}
-	return state_Value{binding.term, &state_State{known, state.trail}}
+	value_5 := binding.term
+	value_6 := &state_State{known, state.trail}
+	value_7 := state_Value{value_5, value_6}
+	subject_2 := bounds_Declared(kind)
+	if subject_2.tag == maybe_MaybeOfBounds_None {
+		return value_7
+	}
+	set_2 := subject_2.value
+	known_3 := facts_Narrow(value_6.known, value_5, set_2, 2.0)
+	value_8 := value_6.trail
+	value_9 := &state_State{known_3, value_8}
+	return state_Value{value_5, value_9}
 }
 
 // walk_Recur is «Recur».
 //
-//line walk.flang:484
+//line walk.flang:490
 func walk_Recur(scope state_Scope, spare float64, state *state_State, point float64, id float64, parts rt.List[float64]) *state_State {
 	table := scope.world.cycles
 	key := scope.owner
@@ -559,11 +593,11 @@ func walk_Recur(scope state_Scope, spare float64, state *state_State, point floa
 	program := scope.world.program
 	id_2 := scope.owner
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:85:3 item")
 	caller := rt.At(value, rt.Offset(id_2, 1.0))
 	program_2 := scope.world.program
 	value_2 := program_2.functions
-	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 	callee := rt.At(value_2, rt.Offset(id, 1.0))
 	parameters := state_OwnArguments(scope)
 	whole := quantities_OfParameters(scope, state, scope.owner, parameters)
@@ -623,22 +657,23 @@ func walk_Recur(scope state_Scope, spare float64, state *state_State, point floa
 
 // walk_Require is «Require».
 //
-//line walk.flang:433
+//line walk.flang:437
 func walk_Require(scope state_Scope, spare float64, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) *state_State {
 	program := scope.world.program
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	callee := rt.At(value, rt.Offset(id, 1.0))
 	value_2 := walk_ScopeOf(scope, id, parts)
 	inner := value_2.world
 	inner_2 := value_2.owner
 	inner_3 := value_2.locals
 	inner_4 := value_2.mode
-	inner_5 := state_Scope{inner, inner_2, inner_3, inner_4, 1.0}
+	inner_5 := value_2.hasRun
+	inner_6 := state_Scope{inner, inner_2, inner_3, inner_4, 1.0, inner_5}
 	value_3 := sequence_NumberClause(callee.requirements)
 	soFar := state
 	for _, clause := range rt.Items(value_3) {
-		whole := walk_TestAgain(inner_5, spare, soFar, clause.value.condition)
+		whole := walk_TestClause(inner_6, spare, soFar, clause.value.condition)
 		fork := whole.fork
 		trail := whole.trail
 		state_2 := soFar.known
@@ -706,100 +741,67 @@ func walk_Require(scope state_Scope, spare float64, state *state_State, point fl
 
 // walk_Return is «Return».
 //
-//line walk.flang:77
+//line walk.flang:78
 func walk_Return(scope state_Scope, value state_Value) *state_State {
 	program := scope.world.program
 	id := scope.owner
 	value_2 := program.functions
-	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 	owner := rt.At(value_2, rt.Offset(id, 1.0))
-	owner_2 := scope.owner
-	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_2, 4096.0)+0.0, 1024.0)+0.0, 8.0) + 1.0
 	arguments := state_OwnArguments(scope)
 	supplies := inferencePlaces_Side_Supplies
 	state := inferencePlaces_AtResult(scope, value, supplies, scope.owner, arguments)
-	term := value.term
-	declared := owner.result.type_
-	var state_2 *state_State
-	if state_Holds(scope, state, term, declared) {
-		state_2 = state
-	} else {
-		value_3 := state.trail.findings
-		value_4 := rt.Add(state.trail.findings.broken, belief)
-		findings := value_3.sites
-		findings_2 := value_3.diagnostics
-		findings_3 := value_3.recursions
-		findings_4 := value_3.counts
-		findings_5 := value_3.misfits
-		findings_6 := value_3.relied
-		findings_7 := value_3.weakened
-		findings_8 := value_3.isOutdated
-		findings_9 := value_3.isHampered
-		findings_10 := value_3.risks
-		findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_4, findings_7, findings_8, findings_9, findings_10}
-		value_5 := state.trail
-		value_6 := value_5.table
-		value_7 := state_Trail{value_6, findings_11}
-		state_2 = &state_State{state.known, value_7}
-	}
 	if rt.IsEmpty(owner.promises) {
-		return state_2
+		return state
 	}
 	local := owner.result
-	term_2 := value.term
+	term := value.term
 	binding := local.name
 	binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
-	binding_3 := state_Binding{term_2, binding, binding_2}
+	binding_3 := state_Binding{term, binding, binding_2}
 	table := scope.locals
 	key := local.id
-	value_8 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value_3 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	inner := scope.world
 	inner_2 := scope.owner
 	inner_3 := scope.mode
-	inner_6 := state_Scope{inner, inner_2, value_8, inner_3, 1.0}
-	value_9 := sequence_NumberClause(owner.promises)
-	soFar := state_2
-	for _, clause := range rt.Items(value_9) {
-		whole := walk_TestAgain(inner_6, 3.0, soFar, clause.value.condition)
+	inner_5 := scope.hasRun
+	inner_7 := state_Scope{inner, inner_2, value_3, inner_3, 1.0, inner_5}
+	value_4 := sequence_NumberClause(owner.promises)
+	soFar := state
+	for _, clause := range rt.Items(value_4) {
+		whole := walk_TestClause(inner_7, 3.0, soFar, clause.value.condition)
 		fork := whole.fork
 		trail := whole.trail
-		isSafe := rt.NumberSame(trail.findings.risks, soFar.trail.findings.risks)
-		var fork_2 compare_Fork
-		if isSafe {
-			fork_2 = fork
-		} else {
-			known := soFar.known
-			fork_2 = compare_Fork{known, known}
-		}
-		state_3 := soFar.known
-		state_4 := &state_State{state_3, trail}
-		subject := fork_2.failed.contradiction
+		state_2 := soFar.known
+		state_3 := &state_State{state_2, trail}
+		subject := fork.failed.contradiction
 		if subject.tag == maybe_MaybeOfNumber_None {
-			owner_3 := scope.owner
+			owner_2 := scope.owner
 			clause_2 := clause.position
-			belief_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_3, 4096.0)+clause_2, 1024.0)+0.0, 8.0) + 3.0
-			value_10 := trail.findings
-			value_11 := rt.Add(trail.findings.broken, belief_2)
-			findings_12 := value_10.sites
-			findings_13 := value_10.diagnostics
-			findings_14 := value_10.recursions
-			findings_15 := value_10.counts
-			findings_16 := value_10.misfits
-			findings_17 := value_10.relied
-			findings_18 := value_10.weakened
-			findings_19 := value_10.isOutdated
-			findings_20 := value_10.isHampered
-			findings_21 := value_10.risks
-			findings_22 := &state_Findings{findings_12, findings_13, findings_14, findings_15, findings_16, findings_17, value_11, findings_18, findings_19, findings_20, findings_21}
-			value_12 := trail.table
-			value_13 := state_Trail{value_12, findings_22}
-			soFar = &state_State{state_3, value_13}
+			belief := rt.RawTimes(rt.RawTimes(owner_2, 4096.0)+clause_2, 4.0) + 0.0
+			value_5 := trail.findings
+			value_6 := rt.Add(trail.findings.broken, belief)
+			findings := value_5.sites
+			findings_2 := value_5.diagnostics
+			findings_3 := value_5.recursions
+			findings_4 := value_5.counts
+			findings_5 := value_5.misfits
+			findings_6 := value_5.relied
+			findings_7 := value_5.weakened
+			findings_8 := value_5.isOutdated
+			findings_9 := value_5.isHampered
+			findings_10 := value_5.risks
+			findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_6, findings_7, findings_8, findings_9, findings_10}
+			value_7 := trail.table
+			value_8 := state_Trail{value_7, findings_11}
+			soFar = &state_State{state_2, value_8}
 		} else {
 			basis := subject.value
 			hazard := clause.position
 			hazard_2 := sites_Hazard(&sites_Hazard_Promise{hazard})
 			site := note_Site(hazard_2, clause.value.span, partial_Verdict{tag: partial_Verdict_Proved, basis: basis}, rt.ASCII(""))
-			soFar = state_NoteSite(scope, state_4, site)
+			soFar = state_NoteSite(scope, state_3, site)
 		}
 	}
 	return soFar
@@ -807,15 +809,15 @@ func walk_Return(scope state_Scope, value state_Value) *state_State {
 
 // walk_ScopeOf is «Scope of».
 //
-//line walk.flang:400
+//line walk.flang:409
 func walk_ScopeOf(scope state_Scope, callee float64, parts rt.List[float64]) state_Scope {
 	program := scope.world.program
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:85:3 item")
 	parameters := rt.At(value, rt.Offset(callee, 1.0)).parameters
 	value_2 := sequence_ZipOntoLocalNumber(parameters, parts, rt.List[sequence_PairOfLocalAndNumber]{})
 	value_3 := (*map_MapOfNumberAndBinding)(nil)
-	inner := state_Scope{scope.world, scope.owner, value_3, scope.mode, scope.basis}
+	inner := state_Scope{scope.world, scope.owner, value_3, scope.mode, scope.basis, scope.hasRun}
 	for _, pair := range rt.Items(value_2) {
 		local := pair.left
 		term := pair.right
@@ -825,7 +827,7 @@ func walk_ScopeOf(scope state_Scope, callee float64, parts rt.List[float64]) sta
 		table := inner.locals
 		key := local.id
 		value_4 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		inner = state_Scope{inner.world, inner.owner, value_4, inner.mode, inner.basis}
+		inner = state_Scope{inner.world, inner.owner, value_4, inner.mode, inner.basis, inner.hasRun}
 	}
 	return inner
 }
@@ -882,7 +884,7 @@ func walk_Test(scope state_Scope, spare float64, state *state_State, node *expre
 			value_3 := walk_Call(scope, spare, state_3, point, node.span, callee, parts)
 			program := scope.world.program
 			value_4 := program.functions
-			rt.NeedPosition(rt.Len(value_4), callee, 1.0, "program.flang:83:3 item")
+			rt.NeedPosition(rt.Len(value_4), callee, 1.0, "program.flang:85:3 item")
 			body_2 := rt.At(value_4, rt.Offset(callee, 1.0)).body
 			table := scope.world.helpers
 			maybe := map_FindNumberBoolean(table, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -895,63 +897,92 @@ func walk_Test(scope state_Scope, spare float64, state *state_State, node *expre
 				return &walk_Tested{term, compare_Fork{value_5, compare_AssumeTruth(known, term, facts_Truth{false, basis})}, trail}
 			}
 			tested_5 := walk_TestAs(walk_ScopeOf(scope, callee, parts), spare, value_3, body_2)
-			before := value_3.state
-			after := tested_5.trail
-			subject_3 := scope.mode
-			if !(subject_3.tag == state_Mode_Body) && (after.findings.risks > before.trail.findings.risks) {
-				value_6 := value_3.state
-				value_7 := tested_5.trail
-				value_8 := value_6.known
-				value_10 := value_3.term
+			term_2 := value_3.term
+			state_4 := value_3.state
+			whole_3 := facts_EntryOf(state_4.known, term_2)
+			recipe := whole_3.recipe
+			holds := rt.Is[*facts_Recipe_Returned](recipe)
+			if !holds {
+				table_2 := state_4.known.truths
+				maybe_2 := map_FindNumberTruth(table_2, term_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				holds = maybe_2.tag == maybe_MaybeOfTruth_Some
+			}
+			if holds {
+				before := value_3.state
+				after := tested_5.trail
+				value_6 := after.findings
+				value_7 := before.trail.findings.risks
+				value_8 := value_6.sites
+				value_9 := value_6.diagnostics
+				value_10 := value_6.recursions
+				value_11 := value_6.counts
+				value_12 := value_6.misfits
+				value_13 := value_6.relied
+				value_14 := value_6.broken
+				value_15 := value_6.weakened
+				value_16 := value_6.isOutdated
+				value_17 := value_6.isHampered
+				value_18 := &state_Findings{value_8, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_7}
+				value_19 := after.table
+				value_20 := state_Trail{value_19, value_18}
+				return &walk_Tested{tested_5.term, tested_5.fork, value_20}
+			}
+			before_2 := value_3.state
+			after_2 := tested_5.trail
+			if after_2.findings.risks > before_2.trail.findings.risks {
+				value_21 := value_3.state
+				value_22 := tested_5.trail
+				value_23 := value_21.known
+				value_25 := value_3.term
 				basis_2 := scope.basis
-				value_12 := compare_AssumeTruth(value_8, value_10, facts_Truth{true, basis_2})
-				return &walk_Tested{value_10, compare_Fork{value_12, compare_AssumeTruth(value_8, value_10, facts_Truth{false, basis_2})}, value_7}
+				value_27 := compare_AssumeTruth(value_23, value_25, facts_Truth{true, basis_2})
+				return &walk_Tested{value_25, compare_Fork{value_27, compare_AssumeTruth(value_23, value_25, facts_Truth{false, basis_2})}, value_22}
 			}
 			return tested_5
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
-			value_13 := walk_Read(scope, state, id, node.type_)
-			table_2 := scope.locals
-			subject_4 := map_FindNumberBinding(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			holds := subject_4.tag == maybe_MaybeOfBinding_2_Some
-			if holds {
-				holds = spare >= 2.0
+			value_28 := walk_Read(scope, state, id, node.type_)
+			table_3 := scope.locals
+			subject_3 := map_FindNumberBinding(table_3, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds_2 := subject_3.tag == maybe_MaybeOfBinding_2_Some
+			if holds_2 {
+				holds_2 = spare >= 2.0
 			}
-			if holds {
-				binding_2 := subject_4.value
-				subject_5 := binding_2.condition
-				if subject_5.tag == maybe_MaybeOfExpression_2_Some {
-					condition_2 := subject_5.value
-					return walk_TestAs(scope, spare, value_13, condition_2)
+			if holds_2 {
+				binding_2 := subject_3.value
+				subject_4 := binding_2.condition
+				if subject_4.tag == maybe_MaybeOfExpression_2_Some {
+					condition_2 := subject_4.value
+					return walk_TestAs(scope, spare, value_28, condition_2)
 				}
-				term_2 := value_13.term
-				known_2 := value_13.state.known
-				trail_2 := value_13.state.trail
+				term_3 := value_28.term
+				known_2 := value_28.state.known
+				trail_2 := value_28.state.trail
 				basis_3 := scope.basis
-				value_14 := compare_AssumeTruth(known_2, term_2, facts_Truth{true, basis_3})
-				return &walk_Tested{term_2, compare_Fork{value_14, compare_AssumeTruth(known_2, term_2, facts_Truth{false, basis_3})}, trail_2}
+				value_29 := compare_AssumeTruth(known_2, term_3, facts_Truth{true, basis_3})
+				return &walk_Tested{term_3, compare_Fork{value_29, compare_AssumeTruth(known_2, term_3, facts_Truth{false, basis_3})}, trail_2}
 			}
-			term_3 := value_13.term
-			known_3 := value_13.state.known
-			trail_3 := value_13.state.trail
+			term_4 := value_28.term
+			known_3 := value_28.state.known
+			trail_3 := value_28.state.trail
 			basis_4 := scope.basis
-			value_15 := compare_AssumeTruth(known_3, term_3, facts_Truth{true, basis_4})
-			return &walk_Tested{term_3, compare_Fork{value_15, compare_AssumeTruth(known_3, term_3, facts_Truth{false, basis_4})}, trail_3}
+			value_30 := compare_AssumeTruth(known_3, term_4, facts_Truth{true, basis_4})
+			return &walk_Tested{term_4, compare_Fork{value_30, compare_AssumeTruth(known_3, term_4, facts_Truth{false, basis_4})}, trail_3}
 		default:
-			value_16 := walk_Walk(scope, spare, state, node)
-			term_4 := value_16.term
-			known_4 := value_16.state.known
-			trail_4 := value_16.state.trail
+			value_31 := walk_Walk(scope, spare, state, node)
+			term_5 := value_31.term
+			known_4 := value_31.state.known
+			trail_4 := value_31.state.trail
 			basis_5 := scope.basis
-			value_17 := compare_AssumeTruth(known_4, term_4, facts_Truth{true, basis_5})
-			return &walk_Tested{term_4, compare_Fork{value_17, compare_AssumeTruth(known_4, term_4, facts_Truth{false, basis_5})}, trail_4}
+			value_32 := compare_AssumeTruth(known_4, term_5, facts_Truth{true, basis_5})
+			return &walk_Tested{term_5, compare_Fork{value_32, compare_AssumeTruth(known_4, term_5, facts_Truth{false, basis_5})}, trail_4}
 		}
 	}
 }
 
 // walk_TestAgain is «Test again».
 //
-//line walk.flang:362
+//line walk.flang:363
 func walk_TestAgain(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) *walk_Tested {
 	if spare <= 0.0 {
 		var state_2 *state_State
@@ -993,12 +1024,12 @@ func walk_TestAgain(scope state_Scope, spare float64, state *state_State, node *
 		return &walk_Tested{named, compare_Fork{value_12, compare_AssumeTruth(known_2, named, facts_Truth{false, basis})}, trail}
 	}
 	value_13 := state_Mode{tag: state_Mode_Quiet}
-	return walk_Test(state_Scope{scope.world, scope.owner, scope.locals, value_13, scope.basis}, spare-1.0, state, node)
+	return walk_Test(state_Scope{scope.world, scope.owner, scope.locals, value_13, scope.basis, false}, spare-1.0, state, node)
 }
 
 // walk_TestAs is «Test as».
 //
-//line walk.flang:334
+//line walk.flang:335
 func walk_TestAs(scope state_Scope, spare float64, value state_Value, condition *expressions_Expression) *walk_Tested {
 	whole := walk_TestAgain(scope, spare, value.state, condition)
 	fork := whole.fork
@@ -1011,7 +1042,7 @@ func walk_TestAs(scope state_Scope, spare float64, value state_Value, condition 
 
 // walk_TestBoth is «Test both».
 //
-//line walk.flang:300
+//line walk.flang:301
 func walk_TestBoth(scope state_Scope, spare float64, state *state_State, left *expressions_Expression, right *expressions_Expression) *walk_Tested {
 	first := walk_Test(scope, spare, state, left)
 	second := walk_Test(scope, spare, &state_State{first.fork.passed, first.trail}, right)
@@ -1049,7 +1080,7 @@ func walk_TestBoth(scope state_Scope, spare float64, state *state_State, left *e
 
 // walk_TestCases is «Test cases».
 //
-//line walk.flang:340
+//line walk.flang:341
 func walk_TestCases(scope state_Scope, spare float64, subject state_Value, kind types_Type, cases rt.List[expressions_Case]) *walk_Tested {
 	before := subject.state.known
 	state := subject.state
@@ -1084,9 +1115,25 @@ func walk_TestCases(scope state_Scope, spare float64, subject state_Value, kind 
 	return soFar.outcome
 }
 
+// walk_TestClause is «Test clause».
+//
+//line walk.flang:370
+func walk_TestClause(scope state_Scope, spare float64, state *state_State, condition *expressions_Expression) *walk_Tested {
+	tested := walk_TestAgain(scope, spare, state, condition)
+	isSafe := rt.NumberSame(tested.trail.findings.risks, state.trail.findings.risks)
+	if isSafe {
+		return tested
+	}
+	value := tested.fork
+	value_2 := state.known
+	value_3 := value.passed
+	value_4 := compare_Fork{value_3, value_2}
+	return &walk_Tested{tested.term, value_4, tested.trail}
+}
+
 // walk_TestEither is «Test either».
 //
-//line walk.flang:309
+//line walk.flang:310
 func walk_TestEither(scope state_Scope, spare float64, state *state_State, left *expressions_Expression, right *expressions_Expression) *walk_Tested {
 	first := walk_Test(scope, spare, state, left)
 	second := walk_Test(scope, spare, &state_State{first.fork.failed, first.trail}, right)
@@ -1124,7 +1171,7 @@ func walk_TestEither(scope state_Scope, spare float64, state *state_State, left 
 
 // walk_TestOperation is «Test operation».
 //
-//line walk.flang:318
+//line walk.flang:319
 func walk_TestOperation(scope state_Scope, spare float64, state *state_State, node *expressions_Expression, operation expressions_Operation, operands rt.List[*expressions_Expression]) *walk_Tested {
 	if (rt.Is[*expressions_Operation_Not](operation)) && !rt.IsEmpty(operands) {
 		whole := walk_Test(scope, spare, state, rt.Head(operands))
@@ -1212,68 +1259,104 @@ func walk_TryCase(scope state_Scope, spare float64, before *state_State, term fl
 
 // walk_Unfold is «Unfold».
 //
-//line walk.flang:457
+//line walk.flang:460
 func walk_Unfold(scope state_Scope, spare float64, value state_Value, id float64, parts rt.List[float64]) state_Value {
 	program := scope.world.program
 	value_2 := program.functions
-	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:85:3 item")
 	body := rt.At(value_2, rt.Offset(id, 1.0)).body
 	table := scope.world.helpers
 	maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
 		return value
 	}
-	subject := scope.mode
-	holds_4 := subject.tag == state_Mode_Body
-	if holds_4 {
+	term := value.term
+	state := value.state
+	whole := facts_EntryOf(state.known, term)
+	recipe := whole.recipe
+	holds := rt.Is[*facts_Recipe_Returned](recipe)
+	if !holds {
+		table_2 := state.known.truths
+		maybe_2 := map_FindNumberTruth(table_2, term, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds = maybe_2.tag == maybe_MaybeOfTruth_Some
+	}
+	holds_5 := holds
+	if holds_5 {
 		kind := body.type_
-		holds_3 := rt.Is[*types_Type_Word](kind)
-		if !holds_3 {
+		holds_4 := rt.Is[*types_Type_Word](kind)
+		if !holds_4 {
 			program_2 := scope.world.program
-			holds_2 := (rt.Is[*types_Type_Number](kind)) || (rt.Is[*types_Type_Text](kind)) || (rt.Is[*types_Type_List](kind))
-			if !holds_2 {
-				holds := rt.Is[*types_Type_Declared](kind)
-				if holds {
+			holds_3 := (rt.Is[*types_Type_Number](kind)) || (rt.Is[*types_Type_Text](kind)) || (rt.Is[*types_Type_List](kind))
+			if !holds_3 {
+				holds_2 := rt.Is[*types_Type_Declared](kind)
+				if holds_2 {
 					id_2 := kind.(*types_Type_Declared).id
 					value_3 := program_2.declarations
-					rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:88:3 item")
+					rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:90:3 item")
 					isRecord := rt.NumberSame(float64(rt.Len(rt.At(value_3, rt.Offset(id_2, 1.0)).shapes)), 1.0)
-					holds = isRecord || data_HasHeight(program_2, kind)
+					holds_2 = isRecord || data_HasHeight(program_2, kind)
 				}
-				holds_2 = holds
+				holds_3 = holds_2
 			}
-			holds_3 = holds_2
+			holds_4 = holds_3
 		}
-		holds_4 = !holds_3
+		holds_5 = !holds_4
 	}
-	if holds_4 {
+	if holds_5 {
 		return value
 	}
 	inner := walk_ScopeOf(scope, id, parts)
-	whole := walk_WalkAgain(inner, spare, value.state, body)
-	term := whole.term
-	state := whole.state
+	whole_2 := walk_WalkAgain(inner, spare, value.state, body)
+	term_2 := whole_2.term
+	state_2 := whole_2.state
 	operand := body.type_
-	operand_2 := operations_Operand{term, operand}
-	known := operations_SameValue(state.known, value.term, operand_2)
-	before := value.state
-	after := state.trail
-	subject_2 := scope.mode
-	if !(subject_2.tag == state_Mode_Body) && (after.findings.risks > before.trail.findings.risks) {
-		value_4 := value.state
-		value_5 := state.trail
-		value_6 := value_4.known
-		value_7 := &state_State{value_6, value_5}
-		return state_Value{value.term, value_7}
+	operand_2 := operations_Operand{term_2, operand}
+	known := operations_SameValue(state_2.known, value.term, operand_2)
+	var trail state_Trail
+	term_3 := value.term
+	state_3 := value.state
+	whole_3 := facts_EntryOf(state_3.known, term_3)
+	recipe_2 := whole_3.recipe
+	holds_6 := rt.Is[*facts_Recipe_Returned](recipe_2)
+	if !holds_6 {
+		table_3 := state_3.known.truths
+		maybe_3 := map_FindNumberTruth(table_3, term_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds_6 = maybe_3.tag == maybe_MaybeOfTruth_Some
 	}
-	value_8 := state.trail
-	value_9 := &state_State{known, value_8}
-	return data_SameFields(scope, state_Value{value.term, value_9}, term, body.type_)
+	if holds_6 {
+		before := value.state
+		after := state_2.trail
+		value_4 := after.findings
+		value_5 := before.trail.findings.risks
+		value_6 := value_4.sites
+		value_7 := value_4.diagnostics
+		value_8 := value_4.recursions
+		value_9 := value_4.counts
+		value_10 := value_4.misfits
+		value_11 := value_4.relied
+		value_12 := value_4.broken
+		value_13 := value_4.weakened
+		value_14 := value_4.isOutdated
+		value_15 := value_4.isHampered
+		value_16 := &state_Findings{value_6, value_7, value_8, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_5}
+		trail = state_Trail{after.table, value_16}
+	} else {
+		trail = state_2.trail
+	}
+	before_2 := value.state
+	if trail.findings.risks > before_2.trail.findings.risks {
+		value_17 := value.state
+		value_18 := value_17.known
+		value_19 := &state_State{value_18, trail}
+		return state_Value{value.term, value_19}
+	}
+	value_20 := &state_State{known, trail}
+	return data_SameFields(scope, state_Value{value.term, value_20}, term_2, body.type_)
 }
 
 // walk_Walk is «Walk».
 //
-//line walk.flang:95
+//line walk.flang:91
 func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) state_Value {
 	for {
 		subject := node.form
@@ -1281,94 +1364,76 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 		case *expressions_Form_Literal:
 			value := subject.(*expressions_Form_Literal).value
 			return data_Literal(state, value)
-		case *expressions_Form_Loose:
-			value_2 := subject.(*expressions_Form_Loose).value
-			misfit := subject.(*expressions_Form_Loose).misfit
-			value_3 := walk_Walk(scope, spare, state, value_2)
-			wanted := node.type_
-			holds := misfit.tag == maybe_MaybeOfDiagnostic_Some
-			if holds {
-				holds = !state_Holds(scope, value_3.state, value_3.term, wanted)
-			}
-			if holds {
-				error__2 := misfit.value
-				findings := value_3.state.trail.findings
-				state_2 := value_3.state
-				value_4 := rt.Add(findings.misfits, error__2)
-				findings_2 := findings.sites
-				findings_3 := findings.diagnostics
-				findings_4 := findings.recursions
-				findings_5 := findings.counts
-				findings_6 := findings.relied
-				findings_7 := findings.broken
-				findings_8 := findings.weakened
-				findings_9 := findings.isOutdated
-				findings_10 := findings.isHampered
-				findings_11 := findings.risks
-				findings_12 := &state_Findings{findings_2, findings_3, findings_4, findings_5, value_4, findings_6, findings_7, findings_8, findings_9, findings_10, findings_11}
-				value_5 := state_2.trail
-				value_6 := value_5.table
-				value_7 := state_Trail{value_6, findings_12}
-				value_8 := state_2.known
-				value_9 := &state_State{value_8, value_7}
-				return state_Value{value_3.term, value_9}
-			}
-			return value_3
+		case *expressions_Form_Cast:
+			point := subject.(*expressions_Form_Cast).point
+			value_2 := subject.(*expressions_Form_Cast).value
+			misfit := subject.(*expressions_Form_Cast).misfit
+			return castSites_Cast(scope, walk_Walk(scope, spare, state, value_2), node, point, misfit)
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
 			return walk_Read(scope, state, id, node.type_)
 		case *expressions_Form_Call:
-			point := subject.(*expressions_Form_Call).point
+			point_2 := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
 			arguments := subject.(*expressions_Form_Call).arguments
 			whole := walk_WalkAll(scope, spare, state, arguments)
 			parts := whole.parts
-			state_3 := whole.state
-			value_10 := walk_Call(scope, spare, state_3, point, node.span, callee, parts)
-			return walk_Unfold(scope, spare, value_10, callee, parts)
+			state_2 := whole.state
+			value_3 := walk_Call(scope, spare, state_2, point_2, node.span, callee, parts)
+			value_4 := walk_Unfold(scope, spare, value_3, callee, parts)
+			kind := node.type_
+			subject_2 := bounds_Declared(kind)
+			if subject_2.tag == maybe_MaybeOfBounds_None {
+				return value_4
+			}
+			set := subject_2.value
+			known := facts_Narrow(value_4.state.known, value_4.term, set, 2.0)
+			value_5 := value_4.state
+			value_6 := value_5.trail
+			value_7 := &state_State{known, value_6}
+			return state_Value{value_4.term, value_7}
 		case *expressions_Form_Closure:
-			point_2 := subject.(*expressions_Form_Closure).point
+			point_3 := subject.(*expressions_Form_Closure).point
 			callee_2 := subject.(*expressions_Form_Closure).callee
 			captures := subject.(*expressions_Form_Closure).captures
 			whole_2 := walk_WalkEntries(scope, spare, state, captures)
-			parts_2 := whole_2.parts
-			state_4 := whole_2.state
-			return note_Closure(scope, state_4, point_2, node.span, callee_2, captures, parts_2)
+			state_3 := whole_2.state
+			return note_Closure(scope, state_3, point_3, node.span, callee_2, captures)
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
 			whole_3 := walk_Walk(scope, spare, state, target)
 			term := whole_3.term
-			state_5 := whole_3.state
-			whole_4 := walk_WalkAll(scope, spare, state_5, arguments_2)
-			parts_3 := whole_4.parts
-			state_6 := whole_4.state
-			table := state_6.trail.table
-			targetAndArguments := rt.Prepend(parts_3, term)
+			state_4 := whole_3.state
+			whole_4 := walk_WalkAll(scope, spare, state_4, arguments_2)
+			parts_2 := whole_4.parts
+			state_5 := whole_4.state
+			table := state_5.trail.table
+			targetAndArguments := rt.Prepend(parts_2, term)
 			named := terms_OfParts(table, 2.0, targetAndArguments)
-			value_11 := state_6.trail
-			value_12 := named.table
-			value_13 := value_11.findings
-			value_14 := state_Trail{value_12, value_13}
-			return data_Called(scope, state_Value{named.term, &state_State{state_6.known, value_14}})
+			value_8 := state_5.trail
+			value_9 := named.table
+			value_10 := value_8.findings
+			value_11 := state_Trail{value_9, value_10}
+			return data_Called(scope, state_Value{named.term, &state_State{state_5.known, value_11}}, false)
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
 			whole_5 := walk_WalkAll(scope, spare, state, items)
-			parts_4 := whole_5.parts
-			state_7 := whole_5.state
-			table_2 := state_7.trail.table
+			parts_3 := whole_5.parts
+			state_6 := whole_5.state
+			table_2 := state_6.trail.table
 			named_2 := table_2.next
-			value_15 := table_2.next + 2.0
-			named_3 := terms_Table{value_15, table_2.numbers, table_2.texts, table_2.compounds}
-			value_16 := state_7.trail
-			value_17 := value_16.findings
-			value_18 := state_Trail{named_3, value_17}
-			value_19 := data_Sized(state_Value{named_2, &state_State{state_7.known, value_18}}, float64(rt.Len(parts_4)))
+			value_12 := table_2.next + 2.0
+			named_3 := terms_Table{value_12, table_2.numbers, table_2.texts, table_2.compounds}
+			value_13 := state_6.trail
+			value_14 := value_13.findings
+			value_15 := state_Trail{named_3, value_14}
+			value_16 := data_Sized(state_Value{named_2, &state_State{state_6.known, value_15}}, float64(rt.Len(parts_3)))
 			start := bounds_Nothing()
 			start_2 := sequence_PairOfBoundsAndNumber{start, 1.0}
 			soFar := start_2
-			for _, term_2 := range rt.Items(parts_4) {
-				entry := facts_Tight(state_7.known, term_2)
+			for _, term_2 := range rt.Items(parts_3) {
+				entry := facts_Tight(state_6.known, term_2)
 				a := soFar.left
 				b := entry.set
 				a_2 := a.low
@@ -1379,81 +1444,107 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 				b_4 := entry.basis
 				soFar = sequence_PairOfBoundsAndNumber{bounds_Bounds{rt.Choose(a_2 < b_2, a_2, b_2), rt.Choose(a_3 > b_3, a_3, b_3), a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan, a.mayBeMinusZero || b.mayBeMinusZero}, rt.Choose(a_4 > b_4, a_4, b_4)}
 			}
-			set := soFar.left
+			set_2 := soFar.left
 			basis := soFar.right
-			known := facts_Narrow(value_19.state.known, value_19.term, set, basis)
-			value_20 := value_19.state
-			value_21 := value_20.trail
-			value_22 := &state_State{known, value_21}
-			return state_Value{value_19.term, value_22}
+			known_2 := facts_Narrow(value_16.state.known, value_16.term, set_2, basis)
+			value_17 := value_16.state
+			value_18 := value_17.trail
+			value_19 := &state_State{known_2, value_18}
+			return state_Value{value_16.term, value_19}
 		case *expressions_Form_Construct:
 			shape := subject.(*expressions_Form_Construct).shape
 			entries := subject.(*expressions_Form_Construct).entries
 			whole_6 := walk_WalkEntries(scope, spare, state, entries)
-			parts_5 := whole_6.parts
-			state_8 := whole_6.state
-			return data_Build(scope, state_8, node.type_, shape, entries, parts_5)
+			parts_4 := whole_6.parts
+			state_7 := whole_6.state
+			return data_Build(scope, state_7, node.type_, shape, entries, parts_4)
 		case *expressions_Form_Update:
-			subject_2 := subject.(*expressions_Form_Update).subject
+			subject_3 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			whole_7 := walk_Walk(scope, spare, state, subject_2)
+			whole_7 := walk_Walk(scope, spare, state, subject_3)
 			term_3 := whole_7.term
-			state_9 := whole_7.state
-			whole_8 := walk_WalkEntries(scope, spare, state_9, entries_2)
-			parts_6 := whole_8.parts
-			state_10 := whole_8.state
-			built := data_Build(scope, state_10, node.type_, 1.0, entries_2, parts_6)
+			state_8 := whole_7.state
+			whole_8 := walk_WalkEntries(scope, spare, state_8, entries_2)
+			parts_5 := whole_8.parts
+			state_9 := whole_8.state
+			built := data_Build(scope, state_9, node.type_, 1.0, entries_2, parts_5)
 			return data_KeepFields(scope, built, term_3, node.type_, entries_2)
 		case *expressions_Form_Select:
-			subject_3 := subject.(*expressions_Form_Select).subject
+			subject_4 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
-			whole_9 := walk_Walk(scope, spare, state, subject_3)
-			return data_Select(scope, whole_9, subject_3.type_, 1.0, position)
-		default:
-			holds_2 := rt.Is[*expressions_Form_Operate](subject)
-			if holds_2 {
-				subject_4 := node.type_
-				holds_2 = !(rt.Is[*types_Type_Boolean](subject_4))
+			whole_9 := walk_Walk(scope, spare, state, subject_4)
+			value_20 := data_Select(scope, whole_9, subject_4.type_, 1.0, position)
+			kind_2 := node.type_
+			subject_5 := bounds_Declared(kind_2)
+			if subject_5.tag == maybe_MaybeOfBounds_None {
+				return value_20
 			}
-			if holds_2 {
+			set_3 := subject_5.value
+			known_3 := facts_Narrow(value_20.state.known, value_20.term, set_3, 2.0)
+			value_21 := value_20.state
+			value_22 := value_21.trail
+			value_23 := &state_State{known_3, value_22}
+			return state_Value{value_20.term, value_23}
+		default:
+			holds := rt.Is[*expressions_Form_Operate](subject)
+			if holds {
+				subject_6 := node.type_
+				holds = !(rt.Is[*types_Type_Boolean](subject_6))
+			}
+			if holds {
+				operation_2 := subject.(*expressions_Form_Operate).operation
 				operands_2 := subject.(*expressions_Form_Operate).operands
 				whole_10 := walk_WalkAll(scope, spare, state, operands_2)
-				parts_7 := whole_10.parts
-				state_11 := whole_10.state
-				return note_Operation(scope, state_11, node, walk_Operands(operands_2, parts_7))
+				parts_6 := whole_10.parts
+				state_10 := whole_10.state
+				value_24 := note_Operation(scope, state_10, node, walk_Operands(operands_2, parts_6))
+				if (rt.Is[*expressions_Operation_ReadOptional](operation_2)) || (rt.Is[*expressions_Operation_Unwrap](operation_2)) {
+					kind_3 := node.type_
+					subject_7 := bounds_Declared(kind_3)
+					if subject_7.tag == maybe_MaybeOfBounds_None {
+						return value_24
+					}
+					set_4 := subject_7.value
+					known_4 := facts_Narrow(value_24.state.known, value_24.term, set_4, 2.0)
+					value_25 := value_24.state
+					value_26 := value_25.trail
+					value_27 := &state_State{known_4, value_26}
+					return state_Value{value_24.term, value_27}
+				}
+				return value_24
 			}
 			switch subject.(type) {
 			case *expressions_Form_Operate:
-				operation := subject.(*expressions_Form_Operate).operation
+				operation_3 := subject.(*expressions_Form_Operate).operation
 				operands_3 := subject.(*expressions_Form_Operate).operands
-				tested := walk_TestOperation(scope, spare, state, node, operation, operands_3)
+				tested := walk_TestOperation(scope, spare, state, node, operation_3, operands_3)
 				before := state.known
 				one := tested.fork.passed
 				other := tested.fork.failed
-				subject_5 := one.contradiction
-				var known_2 facts_Facts
-				if subject_5.tag == maybe_MaybeOfNumber_None {
-					subject_6 := other.contradiction
-					if subject_6.tag == maybe_MaybeOfNumber_Some {
-						known_2 = one
+				subject_8 := one.contradiction
+				var known_5 facts_Facts
+				if subject_8.tag == maybe_MaybeOfNumber_None {
+					subject_9 := other.contradiction
+					if subject_9.tag == maybe_MaybeOfNumber_Some {
+						known_5 = one
 					} else {
-						known_2 = before
+						known_5 = before
 					}
 				} else {
-					basis_2 := subject_5.value
-					subject_7 := other.contradiction
-					if subject_7.tag == maybe_MaybeOfNumber_None {
-						known_2 = other
+					basis_2 := subject_8.value
+					subject_10 := other.contradiction
+					if subject_10.tag == maybe_MaybeOfNumber_None {
+						known_5 = other
 					} else {
-						value_23 := subject_7.value
-						if basis_2 > value_23 {
-							known_2 = one
+						value_28 := subject_10.value
+						if basis_2 > value_28 {
+							known_5 = one
 						} else {
-							known_2 = other
+							known_5 = other
 						}
 					}
 				}
-				return state_Value{tested.term, &state_State{known_2, tested.trail}}
+				return state_Value{tested.term, &state_State{known_5, tested.trail}}
 			case *expressions_Form_Both:
 				left := subject.(*expressions_Form_Both).left
 				right := subject.(*expressions_Form_Both).right
@@ -1461,30 +1552,30 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 				before_2 := state.known
 				one_2 := tested_2.fork.passed
 				other_2 := tested_2.fork.failed
-				subject_8 := one_2.contradiction
-				var known_3 facts_Facts
-				if subject_8.tag == maybe_MaybeOfNumber_None {
-					subject_9 := other_2.contradiction
-					if subject_9.tag == maybe_MaybeOfNumber_Some {
-						known_3 = one_2
+				subject_11 := one_2.contradiction
+				var known_6 facts_Facts
+				if subject_11.tag == maybe_MaybeOfNumber_None {
+					subject_12 := other_2.contradiction
+					if subject_12.tag == maybe_MaybeOfNumber_Some {
+						known_6 = one_2
 					} else {
-						known_3 = before_2
+						known_6 = before_2
 					}
 				} else {
-					basis_3 := subject_8.value
-					subject_10 := other_2.contradiction
-					if subject_10.tag == maybe_MaybeOfNumber_None {
-						known_3 = other_2
+					basis_3 := subject_11.value
+					subject_13 := other_2.contradiction
+					if subject_13.tag == maybe_MaybeOfNumber_None {
+						known_6 = other_2
 					} else {
-						value_24 := subject_10.value
-						if basis_3 > value_24 {
-							known_3 = one_2
+						value_29 := subject_13.value
+						if basis_3 > value_29 {
+							known_6 = one_2
 						} else {
-							known_3 = other_2
+							known_6 = other_2
 						}
 					}
 				}
-				return state_Value{tested_2.term, &state_State{known_3, tested_2.trail}}
+				return state_Value{tested_2.term, &state_State{known_6, tested_2.trail}}
 			case *expressions_Form_Either:
 				left_2 := subject.(*expressions_Form_Either).left
 				right_2 := subject.(*expressions_Form_Either).right
@@ -1492,38 +1583,38 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 				before_3 := state.known
 				one_3 := tested_3.fork.passed
 				other_3 := tested_3.fork.failed
-				subject_11 := one_3.contradiction
-				var known_4 facts_Facts
-				if subject_11.tag == maybe_MaybeOfNumber_None {
-					subject_12 := other_3.contradiction
-					if subject_12.tag == maybe_MaybeOfNumber_Some {
-						known_4 = one_3
+				subject_14 := one_3.contradiction
+				var known_7 facts_Facts
+				if subject_14.tag == maybe_MaybeOfNumber_None {
+					subject_15 := other_3.contradiction
+					if subject_15.tag == maybe_MaybeOfNumber_Some {
+						known_7 = one_3
 					} else {
-						known_4 = before_3
+						known_7 = before_3
 					}
 				} else {
-					basis_4 := subject_11.value
-					subject_13 := other_3.contradiction
-					if subject_13.tag == maybe_MaybeOfNumber_None {
-						known_4 = other_3
+					basis_4 := subject_14.value
+					subject_16 := other_3.contradiction
+					if subject_16.tag == maybe_MaybeOfNumber_None {
+						known_7 = other_3
 					} else {
-						value_25 := subject_13.value
-						if basis_4 > value_25 {
-							known_4 = one_3
+						value_30 := subject_16.value
+						if basis_4 > value_30 {
+							known_7 = one_3
 						} else {
-							known_4 = other_3
+							known_7 = other_3
 						}
 					}
 				}
-				return state_Value{tested_3.term, &state_State{known_4, tested_3.trail}}
+				return state_Value{tested_3.term, &state_State{known_7, tested_3.trail}}
 			case *expressions_Form_Let:
 				local := subject.(*expressions_Form_Let).local
-				value_26 := subject.(*expressions_Form_Let).value
+				value_31 := subject.(*expressions_Form_Let).value
 				body := subject.(*expressions_Form_Let).body
-				whole_11 := walk_Let(scope, spare, state, local, value_26)
+				whole_11 := walk_Let(scope, spare, state, local, value_31)
 				scope_2 := whole_11.scope
-				state_12 := whole_11.state
-				scope, state, node = scope_2, state_12, body
+				state_11 := whole_11.state
+				scope, state, node = scope_2, state_11, body
 				continue
 			case *expressions_Form_If:
 				condition := subject.(*expressions_Form_If).condition
@@ -1531,15 +1622,15 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 				alternative := subject.(*expressions_Form_If).alternative
 				tested_4 := walk_Test(scope, spare, state, condition)
 				one_4 := walk_Walk(scope, spare, &state_State{tested_4.fork.passed, tested_4.trail}, consequent)
-				value_27 := one_4.state.trail
+				value_32 := one_4.state.trail
 				tested_6 := tested_4.fork
-				other_4 := walk_Walk(scope, spare, &state_State{tested_6.failed, value_27}, alternative)
+				other_4 := walk_Walk(scope, spare, &state_State{tested_6.failed, value_32}, alternative)
 				return walk_JoinValues(state.known, node.type_, one_4, other_4)
 			case *expressions_Form_Match:
-				subject_14 := subject.(*expressions_Form_Match).subject
+				subject_17 := subject.(*expressions_Form_Match).subject
 				cases := subject.(*expressions_Form_Match).cases
-				value_28 := walk_Walk(scope, spare, state, subject_14)
-				return walk_WalkCases(scope, spare, value_28, subject_14.type_, cases, node.type_)
+				value_33 := walk_Walk(scope, spare, state, subject_17)
+				return walk_WalkCases(scope, spare, value_33, subject_17.type_, cases, node.type_)
 			case *expressions_Form_Map, *expressions_Form_Filter:
 				var source *expressions_Expression
 				if rt.Is[*expressions_Form_Map](subject) {
@@ -1575,15 +1666,15 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 				first := walk_Walk(scope, spare, items_2.state, start_3)
 				loop := items_2.term
 				loop_2 := first.term
-				state_13 := first.state
-				table_3 := state_13.trail.table
+				state_12 := first.state
+				table_3 := state_12.trail.table
 				named_5 := table_3.next
-				value_29 := table_3.next + 2.0
-				named_6 := terms_Table{value_29, table_3.numbers, table_3.texts, table_3.compounds}
-				value_30 := state_13.trail
-				value_31 := value_30.findings
-				value_32 := state_Trail{named_6, value_31}
-				whole_12 := &state_State{state_13.known, value_32}
+				value_34 := table_3.next + 2.0
+				named_6 := terms_Table{value_34, table_3.numbers, table_3.texts, table_3.compounds}
+				value_35 := state_12.trail
+				value_36 := value_35.findings
+				value_37 := state_Trail{named_6, value_36}
+				whole_12 := &state_State{state_12.known, value_37}
 				var chosen bounds_Bounds
 				if !(0.0 <= 0.0) {
 					chosen = bounds_Anything()
@@ -1591,74 +1682,85 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 					isWhole := rt.NumberSame(rt.Modulo(0.0, 1.0), 0.0)
 					chosen = bounds_Bounds{0.0, 0.0, isWhole, false, rt.NumberSame(0.0, rt.NegativeZero())}
 				}
-				known_5 := facts_Narrow(whole_12.known, named_5+1.0, chosen, 1.0)
-				first_2 := &state_State{known_5, whole_12.trail}
+				known_8 := facts_Narrow(whole_12.known, named_5+1.0, chosen, 1.0)
+				first_2 := &state_State{known_8, whole_12.trail}
 				first_3 := state_Value{loop_2, first_2}
 				side := inferencePlaces_Side_Supplies
 				before_4 := inferencePlaces_AtFold(scope, first_3, side, sum, named_5, loop_2)
 				table_4 := before_4.trail.table
 				named_8 := table_4.next
-				value_33 := table_4.next + 2.0
-				named_9 := terms_Table{value_33, table_4.numbers, table_4.texts, table_4.compounds}
-				value_34 := before_4.trail
-				value_35 := value_34.findings
-				value_36 := state_Trail{named_9, value_35}
-				whole_14 := &state_State{before_4.known, value_36}
-				known_6 := facts_Relate(whole_14.known, named_8+1.0, loop+1.0, -1.0, 1.0)
-				state_14 := whole_14.trail
-				table_5 := state_14.table
+				value_38 := table_4.next + 2.0
+				named_9 := terms_Table{value_38, table_4.numbers, table_4.texts, table_4.compounds}
+				value_39 := before_4.trail
+				value_40 := value_39.findings
+				value_41 := state_Trail{named_9, value_40}
+				whole_14 := &state_State{before_4.known, value_41}
+				known_9 := facts_Relate(whole_14.known, named_8+1.0, loop+1.0, -1.0, 1.0)
+				state_13 := whole_14.trail
+				table_5 := state_13.table
 				named_11 := table_5.next
-				value_37 := table_5.next + 2.0
-				named_12 := terms_Table{value_37, table_5.numbers, table_5.texts, table_5.compounds}
-				value_38 := state_14.findings
-				value_39 := state_Trail{named_12, value_38}
-				value_40 := &state_State{known_6, value_39}
-				value_41 := state_Value{named_11, value_40}
+				value_42 := table_5.next + 2.0
+				named_12 := terms_Table{value_42, table_5.numbers, table_5.texts, table_5.compounds}
+				value_43 := state_13.findings
+				value_44 := state_Trail{named_12, value_43}
+				value_45 := &state_State{known_9, value_44}
+				value_46 := state_Value{named_11, value_45}
 				side_2 := inferencePlaces_Side_Receives
-				value_42 := inferencePlaces_AtFold(scope, value_41, side_2, sum, named_8, loop_2)
+				value_47 := inferencePlaces_AtFold(scope, value_46, side_2, sum, named_8, loop_2)
 				binding := sum.name
 				binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
 				binding_3 := state_Binding{named_11, binding, binding_2}
 				table_6 := scope.locals
 				key := sum.id
-				value_43 := map_InsertNumberBinding(table_6, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				value_48 := map_InsertNumberBinding(table_6, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				inner := scope.world
 				inner_2 := scope.owner
 				inner_3 := scope.mode
 				inner_4 := scope.basis
-				inner_5 := state_Scope{inner, inner_2, value_43, inner_3, inner_4}
-				turn := walk_EnterLoop(inner_5, state_Value{items_2.term, value_42}, binder_3)
+				inner_5 := scope.hasRun
+				inner_6 := state_Scope{inner, inner_2, value_48, inner_3, inner_4, inner_5}
+				turn := walk_EnterLoop(inner_6, state_Value{items_2.term, value_47}, binder_3)
 				next := walk_Walk(turn.scope, spare, turn.state, body_4)
-				state_16 := next.state
-				table_7 := state_16.trail.table
+				state_15 := next.state
+				table_7 := state_15.trail.table
 				named_14 := table_7.next
-				value_44 := table_7.next + 2.0
-				named_15 := terms_Table{value_44, table_7.numbers, table_7.texts, table_7.compounds}
-				value_45 := state_16.trail
-				value_46 := value_45.findings
-				value_47 := state_Trail{named_15, value_46}
-				whole_17 := &state_State{state_16.known, value_47}
+				value_49 := table_7.next + 2.0
+				named_15 := terms_Table{value_49, table_7.numbers, table_7.texts, table_7.compounds}
+				value_50 := state_15.trail
+				value_51 := value_50.findings
+				value_52 := state_Trail{named_15, value_51}
+				whole_17 := &state_State{state_15.known, value_52}
 				count := named_14 + 1.0
-				known_7 := facts_Offset(whole_17.known, count, named_8+1.0, 1.0)
-				value_48 := whole_17.trail
-				value_49 := &state_State{known_7, value_48}
+				known_10 := facts_Offset(whole_17.known, count, named_8+1.0, 1.0)
+				value_53 := whole_17.trail
+				value_54 := &state_State{known_10, value_53}
 				turned := next.term
-				turned_2 := state_Value{turned, value_49}
+				turned_2 := state_Value{turned, value_54}
 				side_3 := inferencePlaces_Side_Supplies
 				whole_19 := inferencePlaces_AtFold(scope, turned_2, side_3, sum, named_14, loop_2)
 				trail := whole_19.trail
-				state_17 := before_4.known
+				state_16 := before_4.known
 				table_8 := trail.table
 				named_17 := table_8.next
-				value_50 := table_8.next + 2.0
-				named_18 := terms_Table{value_50, table_8.numbers, table_8.texts, table_8.compounds}
-				value_51 := trail.findings
-				value_52 := state_Trail{named_18, value_51}
-				last := &state_State{state_17, value_52}
+				value_55 := table_8.next + 2.0
+				named_18 := terms_Table{value_55, table_8.numbers, table_8.texts, table_8.compounds}
+				value_56 := trail.findings
+				value_57 := state_Trail{named_18, value_56}
+				last := &state_State{state_16, value_57}
 				last_2 := state_Value{named_17, last}
 				side_4 := inferencePlaces_Side_Receives
-				value_53 := inferencePlaces_AtFold(scope, last_2, side_4, sum, loop, loop_2)
-				return state_Value{named_17, value_53}
+				value_58 := inferencePlaces_AtFold(scope, last_2, side_4, sum, loop, loop_2)
+				value_59 := state_Value{named_17, value_58}
+				kind_4 := node.type_
+				subject_18 := bounds_Declared(kind_4)
+				if subject_18.tag == maybe_MaybeOfBounds_None {
+					return value_59
+				}
+				set_5 := subject_18.value
+				known_11 := facts_Narrow(value_58.known, named_17, set_5, 2.0)
+				value_60 := value_58.trail
+				value_61 := &state_State{known_11, value_60}
+				return state_Value{named_17, value_61}
 			}
 		}
 	}
@@ -1666,7 +1768,7 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 
 // walk_WalkAgain is «Walk again».
 //
-//line walk.flang:368
+//line walk.flang:377
 func walk_WalkAgain(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) state_Value {
 	if spare <= 0.0 {
 		var state_2 *state_State
@@ -1703,7 +1805,7 @@ func walk_WalkAgain(scope state_Scope, spare float64, state *state_State, node *
 		return state_Value{named, &state_State{state_2.known, value_9}}
 	}
 	value_10 := state_Mode{tag: state_Mode_Quiet}
-	return walk_Walk(state_Scope{scope.world, scope.owner, scope.locals, value_10, scope.basis}, spare-1.0, state, node)
+	return walk_Walk(state_Scope{scope.world, scope.owner, scope.locals, value_10, scope.basis, false}, spare-1.0, state, node)
 }
 
 // walk_WalkAll is «Walk all».
