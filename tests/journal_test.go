@@ -45,6 +45,13 @@ func TestDepthSpoilsNoJournal(t *testing.T) {
 	printed, _ := flang(t, 0, "replay", extremesProgram, path)
 	expectAll(t, printed, "2 turns")
 
+	program := saveProgram(t, read(t, extremesProgram)+"run «deep»\n  seed 1\n  given «Deep» accepts 20000\n  expected «Alarm» equals 0\n")
+	printed, _ = flang(t, 0, "sim", program, "--json", "--journal", program+".journal")
+	if links := strings.Count(printed, `"Link"`); links != 20000 {
+		t.Errorf("the trace has %d links", links)
+	}
+	flang(t, 0, "replay", program, program+".journal")
+
 	// This state can leave the program by no door, and the report says so.
 	_, events := serve(t, 1, `{"to":"Alarm","message":1}`+"\n"+`{"to":"Deep","message":1000001}`, extremesProgram, "--journal", path)
 	expectAll(t, events, "FLANG_RECURSION_LIMIT")

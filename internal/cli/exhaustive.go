@@ -80,7 +80,7 @@ func (c *simCommand) exhaust(h *host, s *simulator, run stage1.Run) error {
 		fmt.Fprintln(h.stderr, "note: no schedule was found to break an expectation, so no file is written")
 	}
 	if c.JSON {
-		return cmp.Or(printJSON(h.stdout, report), report.exit())
+		return cmp.Or(printTraced(h.stdout, &report, &report.Trace), report.exit())
 	}
 	h.show(report.Diagnostics)
 	fmt.Fprintln(h.stdout, report)

@@ -148,6 +148,7 @@ func (c *simCommand) playSeed(h *host, s *simulator, run stage1.Run, seed int64)
 		return playing{}, err
 	}
 	defer performer.Close()
+	defer performer.Flush(context.Background())
 	return s.play(header, func(order *rt.Wire) (*rt.Wire, error) { return performer.Attend(context.Background(), order) })
 }
 

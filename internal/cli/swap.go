@@ -150,7 +150,7 @@ func (c *simCommand) swap(h *host, first *simulator, run stage1.Run, tools []str
 	}
 	if c.JSON {
 		report.Trace = account.AppendPlain(nil)
-		return cmp.Or(printJSON(h.stdout, report), exitUnless(report.OK))
+		return cmp.Or(printTraced(h.stdout, &report, &report.Trace), exitUnless(report.OK))
 	}
 	if err := printTrace(h.stdout, header, account); err != nil {
 		return err

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -39,9 +41,7 @@ func (c *simCommand) present(h *host, s *simulator, played *playing, judged tria
 		}
 	}
 	if c.JSON {
-		encoder := json.NewEncoder(h.stdout)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(report); err != nil {
+		if err := printTraced(h.stdout, &report, &report.Trace); err != nil {
 			return err
 		}
 		return exitUnless(report.OK)
@@ -53,6 +53,21 @@ func (c *simCommand) present(h *host, s *simulator, played *playing, judged tria
 		fmt.Fprintf(h.stdout, "every expectation holds on %s\n", counted(int(judged.run.Seeds), "seed"))
 	}
 	return exitUnless(report.OK)
+}
+
+// printTraced prints a report, given its member that holds a trace. Package json would refuse a trace with a
+// value that nests deep, so it is shown a stand-in.
+func printTraced(out io.Writer, report any, member *json.RawMessage) error {
+	trace, standIn := *member, []byte(strconv.Quote(rand.Text()))
+	if trace != nil {
+		*member = standIn
+	}
+	var text bytes.Buffer
+	if err := printJSON(&text, report); err != nil {
+		return err
+	}
+	_, err := out.Write(bytes.Replace(text.Bytes(), standIn, trace, 1))
+	return err
 }
 
 func exitUnless(ok bool) error {

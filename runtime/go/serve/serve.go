@@ -97,7 +97,7 @@ func Run(ctx context.Context, served Program, flags Flags, world host.World) (er
 		if err := program.Journal.Start(file); err != nil {
 			return err
 		}
-		defer func() { err = cmp.Or(program.Journal.Close(), err) }()
+		defer func() { err = cmp.Or(err, program.Journal.Close()) }()
 	}
 
 	if flags.UntilIdle && isTerminal(input) {
@@ -108,6 +108,7 @@ func Run(ctx context.Context, served Program, flags Flags, world host.World) (er
 	if err != nil {
 		return err
 	}
+	h.Flush(ctx)
 	return conclude(program, report, world.Stdout)
 }
 
