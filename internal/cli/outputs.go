@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"flang/internal/journal"
+	plans "flang/runtime/go/host"
 	"flang/runtime/go/output"
 	"flang/runtime/go/rt"
 )
@@ -21,6 +22,13 @@ func (c *simCommand) save(s *simulator, played playing) (*rt.Wire, error) {
 		if err := output.SimJournal.Write(c.Journal, encoded); err != nil {
 			return nil, err
 		}
+	}
+	if played.header.Host && !c.LogContents {
+		var responses []*rt.Wire
+		for _, answer := range played.answers {
+			responses = append(responses, answer.Response)
+		}
+		account = plans.WithoutAnswers(account, responses)
 	}
 	if c.Diagram != "" {
 		// Beyond this many turns a picture is too tall to read.

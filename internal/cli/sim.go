@@ -21,18 +21,19 @@ import (
 )
 
 type simCommand struct {
-	Entry     string        `arg:"" name:"file" help:"The program's entry file."`
-	Title     string        `name:"run" placeholder:"TITLE" help:"The run, if there are several."`
-	Seed      *int64        `xor:"schedule" placeholder:"N" help:"Play this seed, in place of the run's own."`
-	Seeds     *seedRange    `xor:"schedule,swaps" placeholder:"A..B" help:"Try these seeds, and show the first that fails."`
-	Turns     limit         `default:"10000" placeholder:"N" help:"Turns allowed (default: ${default})."`
-	Processes limit         `default:"100000" placeholder:"N" help:"Processes allowed (default: ${default})."`
-	Quantum   *limit        `placeholder:"Q" help:"Preempt a turn after Q steps, and try it again with twice as many."`
-	Host      bool          `xor:"hosted" help:"Perform the orders of requests for real. Needs a single seed."`
-	Journal   string        `xor:"journalled" placeholder:"OUT" help:"Write a journal, for flang replay."`
-	Diagram   string        `placeholder:"OUT.svg" help:"Draw a sequence diagram."`
-	JSON      bool          `help:"Print JSON."`
-	Swap      []swapRequest `xor:"swaps,journalled,hosted" sep:"none" placeholder:"turn=N,process=P,file=F" help:"Swap new code into a process after N turns. May be repeated; also takes handler-bound, migration and migration-bound."`
+	Entry       string        `arg:"" name:"file" help:"The program's entry file."`
+	Title       string        `name:"run" placeholder:"TITLE" help:"The run, if there are several."`
+	Seed        *int64        `xor:"schedule" placeholder:"N" help:"Play this seed, in place of the run's own."`
+	Seeds       *seedRange    `xor:"schedule,swaps" placeholder:"A..B" help:"Try these seeds, and show the first that fails."`
+	Turns       limit         `default:"10000" placeholder:"N" help:"Turns allowed (default: ${default})."`
+	Processes   limit         `default:"100000" placeholder:"N" help:"Processes allowed (default: ${default})."`
+	Quantum     *limit        `placeholder:"Q" help:"Preempt a turn after Q steps, and try it again with twice as many."`
+	Host        bool          `xor:"hosted" help:"Perform the orders of requests for real. Needs a single seed."`
+	Journal     string        `xor:"journalled" placeholder:"OUT" help:"Write a journal, for flang replay."`
+	Diagram     string        `placeholder:"OUT.svg" help:"Draw a sequence diagram."`
+	JSON        bool          `help:"Print JSON."`
+	Swap        []swapRequest `xor:"swaps,journalled,hosted" sep:"none" placeholder:"turn=N,process=P,file=F" help:"Swap new code into a process after N turns. May be repeated; also takes handler-bound, migration and migration-bound."`
+	LogContents bool          `help:"With --host, show all that was read in the trace."`
 	searchFlags
 	sourceFlags
 }

@@ -141,7 +141,9 @@ func (r *Recorded) Compare(recomputed []byte) error {
 	}
 	if r.isCutOff {
 		return work.CutOff{Line: len(r.lines)}
-	} else if seal := checksum.FindSubmatch(r.lines[len(r.lines)-1]); seal == nil || string(seal[1]) != fmt.Sprintf("%x", sum.Sum(nil)) {
+	}
+	seal := checksum.FindSubmatch(r.lines[len(r.lines)-1])
+	if seal == nil || string(seal[1]) != fmt.Sprintf("%x", sum.Sum(nil)) {
 		return work.ErrChecksum
 	}
 	return nil

@@ -78,9 +78,10 @@ func Run(ctx context.Context, served Program, flags Flags, world host.World) (er
 		return err
 	}
 	defer h.Close()
+	drain := time.Duration(flags.Drain) * time.Millisecond
 	running, closeStore, err := newNode(program, flags, work.Options{
 		Workers: cmp.Or(flags.Workers, runtime.GOMAXPROCS(0)), MaxProcesses: flags.MaxProcesses, Given: given,
-		Perform: h.Perform, Deadline: world.Timeout, Drain: time.Duration(flags.Drain) * time.Millisecond,
+		Perform: h.Perform, Deadline: world.Timeout, Drain: drain,
 	})
 	if err != nil {
 		return err
@@ -103,12 +104,18 @@ func Run(ctx context.Context, served Program, flags Flags, world host.World) (er
 	if flags.UntilIdle && isTerminal(input) {
 		input = io.MultiReader()
 	}
-	lines := &intake{source: input, node: running, program: program, acknowledges: flags.Store != "", ended: make(chan struct{})}
+	lines := &intake{
+		source: input, node: running, program: program, acknowledges: flags.Store != "", ended: make(chan struct{}),
+	}
+	// Replies that are still on their way have until the time to drain is over.
+	draining, endDrain := context.WithCancel(context.Background())
+	defer endDrain()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(drain, endDrain) })()
 	report, err := feed(ctx, lines, flags.UntilIdle)
 	if err != nil {
 		return err
 	}
-	h.Flush(ctx)
+	h.Flush(draining)
 	return conclude(program, report, world.Stdout)
 }
 

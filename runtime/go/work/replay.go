@@ -104,7 +104,9 @@ func (r *replayer) verifyTurn(kind *Kind, record map[string]any) ([]byte, error)
 func (r *replayer) deedAgrees(actor *Kind, recorded map[string]any, deed Deed) bool {
 	value, wasGiven := recorded["value"]
 	switch {
-	case recorded["act"] != actNames[deed.Act] || textOf(recorded, "name") != deed.Name || textOf(recorded, "kind") != deed.Kind:
+	case recorded["act"] != actNames[deed.Act]:
+		return false
+	case textOf(recorded, "name") != deed.Name || textOf(recorded, "kind") != deed.Kind:
 		return false
 	case deed.Act == After && !valuesAgree(rt.ParseTagged(recorded["delay"]), rt.NumberToWire(deed.Delay)):
 		return false
