@@ -5,6 +5,7 @@ import (
 
 	"flang/internal/diagnostic"
 	"flang/internal/runner"
+	"flang/internal/source"
 	compiler "flang/stage1/internal"
 )
 
@@ -21,11 +22,11 @@ type LedgerOptions struct {
 	Explain bool
 	// Imports counts the modules that are imported but not named.
 	Imports bool
-	// DemandProofs allows no contract or measure guard; DemandPromises also wants an `ensures`.
+	// DemandProofs allows no contract or measure guard; DemandPromises also wants an `ensures`, and nothing unjudged.
 	DemandProofs, DemandPromises bool
-	// Baseline, unless nil, is a saved JSON ledger whose guarded counts must not grow.
+	// Baseline, unless nil, is a saved JSON ledger than which nothing may be worse.
 	Baseline []byte
-	// Broken are the examples that do not hold. A program that links one has no rows.
+	// Broken are the errors met in trying the examples. A program that links one has no rows.
 	Broken []diagnostic.Diagnostic
 	// VM tries the unproved promises on boundary values.
 	VM runner.Target
@@ -34,9 +35,9 @@ type LedgerOptions struct {
 // Report is a printed ledger and its verdict.
 type Report struct {
 	Text string
-	// Failed says that a file has errors or that guards grew; Unproved, that a demand is not met.
+	// Failed says that a file has errors or is worse than in the baseline; Unproved, that a demand is not met.
 	Failed, Unproved bool
-	// Complaints are lines that say why.
+	// Complaints are lines that say why, and what a baseline is too old to judge.
 	Complaints []string
 }
 
@@ -54,6 +55,7 @@ func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic
 			return Report{}, nil, badBaseline(err.Error())
 		}
 		wanted.Baseline = compiler.SomeOfJSON{Value: saved}
+		wanted.Gone = goneFiles(input.Disk, saved)
 	}
 	task := compiler.LedgerTask{Options: wanted, Broken: convert(options.Broken, toError)}
 	product, found, err := searchedLedger(input, task, options.VM)
@@ -67,6 +69,31 @@ func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic
 		return Report{}, found, badBaseline(strings.Join(report.Complaints, "; "))
 	}
 	return report, found, err
+}
+
+// goneFiles gives the files of a baseline that have been moved or deleted. The compiler judges its form.
+func goneFiles(disk *source.Disk, baseline compiler.JSON) []string {
+	var gone []string
+	modules, _ := member(baseline, "modules").(compiler.JSONArray)
+	for _, module := range modules.Items {
+		name, _ := member(module, "file").(compiler.JSONText)
+		file := disk.Read(name.Value).File
+		if !strings.HasPrefix(name.Value, source.LibraryFolder) && (file == nil || file.Path != name.Value) {
+			gone = append(gone, name.Value)
+		}
+	}
+	return gone
+}
+
+// member is nil unless the value is an object with that key.
+func member(value compiler.JSON, key string) compiler.JSON {
+	object, _ := value.(compiler.JSONObject)
+	for _, one := range object.Members {
+		if one.Key == key {
+			return one.Value
+		}
+	}
+	return nil
 }
 
 func badBaseline(reason string) error {

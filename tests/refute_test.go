@@ -16,7 +16,8 @@ func TestFalseAndNotProvedDiffer(t *testing.T) {
 		{"n: nat", "ensures «p» result times 2 is at most n", "n divided by 2", "not-proved", ""},
 		{"n: number", "ensures «p» result is at least 0", "n times n", "false", `{"n": "NaN"}`},
 		{"n: nat", "ensures «p» result is greater than n", "n plus 0.25", "false", `{"n": 9007199254740991}`},
-		{"n: nat", "ensures «p» result is greater than 0", "1 divided by n", "false", `{"n": -0}`},
+		{"n: nat", "ensures «p» result is greater than 0", "1 divided by n", "not-proved", ""},
+		{"n: number", "requires «r» n is at least 0\n  ensures «p» result is at least 0", "2 divided by n", "false", `{"n": -0}`},
 		{"n: nat", "ensures «p» result equals 1", "if n equals 417 then 0 else 1", "false", `{"n": 417}`},
 		{"xs: list nat", "ensures «p» result is at most 1", "length xs", "false", `{"xs": [0, 0]}`},
 		{"r: «R»", "ensures «p» result is at most r.size", "length r.name", "false", `{"r": {"size": 0, "name": "a"}}`},
@@ -42,6 +43,10 @@ func TestFalseAndNotProvedDiffer(t *testing.T) {
 			if strings.Contains(text, "not proved") != (c.verdict == "not-proved") ||
 				strings.Contains(text, "false for "+c.arguments) != (c.verdict == "false") {
 				t.Errorf("the text does not say %s:\n%s", c.verdict, text)
+			}
+			_, warnings := flang(t, 0, "check", file)
+			if strings.Contains(warnings, "«p» of «F» is false for "+c.arguments) != (c.verdict == "false") {
+				t.Errorf("plain check does not say %s:\n%s", c.verdict, warnings)
 			}
 			if c.verdict == "false" {
 				out, complaints := flang(t, 1, "run", file, "--function", "F", "--args", c.arguments)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -25,13 +26,13 @@ type checkCommand struct {
 	Placement string `aliases:"размещение" placeholder:"FILE" help:"Check this placement of processes on nodes, and count a lost link as a failure."`
 
 	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a contract or measure guard remains. As --proof ledger, list the guarded sites and demand nothing."`
-	Strict bool      `aliases:"строго" help:"With --proof: also exit 3 if there is no ensures."`
+	Strict bool      `aliases:"строго" help:"With --proof: also execute runs, and exit 3 if there is no ensures or if anything is not judged."`
 
 	CSV      bool    `xor:"format" help:"With --proof ledger: print CSV, one row for each function."`
 	HTML     *string `xor:"format" placeholder:"OUT" help:"With --proof ledger: write a web page with the source and its sites to this file."`
 	Explain  bool    `help:"With --proof ledger: list the proved sites too."`
 	Imports  bool    `help:"With --proof ledger: count imported modules too."`
-	Baseline string  `placeholder:"FILE" help:"With --proof ledger: exit 1 if guards grew since this saved JSON ledger."`
+	Baseline string  `placeholder:"FILE" help:"With --proof ledger: exit 1 if a function is worse than in this saved JSON ledger."`
 }
 
 // proofMode is a flag with an optional word: --proof, or --proof ledger.
@@ -113,7 +114,7 @@ func (c *checkCommand) check(input stage1.Input) ([]diagnostic.Diagnostic, error
 	if c.Fast {
 		return stage1.Check(input)
 	}
-	trials, found, err := examiner{target: "vm", limits: c.limits()}.examine(input)
+	trials, found, err := examiner{target: "vm", limits: c.limits(), refutes: true}.examine(input)
 	return append(found, failures(trials)...), err
 }
 
@@ -149,11 +150,17 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 			return usage("the baseline cannot be used: %v", err)
 		}
 	}
-	trials, _, err := examiner{target: "vm", limits: c.limits()}.examine(input)
+	judge := examiner{target: "vm", limits: c.limits()}
+	if c.Strict { // The expectations of runs are claims too.
+		judge.replay = func(run stage1.Run, seed int64) string { return c.simCommandLine(run, seed) }
+	}
+	trials, early, err := judge.examine(input)
 	if err != nil {
 		return err
 	}
-	options.Broken = failures(trials)
+	// A program that cannot be lowered has had no example tried, and only these errors say so.
+	errs := slices.DeleteFunc(early, func(d diagnostic.Diagnostic) bool { return d.Severity != diagnostic.Error })
+	options.Broken = append(errs, failures(trials)...)
 	report, found, err := stage1.Ledger(input, options)
 	h.show(found)
 	if err != nil {

@@ -35,6 +35,8 @@ type examiner struct {
 	limits runner.Limits
 	// replay spells the command that shows one seed of a run. Without it no run is executed.
 	replay func(run stage1.Run, seed int64) string
+	// refutes looks for counterexamples to unproved promises too. It needs the VM, and no replay.
+	refutes bool
 }
 
 // examine gives the trials in the order of the entries, and what the static checks found.
@@ -67,7 +69,11 @@ func (e examiner) prepare(input stage1.Input) ([]stage1.Suite, []diagnostic.Diag
 		share := input
 		share.Entries = entries
 		group.Go(func() (err error) {
-			suites[i], found[i], err = stage1.Tests(share, e.target, e.replay != nil)
+			if e.refutes {
+				suites[i], found[i], err = stage1.TestsAndRefute(share, target(e.target))
+			} else {
+				suites[i], found[i], err = stage1.Tests(share, e.target, e.replay != nil)
+			}
 			return err
 		})
 	}

@@ -24,7 +24,7 @@ func (c *testCommand) Run(h *host) error {
 		return err
 	}
 	replay := func(run stage1.Run, seed int64) string { return c.simCommandLine(run, seed) }
-	trials, found, err := examiner{c.Target, c.limits(), replay}.examine(input)
+	trials, found, err := examiner{target: c.Target, limits: c.limits(), replay: replay}.examine(input)
 	if err != nil {
 		return h.judge(found, err)
 	}
