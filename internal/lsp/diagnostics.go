@@ -39,13 +39,14 @@ func (s *server) publish(connection *jsonrpc2.Conn) {
 			shown[d.uri] = true
 			send(protocol.PublishDiagnosticsParams{URI: d.uri, Version: new(uint32(d.version)), Diagnostics: s.check(w, d)})
 		}
+		_ = s.watcher.watchFolders(connection, w.disk.Folders()) // As for send.
 	}
 }
 
 // check shows an error of an imported file on the first line, and leaves its warnings to that file.
 func (s *server) check(w *workspace, d document) []protocol.Diagnostic {
 	top := protocol.Range{End: d.text.endOfLine(1)}
-	found, err := stage1.Check(w.input(d.name))
+	found, err := s.diagnose(w.input(d.name))
 	if err != nil {
 		failure := diagnostic.Diagnostic{Code: "FLANG_INTERNAL", Severity: diagnostic.Error, Message: err.Error()}
 		return []protocol.Diagnostic{convertDiagnostic(failure, top)}
@@ -65,6 +66,11 @@ func (s *server) check(w *workspace, d document) []protocol.Diagnostic {
 		}
 	}
 	return all
+}
+
+func (s *server) diagnose(input stage1.Input) (_ []diagnostic.Diagnostic, err error) {
+	defer survive(&err)
+	return stage1.CheckAndRefute(input, s.vm)
 }
 
 func convertDiagnostic(d diagnostic.Diagnostic, at protocol.Range) protocol.Diagnostic {

@@ -12,6 +12,8 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"flang/internal/runner"
 )
 
 const codeNotInitialized = -32002
@@ -19,11 +21,13 @@ const codeNotInitialized = -32002
 // server answers requests one at a time, while a second goroutine publishes diagnostics.
 type server struct {
 	version string
+	vm      runner.Target
 	handler protocol.Handler
 	library library
 	// edited wakes the publisher.
 	edited     chan struct{}
 	isShutDown bool
+	watcher    watcher
 
 	// mutex guards the field below it. A workspace's texts never change: an edit makes a new one.
 	mutex   sync.Mutex
@@ -31,8 +35,9 @@ type server struct {
 }
 
 // Serve talks to one client until it exits or hangs up. It is an error to do so with no shutdown.
-func Serve(in io.Reader, out io.Writer, version string) error {
-	s := &server{version: version, edited: make(chan struct{}, 1)}
+// The VM looks for counterexamples to promises.
+func Serve(in io.Reader, out io.Writer, version string, vm runner.Target) error {
+	s := &server{version: version, vm: vm, edited: make(chan struct{}, 1)}
 	defer s.library.remove()
 	if err := s.replace(nil); err != nil {
 		return err
@@ -53,9 +58,8 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 		TextDocumentCodeLens:           s.codeLens,
 		TextDocumentFormatting:         s.formatting,
 	}
-	stream := jsonrpc2.NewBufferedStream(pipes{in, out}, jsonrpc2.VSCodeObjectCodec{})
 	handler := jsonrpc2.HandlerWithError(s.handle).SuppressErrClosed()
-	connection := jsonrpc2.NewConn(context.Background(), stream, handler)
+	connection := jsonrpc2.NewConn(context.Background(), newStream(in, out), handler)
 	go s.publish(connection)
 	<-connection.DisconnectNotify()
 	if !s.isShutDown {
@@ -64,15 +68,8 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 	return nil
 }
 
-// pipes belong to the caller, who closes them.
-type pipes struct {
-	io.Reader
-	io.Writer
-}
-
-func (pipes) Close() error { return nil }
-
-func (s *server) handle(_ context.Context, connection *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
+func (s *server) handle(_ context.Context, connection *jsonrpc2.Conn, request *jsonrpc2.Request) (_ any, err error) {
+	defer survive(&err)
 	switch {
 	case request.Method == protocol.MethodExit:
 		return nil, connection.Close()
@@ -84,6 +81,9 @@ func (s *server) handle(_ context.Context, connection *jsonrpc2.Conn, request *j
 		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "the server is not initialized"}
 	case s.handler.IsInitialized() && request.Method == protocol.MethodInitialize:
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server is already initialized"}
+	}
+	if request.Method == protocol.MethodInitialized {
+		return nil, s.watcher.watchWorkspace(connection)
 	}
 	call := glsp.Context{Method: request.Method}
 	if request.Params != nil {
@@ -103,7 +103,17 @@ func (s *server) handle(_ context.Context, connection *jsonrpc2.Conn, request *j
 	return result, nil
 }
 
-func (s *server) initialize(*glsp.Context, *protocol.InitializeParams) (any, error) {
+// survive is deferred, and turns a panic into an error. No workspace is ever left half changed.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fmt.Sprint("FLANG_INTERNAL: ", cause)}
+	}
+}
+
+func (s *server) initialize(call *glsp.Context, _ *protocol.InitializeParams) (any, error) {
+	if err := s.watcher.learn(call.Params); err != nil {
+		return nil, err
+	}
 	capabilities := s.handler.CreateServerCapabilities()
 	capabilities.CompletionProvider.TriggerCharacters = []string{"«", ":"}
 	info := protocol.InitializeResultServerInfo{Name: "flang", Version: &s.version}

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -74,6 +75,18 @@ func (d *Disk) Read(path string) Lookup {
 		d.lookups[name] = lookup
 	}
 	return lookup
+}
+
+// Folders gives the real folders in which sources have been looked for.
+func (d *Disk) Folders() []string {
+	d.reading.Lock()
+	defer d.reading.Unlock()
+	var folders []string
+	for name := range d.lookups {
+		folders = append(folders, d.Real(filepath.Dir(name)))
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }
 
 // Hold makes a text that is in no file known to [Disk.Text].

@@ -141,8 +141,11 @@ func (d *Disk) sourcesIn(folder string) []string {
 	return slices.Compact(paths)
 }
 
+// Endings are those of the files that a search takes for sources.
+func Endings() []string { return []string{".flang", ".fp", ".фп", ".фланг", ".fscript"} }
+
 func isSource(name string) bool {
-	return !isHidden(name) && slices.Contains([]string{".flang", ".fp", ".фп", ".фланг", ".fscript"}, filepath.Ext(name))
+	return !isHidden(name) && slices.Contains(Endings(), filepath.Ext(name))
 }
 
 // isHidden is true of version control folders and of editors' lock files.
