@@ -300,6 +300,8 @@ func TestALargeMessageIsNotSampled(t *testing.T) {
 	if expectAll(t, samples, `"crème":1`, `"too_large":true`); len(samples) > 4096 {
 		t.Errorf("two samples take %d bytes", len(samples))
 	}
+	io.WriteString(s.input, line("Patron", "Swell", `"numbers":[`+strings.Repeat("0,", 999)+`0]`))
+	waitFor(t, "the swollen sample", func() bool { return strings.Contains(get("/samples"), `"kind":"Garçon","too_large":true`) })
 }
 
 func TestMetricsAndSamples(t *testing.T) {

@@ -48,10 +48,17 @@ func (t *Telemetry) SampleTurn(kind *Kind, message Value, waited, took time.Dura
 		return
 	}
 	s := sample{Kind: kind.Name, TooLarge: true}
-	if text := t.program.Show(message).AppendPlain(nil); len(text) <= largestSample {
-		s.Message, s.TooLarge = text, false
+	if t.program.isLight(message) {
+		if text := t.program.Show(message).AppendPlain(nil); len(text) <= largestSample {
+			s.Message, s.TooLarge = text, false
+		}
 	}
 	t.ring.keep(s)
+}
+
+// isLight comes before Show, which takes memory for every part of a value, and again each time that a part is shared.
+func (p *Program) isLight(value Value) bool {
+	return rt.BooleanFromWire(p.must("work fits", rt.ToHandle(value), rt.NumberToWire(largestSample)), "work fits")
 }
 
 func (t *Telemetry) sampleDecision(policy string, arguments []*rt.Wire, result *rt.Wire) {
