@@ -53,7 +53,7 @@ func TestAuditCatchesSpoiltProofs(t *testing.T) {
 			}
 			spoilt := "7777"
 			if c.change == "Hash" {
-				spoilt = "Tail string"
+				spoilt = "Tail"
 			}
 			program[0].Text = strings.ReplaceAll(program[0].Text, spoilt, c.change)
 			request := runner.Request{Function: c.function, Limits: limits}

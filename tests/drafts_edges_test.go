@@ -220,7 +220,8 @@ total function «Obey» accepts count: «Count», errand: «Errand» returns «R
 
 // The sorts: A is an action, S a state, F a function's name and W an addressee.
 var processRules = grammar{
-	'A': {6, []string{`variant «send» {«to» = $W, message = x}`, `variant «stop» {reason = "tired"}`,
+	'A': {7, []string{`variant «send» {«to» = $W, message = x}`,
+		`variant «send» {«to» = (join "Count" with "er"), message = x}`, `variant «stop» {reason = "tired"}`,
 		`variant «send» {«to» = "Worker", message = record «Job» {work = function «$F»}}`,
 		`variant «spawn» {kind = "Counter", name = $W, message = 1}`,
 		`variant «deliver» {kind = "Reader", name = $W, message = "a"}`,

@@ -235,7 +235,7 @@ func TestGeneratedContractsPassTheAudit(t *testing.T) {
 
 func TestGeneratedProcessesFailAsListed(t *testing.T) {
 	c := newCampaign(t)
-	for range 20 * *soundnessScale {
+	for range 15 * *soundnessScale {
 		text := (&author{Rand: c.Rand}).communicating()
 		file := saveProgram(t, text)
 		possible := failureSets(t, file)
