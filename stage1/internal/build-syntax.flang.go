@@ -10,6 +10,7 @@ type buildSyntax_Purpose int32
 
 const (
 	buildSyntax_Purpose_State buildSyntax_Purpose = iota
+	buildSyntax_Purpose_Item
 	buildSyntax_Purpose_Rest
 	buildSyntax_Purpose_Later
 	buildSyntax_Purpose_Budget
@@ -19,15 +20,17 @@ const (
 
 // buildSyntax_IsHelper is «Is helper».
 //
-//line build.flang:34
+//line build.flang:35
 func buildSyntax_IsHelper(name rt.Text) bool {
-	all := rt.ListOf(buildSyntax_Purpose_State, buildSyntax_Purpose_Rest, buildSyntax_Purpose_Later, buildSyntax_Purpose_Budget, buildSyntax_Purpose_Saved, buildSyntax_Purpose_Default)
+	all := rt.ListOf(buildSyntax_Purpose_State, buildSyntax_Purpose_Item, buildSyntax_Purpose_Rest, buildSyntax_Purpose_Later, buildSyntax_Purpose_Budget, buildSyntax_Purpose_Saved, buildSyntax_Purpose_Default)
 	tally := true
 	for _, purpose := range rt.Items(all) {
 		var ending rt.Text
 		switch purpose {
 		case buildSyntax_Purpose_State:
 			ending = rt.Counted(" — состояние", 12)
+		case buildSyntax_Purpose_Item:
+			ending = rt.Counted(" — элемент", 10)
 		case buildSyntax_Purpose_Rest:
 			ending = rt.Counted(" — остаток", 10)
 		case buildSyntax_Purpose_Later:

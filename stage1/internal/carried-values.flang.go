@@ -10,11 +10,12 @@ type carriedValues_Carried struct {
 	hasFunctions bool
 	hasActions   bool
 	isRecursive  bool
+	hasSequences bool
 }
 
 // carriedValues_CarriedIn is «Carried in».
 //
-//line carried.flang:19
+//line carried.flang:20
 func carriedValues_CarriedIn(program *program_Program, roots rt.List[types_Type]) carriedValues_Carried {
 	items := program.declarations
 	mapped := rt.Room[rt.List[types_Type]](float64(rt.Len(items)))
@@ -39,7 +40,7 @@ func carriedValues_CarriedIn(program *program_Program, roots rt.List[types_Type]
 	mapped_5 := rt.Room[rt.List[types_Type]](float64(rt.Len(reached)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, id := range rt.Items(reached) {
-		rt.NeedPosition(rt.Len(fields), id, 1.0, "carried.flang:24:79 item")
+		rt.NeedPosition(rt.Len(fields), id, 1.0, "carried.flang:25:79 item")
 		mapped_6 = rt.Push(mapped_6, rt.At(fields, rt.Offset(id, 1.0)), float64(rt.Len(reached)))
 	}
 	all := sequence_FlattenType(rt.Prepend(rt.Close(mapped_6, mapped_5), found))
@@ -53,19 +54,27 @@ func carriedValues_CarriedIn(program *program_Program, roots rt.List[types_Type]
 	kept := rt.List[float64]{}
 	kept_2 := rt.Open(kept)
 	for _, id_2 := range rt.Items(reached) {
-		rt.NeedPosition(rt.Len(graph), id_2, 1.0, "carried.flang:26:85 item")
+		rt.NeedPosition(rt.Len(graph), id_2, 1.0, "carried.flang:27:85 item")
 		if flang_MemberListNumber(graph_Reachable(graph, rt.At(graph, rt.Offset(id_2, 1.0))), id_2) {
 			kept_2 = rt.Push(kept_2, id_2, float64(rt.Len(reached)))
 		}
 	}
 	recursive := rt.Close(kept_2, kept)
+	kept_3 := rt.List[types_Type]{}
+	kept_4 := rt.Open(kept_3)
+	for _, one_2 := range rt.Items(all) {
+		if (rt.Is[*types_Type_List](one_2)) || (rt.Is[*types_Type_Text](one_2)) {
+			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(all)))
+		}
+	}
+	sequences := rt.Close(kept_4, kept_3)
 	holds_2 := isOpen
 	if !holds_2 {
 		tally_2 := true
-		for _, one_2 := range rt.Items(all) {
-			holds := rt.Is[*types_Type_Declared](one_2)
+		for _, one_3 := range rt.Items(all) {
+			holds := rt.Is[*types_Type_Declared](one_3)
 			if holds {
-				id_3 := one_2.(*types_Type_Declared).id
+				id_3 := one_3.(*types_Type_Declared).id
 				value_3 := program.declarations
 				rt.NeedPosition(rt.Len(value_3), id_3, 1.0, "program.flang:90:3 item")
 				declaration_2 := rt.At(value_3, rt.Offset(id_3, 1.0))
@@ -77,5 +86,5 @@ func carriedValues_CarriedIn(program *program_Program, roots rt.List[types_Type]
 		}
 		holds_2 = !tally_2
 	}
-	return carriedValues_Carried{isOpen, holds_2, isOpen || !rt.IsEmpty(recursive)}
+	return carriedValues_Carried{isOpen, holds_2, isOpen || !rt.IsEmpty(recursive), isOpen || !rt.IsEmpty(sequences)}
 }

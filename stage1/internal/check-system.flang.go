@@ -8,7 +8,7 @@ var _ rt.Null
 
 // checkSystem_Children is «Children».
 //
-//line system.flang:89
+//line system.flang:90
 func checkSystem_Children(sources rt.List[syntaxTree_Supervisor], isProcess bool) rt.List[*syntaxTree_Name] {
 	whole := rt.List[syntaxTree_Child]{}
 	for _, one := range rt.Items(sources) {
@@ -35,7 +35,7 @@ func checkSystem_Children(sources rt.List[syntaxTree_Supervisor], isProcess bool
 
 // checkSystem_Cycles is «Cycles».
 //
-//line system.flang:122
+//line system.flang:123
 func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(supervisors)))
 	mapped_2 := rt.Open(mapped)
@@ -55,12 +55,12 @@ func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*spa
 	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_2)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, component := range rt.Items(items_2) {
-		rt.Need(!rt.IsEmpty(component), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "system.flang:129:49 head")
+		rt.Need(!rt.IsEmpty(component), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "system.flang:130:49 head")
 		least := rt.Head(component)
 		for _, one_2 := range rt.Items(component) {
 			least = rt.Choose(one_2 < least, one_2, least)
 		}
-		rt.NeedPosition(rt.Len(supervisors), least, 1.0, "system.flang:131:29 item")
+		rt.NeedPosition(rt.Len(supervisors), least, 1.0, "system.flang:132:29 item")
 		whole := rt.At(supervisors, rt.Offset(least, 1.0))
 		name := whole.name
 		span := whole.span
@@ -81,7 +81,7 @@ func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*spa
 
 // checkSystem_Supervisors is «Supervisors».
 //
-//line system.flang:64
+//line system.flang:65
 func checkSystem_Supervisors(site catalogue_Site, positions *map_MapOfStringAndNumber, sources rt.List[syntaxTree_Supervisor]) declare_DeclaredOfListSupervisor {
 	mapped := rt.Room[*syntaxTree_Name](float64(rt.Len(sources)))
 	mapped_2 := rt.Open(mapped)
@@ -334,44 +334,51 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 	}
 	runs := rt.Close(mapped_14, mapped_13)
 	value_5 := declare_Repeats(names, rt.ASCII("FLANG_PROCESS"), rt.ASCII("process"))
-	mapped_15 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
+	items_7 := site.module.source.runs
+	mapped_15 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_7)))
 	mapped_16 := rt.Open(mapped_15)
-	for _, one_4 := range rt.Items(whole) {
-		mapped_16 = rt.Push(mapped_16, one_4.diagnostics, float64(rt.Len(whole)))
+	for _, one_4 := range rt.Items(items_7) {
+		mapped_16 = rt.Push(mapped_16, one_4.title, float64(rt.Len(items_7)))
 	}
-	value_6 := sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))
-	mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(runs)))
+	value_6 := declare_Repeats(rt.Close(mapped_16, mapped_15), rt.ASCII("FLANG_PROCESS"), rt.ASCII("run"))
+	mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
 	mapped_18 := rt.Open(mapped_17)
-	for _, one_5 := range rt.Items(runs) {
-		mapped_18 = rt.Push(mapped_18, one_5.diagnostics, float64(rt.Len(runs)))
+	for _, one_5 := range rt.Items(whole) {
+		mapped_18 = rt.Push(mapped_18, one_5.diagnostics, float64(rt.Len(whole)))
 	}
 	value_7 := sequence_FlattenDiagnostic(rt.Close(mapped_18, mapped_17))
-	items_7 := program.modules
-	mapped_19 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_7)))
+	mapped_19 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(runs)))
 	mapped_20 := rt.Open(mapped_19)
-	for _, unit_4 := range rt.Items(items_7) {
+	for _, one_6 := range rt.Items(runs) {
+		mapped_20 = rt.Push(mapped_20, one_6.diagnostics, float64(rt.Len(runs)))
+	}
+	value_8 := sequence_FlattenDiagnostic(rt.Close(mapped_20, mapped_19))
+	items_8 := program.modules
+	mapped_21 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_8)))
+	mapped_22 := rt.Open(mapped_21)
+	for _, unit_4 := range rt.Items(items_8) {
 		source_3 := unit_4.source
-		items_8 := source_3.types
-		mapped_21 := rt.List[*span_Diagnostic]{}
-		mapped_22 := rt.Open(mapped_21)
-		for _, one_6 := range rt.Items(items_8) {
-			if !rt.IsEmpty(source_3.processes) && (one_6.name.text.String() == "Действие") {
+		items_9 := source_3.types
+		mapped_23 := rt.List[*span_Diagnostic]{}
+		mapped_24 := rt.Open(mapped_23)
+		for _, one_7 := range rt.Items(items_9) {
+			if !rt.IsEmpty(source_3.processes) && (one_7.name.text.String() == "Действие") {
 				message_2 := rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)
 				code_2 := rt.ASCII("FLANG_PROCESS")
-				span_2 := one_6.name.span
-				mapped_22 = rt.Push(mapped_22, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_8)))
+				span_2 := one_7.name.span
+				mapped_24 = rt.Push(mapped_24, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_9)))
 			}
 		}
-		mapped_20 = rt.Push(mapped_20, rt.Close(mapped_22, mapped_21), float64(rt.Len(items_7)))
+		mapped_22 = rt.Push(mapped_22, rt.Close(mapped_24, mapped_23), float64(rt.Len(items_8)))
 	}
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_5, value_6, supervisors.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_20, mapped_19))))
-	value_8 := supervisors.value
-	mapped_23 := rt.Room[*processes_Run](float64(rt.Len(runs)))
-	mapped_24 := rt.Open(mapped_23)
-	for _, one_7 := range rt.Items(runs) {
-		mapped_24 = rt.Push(mapped_24, one_7.value, float64(rt.Len(runs)))
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_5, value_6, value_7, supervisors.diagnostics, value_8, sequence_FlattenDiagnostic(rt.Close(mapped_22, mapped_21))))
+	value_9 := supervisors.value
+	mapped_25 := rt.Room[*processes_Run](float64(rt.Len(runs)))
+	mapped_26 := rt.Open(mapped_25)
+	for _, one_8 := range rt.Items(runs) {
+		mapped_26 = rt.Push(mapped_26, one_8.value, float64(rt.Len(runs)))
 	}
-	value_9 := rt.Close(mapped_24, mapped_23)
-	value_10 := processes_System{cast, value_8, value_9}
-	return declare_DeclaredOfSystem{value_10, diagnostics}
+	value_10 := rt.Close(mapped_26, mapped_25)
+	value_11 := processes_System{cast, value_9, value_10}
+	return declare_DeclaredOfSystem{value_11, diagnostics}
 }

@@ -36,7 +36,7 @@ const (
 
 // coverage_Applies is «Applies».
 //
-//line cover.flang:123
+//line cover.flang:125
 func coverage_Applies(nodes rt.List[*expressions_Expression]) bool {
 	tally := true
 	for _, node := range rt.Items(nodes) {
@@ -50,7 +50,7 @@ func coverage_Applies(nodes rt.List[*expressions_Expression]) bool {
 
 // coverage_Codes is «Codes».
 //
-//line cover.flang:240
+//line cover.flang:254
 func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 	codes := rt.List[rt.Text]{}
 	for _, cause := range rt.Items(found) {
@@ -64,7 +64,7 @@ func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 
 // coverage_Complaint is «Complaint».
 //
-//line cover.flang:225
+//line cover.flang:239
 func coverage_Complaint(code rt.Text, found rt.List[*causes_Cause], message rt.Text, advice rt.Text, policy coverage_Policy) rt.List[*span_Diagnostic] {
 	kept := rt.List[*causes_Cause]{}
 	kept_2 := rt.Open(kept)
@@ -157,7 +157,14 @@ func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Prov
 		if maybe.tag == maybe_MaybeOfGuardian_Some {
 			exposed = rt.List[*causes_Cause]{}
 		} else {
-			exposed = found
+			kept := rt.List[*causes_Cause]{}
+			kept_2 := rt.Open(kept)
+			for _, cause := range rt.Items(found) {
+				if !(cause.code.String() == "FLANG_MEMORY") {
+					kept_2 = rt.Push(kept_2, cause, float64(rt.Len(found)))
+				}
+			}
+			exposed = rt.Close(kept_2, kept)
 		}
 		codes := rt.Join(coverage_Codes(exposed), rt.ASCII(", "))
 		message := rt.Concat(rt.Counted("the process «", 13), one_2.name, rt.Counted("» can fail with ", 16), codes, rt.ASCII(", and no supervisor covers it"))
@@ -202,7 +209,7 @@ func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Prov
 
 // coverage_FirstCost is «First cost».
 //
-//line cover.flang:150
+//line cover.flang:152
 func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Function) span_Span {
 	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	mapped := rt.List[span_Span]{}
@@ -257,7 +264,7 @@ func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Functi
 
 // coverage_GuardianOf is «Guardian of».
 //
-//line cover.flang:78
+//line cover.flang:80
 func coverage_GuardianOf(system processes_System, position float64) maybe_MaybeOfGuardian {
 	items := system.supervisors
 	whole := rt.List[coverage_Guardian]{}
@@ -289,7 +296,7 @@ func coverage_GuardianOf(system processes_System, position float64) maybe_MaybeO
 
 // coverage_OfClauses is «Of clauses».
 //
-//line cover.flang:117
+//line cover.flang:119
 func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndBound) rt.List[*causes_Cause] {
 	items := runningCode_Clauses(declared)
 	mapped := rt.List[*causes_Cause]{}
@@ -328,7 +335,7 @@ func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndBou
 
 // coverage_OfEntry is «Of entry».
 //
-//line cover.flang:133
+//line cover.flang:135
 func coverage_OfEntry(study *coverage_Study, used *processes_Use, foreign rt.List[float64]) rt.List[*causes_Cause] {
 	id := used.id
 	program := study.program
@@ -405,33 +412,29 @@ func coverage_OfEntry(study *coverage_Study, used *processes_Use, foreign rt.Lis
 
 // coverage_OfHandler is «Of handler».
 //
-//line cover.flang:161
+//line cover.flang:163
 func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*causes_Cause] {
 	program := study.program
-	whole := carriedValues_CarriedIn(program, rt.ListOf(one.state, one.message))
-	hasFunctions := whole.hasFunctions
-	hasActions := whole.hasActions
-	isRecursive := whole.isRecursive
-	var nodes rt.List[*expressions_Expression]
-	if isRecursive {
-		id := one.handler.id
-		items := graph_Reachable(study.graph, rt.ListOf(id))
-		mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
-		mapped_2 := rt.Open(mapped)
-		for _, reached := range rt.Items(items) {
-			program_2 := study.program
-			value := program_2.functions
-			rt.NeedPosition(rt.Len(value), reached, 1.0, "program.flang:85:3 item")
-			declared := rt.At(value, rt.Offset(reached, 1.0))
-			value_2 := declared.body
-			value_3 := runningCode_Clauses(declared)
-			mapped_2 = rt.Push(mapped_2, rt.Prepend(value_3, value_2), float64(rt.Len(items)))
-		}
-		code := rt.Close(mapped_2, mapped)
-		nodes = survey_NodesOfAll(sequence_FlattenExpression(code))
-	} else {
-		nodes = rt.List[*expressions_Expression]{}
+	held := carriedValues_CarriedIn(program, rt.ListOf(one.state, one.message))
+	hasFunctions := held.hasFunctions
+	hasActions := held.hasActions
+	isRecursive := held.isRecursive
+	hasSequences := held.hasSequences
+	id := one.handler.id
+	items := graph_Reachable(study.graph, rt.ListOf(id))
+	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, reached := range rt.Items(items) {
+		program_2 := study.program
+		value := program_2.functions
+		rt.NeedPosition(rt.Len(value), reached, 1.0, "program.flang:85:3 item")
+		declared := rt.At(value, rt.Offset(reached, 1.0))
+		value_2 := declared.body
+		value_3 := runningCode_Clauses(declared)
+		mapped_2 = rt.Push(mapped_2, rt.Prepend(value_3, value_2), float64(rt.Len(items)))
 	}
+	code := rt.Close(mapped_2, mapped)
+	nodes := survey_NodesOfAll(sequence_FlattenExpression(code))
 	var foreign rt.List[float64]
 	if hasFunctions && coverage_Applies(nodes) {
 		foreign = study.taken
@@ -486,55 +489,77 @@ func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*
 	kept := rt.List[*expressions_Expression]{}
 	kept_2 := rt.Open(kept)
 	for _, node := range rt.Items(nodes) {
-		subject := node.form
-		var walked rt.List[*expressions_Expression]
-		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Equal](subject.(*expressions_Form_Operate).operation)) {
-			operands := subject.(*expressions_Form_Operate).operands
-			walked = operands
-		} else if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Contains](subject.(*expressions_Form_Operate).operation)) {
-			operands_2 := subject.(*expressions_Form_Operate).operands
-			walked = sequence_DropExpression(operands_2, 1.0)
-		} else if rt.Is[*expressions_Form_Cast](subject) {
-			walked = rt.ListOf(node)
-		} else {
-			walked = rt.List[*expressions_Expression]{}
-		}
-		holds_3 := !rt.IsEmpty(walked)
-		if holds_3 {
-			tally_2 := true
-			for _, one_2 := range rt.Items(walked) {
-				subject_2 := one_2.form
-				var chosen bool
-				holds := rt.Is[*expressions_Form_Construct](subject_2)
-				if holds {
-					entries := subject_2.(*expressions_Form_Construct).entries
-					holds = rt.IsEmpty(entries)
-				}
-				if holds {
-					chosen = true
-				} else {
-					holds_2 := rt.Is[*expressions_Form_List](subject_2)
-					if holds_2 {
-						items_4 := subject_2.(*expressions_Form_List).items
-						holds_2 = rt.IsEmpty(items_4)
+		holds_4 := isRecursive
+		if holds_4 {
+			subject := node.form
+			var walked rt.List[*expressions_Expression]
+			if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Equal](subject.(*expressions_Form_Operate).operation)) {
+				operands := subject.(*expressions_Form_Operate).operands
+				walked = operands
+			} else if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Contains](subject.(*expressions_Form_Operate).operation)) {
+				operands_2 := subject.(*expressions_Form_Operate).operands
+				walked = sequence_DropExpression(operands_2, 1.0)
+			} else if rt.Is[*expressions_Form_Cast](subject) {
+				walked = rt.ListOf(node)
+			} else {
+				walked = rt.List[*expressions_Expression]{}
+			}
+			holds_3 := !rt.IsEmpty(walked)
+			if holds_3 {
+				tally_2 := true
+				for _, one_2 := range rt.Items(walked) {
+					subject_2 := one_2.form
+					var chosen bool
+					holds := rt.Is[*expressions_Form_Construct](subject_2)
+					if holds {
+						entries := subject_2.(*expressions_Form_Construct).entries
+						holds = rt.IsEmpty(entries)
 					}
-					if holds_2 {
+					if holds {
 						chosen = true
 					} else {
-						chosen = sites_IsScalar(one_2.type_)
+						holds_2 := rt.Is[*expressions_Form_List](subject_2)
+						if holds_2 {
+							items_4 := subject_2.(*expressions_Form_List).items
+							holds_2 = rt.IsEmpty(items_4)
+						}
+						if holds_2 {
+							chosen = true
+						} else {
+							chosen = sites_IsScalar(one_2.type_)
+						}
+					}
+					if chosen {
+						tally_2 = false
 					}
 				}
-				if chosen {
-					tally_2 = false
-				}
+				holds_3 = tally_2
 			}
-			holds_3 = tally_2
+			holds_4 = holds_3
 		}
-		if holds_3 {
+		if holds_4 {
 			kept_2 = rt.Push(kept_2, node, float64(rt.Len(nodes)))
 		}
 	}
 	walks := rt.Close(kept_2, kept)
+	kept_3 := rt.List[*expressions_Expression]{}
+	kept_4 := rt.Open(kept_3)
+	for _, node_2 := range rt.Items(nodes) {
+		holds_6 := hasSequences
+		if holds_6 {
+			subject_3 := node_2.form
+			holds_5 := rt.Is[*expressions_Form_Operate](subject_3)
+			if holds_5 {
+				operation := subject_3.(*expressions_Form_Operate).operation
+				holds_5 = (rt.Is[*expressions_Operation_Concat](operation)) || (rt.Is[*expressions_Operation_Join](operation)) || (rt.Is[*expressions_Operation_Add](operation)) || (rt.Is[*expressions_Operation_Prepend](operation))
+			}
+			holds_6 = holds_5
+		}
+		if holds_6 {
+			kept_4 = rt.Push(kept_4, node_2, float64(rt.Len(nodes)))
+		}
+	}
+	growths := rt.Close(kept_4, kept_3)
 	value_9 := coverage_OfEntry(study, one.handler, foreign)
 	value_10 := sequence_FlattenCause(ofValues)
 	var chosen_2 rt.List[*causes_Cause]
@@ -570,7 +595,7 @@ func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*
 	items_8 := sequence_TakeOntoExpression(walks, 1.0, rt.List[*expressions_Expression]{})
 	mapped_13 := rt.Room[*causes_Cause](float64(rt.Len(items_8)))
 	mapped_14 := rt.Open(mapped_13)
-	for _, node_2 := range rt.Items(items_8) {
+	for _, node_3 := range rt.Items(items_8) {
 		var code_5 rt.Text
 		id_4 := one.handler.id
 		value_12 := program.functions
@@ -580,15 +605,23 @@ func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*
 		} else {
 			code_5 = rt.ASCII("FLANG_BUDGET_EXHAUSTED")
 		}
-		span_4 := node_2.span
+		span_4 := node_3.span
 		mapped_14 = rt.Push(mapped_14, &causes_Cause{code_5, span_4, true}, float64(rt.Len(items_8)))
 	}
-	return sequence_FlattenCause(rt.ListOf(value_9, value_10, chosen_2, chosen_3, rt.Close(mapped_14, mapped_13)))
+	items_9 := sequence_TakeOntoExpression(growths, 1.0, rt.List[*expressions_Expression]{})
+	mapped_15 := rt.Room[*causes_Cause](float64(rt.Len(items_9)))
+	mapped_16 := rt.Open(mapped_15)
+	for _, node_4 := range rt.Items(items_9) {
+		code_6 := rt.ASCII("FLANG_MEMORY")
+		span_5 := node_4.span
+		mapped_16 = rt.Push(mapped_16, &causes_Cause{code_6, span_5, true}, float64(rt.Len(items_9)))
+	}
+	return sequence_FlattenCause(rt.ListOf(value_9, value_10, chosen_2, chosen_3, rt.Close(mapped_14, mapped_13), rt.Close(mapped_16, mapped_15)))
 }
 
 // coverage_StudyOf is «Study of».
 //
-//line cover.flang:84
+//line cover.flang:86
 func coverage_StudyOf(program *program_Program) *coverage_Study {
 	items := program.functions
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
@@ -696,7 +729,7 @@ func coverage_StudyOf(program *program_Program) *coverage_Study {
 
 // coverage_TakenAsValues is «Taken as values».
 //
-//line cover.flang:104
+//line cover.flang:106
 func coverage_TakenAsValues(program *program_Program) rt.List[float64] {
 	stem := rt.ASCII("scheduler")
 	path := rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang"))

@@ -20,7 +20,7 @@ type loop_Each struct {
 type loop_Expansion struct {
 	tag        int32
 	value      *syntaxTree_Expression
-	carrier    *syntaxTree_TypeDeclaration
+	carriers   rt.List[*syntaxTree_TypeDeclaration]
 	value_2    *syntaxTree_Expression
 	callee     *syntaxTree_Function
 	diagnostic *span_Diagnostic
@@ -47,9 +47,28 @@ type loop_Loop struct {
 	ending    *maybe_MaybeOfExpression
 }
 
+// loop_Carrier is «Carrier».
+//
+//line loop.flang:122
+func loop_Carrier(name *syntaxTree_Name, members rt.List[syntaxTree_Parameter], generics rt.List[*syntaxTree_Name]) *syntaxTree_TypeDeclaration {
+	mapped := rt.Room[syntaxTree_Field](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(members) {
+		mapped_2 = rt.Push(mapped_2, syntaxTree_Field{one.name, one.type_, false}, float64(rt.Len(members)))
+	}
+	fields := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[syntaxTree_Type](float64(rt.Len(fields)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(fields) {
+		mapped_4 = rt.Push(mapped_4, one_2.type_, float64(rt.Len(fields)))
+	}
+	parameters := mention_TypeParameters(generics, rt.Close(mapped_4, mapped_3))
+	return &syntaxTree_TypeDeclaration{name, parameters, syntaxTree_TypeBody{tag: syntaxTree_TypeBody_RecordBody, fields: fields}}
+}
+
 // loop_Declare is «Declare».
 //
-//line loop.flang:168
+//line loop.flang:182
 func loop_Declare(unit *syntaxTree_Module, callee *syntaxTree_Function, host rt.Text) *syntaxTree_Module {
 	items := unit.classes
 	mapped := rt.Room[rt.List[*syntaxTree_Function]](float64(rt.Len(items)))
@@ -240,35 +259,66 @@ func loop_Fold(loop *loop_Loop, each loop_Each, body *syntaxTree_Expression, end
 	stays := rt.Close(mapped_6, mapped_5)
 	form_4 := syntaxTree_Form(&syntaxTree_Form_NewRecord{name, stays})
 	again := &syntaxTree_Expression{form_4, sum}
-	value := each.source
-	value_2 := each.name
-	form_5 := syntaxTree_Form(&syntaxTree_Form_NewRecord{name, starts})
-	value_3 := &syntaxTree_Expression{form_5, sum}
-	value_4 := mention_WithFields(sum_2, names, continue_Replace(body, again, rt.List[rt.Text]{}))
-	form_6 := syntaxTree_Form(&syntaxTree_Form_Fold{value, value_3, sum_2, value_2, value_4})
-	folded := &syntaxTree_Expression{form_6, sum}
-	items_3 := loop.kept
-	mapped_7 := rt.Room[syntaxTree_Field](float64(rt.Len(items_3)))
+	origin_2 := loop.name
+	text_2 := rt.Concat(origin_2.text, rt.Counted(" — элемент", 10))
+	holder := origin_2.span
+	holder_2 := &syntaxTree_Name{text_2, holder}
+	maybes := rt.ListOf(each.declared)
+	mapped_7 := rt.List[syntaxTree_Parameter]{}
 	mapped_8 := rt.Open(mapped_7)
-	for _, kept_3 := range rt.Items(items_3) {
-		mapped_8 = rt.Push(mapped_8, syntaxTree_Field{kept_3.parameter.name, kept_3.parameter.type_, false}, float64(rt.Len(items_3)))
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfType_Some {
+			value := maybe.value
+			mapped_8 = rt.Push(mapped_8, syntaxTree_Parameter{each.name, value}, float64(rt.Len(maybes)))
+		}
 	}
-	fields := rt.Close(mapped_8, mapped_7)
-	mapped_9 := rt.Room[syntaxTree_Type](float64(rt.Len(fields)))
+	declared := rt.Close(mapped_8, mapped_7)
+	span_2 := each.name.span
+	form_5 := &syntaxTree_Reference{rt.ASCII(""), text_2, holder}
+	name_2 := each.name
+	span_3 := name_2.span
+	form_6 := name_2.text
+	form_7 := syntaxTree_Form(&syntaxTree_Form_Local{form_6})
+	form_8 := rt.ListOf(syntaxTree_Entry{each.name, &syntaxTree_Expression{form_7, span_3}})
+	form_9 := syntaxTree_Form(&syntaxTree_Form_NewRecord{form_5, form_8})
+	held := &syntaxTree_Expression{form_9, span_2}
+	turn := mention_WithFields(sum_2, names, continue_Replace(body, again, rt.List[rt.Text]{}))
+	value_2 := each.source
+	value_3 := each.name
+	form_10 := syntaxTree_Form(&syntaxTree_Form_NewRecord{name, starts})
+	value_4 := &syntaxTree_Expression{form_10, sum}
+	var value_5 *syntaxTree_Expression
+	if rt.IsEmpty(declared) {
+		value_5 = turn
+	} else {
+		span_4 := turn.span
+		form_11 := syntaxTree_Form(&syntaxTree_Form_Let{holder_2, held, turn})
+		value_5 = &syntaxTree_Expression{form_11, span_4}
+	}
+	form_12 := syntaxTree_Form(&syntaxTree_Form_Fold{value_2, value_4, sum_2, value_3, value_5})
+	folded := &syntaxTree_Expression{form_12, sum}
+	items_3 := loop.kept
+	mapped_9 := rt.Room[syntaxTree_Parameter](float64(rt.Len(items_3)))
 	mapped_10 := rt.Open(mapped_9)
-	for _, one_2 := range rt.Items(fields) {
-		mapped_10 = rt.Push(mapped_10, one_2.type_, float64(rt.Len(fields)))
+	for _, kept_3 := range rt.Items(items_3) {
+		mapped_10 = rt.Push(mapped_10, kept_3.parameter, float64(rt.Len(items_3)))
 	}
-	parameters := mention_TypeParameters(generics, rt.Close(mapped_10, mapped_9))
+	carrier := loop_Carrier(sum_2, rt.Close(mapped_10, mapped_9), generics)
 	body_2 := mention_WithFields(sum_2, names, ending)
-	span_2 := body_2.span
-	form_7 := syntaxTree_Form(&syntaxTree_Form_Let{sum_2, folded, body_2})
-	return loop_Expansion{tag: loop_Expansion_Folded, value: &syntaxTree_Expression{form_7, span_2}, carrier: &syntaxTree_TypeDeclaration{sum_2, parameters, syntaxTree_TypeBody{tag: syntaxTree_TypeBody_RecordBody, fields: fields}}}
+	span_5 := body_2.span
+	form_13 := syntaxTree_Form(&syntaxTree_Form_Let{sum_2, folded, body_2})
+	mapped_11 := rt.Room[*syntaxTree_TypeDeclaration](float64(rt.Len(declared)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, one_2 := range rt.Items(declared) {
+		value_6 := loop_Carrier(holder_2, rt.ListOf(one_2), generics)
+		mapped_12 = rt.Push(mapped_12, value_6, float64(rt.Len(declared)))
+	}
+	return loop_Expansion{tag: loop_Expansion_Folded, value: &syntaxTree_Expression{form_13, span_5}, carriers: rt.Prepend(rt.Close(mapped_12, mapped_11), carrier)}
 }
 
 // loop_Next is «Next».
 //
-//line loop.flang:226
+//line loop.flang:240
 func loop_Next(loop *loop_Loop, name *syntaxTree_Name, binders rt.List[rt.Text]) *syntaxTree_Expression {
 	origin := loop.name
 	text := rt.Concat(origin.text, rt.Counted(" — остаток", 10))
@@ -332,7 +382,7 @@ func loop_Next(loop *loop_Loop, name *syntaxTree_Name, binders rt.List[rt.Text])
 
 // loop_Recursion is «Recursion».
 //
-//line loop.flang:115
+//line loop.flang:129
 func loop_Recursion(loop *loop_Loop, body *syntaxTree_Expression, ending *syntaxTree_Expression, typed rt.List[syntaxTree_Parameter], generics rt.List[*syntaxTree_Name]) loop_Expansion {
 	span := loop.name.span
 	written := loop_Turn(loop, body, ending)
@@ -549,7 +599,7 @@ func loop_Recursion(loop *loop_Loop, body *syntaxTree_Expression, ending *syntax
 
 // loop_Restored is «Restored».
 //
-//line loop.flang:161
+//line loop.flang:175
 func loop_Restored(covered rt.List[syntaxTree_Parameter], answer *syntaxTree_Expression) *syntaxTree_Expression {
 	inner := answer
 	for _, one := range rt.Items(covered) {
@@ -568,7 +618,7 @@ func loop_Restored(covered rt.List[syntaxTree_Parameter], answer *syntaxTree_Exp
 
 // loop_Turn is «Turn».
 //
-//line loop.flang:236
+//line loop.flang:250
 func loop_Turn(loop *loop_Loop, body *syntaxTree_Expression, ending *syntaxTree_Expression) *syntaxTree_Expression {
 	span := loop.name.span
 	subject := loop.bound

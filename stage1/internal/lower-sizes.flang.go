@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerSizes_RoomAfter is «Room after».
 //
-//line size.flang:26
+//line size.flang:27
 func lowerSizes_RoomAfter(value *core_Term, room *core_Term) *core_Term {
 	value_2 := core_Literal(&core_Literal_NumberLiteral{1.0})
 	sort := coreTypes_Type(&coreTypes_Type_Number{})
@@ -55,25 +55,26 @@ func lowerSizes_RoomAfter(value *core_Term, room *core_Term) *core_Term {
 		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form_7 := core_Form(&core_Form_Primitive{primitive_3, operands_5})
 		isScalar := &core_Term{form_7, sort_6}
-		primitive_4 := primitives_Primitive{tag: primitives_Primitive_Length}
-		operands_6 := rt.ListOf(text)
-		sort_7 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_8 := core_Form(&core_Form_Primitive{primitive_4, operands_6})
-		value_4 := core_Literal(&core_Literal_NumberLiteral{500.0})
-		sort_8 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_9 := core_Form(&core_Form_Literal{value_4})
-		size := build_If(isScalar, &core_Term{form_8, sort_7}, &core_Term{form_9, sort_8})
 		subtract_5 := operator_Arithmetic_Minus
 		subtract_6 := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: subtract_5}
-		operands_7 := rt.ListOf(room, one)
-		sort_9 := room.type_
-		form_10 := core_Form(&core_Form_Primitive{subtract_6, operands_7})
-		left_2 := &core_Term{form_10, sort_9}
+		operands_6 := rt.ListOf(room, one)
+		sort_7 := room.type_
+		form_8 := core_Form(&core_Form_Primitive{subtract_6, operands_6})
+		left_2 := &core_Term{form_8, sort_7}
+		primitive_4 := primitives_Primitive{tag: primitives_Primitive_Length}
+		operands_7 := rt.ListOf(text)
+		sort_8 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_9 := core_Form(&core_Form_Primitive{primitive_4, operands_7})
+		right_2 := &core_Term{form_9, sort_8}
 		subtract_7 := operator_Arithmetic_Minus
 		subtract_8 := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: subtract_7}
-		operands_8 := rt.ListOf(left_2, size)
-		form_11 := core_Form(&core_Form_Primitive{subtract_8, operands_8})
-		return &core_Term{form_11, sort_9}
+		operands_8 := rt.ListOf(left_2, right_2)
+		form_10 := core_Form(&core_Form_Primitive{subtract_8, operands_8})
+		left_3 := &core_Term{form_10, sort_7}
+		value_4 := core_Literal(&core_Literal_NumberLiteral{0.0})
+		sort_9 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_11 := core_Form(&core_Form_Literal{value_4})
+		return build_If(isScalar, left_3, &core_Term{form_11, sort_9})
 	default:
 		subtract_9 := operator_Arithmetic_Minus
 		subtract_10 := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: subtract_9}
@@ -86,7 +87,7 @@ func lowerSizes_RoomAfter(value *core_Term, room *core_Term) *core_Term {
 
 // lowerSizes_RoomAfterAll is «Room after all».
 //
-//line size.flang:23
+//line size.flang:24
 func lowerSizes_RoomAfterAll(values rt.List[*core_Term], room *core_Term) *core_Term {
 	left := room
 	for _, value := range rt.Items(values) {
@@ -97,7 +98,7 @@ func lowerSizes_RoomAfterAll(values rt.List[*core_Term], room *core_Term) *core_
 
 // lowerSizes_RoomAfterData is «Room after data».
 //
-//line size.flang:50
+//line size.flang:51
 func lowerSizes_RoomAfterData(value *core_Term, room *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	subject := declaration.origin
 	holds := rt.Is[*coreTypes_Origin_Optional](subject)

@@ -14,7 +14,7 @@ type parseLoops_Reach struct {
 
 // parseLoops_BodyScope is «Body scope».
 //
-//line loop.flang:66
+//line loop.flang:67
 func parseLoops_BodyScope(scope *scope_Scope, loop *loop_Loop) *scope_Scope {
 	items := loop.kept
 	mapped := rt.Room[syntaxTree_Parameter](float64(rt.Len(items)))
@@ -65,7 +65,7 @@ func parseLoops_BodyScope(scope *scope_Scope, loop *loop_Loop) *scope_Scope {
 
 // parseLoops_Clause is «Clause».
 //
-//line loop.flang:133
+//line loop.flang:134
 func parseLoops_Clause(parser parser_Parser, reach parseLoops_Reach, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, loop *loop_Loop) parser_ParsedOfLoop {
 	scope := reach.outside
 	word := contextualWord_Word_Keeping
@@ -312,7 +312,7 @@ func parseLoops_Clause(parser parser_Parser, reach parseLoops_Reach, grammar *fl
 
 // parseLoops_Clauses is «Clauses».
 //
-//line loop.flang:122
+//line loop.flang:123
 func parseLoops_Clauses(parser parser_Parser, reach parseLoops_Reach, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, loop *loop_Loop) parser_ParsedOfLoop {
 	for {
 		if parseLoops_StartsClause(parser) {
@@ -357,7 +357,7 @@ func parseLoops_Clauses(parser parser_Parser, reach parseLoops_Reach, grammar *f
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Clauses» calls «Clauses», but the measure", "loop.flang:128:5 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Clauses» calls «Clauses», but the measure", "loop.flang:129:5 descent")
 			parser, loop = value_2, value
 			continue
 		}
@@ -367,7 +367,7 @@ func parseLoops_Clauses(parser parser_Parser, reach parseLoops_Reach, grammar *f
 
 // parseLoops_FreshName is «Fresh name».
 //
-//line loop.flang:185
+//line loop.flang:186
 func parseLoops_FreshName(parser parser_Parser, scope *scope_Scope, loop *loop_Loop) parser_ParsedOfName {
 	whole := name_Name(parser, scope)
 	name := whole.value
@@ -419,7 +419,7 @@ func parseLoops_FreshName(parser parser_Parser, scope *scope_Scope, loop *loop_L
 
 // parseLoops_Kept is «Kept».
 //
-//line loop.flang:170
+//line loop.flang:171
 func parseLoops_Kept(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, loop *loop_Loop) parser_ParsedOfLoop {
 	for {
 		whole := parseLoops_FreshName(parser, scope, loop)
@@ -477,7 +477,7 @@ func parseLoops_Kept(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(chosen, chosen_2, "«Kept» calls «Kept», but the measure", "loop.flang:182:10 descent")
+			rt.NeedCountdown(chosen, chosen_2, "«Kept» calls «Kept», but the measure", "loop.flang:183:10 descent")
 			parser, loop = value_4, loop_8
 			continue
 		}
@@ -487,14 +487,14 @@ func parseLoops_Kept(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 
 // parseLoops_KeptNames is «Kept names».
 //
-//line loop.flang:105
+//line loop.flang:106
 func parseLoops_KeptNames(stream *token_Stream, depth float64, mayStart bool, found rt.List[rt.Text]) rt.List[rt.Text] {
 	return parseLoops_KeptNamesGrowing(stream, depth, mayStart, rt.Open(found), found)
 }
 
 // parseLoops_KeptNamesGrowing is «Kept names growing».
 //
-//line loop.flang:105
+//line loop.flang:106
 func parseLoops_KeptNamesGrowing(stream *token_Stream, depth float64, mayStart bool, found rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
 		if stream == nil {
@@ -543,7 +543,7 @@ func parseLoops_KeptNamesGrowing(stream *token_Stream, depth float64, mayStart b
 
 // parseLoops_LookAhead is «Look ahead».
 //
-//line loop.flang:90
+//line loop.flang:91
 func parseLoops_LookAhead(parser parser_Parser, reach parseLoops_Reach) parseLoops_Reach {
 	for {
 		if parseLoops_StartsClause(parser) {
@@ -594,7 +594,7 @@ func parseLoops_LookAhead(parser parser_Parser, reach parseLoops_Reach) parseLoo
 			} else {
 				chosen_3 = 0.0
 			}
-			rt.NeedCountdown(chosen_2, chosen_3, "«Look ahead» calls «Look ahead», but the measure", "loop.flang:101:5 descent")
+			rt.NeedCountdown(chosen_2, chosen_3, "«Look ahead» calls «Look ahead», but the measure", "loop.flang:102:5 descent")
 			parser, reach = value_3, value_5
 			continue
 		}
@@ -813,39 +813,40 @@ func parseLoops_Loop(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 	}
 	if subject_9.tag == loop_Expansion_Folded {
 		value_19 := subject_9.value
-		carrier := subject_9.carrier
-		remark := scope.host.name
-		remark_2 := parser_Remark(&parser_Remark_LoopRecord{carrier, remark})
-		var parser_12 parser_Parser
-		subject_14 := closed.stream
-		if subject_14 == nil {
-			parser_12 = closed
-		} else {
-			below_5 := closed.remarks
-			value_20 := &stack_StackOfRemark{remark_2, below_5}
-			parser_12 = parser_Parser{closed.stream, value_20}
+		carriers := subject_9.carriers
+		soFar := closed
+		for _, carrier := range rt.Items(carriers) {
+			remark := scope.host.name
+			remark_2 := parser_Remark(&parser_Remark_LoopRecord{carrier, remark})
+			subject_14 := soFar.stream
+			if subject_14 == nil {
+			} else {
+				below_5 := soFar.remarks
+				value_20 := &stack_StackOfRemark{remark_2, below_5}
+				soFar = parser_Parser{soFar.stream, value_20}
+			}
 		}
-		return parser_ParsedOfExpression{value_19, parser_12}
+		return parser_ParsedOfExpression{value_19, soFar}
 	}
 	value_21 := subject_9.value_2
 	callee := subject_9.callee
 	remark_3 := scope.host.name
 	remark_4 := parser_Remark(&parser_Remark_LoopFunction{callee, remark_3})
-	var parser_13 parser_Parser
+	var parser_12 parser_Parser
 	subject_15 := closed.stream
 	if subject_15 == nil {
-		parser_13 = closed
+		parser_12 = closed
 	} else {
 		below_6 := closed.remarks
 		value_22 := &stack_StackOfRemark{remark_4, below_6}
-		parser_13 = parser_Parser{closed.stream, value_22}
+		parser_12 = parser_Parser{closed.stream, value_22}
 	}
-	return parser_ParsedOfExpression{value_21, parser_13}
+	return parser_ParsedOfExpression{value_21, parser_12}
 }
 
 // parseLoops_OnceExpression is «Once Expression».
 //
-//line loop.flang:202
+//line loop.flang:203
 func parseLoops_OnceExpression(parser parser_Parser, scope *scope_Scope, earlier *maybe_MaybeOfExpression) parser_Parser {
 	if earlier != nil {
 		stream := parser.stream
@@ -888,7 +889,7 @@ func parseLoops_OnceExpression(parser parser_Parser, scope *scope_Scope, earlier
 
 // parseLoops_StartsClause is «Starts clause».
 //
-//line loop.flang:79
+//line loop.flang:80
 func parseLoops_StartsClause(parser parser_Parser) bool {
 	openers := rt.ListOf(contextualWord_Word_ForEach, contextualWord_Word_While, contextualWord_Word_StepsAtMost, contextualWord_Word_Keeping, contextualWord_Word_AtTheEnd)
 	kept := rt.List[contextualWord_Word]{}

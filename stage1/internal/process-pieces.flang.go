@@ -67,7 +67,7 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 		position_5 := piece.position_5
 		isState := piece.isState
 		value_9 := setting.program.system.processes
-		rt.NeedPosition(rt.Len(value_9), position_5, 1.0, "supplied.flang:40:37 item")
+		rt.NeedPosition(rt.Len(value_9), position_5, 1.0, "supplied.flang:44:37 item")
 		whole_3 := rt.At(value_9, rt.Offset(position_5, 1.0))
 		name_3 := whole_3.name
 		state := whole_3.state
@@ -114,7 +114,7 @@ func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Ter
 	tally := 0.0
 	for _, one := range rt.Items(parameters) {
 		wanted := one.name
-		if (wanted.String() == "description") || (wanted.String() == "tell") || (wanted.String() == "turns-aloud") || (wanted.String() == "message-checks") || (wanted.String() == "state-checks") {
+		if (wanted.String() == "description") || (wanted.String() == "tell") || (wanted.String() == "turns-aloud") || (wanted.String() == "weigh") || (wanted.String() == "message-checks") || (wanted.String() == "state-checks") {
 			tally = tally + 1.0
 		}
 	}

@@ -26,6 +26,16 @@ func suppliedArguments_Argument(program *program_Program, parameter core_Local) 
 	if subject.String() == "turns-aloud" {
 		return turnsAloud_Turns(program)
 	}
+	if subject.String() == "weigh" {
+		subject_2 := coreTypes_Wildcard()
+		service := recipes_Service{tag: recipes_Service_Sizer}
+		value_2 := recipes_ServiceTitle(service)
+		sizer := rt.Concat(value_2, rt.ASCII(" "), coreTypes_Key(subject_2))
+		sizer_2 := recipes_Recipe(&recipes_Recipe_OfType{subject_2, service})
+		sizer_3 := recipes_Callee{sizer, sizer_2}
+		room := coreTypes_Type(&coreTypes_Type_Number{})
+		return describeProcesses_FunctionValue(sizer_3, rt.ListOf(coreTypes_Wildcard(), room), room)
+	}
 	items := sequence_NumberProcess(program.system.processes)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -33,10 +43,10 @@ func suppliedArguments_Argument(program *program_Program, parameter core_Local) 
 		piece := one.position
 		piece_2 := subject.String() == "state-checks"
 		piece_3 := recipes_Piece{tag: recipes_Piece_Check, position_5: piece, isState: piece_2}
-		value_2 := recipes_ProcessPiece(piece_3)
-		value_3 := rt.ListOf(coreTypes_Wildcard())
-		value_4 := describeProcesses_FunctionValue(value_2, value_3, coreTypes_Wildcard())
-		mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items)))
+		value_3 := recipes_ProcessPiece(piece_3)
+		value_4 := rt.ListOf(coreTypes_Wildcard())
+		value_5 := describeProcesses_FunctionValue(value_3, value_4, coreTypes_Wildcard())
+		mapped_2 = rt.Push(mapped_2, value_5, float64(rt.Len(items)))
 	}
 	items_2 := rt.Close(mapped_2, mapped)
 	form_2 := core_Form(&core_Form_List{items_2})
