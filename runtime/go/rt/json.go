@@ -3,9 +3,15 @@ package rt
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"strconv"
+	"unicode/utf16"
 	"unicode/utf8"
 )
+
+// ErrNotUnicode is for a string that json.Unmarshal would quietly change, by putting U+FFFD in it.
+var ErrNotUnicode = errors.New("a string is not Unicode text")
 
 // DecodeJSON gives what json.Unmarshal gives for an `any`, which stops at a depth of 10,000. This takes
 // a tagged value of [MaxDepth], whose fields are three levels each, and a few levels around it.
@@ -118,8 +124,33 @@ func (d *jsonDecoder) scalar() any {
 	if json.Unmarshal(d.text[start:d.at], &value) != nil {
 		d.at = start
 		d.refuse()
+	} else if isString && d.err == nil && !isUnicode(d.text[start:d.at]) {
+		d.err = ErrNotUnicode
 	}
 	return value
+}
+
+// isUnicode wants UTF-8 and whole surrogate pairs in a well-formed string.
+func isUnicode(quoted []byte) bool {
+	var first rune // Of a pair.
+	for i := 0; i < len(quoted); i++ {
+		var unit rune
+		if quoted[i] == '\\' {
+			if i++; quoted[i] == 'u' {
+				digits, _ := strconv.ParseUint(string(quoted[i+1:i+5]), 16, 16)
+				unit, i = rune(digits), i+4
+			}
+		}
+		switch {
+		case first != 0 && utf16.DecodeRune(first, unit) == utf8.RuneError:
+			return false
+		case first != 0:
+			first = 0
+		case utf16.IsSurrogate(unit):
+			first = unit
+		}
+	}
+	return utf8.Valid(quoted)
 }
 
 func (d *jsonDecoder) skipSpace() {

@@ -71,7 +71,9 @@ func (p Program) Reply(line []byte) []byte {
 func (p Program) answer(line []byte) (reply []byte, err error) {
 	defer Recover(&err)
 	decoded, err := DecodeJSON(line)
-	if err != nil {
+	if errors.Is(err, ErrNotUnicode) {
+		Fail("CLI", "", "the request is not Unicode text")
+	} else if err != nil {
 		Fail("CLI", "", "the request is not JSON: %v", err)
 	}
 	request, _ := member[map[string]any](decoded)

@@ -1,36 +1,39 @@
 package rt
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"math"
 	"strconv"
 )
 
-// DecodeTagged reads what [Wire.AppendTagged] wrote.
+// DecodeTagged reads what [Wire.AppendTagged] or [Wire.AppendStored] wrote.
 func DecodeTagged(text []byte) (data *Wire, err error) {
 	defer Recover(&err)
 	value, err := DecodeJSON(text)
 	if err != nil {
 		Fail("FLANG_TYPE", "", "a value is not JSON: %v", err)
 	}
-	return ParseTagged(value), nil
+	return parseLevels(value, parseStoredShell), nil
 }
 
-// ParseTagged reads a value in the tagged JSON of the runner protocol, as [DecodeJSON] gives it. It goes
-// level by level, and so needs no stack.
-func ParseTagged(value any) *Wire {
+// ParseTagged reads a value in the tagged JSON of the runner protocol, as [DecodeJSON] gives it.
+func ParseTagged(value any) *Wire { return parseLevels(value, parseShell) }
+
+// parseLevels goes level by level, and so needs no stack.
+func parseLevels(value any, shell func(any) (*Wire, []any)) *Wire {
 	type unfinished struct {
 		wire  *Wire
 		parts []any
 	}
-	root, parts := parseShell(value)
+	root, parts := shell(value)
 	for level, depth := []unfinished{{root, parts}}, 1; len(level) > 0; depth++ {
 		Nest(depth)
 		var below []unfinished
 		for _, outer := range level {
 			outer.wire.items = make([]*Wire, len(outer.parts))
 			for i, part := range outer.parts {
-				if outer.wire.items[i], parts = parseShell(part); len(parts) > 0 {
+				if outer.wire.items[i], parts = shell(part); len(parts) > 0 {
 					below = append(below, unfinished{outer.wire.items[i], parts})
 				}
 			}
@@ -66,6 +69,18 @@ func parseShell(value any) (*Wire, []any) {
 		}
 	}
 	panic(malformed())
+}
+
+func parseStoredShell(value any) (*Wire, []any) {
+	members, _ := value.(map[string]any)
+	if len(members) != 1 || members["b"] == nil {
+		return parseShell(value)
+	}
+	data, err := base64.StdEncoding.DecodeString(part[string](members["b"]))
+	if err != nil {
+		panic(malformed())
+	}
+	return OctetsToWire(data), nil
 }
 
 func malformed() *Failure { return &Failure{"CLI", "an argument is not in tagged JSON"} }
@@ -129,7 +144,15 @@ func (w *Wire) NestsDeeperThan(levels int) bool {
 
 // AppendTagged writes the tagged JSON. It is not a json.Marshaler, because those are read again at
 // each level of nesting, which is quadratic and stops at a depth of 10,000.
-func (w *Wire) AppendTagged(out []byte) []byte {
+func (w *Wire) AppendTagged(out []byte) []byte { return w.appendTagged(out, math.MaxInt) }
+
+// AppendStored is AppendTagged for a store: a long packed list is {"b":"…"}, in base64.
+func (w *Wire) AppendStored(out []byte) []byte { return w.appendTagged(out, 4096) }
+
+func (w *Wire) appendTagged(out []byte, packsFrom int) []byte {
+	if data, isPacked := w.Octets(); isPacked && len(data) >= packsFrom {
+		return append(base64.StdEncoding.AppendEncode(append(out, `{"b":"`...), data), `"}`...)
+	}
 	switch w.kind {
 	case nullKind:
 		return append(out, "null"...)
@@ -146,16 +169,16 @@ func (w *Wire) AppendTagged(out []byte) []byte {
 	case wordKind:
 		out = appendString(appendString(out, `{"w":`, w.word), `,"v":`, w.text)
 	case listKind:
-		out = w.appendItems(append(out, `{"l":`...))
+		out = w.appendItems(append(out, `{"l":`...), packsFrom)
 	case recordKind:
-		out = w.appendItems(append(out, `{"r":`...))
+		out = w.appendItems(append(out, `{"r":`...), packsFrom)
 	case variantKind:
-		out = w.appendItems(append(appendString(out, `{"v":`, w.text), `,"f":`...))
+		out = w.appendItems(append(appendString(out, `{"v":`, w.text), `,"f":`...), packsFrom)
 	}
 	return append(out, '}')
 }
 
-func (w *Wire) appendItems(out []byte) []byte {
+func (w *Wire) appendItems(out []byte, packsFrom int) []byte {
 	out = append(out, '[')
 	for i := range w.Len() {
 		item := w.item(i)
@@ -163,9 +186,9 @@ func (w *Wire) appendItems(out []byte) []byte {
 			out = append(out, ',')
 		}
 		if w.kind == listKind {
-			out = item.AppendTagged(out)
+			out = item.appendTagged(out, packsFrom)
 		} else {
-			out = append(item.AppendTagged(append(appendString(out, "[", w.names[i]), ',')), ']')
+			out = append(item.appendTagged(append(appendString(out, "[", w.names[i]), ','), packsFrom), ']')
 		}
 	}
 	return append(out, ']')
