@@ -119,6 +119,33 @@ func (d *database) block(sql string) (release func()) {
 	return release
 }
 
+func (d *database) do(sql string) {
+	d.t.Helper()
+	_, err := d.pool.Exec(context.Background(), sql)
+	must(d.t, err)
+}
+
+func (d *database) expect(sql, want string) {
+	d.t.Helper()
+	if got := d.ask(sql); got != want {
+		d.t.Errorf("%s\n got %.300s\nwant %s", sql, got, want)
+	}
+}
+
+// another is a new database of the same server.
+func (d *database) another(name, options string) *database {
+	d.do("CREATE DATABASE " + name + " " + options)
+	other := *d
+	other.url = strings.TrimSuffix(d.url, "postgres") + name
+	var err error
+	other.pool, err = pgxpool.New(d.t.Context(), other.url+"?client_encoding=UTF8")
+	must(d.t, err)
+	d.t.Cleanup(other.pool.Close)
+	return &other
+}
+
+func acceptAll(durable.Contents) (durable.Conversions, error) { return durable.Conversions{}, nil }
+
 func (d *database) lastEntered() int {
 	last, _ := strconv.Atoi(d.ask(`SELECT state::json #>> '{r,0,1,n}' FROM flang.processes WHERE name = 'Back'`))
 	return last
@@ -135,7 +162,7 @@ func TestAStoreKeepsStatesAndSetsBadRowsAside(t *testing.T) {
 	expectAll(t, report, `"Back":{"last":3,"faults":0}`)
 
 	d.ask(`UPDATE flang.processes SET size = 1, last = 99 WHERE name = 'Back';
-		INSERT INTO flang.mail VALUES ('Back', 99, '{"s":"no number"}', 0)`)
+		INSERT INTO flang.mail VALUES ('Back', 99, 'no number', 0)`)
 	report, events = serve(t, 0, `{"to":"Back","message":4}`, args...)
 	expectAll(t, report, `"turns":1,`, `"Back":{"last":4,"faults":0}`)
 	expectAll(t, events, `"set aside"`)
@@ -189,6 +216,12 @@ func TestAStoreTakesDeepStatesAndLongTurns(t *testing.T) {
 	if links := strings.Count(report, `"Link"`); links != 6001 {
 		t.Errorf("the report has %d links", links)
 	}
+	report, events := serve(t, 0, `{"to":"Deep","message":244000}`+"\n"+`{"to":"Deep","message":2}`, extremesProgram, "--store", d.url)
+	expectAll(t, events, "nests deeper than 250000")
+	if links := strings.Count(report, `"Link"`); links != 2 {
+		t.Errorf("after a state that is too deep, the report has %d links", links)
+	}
+	d.expect(`SELECT concat_ws(' ', code, message, regexp_count(state, 'Link')) FROM flang.failures`, `FLANG_STORE {"n":"244000"} 6001`)
 	outlastALongTurn(t, "--store", d.url)
 	expectAll(t, d.ask(`SELECT count(*) FROM flang.mail WHERE process = 'Endless'`), "1")
 }
@@ -200,7 +233,7 @@ func TestAnAgendaIsBoundedInBytes(t *testing.T) {
 	store, err := postgres.Open(d.url, time.Minute, map[string]string{"Kind": "a"})
 	must(t, err)
 	defer store.Close()
-	lease, err := store.Acquire(t.Context(), "a", "one", time.Hour)
+	lease, err := store.Acquire(t.Context(), "a", "one", time.Hour, acceptAll)
 	must(t, err)
 	_, err = d.pool.Exec(t.Context(), fmt.Sprintf(`
 		INSERT INTO flang.processes SELECT n, 'Kind', 'null', true, false, 2, 0, 2, 0, 0, n FROM generate_series(1, 3) n;
@@ -301,7 +334,7 @@ func TestANodeStopsWhileItsStoreStallsAtTheStart(t *testing.T) {
 	serve(t, 0, "", ledgerProgram, "--store", d.url)
 	d.block(`LOCK flang.processes`)
 	s := startServing(t, ledgerProgram, "--store", d.url)
-	s.await(t, "lease acquired")
+	waitFor(t, "the stall", func() bool { return d.ask(`SELECT count(*) FROM pg_locks WHERE NOT granted`) == "1" })
 	must(t, s.Process.Signal(syscall.SIGTERM))
 	must(t, s.Wait())
 	expectAll(t, s.out.String(), `"outcome":"stopped"`)
@@ -322,16 +355,16 @@ func TestAReplacedIncarnationWritesNothing(t *testing.T) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
-	old, err := store.Acquire(t.Context(), "a", "one", time.Hour)
+	old, err := store.Acquire(t.Context(), "a", "one", time.Hour, acceptAll)
 	must(t, err)
-	_, err = store.Acquire(t.Context(), "a", "one", time.Hour)
+	_, err = store.Acquire(t.Context(), "a", "one", time.Hour, acceptAll)
 	expect(err, durable.ErrHeld)
-	_, err = store.Acquire(t.Context(), "b", "another", time.Hour)
+	_, err = store.Acquire(t.Context(), "b", "another", time.Hour, acceptAll)
 	expect(err, durable.ErrForeign)
 	must(t, write(old, 0))
 	expect(write(old, 0), durable.ErrStale)
-	must(t, store.Release(t.Context(), old))
-	successor, err := store.Acquire(t.Context(), "a", "one", time.Hour)
+	must(t, store.Release(t.Context(), old, true))
+	successor, err := store.Acquire(t.Context(), "a", "one", time.Hour, acceptAll)
 	must(t, err)
 	expect(write(old, 1), durable.ErrFenced)
 	_, err = store.Renew(t.Context(), old)

@@ -40,15 +40,17 @@ var rareStates = []string{
 	"long turn",
 }
 
-var gateCode = sync.OnceValue(func() rt.Program {
+var gateCode = sync.OnceValue(func() rt.Program { return compile("../../../tests/testdata/work/gate.flang") })
+
+func compile(path string) rt.Program {
 	disk, err := source.NewDisk()
-	input := stage1.Input{Disk: disk, Entries: []string{"../../../tests/testdata/work/gate.flang"}}
+	input := stage1.Input{Disk: disk, Entries: []string{path}}
 	image, found, emitErr := stage1.Emit(input, stage1.EmitOptions{Target: "vm", Runner: true, Work: true})
 	if len(image) == 0 {
 		panic(fmt.Sprint(found, err, emitErr))
 	}
 	return vm.Load(image)
-})
+}
 
 // machine is one OS process of a node. Several may want one name.
 type machine struct {

@@ -3,6 +3,7 @@ package durable
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -32,7 +33,17 @@ type turn struct {
 	deeds          []work.Deed
 	took           time.Duration
 	fault          error
+	// spelled is its new state, if that has been checked. With unstorable, it has failed for what it made.
+	spelled    []byte
+	unstorable error
 }
+
+func (t *turn) refuse(what string, err error) {
+	t.deeds = []work.Deed{{Act: work.Failed, Name: "FLANG_STORE"}}
+	t.spelled, t.unstorable = nil, fmt.Errorf("a store cannot hold %s: %w", what, err)
+}
+
+func (t *turn) hasState() bool { return t.fault == nil && t.deeds[0].Act == work.Returned }
 
 func (j *job) holdsFor(row Row, mail []Mail) bool {
 	isSame := func(a, b Mail) bool { return a.Position == b.Position && bytes.Equal(a.Body, b.Body) }
@@ -45,6 +56,9 @@ func (r *round) runHandlers() (err error) {
 	n, mail := r.node, map[string][]Mail{}
 	for _, m := range r.agenda.Mail {
 		mail[m.Process] = append(mail[m.Process], m)
+	}
+	if wary := mail[n.wary]; len(wary) > 0 {
+		mail[n.wary], n.wary = wary[:1], ""
 	}
 	var all, fresh []*job
 	for _, row := range r.agenda.Ready {
@@ -116,13 +130,41 @@ func (n *Node) runProcess(turner *work.Turner, row Row, mail []Mail) (turns []tu
 			began := n.now()
 			t.deeds = slices.Clone(turner.Turn(kind, state, t.message))
 			state, t.took = t.deeds[0].Value, n.now().Sub(began)
+			if err := n.checkActions(t.deeds); err != nil {
+				t.refuse("what the turn sends", err)
+			}
 		}
 		turns = append(turns, t)
 		if spent += t.took; spent > patience || slices.ContainsFunc(t.deeds, endsBatch) {
 			break
 		}
 	}
-	return turns, nil
+	return n.checkStates(kind, turns), nil
+}
+
+// checkStates spells only the last state, which is the one that a round nearly always commits. If a store
+// cannot hold it, the turns end with the failure of the first that made such a state.
+func (n *Node) checkStates(kind *work.Kind, turns []turn) []turn {
+	check := func(t *turn) (err error) {
+		t.spelled, err = n.storableState(kind, t.deeds[0].Value)
+		return err
+	}
+	last := len(turns) - 1
+	for last >= 0 && !turns[last].hasState() {
+		last--
+	}
+	if last < 0 || check(&turns[last]) == nil {
+		return turns
+	}
+	for i := range turns {
+		if !turns[i].hasState() {
+			continue
+		} else if err := check(&turns[i]); err != nil {
+			turns[i].refuse("the new state", err)
+			return turns[:i+1]
+		}
+	}
+	return turns
 }
 
 func endsBatch(deed work.Deed) bool {

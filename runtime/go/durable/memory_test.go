@@ -44,17 +44,23 @@ var errRefused = errors.New("the store does not answer")
 func (s *memoryStore) Now() float64    { return float64(s.clock.UnixMilli()) }
 func (s *memoryStore) Population() int { return len(s.processes) }
 
+func (s *memoryStore) Holds(node string) bool {
+	return s.nodes[node] != nil && s.nodes[node].expires.After(s.clock)
+}
+
 func (s *memoryStore) holds(lease Lease) bool {
 	n := s.nodes[lease.Node]
 	return n.incarnation == lease.Incarnation && n.expires.After(s.clock)
 }
 
-func (s *memoryStore) Acquire(_ context.Context, node, _ string, term time.Duration) (Lease, error) {
+func (s *memoryStore) Acquire(_ context.Context, node, _ string, term time.Duration, review func(Contents) (Conversions, error)) (Lease, error) {
 	n := cmp.Or(s.nodes[node], &storedNode{})
 	if s.refuses(node, false) {
 		return Lease{}, errRefused
 	} else if n.expires.After(s.clock) {
 		return Lease{}, ErrHeld
+	} else if _, err := review(memoryContents{s}); err != nil {
+		return Lease{}, err
 	}
 	s.nodes[node], n.incarnation, n.expires = n, n.incarnation+1, s.clock.Add(term)
 	return Lease{node, n.incarnation, term}, nil
@@ -75,11 +81,11 @@ func (s *memoryStore) Renew(_ context.Context, lease Lease) (living []string, _ 
 	return living, nil
 }
 
-func (s *memoryStore) Release(context.Context, Lease) error { return errors.ErrUnsupported }
+func (s *memoryStore) Release(context.Context, Lease, bool) error { return errors.ErrUnsupported }
 
 func (s *memoryStore) Listen(context.Context, string, func()) error { return errors.ErrUnsupported }
 
-func (s *memoryStore) Strays(context.Context, []string) ([]Stray, error) { return nil, nil }
+func (s *memoryStore) Strays(context.Context) ([]Stray, error) { return nil, nil }
 
 func (s *memoryStore) rows(keep func(Row) bool) (rows []Row) {
 	for _, name := range slices.Sorted(maps.Keys(s.processes)) {
@@ -103,10 +109,43 @@ func (s *memoryStore) LockKinds(kinds []string) ([]Row, error) {
 	return s.rows(func(row Row) bool { return slices.Contains(kinds, row.Kind) }), nil
 }
 
-func (s *memoryStore) Processes(_ context.Context, kinds []string, each func(Row) error) (err error) {
-	rows, _ := s.LockKinds(kinds)
+func (s *memoryStore) Prune(context.Context, time.Duration) error { return errors.ErrUnsupported }
+
+func (s *memoryStore) Named(context.Context, []string, func(Row) error) error {
+	return errors.ErrUnsupported
+}
+
+type memoryContents struct{ *memoryStore }
+
+func visit(rows []Row, each func(Row) error) (err error) {
 	for _, row := range rows {
 		err = errors.Join(err, each(row))
+	}
+	return err
+}
+
+func (c memoryContents) Named(names []string, each func(Row) error) error {
+	rows, _ := c.Lock(names)
+	return visit(rows, each)
+}
+
+func (c memoryContents) Processes(kinds []string, each func(Row) error) error {
+	rows, _ := c.LockKinds(kinds)
+	return visit(rows, each)
+}
+
+func (c memoryContents) Mail(kinds []string, each func(string, Mail) error) error {
+	return c.Processes(kinds, func(row Row) (err error) {
+		for _, m := range c.mail[row.Name] {
+			err = errors.Join(err, each(row.Kind, m))
+		}
+		return err
+	})
+}
+
+func (c memoryContents) Waits(each func(string, Wait) error) (err error) {
+	for _, w := range c.waits {
+		err = errors.Join(err, each(c.processes[w.To].Kind, w.Wait))
 	}
 	return err
 }

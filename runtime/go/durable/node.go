@@ -29,8 +29,11 @@ type Options struct {
 	Term     time.Duration
 	// Title is that of the run whose messages are Given. A store gets them once.
 	Title string
-	// Migrations name the function that converts the stored states of a kind, where they no longer fit.
-	Migrations map[*work.Kind]string
+	// Migrations name the function that converts the stored states of a kind, where they no longer fit,
+	// and MessageMigrations the one for its mail and timers.
+	Migrations, MessageMigrations map[*work.Kind]string
+	// Keep is how long the records of failures and dropped mail last, or 0 for ever.
+	Keep time.Duration
 }
 
 // Node is a [work.Node].
@@ -41,6 +44,9 @@ type Node struct {
 	options   Options
 	// kinds are the names of those that it carries.
 	kinds []string
+	// takers are the names of the kinds that accept each type, and initial has their first states, spelled.
+	takers  map[string][]string
+	initial map[*work.Kind][]byte
 	// turners are those of the workers that are free.
 	turners chan *work.Turner
 	tally   work.Tally
@@ -56,9 +62,9 @@ type Node struct {
 
 	lease   Lease
 	started time.Time
-	// renewed is when the last renewal that succeeded was sent, and living is what it answered.
+	// renewed is when the last renewal that succeeded was sent, and sound is what it answered.
 	renewed atomic.Pointer[time.Time]
-	living  atomic.Pointer[[]string]
+	sound   atomic.Pointer[[]string]
 
 	inputs chan *input
 	woken  chan struct{}
@@ -66,6 +72,8 @@ type Node struct {
 	waiting []*input
 	// unfinished has the jobs that the last round went on without, by process.
 	unfinished map[string]*job
+	// wary is a process whose next job takes one message, so that its state is checked after that turn.
+	wary string
 	// unsure is the last round, if its commit failed and may have been made.
 	unsure  *round
 	orders  map[int64]*order
@@ -91,10 +99,12 @@ func New(program *work.Program, store Store, options Options) *Node {
 		turners:  make(chan *work.Turner, options.Workers), unfinished: map[string]*job{},
 		inputs: make(chan *input, mostInputs), woken: make(chan struct{}, 1),
 		orders: map[int64]*order{}, proxies: map[*work.Kind]proxy{}, alarms: map[alarm]bool{},
+		takers: map[string][]string{}, initial: map[*work.Kind][]byte{},
 	}
 	n.start = n.perform
 	n.renewal, n.fenceAfter = program.Lease(options.Term)
 	for _, kind := range program.Kinds {
+		n.takers[kind.MessageType] = append(n.takers[kind.MessageType], kind.Name)
 		if n.carries(kind) {
 			n.kinds = append(n.kinds, kind.Name)
 		}
@@ -138,7 +148,12 @@ func (n *Node) Run(stop context.Context, idle <-chan struct{}) (report work.Repo
 	ctx, fence := context.WithCancelCause(context.Background())
 	var helpers sync.WaitGroup
 	helpers.Go(func() { n.keepLease(ctx, fence) })
-	helpers.Go(func() { n.retry(ctx, func() error { return n.store.Listen(ctx, n.options.Name, n.wake) }) })
+	if len(n.kinds) < len(n.program.Kinds) {
+		helpers.Go(func() { n.retry(ctx, func() error { return n.store.Listen(ctx, n.options.Name, n.wake) }) })
+	}
+	if n.options.Keep > 0 {
+		helpers.Go(func() { n.prune(ctx) })
+	}
 	defer helpers.Wait()
 	defer fence(nil)
 
@@ -156,10 +171,21 @@ func (n *Node) Run(stop context.Context, idle <-chan struct{}) (report work.Repo
 	if ctx.Err() != nil {
 		return report, failure(context.Cause(ctx))
 	}
-	if err := n.store.Release(ctx, n.lease); err != nil {
-		n.telemetry.Log.Warn("the lease is left to run out", "reason", err.Error())
-	}
+	n.leave(ctx, !n.escaped && (err == nil || stop.Err() != nil))
 	return report, failure(err)
+}
+
+// prune deletes old records at the start, and then every minute.
+func (n *Node) prune(ctx context.Context) {
+	for ctx.Err() == nil {
+		if err := n.store.Prune(ctx, n.options.Keep); err != nil && ctx.Err() == nil {
+			n.telemetry.Log.Warn("old records are not deleted", "reason", err.Error())
+		}
+		select {
+		case <-time.After(time.Minute):
+		case <-ctx.Done():
+		}
+	}
 }
 
 // slowPoll covers a lost notification, and shortPoll a remote mailbox that is full.
@@ -266,24 +292,10 @@ func failure(err error) error {
 
 func (n *Node) describe(ctx context.Context, report *work.Report) error {
 	report.Turns, report.States, report.Alive = n.telemetry.Turns(), map[*work.Kind]work.Value{}, map[*work.Kind]bool{}
-	return n.store.Processes(ctx, n.kinds, func(row Row) (err error) {
-		if kind := n.program.KindNamed(row.Kind); row.Name == row.Kind {
-			report.Alive[kind] = row.Alive && !n.escaped
-			report.States[kind], err = n.restore(kind, row)
-		}
+	return n.store.Named(ctx, n.kinds, func(row Row) (err error) {
+		kind := n.program.KindNamed(row.Kind)
+		report.Alive[kind] = row.Alive && !n.escaped
+		report.States[kind], err = n.restore(kind, row)
 		return err
 	})
-}
-
-func (n *Node) restore(kind *work.Kind, row Row) (work.Value, error) {
-	var state work.Value
-	data, err := work.ParseTagged(row.State)
-	if err == nil {
-		state, err = n.program.Restore(kind, data)
-	}
-	if err != nil {
-		const advice = "the stored state of «%s» does not fit the program (%v); name a function that converts it with --migrate '%s=FUNCTION'"
-		return nil, &rt.Failure{Code: "FLANG_STORE", Message: fmt.Sprintf(advice, row.Name, err, kind.Name)}
-	}
-	return state, nil
 }

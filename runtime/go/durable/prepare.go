@@ -2,7 +2,6 @@ package durable
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"sync/atomic"
 
@@ -43,14 +42,6 @@ func (n *Node) newRound(agenda Agenda) *round {
 	}
 }
 
-func (n *Node) read(kind *work.Kind, body []byte) (work.Value, error) {
-	data, err := work.ParseTagged(body)
-	if err != nil {
-		return nil, err
-	}
-	return n.program.Admit(kind, data)
-}
-
 // order is a row of the store that this incarnation is performing.
 type order struct {
 	Wait
@@ -69,10 +60,7 @@ func (n *Node) tendOrders(waits []Wait) {
 		if stored[wait.ID] = true; wait.Owner != "" && n.orders[wait.ID] == nil {
 			o := &order{Wait: wait, cancel: func() {}}
 			n.orders[wait.ID] = o
-			if o.data, o.fault = work.ParseTagged(wait.Body); n.program.KindNamed(wait.OwnerKind) == nil {
-				o.fault = errors.New("the program no longer has the process that gave the order")
-			}
-			if o.fault == nil {
+			if o.data, o.fault = rt.DecodeTagged(wait.Body); o.fault == nil {
 				n.start(o)
 			}
 		}
@@ -92,7 +80,7 @@ func (n *Node) perform(o *order) {
 		defer close(o.ended)
 		defer cancel()
 		if response := n.options.Attend(ctx, n.telemetry, o.Owner, n.program.KindNamed(o.OwnerKind), o.data); ctx.Err() == nil {
-			o.response.Store(response)
+			o.response.Store(storableResponse(response))
 			n.wake()
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"flang/runtime/go/work"
 )
@@ -62,7 +61,7 @@ func (r *round) hasWork() bool {
 		return o == nil || o.fault != nil || o.response.Load() != nil
 	}
 	isUnjudged := func(kind *work.Kind) bool {
-		return !n.carries(kind) && !r.proxies[kind].hasStopped && r.proxies[kind].judged != n.living.Load()
+		return !n.carries(kind) && !r.proxies[kind].hasStopped && r.proxies[kind].judged != n.sound.Load()
 	}
 	return !n.escaped && (len(r.turns)+len(n.waiting) > 0 ||
 		slices.ContainsFunc(r.agenda.Waits, isDue) || slices.ContainsFunc(n.program.Kinds, isUnjudged))
@@ -99,11 +98,8 @@ func (r *round) decide() {
 			// An earlier turn of the round may have restarted or stopped the process.
 			if actor == nil || r.escaped || !r.node.mayRun(actor) || r.written >= most {
 				break
-			} else if r.isPushedBack(t.deeds) {
-				if r.isCrowded {
-					// A row that is given a state counts as served, and makes way for those left out.
-					actor.State = t.state
-				}
+			} else if full := r.pushedBackBy(t.deeds); full != nil {
+				r.holdBack(actor, row, t, full)
 				break
 			}
 			r.keep(actor, t)
@@ -142,7 +138,7 @@ func (r *round) endWait(wait Wait) {
 		return
 	case o != nil && o.fault != nil:
 		fault = o.fault
-	case o != nil && o.response.Load() == nil:
+	case o != nil && (o.response.Load() == nil || r.written >= MostBytes):
 		return
 	case o != nil:
 		message, wait.Type = n.program.Answer(o.data, o.response.Load()), n.program.AnswerType
@@ -156,7 +152,7 @@ func (r *round) endWait(wait Wait) {
 	r.changes.Ended = append(r.changes.Ended, wait.ID)
 	if fault != nil {
 		work.Release(r, wait.Letter)
-		r.setAside(wait.To, wait.Body, fault)
+		r.setAside(Dropped{To: wait.To, Body: wait.Body, IsOrder: o != nil}, fault)
 	} else {
 		work.Arrive(r, wait.Letter, message)
 	}
@@ -172,6 +168,9 @@ func (r *round) takeInputs() {
 			continue
 		}
 		message, err := r.node.program.Admit(p.Kind, in.data)
+		if err == nil && in.data.NestsDeeperThan(deepestValue) {
+			err = refusal("a store holds no message that nests deeper than %d", deepestValue)
+		}
 		if err == nil && (p.IsFull(1) || r.written >= most) {
 			return
 		}
@@ -181,8 +180,9 @@ func (r *round) takeInputs() {
 	}
 }
 
-// isPushedBack tells whether a turn must wait for room in a mailbox of another node.
-func (r *round) isPushedBack(deeds []work.Deed) bool {
+// pushedBackBy gives a process of another node whose mailbox has no room yet for a turn's messages, or nil.
+func (r *round) pushedBackBy(deeds []work.Deed) *process {
+	var addressees []*process
 	needs := map[*process]int{}
 	for _, deed := range deeds {
 		if deed.Type == "" || deed.Act == work.Spawn {
@@ -190,14 +190,29 @@ func (r *round) isPushedBack(deeds []work.Deed) bool {
 		}
 		if p := r.Find(deed.Name); p != nil && p.Alive && !r.node.carries(p.Kind) {
 			needs[p]++
+			addressees = append(addressees, p)
 		}
 	}
-	for p, count := range needs {
-		if p.IsFull(count) && count+int(p.Reserved) <= p.Kind.Capacity {
-			return true
+	for _, p := range addressees {
+		if p.IsFull(needs[p]) && needs[p]+int(p.Reserved) <= p.Kind.Capacity {
+			return p
 		}
 	}
-	return false
+	return nil
+}
+
+// longestHold bounds, in milliseconds, the pause of a sender that waits for a node that is down.
+const longestHold = 60_000
+
+// holdBack leaves a turn for later. While the full mailbox's node is down, each try waits as long as the
+// message already has, so that many senders do not fill every round. The node's return ends the pauses.
+func (r *round) holdBack(actor *process, row Row, t turn, full *process) {
+	if now := r.view.Now(); !r.view.Holds(r.node.options.Homes[full.Kind]) {
+		actor.pausedUntil = now + min(now-t.mail.Sent, longestHold)
+	} else if r.isCrowded && actor.State == nil {
+		// A row that is given a state counts as served, and makes way for those left out.
+		actor.State, actor.spelled = t.state, row.State
+	}
 }
 
 func (r *round) keep(actor *process, t turn) {
@@ -205,13 +220,20 @@ func (r *round) keep(actor *process, t turn) {
 	actor.Size, actor.first = actor.Size-1, t.mail.Position+1
 	r.changes.Taken = append(r.changes.Taken, t.mail)
 	if t.fault != nil {
-		r.setAside(actor.Name, t.mail.Body, t.fault)
+		r.setAside(Dropped{To: actor.Name, Body: t.mail.Body}, t.fault)
 		return
 	}
 	code := work.Apply(r, actor, t.message, t.deeds)
+	if t.hasState() {
+		actor.spelled, r.written = t.spelled, r.written+len(t.spelled)
+	}
 	r.news = append(r.news, func() {
 		n.tally[kind.Index].Add(1)
-		n.program.Kept(actor.Name, kind, t.state, t.message, t.deeds)
+		if t.unstorable == nil {
+			n.program.Kept(actor.Name, kind, t.state, t.message, t.deeds)
+		} else { // A replay would find no failure in this turn.
+			n.telemetry.Log.Error("turn refused", "process", actor.Name, "reason", t.unstorable.Error())
+		}
 		if n.telemetry.Samples {
 			n.telemetry.SampleTurn(kind, t.message, waited, t.took)
 		}
@@ -222,81 +244,15 @@ func (r *round) keep(actor *process, t turn) {
 	}
 	switch {
 	case code != "":
-		r.supervise(actor, code)
+		r.supervise(actor, t, code)
 		return
 	case !actor.Alive && actor.Keyed && actor.Size > 0:
-		actor.Alive, actor.State = true, kind.Initial
+		actor.Alive, actor.State, actor.spelled = true, kind.Initial, n.initial[kind]
 	case !actor.Alive && actor.Keyed:
 		r.forget(actor)
 	}
 	actor.Streak = 0
 	r.alarm("restart storm", actor.Name, kind, false)
-}
-
-func (r *round) supervise(failed *process, code string) {
-	judgement := r.judge(failed.Name, failed.Kind, code)
-	switch {
-	case judgement.Ruling == work.Escaped:
-		// The node ends. Its next incarnation finds this process restarted, and the others as they were.
-		r.treat(failed, work.Restart)
-	case judgement.Ruling != work.Unsupervised && len(judgement.Kinds) == 0:
-		r.treat(failed, judgement.Ruling)
-	}
-	if failed.Alive {
-		pause := r.node.program.Pause(&failed.Process, r.node.chance())
-		failed.pausedUntil = r.view.Now() + float64(pause)/float64(time.Millisecond)
-	}
-}
-
-// judge asks the supervisors, and carries out a ruling that is for more than the one that failed.
-func (r *round) judge(name string, kind *work.Kind, code string) work.Judgement {
-	n := r.node
-	judgement := n.program.Judge(kind, r.changes.Memory.History, r.view.Now())
-	r.changes.Memory.History, r.hasChanged = judgement.History, true
-	r.news = append(r.news, func() { n.telemetry.Failed(name, kind, code, judgement) })
-	r.alarm("restart storm", name, kind, judgement.Storm && judgement.Ruling == work.Restart)
-	if judgement.Ruling == work.Escaped {
-		r.escaped, r.changes.Memory.History = true, nil
-	}
-	var own []string
-	for _, kind := range judgement.Kinds {
-		if p := r.proxies[kind]; n.carries(kind) {
-			own = append(own, kind.Name)
-		} else {
-			p.hasStopped = judgement.Ruling == work.Stop
-			r.proxies[kind] = p
-		}
-	}
-	if len(own) > 0 {
-		r.admit(r.view.LockKinds(own))
-		for _, p := range r.sorted() {
-			if slices.Contains(own, p.Kind.Name) {
-				r.treat(p, judgement.Ruling)
-			}
-		}
-	}
-	return judgement
-}
-
-func (r *round) treat(p *process, ruling string) {
-	p.hasDied = true
-	r.cancelOrders(p)
-	r.node.program.Treat(&p.Process, ruling)
-}
-
-func (r *round) cancelOrders(owner *process) {
-	for _, wait := range r.agenda.Waits {
-		if wait.Owner == owner.Name && !slices.Contains(r.changes.Ended, wait.ID) {
-			r.changes.Ended = append(r.changes.Ended, wait.ID)
-			work.Release(r, wait.Letter)
-		}
-	}
-	r.changes.Waits = slices.DeleteFunc(r.changes.Waits, func(wait Wait) bool {
-		if wait.Owner == owner.Name {
-			work.Release(r, wait.Letter)
-		}
-		return wait.Owner == owner.Name
-	})
 }
 
 type alarm struct{ what, name string }

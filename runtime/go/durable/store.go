@@ -11,21 +11,27 @@ import (
 // Store keeps all that a program's nodes know. Times are its own clock's, in milliseconds, and values
 // are in tagged JSON. Any error but those below may pass, and is tried again.
 type Store interface {
-	// Acquire gives the node a new incarnation. It fails with ErrHeld or ErrForeign.
-	Acquire(ctx context.Context, node, program string, term time.Duration) (Lease, error)
-	// Renew gives the nodes whose leases hold. It fails with ErrFenced.
-	Renew(ctx context.Context, lease Lease) (living []string, err error)
-	Release(ctx context.Context, lease Lease) error
+	// Acquire gives the node a new incarnation, once review has passed what the store holds, and makes the
+	// conversions that review gives. It fails with ErrHeld, ErrForeign or review's error, and has then
+	// changed nothing. The lease runs from after the review.
+	Acquire(ctx context.Context, node, program string, term time.Duration, review func(Contents) (Conversions, error)) (Lease, error)
+	// Renew gives the nodes that are not lost: those whose leases hold, and those that are away. It fails
+	// with ErrFenced.
+	Renew(ctx context.Context, lease Lease) (sound []string, err error)
+	// Release ends a lease. A node that has stopped cleanly is away until its next incarnation.
+	Release(ctx context.Context, lease Lease, isClean bool) error
 	// Fetch reads, at one moment, what a node that carries these kinds has to do.
 	Fetch(ctx context.Context, lease Lease, kinds []string) (Agenda, error)
 	// Commit makes all the changes that decide gives, or none. It first locks the lease, and fails with
 	// ErrFenced, or with ErrStale unless the node's last round is the one given. After any other error
 	// the changes may have been made; the next Fetch tells.
 	Commit(ctx context.Context, lease Lease, round int64, decide func(View) (Changes, error)) error
-	// Processes gives every process of these kinds.
-	Processes(ctx context.Context, kinds []string, each func(Row) error) error
-	// Strays counts the processes of every kind but these, and their mail, in the order of the kinds' names.
-	Strays(ctx context.Context, kinds []string) ([]Stray, error)
+	// Named gives the processes of these names.
+	Named(ctx context.Context, names []string, each func(Row) error) error
+	// Strays counts what is kept of the kinds that the program lacks, in the order of their names.
+	Strays(ctx context.Context) ([]Stray, error)
+	// Prune deletes the records of failures and of dropped mail that are older than this.
+	Prune(ctx context.Context, age time.Duration) error
 	// Listen calls wake when another node may have left work, until the context ends or it fails.
 	Listen(ctx context.Context, node string, wake func()) error
 }
@@ -38,6 +44,23 @@ var (
 	ErrHeld     = errors.New("the lease of this node's last incarnation still holds")
 	ErrStale    = errors.New("an earlier round has been committed after all")
 )
+
+// Contents are what a store holds when a node asks for its place.
+type Contents interface {
+	Named(names []string, each func(Row) error) error
+	Processes(kinds []string, each func(Row) error) error
+	// Mail gives that of the processes of these kinds.
+	Mail(kinds []string, each func(kind string, m Mail) error) error
+	// Waits gives every node's. The kind is the addressee's, or "" if there is no such process.
+	Waits(each func(kind string, w Wait) error) error
+}
+
+// Conversions are new values for rows that are there.
+type Conversions struct {
+	States []Row
+	Mail   []Mail
+	Timers []Wait
+}
 
 // Lease is a node's right to write.
 type Lease struct {
@@ -60,8 +83,8 @@ type Row struct {
 
 // Stray is what a store still has of a kind that the program has no longer.
 type Stray struct {
-	Kind            string
-	Processes, Mail int64
+	Kind                   string
+	Processes, Mail, Waits int64
 }
 
 // Mail is a message in a mailbox, whose order is that of the positions.
@@ -79,12 +102,25 @@ type Wait struct {
 	Owner, OwnerKind string
 	Due              float64
 	Body             []byte
+	// Takers are the kinds that its addressee could be of, under the program that made it. Unlike the name
+	// of a type, they mean the same to the next program. An agenda leaves them out.
+	Takers []string
 }
 
-// Dropped is a message that no turn will take.
+// Dropped is a message that no turn will take, or an order that will get no answer.
 type Dropped struct {
 	To, Reason string
 	Body       []byte
+	IsOrder    bool
+}
+
+// Failure is the record of a failed turn, or of a process that a supervisor dealt with because of Cause.
+type Failure struct {
+	Process, Kind, Cause             string
+	Code, Reason, Ruling, Supervisor string
+	// State is the one before the turn or the ruling; nil stands for the committed one. Only a failed turn
+	// has a Message, and a NextState if its handler gave one.
+	State, Message, NextState []byte
 }
 
 // Memory is what a node keeps besides its processes.
@@ -134,6 +170,8 @@ func (a *Agenda) isFull() bool {
 type View interface {
 	Now() float64
 	Population() int
+	// Holds tells whether a node has a lease.
+	Holds(node string) bool
 	Lock(names []string) ([]Row, error)
 	LockKinds(kinds []string) ([]Row, error)
 }
@@ -141,6 +179,7 @@ type View interface {
 // Changes are made in the order of the fields. A changed row with no state keeps the one it has.
 type Changes struct {
 	Memory        Memory
+	Failures      []Failure
 	Taken         []Mail
 	Forgotten     []string
 	Born, Changed []Row

@@ -2,6 +2,7 @@ package durable
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 // process is a locked row. Its State is nil until the round gives it one.
 type process struct {
 	work.Process
+	// spelled is State as the store will hold it, if that is known.
+	spelled []byte
 	// stored is the row as it was, or nil for one that is new.
 	stored *Row
 	// first is past the position of the message that it took last.
@@ -85,7 +88,9 @@ func (r *round) Refuses(name string) string {
 
 func (r *round) Bear(name string, kind *work.Kind, keyed bool) *process {
 	r.born++
-	r.processes[name] = &process{Process: work.Process{Name: name, Kind: kind, Keyed: keyed, State: kind.Initial, Alive: true}}
+	r.processes[name] = &process{
+		Process: work.Process{Name: name, Kind: kind, Keyed: keyed, State: kind.Initial, Alive: true}, spelled: r.node.initial[kind],
+	}
 	return r.processes[name]
 }
 
@@ -104,7 +109,7 @@ func (r *round) PutFirst(p *process, message work.Value) {
 }
 
 func (r *round) place(p *process, position int64, message work.Value) {
-	body := r.node.program.Tagged(message)
+	body := r.node.spell(message)
 	p.Size, r.written = p.Size+1, r.written+len(body)
 	r.changes.Posted = append(r.changes.Posted, Mail{p.Name, position, body, r.view.Now()})
 }
@@ -114,13 +119,17 @@ func (r *round) Drop(to string, addressee *process, message work.Value) {
 	if addressee != nil {
 		kind = addressee.Kind
 	}
-	r.changes.Dropped = append(r.changes.Dropped, Dropped{to, "nobody is there to take it", r.node.program.Tagged(message)})
+	r.changes.Dropped = append(r.changes.Dropped, Dropped{To: to, Reason: "nobody is there to take it", Body: r.node.spell(message)})
 	r.news = append(r.news, func() { r.node.telemetry.Dropped(kind) })
 }
 
 func (r *round) Promise(actor *process, letter work.Letter, deed *work.Deed) {
-	wait := Wait{Letter: letter, Body: r.node.program.Tagged(deed.Value), Due: r.view.Now()}
-	if !isStorable(letter.To) {
+	wait := Wait{Letter: letter, Body: r.node.spell(deed.Value), Due: r.view.Now()}
+	if addressee := r.Find(letter.To); addressee != nil {
+		wait.Takers = []string{addressee.Kind.Name}
+	} else if isStorable(letter.To) {
+		wait.Takers = r.node.takers[letter.Type]
+	} else if strings.Contains(letter.To, "\x00") {
 		wait.To = ""
 	}
 	if deed.Act == work.Request {
@@ -132,11 +141,12 @@ func (r *round) Promise(actor *process, letter work.Letter, deed *work.Deed) {
 }
 
 // setAside keeps a row that cannot be used where a person can find it, so it is never tried again.
-func (r *round) setAside(to string, body []byte, fault error) {
-	r.changes.Dropped = append(r.changes.Dropped, Dropped{to, fault.Error(), body})
+func (r *round) setAside(row Dropped, fault error) {
+	row.Reason = fault.Error()
+	r.changes.Dropped = append(r.changes.Dropped, row)
 	r.news = append(r.news, func() {
 		r.node.telemetry.Dropped(nil)
-		r.node.telemetry.Log.Error("set aside", "to", to, "reason", fault.Error())
+		r.node.telemetry.Log.Error("set aside", "to", row.To, "reason", row.Reason)
 	})
 }
 
@@ -146,15 +156,25 @@ func (r *round) forget(p *process) {
 	r.changes.Forgotten = append(r.changes.Forgotten, p.Name)
 }
 
+// stateOf gives the state that the round has given a process, or nil. One from the middle of a job has not
+// been checked; if it fails now, the round is made again with that job cut short.
+func (r *round) stateOf(p *process) []byte {
+	if p.State != nil && p.spelled == nil {
+		var err error
+		if p.spelled, err = r.node.storableState(p.Kind, p.State); err != nil {
+			r.node.wary = p.Name
+			r.err = cmp.Or(r.err, fmt.Errorf("the round is made again, for a state of «%s» that a store cannot hold: %v", p.Name, err))
+		}
+	}
+	return p.spelled
+}
+
 func (r *round) conclude() (Changes, error) {
 	c := &r.changes
 	for _, p := range r.sorted() {
-		row := Row{p.Name, p.Kind.Name, nil, p.Alive, p.Keyed, p.Size, p.Reserved, p.last, int32(p.Streak), p.pausedUntil}
+		row := Row{p.Name, p.Kind.Name, r.stateOf(p), p.Alive, p.Keyed, p.Size, p.Reserved, p.last, int32(p.Streak), p.pausedUntil}
 		if !r.node.carries(p.Kind) { // A stopped proxy is dead only to this node.
 			row.Alive = p.stored == nil || p.stored.Alive
-		}
-		if p.State != nil {
-			row.State = r.node.program.Tagged(p.State)
 		}
 		if p.stored == nil {
 			c.Born = append(c.Born, row)

@@ -3,12 +3,11 @@ package postgres
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,15 +16,17 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"flang/runtime/go/durable"
-	"flang/runtime/go/work"
 )
 
 // Store is a [durable.Store].
 type Store struct {
 	pool *pgxpool.Pool
 	sent *counter
-	// homes has the node of each kind.
-	homes map[string]string
+	// given is the connection as the URL and the environment describe it.
+	given    *pgx.ConnConfig
+	patience time.Duration
+	// kinds are the program's, and homes has the node of each.
+	kinds, homes []string
 }
 
 const (
@@ -44,13 +45,20 @@ func Open(url string, patience time.Duration, homes map[string]string) (*Store, 
 		return nil, errors.New("it is not a usable PostgreSQL URL, such as postgres://user@host/database; " +
 			"in a password, write @ as %40 and / as %2F")
 	}
-	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = strconv.FormatInt(patience.Milliseconds(), 10)
-	config.ConnConfig.RuntimeParams["default_transaction_isolation"] = "read committed"
-	config.MaxConns = max(config.MaxConns, 4)
-	sent := new(counter)
-	config.ConnConfig.Tracer = sent
-	pool, err := pgxpool.NewWithConfig(context.Background(), config)
-	return &Store{pool, sent, homes}, err
+	s := &Store{sent: new(counter), given: config.ConnConfig.Copy(), patience: patience, kinds: slices.Sorted(maps.Keys(homes))}
+	for _, kind := range s.kinds {
+		s.homes = append(s.homes, homes[kind])
+	}
+	c := config.ConnConfig
+	maps.DeleteFunc(c.RuntimeParams, func(name, _ string) bool { return strings.EqualFold(name, "client_encoding") })
+	c.RuntimeParams["client_encoding"] = "UTF8"
+	// A pooler may give each transaction another session, which has no prepared statement of ours, and may
+	// have somebody's LISTEN, whose notifications pgx would otherwise keep for ever.
+	c.DefaultQueryExecMode, c.DescriptionCacheCapacity = pgx.QueryExecModeCacheDescribe, 64
+	c.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
+	c.Tracer, config.MaxConns = s.sent, max(config.MaxConns, 5)
+	s.pool, err = pgxpool.NewWithConfig(context.Background(), config)
+	return s, err
 }
 
 // isMisread tells whether the end of a password has been taken for the host or the database, which every
@@ -73,161 +81,56 @@ func (s *Store) Close() {
 	}
 }
 
-// judge marks the errors that no retry will cure: a wrong login, database, privilege or schema.
+// judge marks the errors that no retry will cure: a wrong login, database, privilege, encoding or schema.
 func judge(err error) error {
 	if fault, ok := errors.AsType[*pgconn.PgError](err); ok {
-		if class := fault.Code[:2]; class == "28" || class == "3D" || class == "42" || class == "22" || class == "54" {
+		if slices.Contains([]string{"0A", "22", "28", "3D", "42", "54"}, fault.Code[:2]) {
 			return fmt.Errorf("%w: %w", durable.ErrUnusable, err)
 		}
 	}
 	return err
 }
 
-// Acquire implements [durable.Store], as do the methods below.
-func (s *Store) Acquire(ctx context.Context, node, program string, term time.Duration) (durable.Lease, error) {
-	lease := durable.Lease{Node: node, Term: term}
-	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		if err := migrate(ctx, tx); err != nil {
-			return err
-		}
-		// The lock waits out a round that a foreign node began just before its lease ran out.
-		var isForeign bool
-		err := tx.QueryRow(ctx, `SELECT coalesce(bool_or(expires > clock_timestamp()), false) FROM (
-			SELECT expires FROM flang.nodes WHERE name <> $1 AND program <> $2 FOR UPDATE) others`,
-			node, program).Scan(&isForeign)
-		if err != nil {
-			return err
-		} else if isForeign {
-			return durable.ErrForeign
-		}
-		err = tx.QueryRow(ctx, `
-			INSERT INTO flang.nodes AS n (name, program, incarnation, expires) VALUES ($1, $2, 1, clock_timestamp() + $3)
-			ON CONFLICT (name) DO UPDATE
-			SET program = $2, incarnation = n.incarnation + 1, expires = clock_timestamp() + $3
-			WHERE n.expires <= clock_timestamp()
-			RETURNING incarnation`, node, program, term).Scan(&lease.Incarnation)
-		if errors.Is(err, pgx.ErrNoRows) {
-			return durable.ErrHeld
-		} else if err != nil {
-			return err
-		}
-		return s.rehome(ctx, tx, node)
-	})
-	return lease, judge(err)
+// begin starts every transaction, and sets all that the node relies on, whatever the database, the role or
+// the URL has set. Nothing is set for a session, which a pooler may refuse or give to another client.
+const begin = `BEGIN ISOLATION LEVEL READ COMMITTED`
+
+// settings follow begin. Every setting of synchronous_commit but "off" waits for the local disk. The
+// planner is held to the indexes, since a backlog grows faster than the statistics that would tell of it.
+func settings(patience time.Duration) string {
+	return fmt.Sprintf(`SELECT
+		set_config('synchronous_commit', coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), true),
+		set_config('idle_in_transaction_session_timeout', '%d', true),
+		count(set_config(name, value, true)) FROM (VALUES
+			('search_path', 'pg_catalog'), ('extra_float_digits', '3'), ('statement_timeout', '0'), ('lock_timeout', '0'),
+			('enable_indexscan', 'on'), ('enable_nestloop', 'on'), ('enable_seqscan', 'off'), ('enable_bitmapscan', 'off'),
+			('enable_hashjoin', 'off'), ('enable_mergejoin', 'off'), ('jit', 'off'), ('max_parallel_workers_per_gather', '0')
+		) AS wanted (name, value)`, min(patience.Milliseconds(), math.MaxInt32))
 }
 
-// rehome follows a change of placement. An order moves with its process, and any other wait of a node
-// that is no more comes to this one. The first node of a placement leaves nothing for the rest to move.
-func (s *Store) rehome(ctx context.Context, tx pgx.Tx, node string) error {
-	const home = `coalesce($2::jsonb ->> owner_kind, CASE WHEN node = ANY($3::text[]) THEN node ELSE $1 END)`
-	_, err := tx.Exec(ctx, `UPDATE flang.waits SET node = `+home+` WHERE node <> `+home,
-		node, s.homes, slices.Collect(maps.Values(s.homes)))
-	return err
+// single makes a transaction of one statement, in one exchange with the server.
+func (s *Store) single(ctx context.Context, read func(pgx.Rows) error, sql string, args ...any) error {
+	batch := &pgx.Batch{}
+	batch.Queue(begin)
+	batch.Queue(settings(s.patience))
+	batch.Queue(sql, args...).Query(read)
+	batch.Queue("COMMIT")
+	return judge(s.pool.SendBatch(ctx, batch).Close())
 }
 
-func (s *Store) Renew(ctx context.Context, lease durable.Lease) (living []string, err error) {
-	err = s.pool.QueryRow(ctx, `
-		UPDATE flang.nodes SET expires = clock_timestamp() + $3
-		WHERE name = $1 AND incarnation = $2 AND expires > clock_timestamp()
-		RETURNING ARRAY(SELECT name FROM flang.nodes WHERE expires > clock_timestamp())`,
-		lease.Node, lease.Incarnation, lease.Term).Scan(&living)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, durable.ErrFenced
-	}
-	return living, judge(err)
-}
-
-func (s *Store) Release(ctx context.Context, lease durable.Lease) error {
-	ctx, cancel := context.WithTimeout(ctx, lease.Term/4)
-	defer cancel()
-	_, err := s.pool.Exec(ctx, `UPDATE flang.nodes SET expires = clock_timestamp() WHERE name = $1 AND incarnation = $2`,
-		lease.Node, lease.Incarnation)
-	return err
-}
-
-// Fetch is one statement, and so sees one moment. Like Commit it gives up after the lease's term, since
-// one connection can stall while another goes on renewing.
-func (s *Store) Fetch(ctx context.Context, lease durable.Lease, kinds []string) (agenda durable.Agenda, err error) {
-	ctx, cancel := context.WithTimeout(ctx, lease.Term)
-	defer cancel()
-	var memory []byte
-	var next float64
-	var ready []fetchedProcess
-	var waits []fetchedWait
-	err = s.pool.QueryRow(ctx, `
-		SELECT round, memory,
-			least(3600000,
-				(SELECT min(due) FROM flang.waits WHERE node = $1 AND owner = '') - `+now+`,
-				(SELECT min(paused_until) FROM flang.processes
-				 WHERE alive AND size > 0 AND kind = ANY($2) AND paused_until > `+now+`) - `+now+`),
-			EXISTS (SELECT FROM flang.waits) OR EXISTS (SELECT FROM flang.processes WHERE alive AND size > 0 AND kind = ANY($6)),
-			(SELECT json_agg(p) FROM (
-				SELECT name, kind, state, (SELECT json_agg(m ORDER BY position) FROM (
-					SELECT position, body, sent, `+before("octet_length(body)", "position")+`
-					FROM flang.mail WHERE process = name ORDER BY position LIMIT $4) m WHERE before < $7::bigint / $3) AS mail
-				FROM (SELECT *, `+before("octet_length(state) + first", "served")+` FROM (
-					SELECT name, kind, state, served, coalesce(
-						(SELECT octet_length(body) FROM flang.mail WHERE process = name ORDER BY position LIMIT 1), 0) AS first
-					FROM flang.processes WHERE alive AND size > 0 AND kind = ANY($2) AND paused_until <= `+now+`
-					ORDER BY served LIMIT $3) ready) ready
-				WHERE before < $7) p),
-			(SELECT json_agg(w ORDER BY due, id) FROM (
-				(SELECT *, `+before("octet_length(body)", "due, id")+`
-				 FROM flang.waits WHERE node = $1 AND owner = '' AND due <= `+now+` ORDER BY due, id LIMIT $5)
-				UNION ALL SELECT *, 0 FROM flang.waits WHERE node = $1 AND owner <> '') w WHERE before < $7)
-		FROM flang.nodes WHERE name = $1`,
-		lease.Node, kinds, durable.MostProcesses, durable.MostMail, durable.MostTimers,
-		slices.Sorted(maps.Keys(s.homes)), durable.MostBytes,
-	).Scan(&agenda.Round, &memory, &next, &agenda.Busy, &ready, &waits)
-	if err != nil {
-		return agenda, judge(err)
-	}
-	if err := json.Unmarshal(memory, &agenda.Memory); err != nil {
-		return agenda, fmt.Errorf("%w: the memory of the node is damaged: %w", durable.ErrUnusable, err)
-	}
-	agenda.Next = work.Milliseconds(next)
-	for _, p := range ready {
-		agenda.Ready = append(agenda.Ready, durable.Row{Name: p.Name, Kind: p.Kind, State: []byte(p.State)})
-		for _, m := range p.Mail {
-			agenda.Mail = append(agenda.Mail, durable.Mail{Process: p.Name, Position: m.Position, Body: []byte(m.Body), Sent: m.Sent})
-		}
-	}
-	for _, w := range waits {
-		agenda.Waits = append(agenda.Waits, durable.Wait{
-			ID: w.ID, Letter: work.Letter{To: w.Addressee, Type: w.Type, HoldsSlot: w.HoldsSlot},
-			Owner: w.Owner, OwnerKind: w.OwnerKind, Due: w.Due, Body: []byte(w.Body),
-		})
-	}
-	return agenda, nil
-}
-
-// before is a column with the size of the rows before this one. PostgreSQL makes no value of over 1 GB.
-func before(size, order string) string {
-	return `sum(` + size + `) OVER (ORDER BY ` + order + ` ROWS UNBOUNDED PRECEDING) - (` + size + `) AS before`
-}
-
-type fetchedProcess struct {
-	Name, Kind, State string
-	Mail              []struct {
-		Position int64
-		Body     string
-		Sent     float64
+// into reads the one row of a statement, or fails with pgx.ErrNoRows.
+func into(values ...any) func(pgx.Rows) error {
+	return func(rows pgx.Rows) error {
+		_, err := pgx.CollectOneRow(rows, func(row pgx.CollectableRow) (any, error) { return nil, row.Scan(values...) })
+		return err
 	}
 }
 
-type fetchedWait struct {
-	ID                           int64
-	Addressee, Type, Owner, Body string
-	HoldsSlot                    bool   `json:"holds_slot"`
-	OwnerKind                    string `json:"owner_kind"`
-	Due                          float64
-}
-
-func (s *Store) Processes(ctx context.Context, kinds []string, each func(durable.Row) error) error {
-	rows, _ := s.pool.Query(ctx, `SELECT `+rowColumns+` FROM flang.processes WHERE kind = ANY($1)`, kinds) // Err has it.
+// eachRow reads rows as they come, so that they need not all fit in memory.
+func eachRow[T any](rows pgx.Rows, each func(T) error) error {
 	defer rows.Close()
 	for rows.Next() {
-		row, err := pgx.RowToStructByPos[durable.Row](rows)
+		row, err := pgx.RowToStructByPos[T](rows)
 		if err == nil {
 			err = each(row)
 		}
@@ -235,18 +138,44 @@ func (s *Store) Processes(ctx context.Context, kinds []string, each func(durable
 			return err
 		}
 	}
-	return judge(rows.Err())
+	return rows.Err()
 }
 
-func (s *Store) Strays(ctx context.Context, kinds []string) ([]durable.Stray, error) {
-	rows, _ := s.pool.Query(ctx, `SELECT kind, count(*), sum(size) FROM flang.processes WHERE kind <> ALL($1)
-		GROUP BY kind ORDER BY kind`, kinds) // CollectRows has the error.
-	strays, err := pgx.CollectRows(rows, pgx.RowToStructByPos[durable.Stray])
-	return strays, judge(err)
+const processesByName = `SELECT ` + rowColumns + ` FROM flang.processes WHERE name = ANY($1)`
+
+// Named implements [durable.Store], as do the methods below.
+func (s *Store) Named(ctx context.Context, names []string, each func(durable.Row) error) error {
+	return s.single(ctx, func(rows pgx.Rows) error { return eachRow(rows, each) }, processesByName, names)
 }
 
+func (s *Store) Strays(ctx context.Context) (strays []durable.Stray, err error) {
+	err = s.single(ctx, func(rows pgx.Rows) (err error) {
+		strays, err = pgx.CollectRows(rows, pgx.RowToStructByPos[durable.Stray])
+		return err
+	}, `SELECT kind, count(*), sum(size), (
+			SELECT count(*) FROM flang.waits w WHERE node = '' AND p.kind = coalesce(
+				nullif(owner_kind, ''), (SELECT kind FROM flang.processes WHERE name = w.addressee)))
+		FROM flang.processes p WHERE kind <> ALL($1) GROUP BY kind ORDER BY kind`, s.kinds)
+	return strays, err
+}
+
+// Prune goes in small transactions, which hold up no vacuum.
+func (s *Store) Prune(ctx context.Context, age time.Duration) (err error) {
+	const most = 10_000
+	for _, table := range []string{"flang.dropped", "flang.failures"} {
+		for count := most; count == most && err == nil; {
+			err = s.single(ctx, into(&count), `WITH gone AS (DELETE FROM `+table+` WHERE id = ANY(ARRAY(
+				SELECT id FROM `+table+` WHERE at < now() - $1::interval LIMIT $2)) RETURNING id) SELECT count(*) FROM gone`, age, most)
+		}
+	}
+	return err
+}
+
+// Listen hears nothing through a pooler in transaction mode, and the node then finds its work by polling.
 func (s *Store) Listen(ctx context.Context, node string, wake func()) error {
-	connection, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	config := s.pool.Config().ConnConfig
+	config.OnNotification = nil
+	connection, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return err
 	}

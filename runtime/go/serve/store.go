@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"flang/runtime/go/durable"
+	"flang/runtime/go/names"
 	"flang/runtime/go/node"
 	"flang/runtime/go/postgres"
 	"flang/runtime/go/work"
@@ -23,16 +24,18 @@ func newNode(program *work.Program, flags Flags, options work.Options) (_ work.N
 	switch {
 	case (flags.Placement == "") != (flags.Node == ""):
 		return nil, nil, usage("--placement and --node go together")
-	case flags.Store == "" && (flags.Node != "" || len(flags.Migrate) > 0):
-		return nil, nil, usage("--placement and --migrate need --store")
+	case flags.Store == "" && (flags.Node != "" || len(flags.Migrate)+len(flags.MigrateMessages) > 0 || flags.Keep != 0):
+		return nil, nil, usage("--placement, --migrate, --migrate-messages and --keep need --store")
 	case flags.Store == "":
 		return node.New(program, options), func() {}, nil
 	case flags.Lease < 200:
 		return nil, nil, usage("--lease must be at least 200")
+	case flags.Keep < 0:
+		return nil, nil, usage("--keep cannot be negative")
 	}
 	settings := durable.Options{
 		Options: options, Name: soleNode, Title: flags.RunTitle, Term: time.Duration(flags.Lease) * time.Millisecond,
-		Homes: map[*work.Kind]string{}, Migrations: map[*work.Kind]string{},
+		Homes: map[*work.Kind]string{}, Keep: flags.Keep,
 	}
 	for _, kind := range program.Kinds {
 		settings.Homes[kind] = soleNode
@@ -49,11 +52,11 @@ func newNode(program *work.Program, flags Flags, options work.Options) (_ work.N
 		homes[kind.Name] = settings.Homes[kind]
 	}
 	settings.Identity = fmt.Sprintf("%x", identity.Sum(nil))
-	for name, function := range flags.Migrate {
-		if program.KindNamed(name) == nil {
-			return nil, nil, usage("--migrate: there is no process «%s»", name)
-		}
-		settings.Migrations[program.KindNamed(name)] = function
+	if settings.Migrations, err = byKind(program, flags.Migrate); err != nil {
+		return nil, nil, usage("--migrate: %v", err)
+	}
+	if settings.MessageMigrations, err = byKind(program, flags.MigrateMessages); err != nil {
+		return nil, nil, usage("--migrate-messages: %v", err)
 	}
 	store, err := postgres.Open(flags.Store, settings.Term/2, homes)
 	if err != nil {
@@ -63,6 +66,18 @@ func newNode(program *work.Program, flags Flags, options work.Options) (_ work.N
 		store.Close()
 		program.Telemetry.Log.Info("store closed", "statements", store.Statements())
 	}, nil
+}
+
+func byKind(program *work.Program, functions map[string]string) (map[*work.Kind]string, error) {
+	found := map[*work.Kind]string{}
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		kind := program.KindNamed(name)
+		if kind == nil {
+			return nil, fmt.Errorf("there is no process «%s»", name)
+		}
+		found[kind] = functions[name]
+	}
+	return found, nil
 }
 
 type placedNode struct {
@@ -87,13 +102,13 @@ func readPlacement(program *work.Program, path, own string) (map[*work.Kind]stri
 	for _, nodes := range []map[string]placedNode{placement.Nodes, placement.Russian} {
 		for _, home := range slices.Sorted(maps.Keys(nodes)) {
 			for _, name := range slices.Concat(nodes[home].Processes, nodes[home].Russian) {
-				kind := program.KindNamed(name)
+				kind := program.KindNamed(names.Bare(name))
 				if _, isPlaced := homes[kind]; kind == nil {
 					return nil, fmt.Errorf("the program has no process «%s»", name)
 				} else if isPlaced {
 					return nil, fmt.Errorf("«%s» is placed twice", name)
 				}
-				homes[kind] = home
+				homes[kind] = names.Bare(home)
 			}
 		}
 	}

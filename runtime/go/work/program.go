@@ -139,9 +139,6 @@ func (p *Program) Show(value Value) *rt.Wire { return p.must("work show", rt.ToH
 // Tagged spells a value in tagged JSON, which loses nothing.
 func (p *Program) Tagged(value Value) []byte { return p.Show(value).AppendTagged(nil) }
 
-// ParseTagged reads what Tagged wrote.
-func ParseTagged(text []byte) (*rt.Wire, error) { return rt.DecodeTagged(text) }
-
 // Answer makes a message of the response to an order.
 func (p *Program) Answer(order, response *rt.Wire) Value {
 	p.Journal.answer(order, response)
