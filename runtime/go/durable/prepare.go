@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"flang/runtime/go/rt"
-	"flang/runtime/go/work"
 )
 
 // prepare fetches the agenda and runs the handlers.
