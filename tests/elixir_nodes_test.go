@@ -135,6 +135,22 @@ func TestALostNodeIsSupervised(t *testing.T) {
 		back.await(t, `"отказы":[["Till","FLANG_LINK_DOWN"]`)
 	})
 
+	t.Run("mail for a node that never came", func(t *testing.T) {
+		front := newCluster(t).command(t, shop, "front")
+		input, err := front.StdinPipe()
+		must(t, err)
+		output, err := front.StdoutPipe()
+		must(t, err)
+		var complaints strings.Builder
+		front.Stderr = &complaints
+		background(t, front)
+		beamNode{front, input, bufio.NewReader(output)}.await(t, `"пробегов":1`)
+		must(t, input.Close())
+		if err := front.Wait(); err == nil || !strings.Contains(complaints.String(), "FLANG_LOST: messages dropped: 0, left waiting: 1") {
+			t.Errorf("%v: %s", err, &complaints)
+		}
+	})
+
 	t.Run("a faulty placement", func(t *testing.T) {
 		c := cluster{placement: filepath.Join(t.TempDir(), "placement.json")}
 		for want, nodes := range map[string]string{

@@ -18,6 +18,7 @@ defmodule Flang.Keeper do
                 actors: %{},
                 waiting: :queue.new(),
                 busy: 0,
+                dropped: 0,
                 has_escaped: false
               ]
 
@@ -26,7 +27,8 @@ defmodule Flang.Keeper do
   # The longest that one timer of the BEAM can wait.
   @longest_wait 0xFFFF_FFFF
 
-  # The caller is sent {keeper, {:ok, report} | {:error, failure}} when the run ends.
+  # The caller is sent {keeper, {:ok, report} | {:error, failure}} when the run ends, and just before
+  # it {keeper, {:lost, counts}}.
   @spec start(t()) :: {pid(), reference()}
   def start(keeper) do
     {:ok, started} = :gen_server.start_monitor(__MODULE__, %{keeper | owner: self()}, [])
@@ -124,7 +126,7 @@ defmodule Flang.Keeper do
           "a message from another node is lost: «#{name}» is dead, or its mailbox is full"
         )
 
-        {:noreply, keeper}
+        {:noreply, %{keeper | dropped: keeper.dropped + 1}}
     end
   end
 
@@ -299,8 +301,18 @@ defmodule Flang.Keeper do
     ])
   end
 
+  defp losses(keeper) do
+    mail =
+      for name <- Map.keys(keeper.actors) ++ Links.elsewhere(keeper.links) do
+        length(Services.call("collect", [keeper.session, name])["messages"])
+      end
+
+    %{dropped: keeper.dropped, mail: Enum.sum(mail), has_timers: keeper.alarm != nil}
+  end
+
   defp stop(keeper, result) do
     Tree.stop(keeper.tree)
+    send(keeper.owner, {self(), {:lost, losses(keeper)}})
     send(keeper.owner, {self(), result})
     {:stop, :normal, keeper}
   end

@@ -27,13 +27,22 @@ defmodule Flang.Runner do
     case Failure.attempt(fn ->
            arguments |> flags() |> then(&Work.node(&1.placement, &1.node, &1[:run]))
          end) do
-      {:ok, report} ->
+      {:ok, {report, losses}} ->
         IO.binwrite([report, ?\n])
+        own_up(losses)
 
       {:error, failure} ->
         IO.binwrite([refusal(failure), ?\n])
         System.halt(1)
     end
+  end
+
+  defp own_up(%{dropped: 0, mail: 0, has_timers: false}), do: :ok
+
+  defp own_up(%{dropped: dropped, mail: mail, has_timers: has_timers}) do
+    timers = if has_timers, do: ", and timers that never fired", else: ""
+    IO.puts(:stderr, "FLANG_LOST: messages dropped: #{dropped}, left waiting: #{mail}#{timers}")
+    System.halt(1)
   end
 
   defp flags(arguments) do
@@ -88,6 +97,7 @@ defmodule Flang.Runner do
 
   defp answer({:ok, _}), do: malformed()
   defp answer(:error), do: refuse("the request is not JSON")
+  defp answer(:not_unicode), do: refuse("the request is not Unicode text")
 
   defp limit(nil, usual), do: usual
   defp limit(digits, _usual), do: integer(digits)

@@ -14,7 +14,7 @@ defmodule Flang.Work do
   def run(request) do
     case Program.service("open") && open(request, Links.new(%{})) do
       nil -> Services.call("run", [Services.settings(request)])
-      keeper -> await(Keeper.start(keeper), @deadline_seconds * 1000)
+      keeper -> keeper |> Keeper.start() |> await(@deadline_seconds * 1000) |> elem(0)
     end
   end
 
@@ -37,9 +37,9 @@ defmodule Flang.Work do
     end
   end
 
-  # Runs a node until its input ends or a failure escapes, and gives its last report. It writes
-  # one for each line of input too.
-  @spec node(Path.t(), String.t(), String.t() | nil) :: String.t()
+  # Runs a node until its input ends or a failure escapes, and gives its last report and what it has
+  # lost. It writes a report for each line of input too.
+  @spec node(Path.t(), String.t(), String.t() | nil) :: {String.t(), map()}
   def node(file, name, title) do
     request = %{"workers" => "1024", "journal" => "0", "turns" => "#{2 ** 53 - 1}"}
     request = if title, do: Map.put(request, "run", title), else: request
@@ -58,15 +58,18 @@ defmodule Flang.Work do
     await(started, :infinity)
   end
 
-  defp await({pid, monitor} = started, timeout) do
+  defp await({pid, monitor} = started, timeout, losses \\ nil) do
     receive do
       {^pid, {:so_far, report}} ->
         IO.binwrite([report, ?\n])
         await(started, timeout)
 
+      {^pid, {:lost, counts}} ->
+        await(started, timeout, counts)
+
       {^pid, result} ->
         Process.demonitor(monitor, [:flush])
-        Native.unwrap(result)
+        {Native.unwrap(result), losses}
 
       {:DOWN, ^monitor, :process, _, reason} ->
         Failure.fail("FLANG_INTERNAL", "", Exception.format_exit(reason))
