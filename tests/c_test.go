@@ -67,6 +67,7 @@ func nestedCode() string {
 	around := func(before, after string) string {
 		return strings.Repeat(before, 300) + "x" + strings.Repeat(after, 300)
 	}
+	const ladder = "if s# is variant «Low» then 1 else if s# is variant «Even» then 2 else if s# is variant «High» then #"
 	text := "type «Sign»\n  variant «Low»\n  variant «Even»\n  variant «High»\n  variant «Other»\n"
 	for name, body := range map[string]string{
 		"Sum":      "x" + strings.Repeat(" plus x", 2000),
@@ -77,7 +78,7 @@ func nestedCode() string {
 		"All":      "if " + numbered(600, "x is not equal to #", " and also ") + " then 1 else 0",
 		"Any":      "if " + strings.Repeat("x equals y or (", 300) + "x equals 1" + strings.Repeat(")", 300) + " then 1 else 0",
 		"Folds":    around("(fold xs starting with y as y and x → ", ")"),
-		"Switches": numbered(200, "let s# equals item # in signs\n  if s# is variant «Low» then 1 else if s# is variant «Even» then 2 else if s# is variant «High» then # else\n  ", "") + "x",
+		"Switches": numbered(200, "let s# equals item # in signs\n  ", "") + numbered(200, ladder, "\n  else ") + "\n  else x",
 	} {
 		text += "total function «" + name + "» accepts x: number, y: number, xs: list number, signs: list «Sign» returns number\n  " + body + "\n"
 	}

@@ -48,7 +48,7 @@ var manifests = map[string]struct{ file, name string }{
 var reservedPackages = map[string]string{
 	"go":     "internal vendor v1",
 	"js":     "events child_process node_modules",
-	"python": "json class None setuptools",
+	"python": "json class setuptools",
 	"rust":   "std crate Self test",
 	"java":   "java native null",
 	"elixir": "logger crypto runtime_tools",
@@ -126,4 +126,30 @@ total function «Url» accepts kind: «Kind» returns «Kind»
 		}
 		expectPortableFiles(t, root)
 	})
+}
+
+// Each place that takes «Letter» with a guard gives it a shape of its own.
+func TestAFunctionValueHasOneConstructor(t *testing.T) {
+	t.Parallel()
+	file := saveProgram(t, `total function «Letter» accepts i: nat returns number
+  i
+total function «First» returns number → number
+  function «Letter»
+total function «Second» returns number → number
+  function «Letter»
+`)
+	second := regexp.MustCompile(`(?i)letter_?(value)?_2`)
+	apis := map[string]string{
+		"go": "api.go", "js": "index.d.ts", "python": "own/__init__.py", "rust": "src/lib.rs",
+		"java": "src/main/java/own/Api.java", "csharp": "Api.cs", "c": "own.h", "elixir": "lib/api.ex",
+	}
+	for _, target := range chosenTargets() {
+		api, _ := flang(t, 0, "emit", file, "--target", target.Name, "--package", "own", "--file", apis[target.Name])
+		for _, found := range second.FindAllStringIndex(api, -1) {
+			// The shape's internal name comes after its type's.
+			if api[found[0]-1] != '_' || target.Name == "c" {
+				t.Errorf("%s offers %s", target.Name, api[found[0]:found[1]])
+			}
+		}
+	}
 }

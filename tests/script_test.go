@@ -118,7 +118,7 @@ func TestScriptsAnswerOddLines(t *testing.T) {
 			program := newStage(t, target.Name, target, scriptsProgram).program
 			got, err := target.Exchange(program, [][]byte{[]byte("\x1c"), []byte(`{"fn":"\ud800"}`)})
 			must(t, err)
-			if !strings.Contains(string(got[0]), `"CLI"`) || !strings.Contains(string(got[1]), "«\ufffd»") {
+			if !strings.Contains(string(got[0]), `"CLI"`) || !strings.Contains(string(got[1]), "not Unicode") {
 				t.Errorf("got %s", got)
 			}
 		})

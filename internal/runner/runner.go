@@ -20,10 +20,7 @@ type Target interface {
 func Ask(target Target, program []source.File, requests []Request) ([]Reply, error) {
 	lines := make([][]byte, len(requests))
 	for i, request := range requests {
-		var err error
-		if lines[i], err = json.Marshal(request); err != nil {
-			return nil, err
-		}
+		lines[i] = request.line()
 	}
 	lines, err := target.Exchange(program, lines)
 	if err != nil {
@@ -58,6 +55,21 @@ type Request struct {
 	Arguments []json.RawMessage `json:"args,omitzero"`
 	Example   *int              `json:"example,omitzero"`
 	Limits
+}
+
+// line spells the arguments as they are, since json.Marshal would refuse any that nest 10,000 deep.
+func (r Request) line() []byte {
+	arguments := r.Arguments
+	r.Arguments = nil
+	line, _ := json.Marshal(r) // What is left is strings and integers.
+	line = append(line[:len(line)-1], `,"args":[`...)
+	for i, argument := range arguments {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = append(line, argument...)
+	}
+	return append(line, "]}"...)
 }
 
 // Reply has a value if it is OK, and otherwise a code and a message.

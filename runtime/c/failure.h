@@ -65,6 +65,9 @@ FL_INLINE bool fl_deeper(int depth, fl_label function) {
   return true;
 }
 
+/* The guard of a recursion that counts no depth. */
+FL_INLINE bool fl_need_stack(void) { return fl_deeper(FL_MAX_DEPTH, ""); }
+
 FL_INLINE bool fl_step(fl_meter meter, fl_label function) {
   if (!FL_RARELY(--meter->left < 0)) return false;
   fl_fail_steps(meter, function);

@@ -4,7 +4,8 @@
 
 #include "runtime.h"
 
-enum { DEEPEST = 10000, REPLACEMENT = 0xfffd };
+/* A field of a tagged value is three levels of JSON. */
+enum { DEEPEST = 3 * FL_MAX_DEPTH + 16 };
 
 static const char escaped[] = "\"\\\b\f\n\r\t/", escapes[] = "\"\\bfnrt/";
 
@@ -51,6 +52,11 @@ static int32_t take_unit(reader *in) {
   return (int32_t)strtol(digits, NULL, 16);
 }
 
+static int32_t not_unicode(void) {
+  fl_fail("CLI", "", "the request is not Unicode text");
+  return -1;
+}
+
 static int32_t take_escape(reader *in) {
   reader ahead = {in->at + 1, in->end};
   if (take_any(&ahead, escapes)) {
@@ -61,12 +67,12 @@ static int32_t take_escape(reader *in) {
   if (high < 0xd800 || high > 0xdfff) return high;
   ahead = *in;
   int32_t low = take_unit(&ahead);
-  if (high > 0xdbff || low < 0xdc00 || low > 0xdfff) return REPLACEMENT;
+  if (high > 0xdbff || low < 0xdc00 || low > 0xdfff) return not_unicode();
   *in = ahead;
   return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
 }
 
-/* After the opening quote. What is not Unicode becomes the replacement character. */
+/* After the opening quote. */
 static bool take_string(reader *in, fl_text *text) {
   fl_buffer out = {0};
   while (in->at < in->end && *in->at != '"' && (unsigned char)*in->at >= ' ') {
@@ -79,8 +85,8 @@ static bool take_string(reader *in, fl_text *text) {
         fl_write_code(&out, code);
       }
     } else if (width == 0) {
-      fl_write_code(&out, REPLACEMENT);
-      in->at++;
+      not_unicode();
+      in->at = in->end;
     } else {
       fl_write(&out, in->at, (size_t)width);
       in->at += width;
@@ -136,7 +142,8 @@ static fl_value take_value(reader *in, int depth) {
   if (kind == FL_NUMBER) return take_number(in);
   fl_value wire = fl_new_wire(kind, (fl_text){0});
   const char *closer = kind == FL_LIST ? "]" : "}";
-  bool is_sound = kind == FL_STRING ? take_string(in, &wire->text) : depth < DEEPEST;
+  bool is_sound =
+      kind == FL_STRING ? take_string(in, &wire->text) : depth < DEEPEST && !fl_need_stack();
   if (kind != FL_STRING && is_sound && !take_sign(in, closer)) {
     do is_sound = (kind == FL_LIST ? take_item : take_member)(in, wire, depth + 1);
     while (is_sound && take_sign(in, ","));

@@ -135,7 +135,8 @@ double fl_to_number(fl_text text) {
   return fl_read_numeral(trimmed(text), &x) ? x : 0;
 }
 
-/* Controls, blanks, format characters, those for private use, and non-characters. */
+/* Controls, blanks, format characters, those for private use, and non-characters.
+   Every target has this list, so that the text depends on no version of Unicode. */
 static bool is_unprintable(int32_t c) {
   static const int32_t ranges[][2] = {
       {0, 0x1f},          {0x7f, 0xa0},       {0xad, 0xad},       {0x600, 0x605},

@@ -100,8 +100,7 @@ static void run(const server *s, fl_value request, fl_buffer *reply) {
   settings->items = fl_reserve(count, &fl_pointer_layout);
   for (int32_t i = 0; i < count; i++) {
     fl_value value = FL_ITEM(fl_value, request->items, i), setting = fl_new_wire_record();
-    fl_need(is(value, FL_STRING) || is(value, FL_NULL), "CLI",
-            "every value in a request for a run is a string", "");
+    fl_need(is(value, FL_STRING), "CLI", "every value in a request for a run is a string", "");
     fl_wire_with(setting, "key", fl_text_to_wire(FL_ITEM(fl_text, request->names, i)));
     FL_SLOT(fl_value, settings->items, i) =
         fl_wire_with(setting, "value", fl_text_to_wire(value->text));
@@ -120,6 +119,7 @@ static void run(const server *s, fl_value request, fl_buffer *reply) {
 static void answer(const server *s, const char *line, size_t size) {
   fl_buffer reply = {0}, message;
   fl_label code;
+  fl_begin(&(struct fl_meter){0}, *s->program->limits, NULL, s->stack);
   fl_value request = fl_parse_json(line, size);
   if (!fl_need(request, "CLI", "the request is not JSON", "")) {
     (fl_wire_has(request, "run") ? run : call)(s, request, &reply);

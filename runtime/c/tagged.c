@@ -50,7 +50,7 @@ static fl_value read_list(fl_list items) {
 
 fl_value fl_from_tagged(fl_value json) {
   if (is(json, FL_NULL) || is(json, FL_BOOLEAN)) return fl_value_share(json);
-  if (!is(json, FL_RECORD)) return malformed();
+  if (!is(json, FL_RECORD) || fl_need_stack()) return malformed();
   int32_t count = fl_length(json->names);
   fl_value v = member(json, "v"), w = member(json, "w"), f = member(json, "f");
   if (count == 2 && is(w, FL_STRING) && is(v, FL_STRING)) {
@@ -138,13 +138,18 @@ fl_text fl_to_tagged(fl_value wire) {
   return fl_take_buffer(out);
 }
 
-fl_failure *fl_value_parse(const char *json, size_t size, fl_value *result) {
-  fl_value plain = fl_parse_json(json, size), value = fl_from_tagged(plain);
+static void parse(void **places, fl_meter meter) {
+  (void)meter;
+  fl_value plain = fl_parse_json(*(const char **)places[1], *(size_t *)places[2]);
+  fl_value value = fl_from_tagged(plain);
   fl_drop(plain);
   if (fl_failed) {
     fl_drop(value);
   } else {
-    *result = value;
+    *(fl_value *)places[0] = value;
   }
-  return fl_end();
+}
+
+fl_failure *fl_value_parse(const char *json, size_t size, fl_value *result) {
+  return fl_enter(parse, (void *[]){result, &json, &size}, (fl_limits){0, 0, 0}, NULL);
 }

@@ -54,7 +54,13 @@ internal static class Numerals
         return quoted.Append('"').ToString();
     }
 
-    private static bool IsPrintable(Rune rune) => rune.Value == ' ' || Rune.GetUnicodeCategory(rune)
-        is not (>= UnicodeCategory.SpaceSeparator and <= UnicodeCategory.PrivateUse)
-        and not UnicodeCategory.OtherNotAssigned;
+    // Controls, blanks, format characters, those for private use, and non-characters.
+    // Every target has this list, so that the text depends on no version of Unicode.
+    private static bool IsPrintable(Rune rune) => (rune.Value & 0xfffe) != 0xfffe && rune.Value is not (
+        (>= 0x0 and <= 0x1f) or (>= 0x7f and <= 0xa0) or 0xad or (>= 0x600 and <= 0x605) or 0x61c or 0x6dd or 0x70f
+        or (>= 0x890 and <= 0x891) or 0x8e2 or 0x1680 or 0x180e or (>= 0x2000 and <= 0x200f)
+        or (>= 0x2028 and <= 0x202f) or (>= 0x205f and <= 0x206f) or 0x3000 or (>= 0xd7fc and <= 0xf8ff)
+        or (>= 0xfdd0 and <= 0xfdef) or 0xfeff or (>= 0xffef and <= 0xfffb) or 0x110bd or 0x110cd
+        or (>= 0x13430 and <= 0x1343f) or (>= 0x1bca0 and <= 0x1bca3) or (>= 0x1d173 and <= 0x1d17a)
+        or (>= 0x323b0 and <= 0xe00ff) or (>= 0xe01f0 and <= 0x10ffff));
 }

@@ -4,7 +4,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Text;
-using System.Text.Json;
+using Request = System.Collections.Generic.Dictionary<string, object?>;
 
 /// <summary>Answers requests of the runner protocol, one on each line of standard input.</summary>
 public abstract class Runner(long steps, long depth)
@@ -15,13 +15,23 @@ public abstract class Runner(long steps, long depth)
     /// <summary>Calls "function F", "example 0" or "service run". Gives null if there is no such way in.</summary>
     protected abstract Wire? Call(string way, Seq<Wire> arguments, Meter meter);
 
-    private static JsonElement? Part(JsonElement request, string name, JsonValueKind kind) =>
-        !Tagged.Has(request, name, out var part) ? null : part.ValueKind == kind ? part : throw Malformed();
+    private static object? Part<T>(Request request, string name) =>
+        !Tagged.Has(request, name, out var part) || part is T ? part : throw Malformed();
 
-    private static long Limit(JsonElement request, string name, long usual) =>
-        Part(request, name, JsonValueKind.String)?.GetString() is string digits
-            ? Words.Parse(Words.I64, digits) ?? throw Malformed()
-            : usual;
+    private static long Limit(Request request, string name, long usual) =>
+        Part<string>(request, name) is string digits ? Words.Parse(Words.I64, digits) ?? throw Malformed() : usual;
+
+    // Only a line feed ends a line. Gives null at the end of the input.
+    private static byte[]? ReadLine(Stream input)
+    {
+        var line = new List<byte>();
+        int next;
+        while ((next = input.ReadByte()) is >= 0 and not '\n')
+        {
+            line.Add((byte)next);
+        }
+        return next < 0 && line.Count == 0 ? null : [.. line];
+    }
 
     private static FlangException Malformed() => new(
         "CLI",
@@ -29,45 +39,39 @@ public abstract class Runner(long steps, long depth)
 
     private void Serve()
     {
-        using var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8, false);
+        using var input = new BufferedStream(Console.OpenStandardInput());
         using var output = Console.OpenStandardOutput();
-        while (input.ReadLine()?.TrimStart('\ufeff') is string line)
+        while (ReadLine(input) is byte[] bytes)
         {
-            if (!string.IsNullOrWhiteSpace(line))
+            var line = bytes.AsSpan(bytes.AsSpan().StartsWith("\ufeff"u8) ? 3 : 0).Trim(" \t\v\f\r"u8);
+            if (!line.IsEmpty)
             {
                 output.Write(Encoding.UTF8.GetBytes(Reply(line) + "\n"));
             }
         }
     }
 
-    private string Reply(string line)
+    private string Reply(ReadOnlySpan<byte> line)
     {
         try
         {
-            using var document = JsonDocument.Parse(line, new() { MaxDepth = Meter.MaxDepth });
-            var request = document.RootElement.ValueKind == JsonValueKind.Object
-                ? document.RootElement
-                : throw Malformed();
-            return request.TryGetProperty("run", out _) ? RunProcesses(request) : Evaluate(request);
+            var request = Json.Read(line) as Request ?? throw Malformed();
+            return request.ContainsKey("run") ? RunProcesses(request) : Evaluate(request);
         }
         catch (Exception cause)
         {
-            var failure = cause is JsonException
-                ? new FlangException("CLI", "the request is not JSON: " + cause.Message)
-                : FlangException.Of(cause);
+            var failure = FlangException.Of(cause);
             var json = Tagged.Quote(new(), "{\"ok\":false,\"code\":", failure.Code);
             return Tagged.Quote(json, ",\"message\":", failure.Message).Append('}').ToString();
         }
     }
 
-    private string Evaluate(JsonElement request)
+    private string Evaluate(Request request)
     {
-        var name = Part(request, "fn", JsonValueKind.String)?.GetString();
-        var example = Part(request, "example", JsonValueKind.Number)?.GetRawText();
+        var name = Part<string>(request, "fn") as string;
+        var example = Part<double>(request, "example") is double number ? Numbers.Format(number) : null;
         var meter = Meter.First(Limit(request, "steps", steps), Limit(request, "depth", depth));
-        var arguments = Part(request, "args", JsonValueKind.Array) is JsonElement given
-            ? Tagged.ReadAll(given)
-            : Seq<Wire>.Empty();
+        var arguments = Part<List<object?>>(request, "args") is { } given ? Tagged.ReadAll(given) : Seq<Wire>.Empty();
         var value = example is null ? null : Call("example " + example, arguments, meter);
         if (value is null)
         {
@@ -79,14 +83,13 @@ public abstract class Runner(long steps, long depth)
     }
 
     // The scheduler limits each turn itself, and writes the whole reply.
-    private string RunProcesses(JsonElement request)
+    private string RunProcesses(Request request)
     {
         var sorted = new SortedDictionary<string, string>(StringComparer.Ordinal);
-        foreach (var setting in request.EnumerateObject())
+        foreach (var setting in request)
         {
-            sorted[setting.Name] = setting.Value.ValueKind == JsonValueKind.String
-                ? setting.Value.GetString()!
-                : throw new FlangException("CLI", "every value in a request for a run is a string");
+            sorted[setting.Key] = setting.Value as string
+                ?? throw new FlangException("CLI", "every value in a request for a run is a string");
         }
         var settings = Seq<Wire>.Empty();
         foreach (var (key, value) in sorted)

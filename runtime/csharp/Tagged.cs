@@ -1,36 +1,36 @@
 namespace Flang.Runtime;
 
+using System.Collections.Generic;
 using System.Globalization;
 using System.Text;
-using System.Text.Json;
 
 // Wires in the tagged JSON of the runner protocol.
 internal static class Tagged
 {
-    internal static Wire Read(JsonElement json) => json.ValueKind switch
+    internal static Wire Read(object? json) => json switch
     {
-        JsonValueKind.Null => Wire.Of(Unit.Value),
-        JsonValueKind.True or JsonValueKind.False => Wire.Of(json.GetBoolean()),
-        JsonValueKind.Object => json.GetPropertyCount() switch
+        null => Wire.Of(Unit.Value),
+        bool truth => Wire.Of(truth),
+        Dictionary<string, object?> tags => tags.Count switch
         {
-            2 when Has(json, "w", out var type) && Has(json, "v", out var digits) =>
+            2 when Has(tags, "w", out var type) && Has(tags, "v", out var digits) =>
                 Wire.OfWord(AsString(type), AsString(digits)),
-            2 when json.TryGetProperty("f", out var fields) && Has(json, "v", out var name) =>
+            2 when tags.TryGetValue("f", out var fields) && Has(tags, "v", out var name) =>
                 ReadFields(Wire.NewWireVariant(AsString(name)), fields),
-            1 when Has(json, "v", out var name) => Wire.NewWireVariant(AsString(name)),
-            1 when Has(json, "n", out var digits) => Wire.Of(ReadNumber(AsString(digits))),
-            1 when Has(json, "s", out var text) => Wire.Of(AsString(text)),
-            1 when Has(json, "l", out var items) => Wire.Of(ReadAll(items)),
-            1 when Has(json, "r", out var fields) => ReadFields(Wire.NewWireRecord(), fields),
+            1 when Has(tags, "v", out var name) => Wire.NewWireVariant(AsString(name)),
+            1 when Has(tags, "n", out var digits) => Wire.Of(ReadNumber(AsString(digits))),
+            1 when Has(tags, "s", out var text) => Wire.Of(AsString(text)),
+            1 when Has(tags, "l", out var items) => Wire.Of(ReadAll(items)),
+            1 when Has(tags, "r", out var fields) => ReadFields(Wire.NewWireRecord(), fields),
             _ => throw Malformed(),
         },
         _ => throw Malformed(),
     };
 
-    internal static Seq<Wire> ReadAll(JsonElement items)
+    internal static Seq<Wire> ReadAll(object? items)
     {
         var wires = Seq<Wire>.Empty();
-        foreach (var item in AsArray(items).EnumerateArray())
+        foreach (var item in AsArray(items))
         {
             wires = wires.Add(Read(item));
         }
@@ -38,8 +38,8 @@ internal static class Tagged
     }
 
     // A member that is null counts as absent.
-    internal static bool Has(JsonElement json, string name, out JsonElement member) =>
-        json.TryGetProperty(name, out member) && member.ValueKind != JsonValueKind.Null;
+    internal static bool Has(Dictionary<string, object?> json, string name, out object? member) =>
+        json.TryGetValue(name, out member) && member is not null;
 
     internal static StringBuilder Write(StringBuilder json, Wire wire) => wire.Kind switch
     {
@@ -96,29 +96,31 @@ internal static class Tagged
         _ => Numerals.ReadBare(digits) is var x && double.IsFinite(x) ? x : throw Malformed(),
     };
 
-    private static Wire ReadFields(Wire wire, JsonElement fields)
+    private static Wire ReadFields(Wire wire, object? fields)
     {
-        if (fields.ValueKind == JsonValueKind.Null)
+        foreach (var field in fields is null ? [] : AsArray(fields))
         {
-            return wire;
-        }
-        foreach (var pair in AsArray(fields).EnumerateArray())
-        {
-            var name = AsArray(pair).GetArrayLength() == 2 ? AsString(pair[0]) : throw Malformed();
+            if (AsArray(field) is not [string name, var value])
+            {
+                throw Malformed();
+            }
             if (wire.WireHas(name))
             {
                 throw FlangException.Mistyped($"the field {name} is given twice");
             }
-            wire.WireWith(name, Read(pair[1]));
+            wire.WireWith(name, Read(value));
         }
         return wire;
     }
 
-    private static string AsString(JsonElement json) =>
-        json.ValueKind == JsonValueKind.String ? json.GetString()! : throw Malformed();
+    private static string AsString(object? json) => json as string ?? throw Malformed();
 
-    private static JsonElement AsArray(JsonElement json) =>
-        json.ValueKind == JsonValueKind.Array ? json : throw Malformed();
+    // Every level of a value is read through here.
+    private static List<object?> AsArray(object? json)
+    {
+        CallStack.NeedRoom();
+        return json as List<object?> ?? throw Malformed();
+    }
 
     private static FlangException Malformed() => new("CLI", "an argument is not in tagged JSON");
 }

@@ -4,14 +4,13 @@ defmodule Flang.JSON do
 
   @type t :: nil | boolean() | {:numeral, String.t()} | String.t() | [t()] | %{String.t() => t()}
 
-  @replacement "\uFFFD"
-
-  @spec read(binary()) :: {:ok, t()} | :error
+  @spec read(binary()) :: {:ok, t()} | :error | :not_unicode
   def read(text) do
     {value, rest} = value(skip(text))
     if skip(rest) == "", do: {:ok, value}, else: :error
   catch
     :malformed -> :error
+    :not_unicode -> :not_unicode
   end
 
   defp skip(<<blank, rest::binary>>) when blank in ~c" \t\r\n", do: skip(rest)
@@ -75,9 +74,7 @@ defmodule Flang.JSON do
   defp string(<<code::utf8, rest::binary>>, read) when code > 0x7F,
     do: string(rest, [<<code::utf8>> | read])
 
-  defp string(<<byte, rest::binary>>, read) when byte > 0x7F,
-    do: string(rest, [@replacement | read])
-
+  defp string(<<byte, _::binary>>, _read) when byte > 0x7F, do: throw(:not_unicode)
   defp string(_, _), do: throw(:malformed)
 
   defp unit(digits) do
@@ -94,7 +91,7 @@ defmodule Flang.JSON do
          <<code::utf16>> <- <<high::16, unit(digits)::16>> do
       {<<code::utf8>>, later}
     else
-      _ -> {@replacement, rest}
+      _ -> throw(:not_unicode)
     end
   end
 

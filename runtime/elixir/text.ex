@@ -192,11 +192,18 @@ defmodule Flang.Text do
     end
   end
 
-  # OTP's tables of categories are old, so a code that they lack counts as a new character.
-  defp visible?(code) do
-    rem(code, 0x10000) < 0xFFFE and code not in 0xFDD0..0xFDEF and code not in 0x323B0..0xE00FF and
-      not Regex.match?(~r/[\p{Cc}\p{Cf}\p{Co}\p{Z}]/u, <<code::utf8>>)
-  end
+  # Controls, blanks, format characters, those for private use, and non-characters.
+  # Every target has this list, so that the text depends on no version of Unicode.
+  @unprintable [0x0..0x1F, 0x7F..0xA0, 0xAD..0xAD, 0x600..0x605] ++
+                 [0x61C..0x61C, 0x6DD..0x6DD, 0x70F..0x70F, 0x890..0x891] ++
+                 [0x8E2..0x8E2, 0x1680..0x1680, 0x180E..0x180E, 0x2000..0x200F] ++
+                 [0x2028..0x202F, 0x205F..0x206F, 0x3000..0x3000, 0xD7FC..0xF8FF] ++
+                 [0xFDD0..0xFDEF, 0xFEFF..0xFEFF, 0xFFEF..0xFFFB, 0x110BD..0x110BD] ++
+                 [0x110CD..0x110CD, 0x13430..0x1343F, 0x1BCA0..0x1BCA3, 0x1D173..0x1D17A] ++
+                 [0x323B0..0xE00FF, 0xE01F0..0x10FFFF]
+
+  defp visible?(code),
+    do: rem(code, 0x10000) < 0xFFFE and not Enum.any?(@unprintable, &(code in &1))
 
   defp hex(bytes), do: Base.encode16(bytes, case: :lower)
 end

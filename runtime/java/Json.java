@@ -1,5 +1,8 @@
 package flang.runtime;
 
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,11 +21,17 @@ final class Json {
         this.text = text;
     }
 
-    static Object read(String text) {
-        Json reader = new Json(text);
+    static Object read(byte[] bytes) {
+        Json reader;
+        try {
+            reader = new Json(StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+        } catch (CharacterCodingException cause) {
+            throw notUnicode();
+        }
+        reader.take("\ufeff");
         Object value = reader.value();
         reader.skipBlanks();
-        reader.need(reader.at == text.length());
+        reader.need(reader.at == reader.text.length());
         return value;
     }
 
@@ -85,6 +94,9 @@ final class Json {
             need(c >= ' ');
             out.append(c == '\\' ? escape(next()) : c);
         }
+        if (out.codePoints().anyMatch(code -> Character.getType(code) == Character.SURROGATE)) {
+            throw notUnicode();
+        }
         return out.toString();
     }
 
@@ -115,6 +127,10 @@ final class Json {
         while (at < text.length() && " \t\r\n".indexOf(text.charAt(at)) >= 0) {
             at++;
         }
+    }
+
+    private static FlangException notUnicode() {
+        return new FlangException("CLI", "the request is not Unicode text");
     }
 
     private void need(boolean holds) {

@@ -1,8 +1,7 @@
 package flang.runtime;
 
-import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +35,8 @@ public abstract class Runner {
     }
 
     private void serve() throws IOException {
-        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        for (String line = in.readLine(); line != null; line = in.readLine()) {
-            String request = line.startsWith("\ufeff") ? line.substring(1) : line;
-            if (!request.isBlank()) {
+        for (byte[] request = readLine(); request != null; request = readLine()) {
+            if (!new String(request, StandardCharsets.UTF_8).replace("\ufeff", "").isBlank()) {
                 System.out.write((reply(request) + "\n").getBytes(StandardCharsets.UTF_8));
                 if (System.out.checkError()) {
                     throw new IOException("cannot write a reply");
@@ -48,7 +45,17 @@ public abstract class Runner {
         }
     }
 
-    private String reply(String line) {
+    /** Only a line feed ends a line. Gives null at the end of the input. */
+    private static byte[] readLine() throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        int next;
+        while ((next = System.in.read()) >= 0 && next != '\n') {
+            line.write(next);
+        }
+        return next < 0 && line.size() == 0 ? null : line.toByteArray();
+    }
+
+    private String reply(byte[] line) {
         try {
             if (!(Json.read(line) instanceof Map<?, ?> request)) {
                 throw malformed();

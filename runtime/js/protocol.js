@@ -89,9 +89,10 @@ function failTagged() {
   fail("CLI", "an argument is not in tagged JSON");
 }
 
-/** Half a surrogate pair becomes U+FFFD. @param {unknown} value */
+/** @param {unknown} value */
 function parseString(value) {
-  return typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : failTagged();
+  if (typeof value !== "string") failTagged();
+  return /\p{Cs}/u.test(value) ? fail("CLI", "the request is not Unicode text") : value;
 }
 
 /** @param {unknown} value @returns {unknown[]} */

@@ -81,12 +81,24 @@ def numeral_fault(numeral: object) -> str:
     return f'"{"".join(map(_show, given))}" {fault}'
 
 
+# Controls, blanks, format characters, those for private use, and non-characters.
+# Every target has this list, so that the text depends on no version of Unicode.
+_UNPRINTABLE = (
+    (0x0, 0x1F), (0x7F, 0xA0), (0xAD, 0xAD), (0x600, 0x605), (0x61C, 0x61C), (0x6DD, 0x6DD),
+    (0x70F, 0x70F), (0x890, 0x891), (0x8E2, 0x8E2), (0x1680, 0x1680), (0x180E, 0x180E),
+    (0x2000, 0x200F), (0x2028, 0x202F), (0x205F, 0x206F), (0x3000, 0x3000), (0xD7FC, 0xF8FF),
+    (0xFDD0, 0xFDEF), (0xFEFF, 0xFEFF), (0xFFEF, 0xFFFB), (0x110BD, 0x110BD), (0x110CD, 0x110CD),
+    (0x13430, 0x1343F), (0x1BCA0, 0x1BCA3), (0x1D173, 0x1D17A), (0x323B0, 0xE00FF),
+    (0xE01F0, 0x10FFFF),
+)  # fmt: skip
+
+
 def _show(character: str) -> str:
     if character in _ESCAPES:
         return "\\" + _ESCAPES[character]
-    if character.isprintable():
-        return character
     point = ord(character)
+    if point & 0xFFFE != 0xFFFE and not any(low <= point <= high for low, high in _UNPRINTABLE):
+        return character
     if point < 0x80:
         return f"\\x{point:02x}"
     return f"\\u{point:04x}" if point < 0x10000 else f"\\U{point:08x}"

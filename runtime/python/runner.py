@@ -1,6 +1,5 @@
 """Answers the requests of the runner protocol."""
 
-import json
 import math
 import re
 import sys
@@ -11,14 +10,12 @@ from .failure import as_failure, fail
 from .limits import MAX_DEPTH, Meter, Walk, first_meter, unwind
 from .lists import List, list_of
 from .number import NUMERAL
+from .reader import read_json
 from .tagged import json_string, to_tagged
 from .wire import Wire, new_wire_record, new_wire_variant, text_to_wire
 
 # Checks its arguments, calls a function and encodes the result.
 Entry: TypeAlias = Callable[[List, Meter], Wire]
-
-# `json` reads by recursion in C. This much of it fits in the main thread's stack.
-_DEEPEST_REQUEST = 10_100
 
 
 class Program(NamedTuple):
@@ -30,9 +27,8 @@ class Program(NamedTuple):
 
     def serve(self) -> None:
         """Writes one reply for each line of standard input that is not blank."""
-        sys.setrecursionlimit(_DEEPEST_REQUEST)
         for line in sys.stdin.buffer:
-            request = line.decode("utf-8-sig", "replace").strip()
+            request = line.decode("utf-8-sig", "surrogateescape").strip()
             # Python also takes four control characters for blanks.
             if request or re.search(rb"[\x1c-\x1f]", line):
                 sys.stdout.buffer.write(self.reply(request).encode() + b"\n")
@@ -58,7 +54,7 @@ class Program(NamedTuple):
         elif name in self.functions:
             entry = self.functions[name]
         else:
-            fail("FLANG_UNKNOWN_NAME", f"there is no function «{_string(name)}»")
+            fail("FLANG_UNKNOWN_NAME", f"there is no function «{name}»")
         parts = list_of([unwind(_parse_tagged(argument)) for argument in arguments])
         return f'{{"ok":true,"value":{to_tagged(entry(parts, first_meter(steps, depth)))}}}'
 
@@ -70,17 +66,14 @@ class Program(NamedTuple):
             fail("FLANG_PROCESS", "the program has no processes")
         settings = []
         for key, value in sorted(request.items()):
-            fields = {"key": text_to_wire(_string(key)), "value": text_to_wire(_string(value))}
+            fields = {"key": text_to_wire(key), "value": text_to_wire(value)}
             settings.append(Wire("a record", None, fields))
         parts = list_of([Wire("a list", None, settings)])
         return str(self.services["run"](parts, first_meter(sys.maxsize, MAX_DEPTH)).value)
 
 
 def _parse_request(line: str) -> dict[str, Any]:
-    try:
-        request = json.loads(line)
-    except (ValueError, RecursionError) as cause:
-        fail("CLI", f"the request is not JSON: {cause}")
+    request = read_json(line)
     return request if isinstance(request, dict) else _fail_request()
 
 
@@ -106,8 +99,7 @@ def _fail_tagged() -> NoReturn:
 
 
 def _string(value: object) -> str:
-    """Half a surrogate pair becomes U+FFFD."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", value) if isinstance(value, str) else _fail_tagged()
+    return value if isinstance(value, str) else _fail_tagged()
 
 
 def _array(value: object) -> list[object]:

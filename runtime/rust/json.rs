@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::failure::fail;
+use crate::limits::{need_stack, MAX_DEPTH};
+
 pub(crate) enum Json {
     Null,
     Boolean(bool),
@@ -12,7 +15,12 @@ pub(crate) enum Json {
     Object(BTreeMap<String, Json>),
 }
 
-const MAX_NESTING: usize = 10_000;
+/// A field of a tagged value is three levels of JSON.
+const MAX_NESTING: usize = 3 * MAX_DEPTH as usize + 16;
+
+pub(crate) fn not_unicode() -> ! {
+    fail("CLI", "", "the request is not Unicode text")
+}
 
 /// Reads a whole text, or gives the offset of the byte at which it stops being JSON.
 pub(crate) fn parse(text: &str) -> Result<Json, usize> {
@@ -45,6 +53,7 @@ impl Reader<'_> {
     }
 
     fn value(&mut self, depth: usize) -> Option<Json> {
+        need_stack();
         if self.token("null") {
             Some(Json::Null)
         } else if self.take("true") {
@@ -98,7 +107,7 @@ impl Reader<'_> {
         ))
     }
 
-    /// Reads a string whose opening quote has been taken. A lone surrogate becomes U+FFFD.
+    /// Reads a string whose opening quote has been taken.
     fn text(&mut self) -> Option<String> {
         let mut text = String::new();
         loop {
@@ -115,7 +124,7 @@ impl Reader<'_> {
             if units.is_empty() {
                 return None;
             }
-            text.push_str(&String::from_utf16_lossy(&units));
+            text.push_str(&String::from_utf16(&units).unwrap_or_else(|_| not_unicode()));
         }
     }
 

@@ -126,6 +126,18 @@ pub fn need_numeral(text: &Text, site: &str) {
     }
 }
 
+/// Not controls, blanks, format characters, those for private use, or non-characters.
+/// Every target has this list, so that the text depends on no version of Unicode.
+fn is_printable(code: u32) -> bool {
+    code & 0xfffe != 0xfffe
+        && !matches!(code,
+            0x0..=0x1f | 0x7f..=0xa0 | 0xad | 0x600..=0x605 | 0x61c | 0x6dd | 0x70f | 0x890..=0x891
+            | 0x8e2 | 0x1680 | 0x180e | 0x2000..=0x200f | 0x2028..=0x202f | 0x205f..=0x206f | 0x3000
+            | 0xd7fc..=0xf8ff | 0xfdd0..=0xfdef | 0xfeff | 0xffef..=0xfffb | 0x110bd | 0x110cd
+            | 0x13430..=0x1343f | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0x323b0..=0xe00ff
+            | 0xe01f0..=0x10ffff)
+}
+
 /// Quotes as Go does, which is how every target words a bad numeral.
 fn quote(text: &str) -> String {
     let escape = |c: char| match u32::from(c) {
@@ -133,8 +145,7 @@ fn quote(text: &str) -> String {
         0x22 | 0x5c => format!("\\{c}"),
         0x20..0x7f => c.to_string(),
         code @ ..0x80 => format!("\\x{code:02x}"),
-        // After a letter, Rust escapes just the characters that cannot be printed.
-        _ if format!("a{c}").escape_debug().count() == 2 => c.to_string(),
+        code if is_printable(code) => c.to_string(),
         code @ ..0x10000 => format!("\\u{code:04x}"),
         code => format!("\\U{code:08x}"),
     };

@@ -50,8 +50,8 @@ impl Program {
         let mut out = io::stdout().lock();
         for line in io::stdin().lock().split(b'\n') {
             let line = line?;
-            let line = String::from_utf8_lossy(&line);
-            let line = line.strip_prefix('\u{feff}').unwrap_or(&line).trim();
+            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+            let line = line.trim_ascii();
             if !line.is_empty() {
                 writeln!(out, "{}", self.reply(line))?;
                 out.flush()?;
@@ -60,8 +60,9 @@ impl Program {
         Ok(())
     }
 
-    fn reply(&self, line: &str) -> String {
-        let answered = attempt(|| match json::parse(line) {
+    fn reply(&self, line: &[u8]) -> String {
+        let text = || std::str::from_utf8(line).unwrap_or_else(|_| json::not_unicode());
+        let answered = attempt(|| match json::parse(text()) {
             Ok(Json::Object(request)) if request.contains_key("run") => self.run(&request),
             Ok(Json::Object(request)) => self.call(&request),
             Ok(Json::Null) => self.call(&Request::new()),
@@ -120,7 +121,6 @@ impl Program {
         let setting = |(key, value): (&String, &Json)| {
             let value = match value {
                 Json::Text(text) => text,
-                Json::Null => "",
                 _ => fail("CLI", "", "every value in a request for a run is a string"),
             };
             let keyed = wire_with(&new_wire_record(), "key", &text_to_wire(&Text::new(key)));

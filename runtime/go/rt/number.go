@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -117,9 +116,9 @@ const blanks = "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u200
 func NumeralFault(t Text) Text {
 	switch {
 	case !numeral().MatchString(strings.Trim(t.s, blanks)):
-		return NewText(fmt.Sprintf("%q is not a decimal numeral", t.s))
+		return NewText(quoted(t.s) + " is not a decimal numeral")
 	case math.IsInf(ToNumber(t), 0):
-		return NewText(fmt.Sprintf("%q is too large for a number", t.s))
+		return NewText(quoted(t.s) + " is too large for a number")
 	}
 	return Text{}
 }
