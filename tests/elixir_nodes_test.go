@@ -144,7 +144,7 @@ func TestALostNodeIsSupervised(t *testing.T) {
 		var complaints strings.Builder
 		front.Stderr = &complaints
 		background(t, front)
-		beamNode{front, input, bufio.NewReader(output)}.await(t, `"пробегов":1`)
+		beamNode{front, input, bufio.NewReader(output)}.await(t, `"пробегов":"1"`)
 		must(t, input.Close())
 		if err := front.Wait(); err == nil || !strings.Contains(complaints.String(), "FLANG_LOST: messages dropped: 0, left waiting: 1") {
 			t.Errorf("%v: %s", err, &complaints)
