@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"flang/runtime/go/rt"
 )
 
 // largestExact is 2^53-1. A word beyond it would lose digits as a JSON number.
@@ -38,7 +40,7 @@ type field struct {
 // Plain gives the value as plain JSON, with fields in the runner's order.
 func (v Value) Plain() string {
 	var text strings.Builder
-	v.write(&text)
+	v.write(&text, 0)
 	return text.String()
 }
 
@@ -55,15 +57,30 @@ func (v Value) writeLines(text *strings.Builder, depth int, label string) {
 	const deepestIndent = 20
 	heading := map[kind]string{scalarKind: v.scalar, listKind: "list", recordKind: "record", variantKind: "«" + v.variant + "»"}
 	fmt.Fprintf(text, "%*s%s%s\n", 2*min(depth, deepestIndent), "", label, heading[v.kind])
-	for _, item := range v.items {
-		item.writeLines(text, depth+1, "")
-	}
-	for _, field := range v.fields {
-		field.value.writeLines(text, depth+1, field.name+": ")
+	below(depth, func() {
+		for _, item := range v.items {
+			item.writeLines(text, depth+1, "")
+		}
+		for _, field := range v.fields {
+			field.value.writeLines(text, depth+1, field.name+": ")
+		}
+	})
+}
+
+// below visits the parts of a value at some depth. A value may be deeper than one goroutine's stack allows.
+func below(depth int, visit func()) {
+	if rt.IsEndOfStack(depth + 1) {
+		rt.OnNewStack(func() any { visit(); return nil })
+	} else {
+		visit()
 	}
 }
 
-func (v Value) write(text *strings.Builder) {
+func (v Value) write(text *strings.Builder, depth int) {
+	below(depth, func() { v.writeParts(text, depth+1) })
+}
+
+func (v Value) writeParts(text *strings.Builder, depth int) {
 	switch v.kind {
 	case scalarKind:
 		text.WriteString(v.scalar)
@@ -73,26 +90,26 @@ func (v Value) write(text *strings.Builder) {
 			if i > 0 {
 				text.WriteByte(',')
 			}
-			item.write(text)
+			item.write(text, depth)
 		}
 		text.WriteByte(']')
 	case recordKind:
-		writeFields(text, v.fields)
+		writeFields(text, v.fields, depth)
 	case variantKind:
 		text.WriteString(`{"variant":` + quote(v.variant) + `,"fields":`)
-		writeFields(text, v.fields)
+		writeFields(text, v.fields, depth)
 		text.WriteByte('}')
 	}
 }
 
-func writeFields(text *strings.Builder, fields []field) {
+func writeFields(text *strings.Builder, fields []field, depth int) {
 	text.WriteByte('{')
 	for i, field := range fields {
 		if i > 0 {
 			text.WriteByte(',')
 		}
 		text.WriteString(quote(field.name) + ":")
-		field.value.write(text)
+		field.value.write(text, depth)
 	}
 	text.WriteByte('}')
 }
@@ -136,9 +153,18 @@ func ParseReply(line []byte) (Reply, error) {
 type reader struct {
 	decoder *json.Decoder
 	err     error
+	// depth counts the values that are being read.
+	depth int
 }
 
-func (r *reader) value() Value {
+func (r *reader) value() (value Value) {
+	r.depth++
+	below(r.depth, func() { value = r.taggedValue() })
+	r.depth--
+	return value
+}
+
+func (r *reader) taggedValue() Value {
 	switch token := r.token(); token {
 	case nil:
 		return Value{scalar: "null"}

@@ -35,3 +35,15 @@ func TestMalformedRepliesAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDeepestValueIsReadAndWritten(t *testing.T) {
+	const depth = 1_000_000
+	tagged := strings.Repeat(`{"r":[["a",`, depth) + "null" + strings.Repeat("]]}", depth)
+	reply, err := ParseReply([]byte(`{"ok":true,"value":` + tagged + "}"))
+	if err != nil || reply.Value.Plain() != strings.Repeat(`{"a":`, depth)+"null"+strings.Repeat("}", depth) {
+		t.Fatal("it is changed:", err)
+	}
+	if lines := strings.Count(reply.Value.Lines(), "\n"); lines != depth+1 {
+		t.Errorf("it has %d lines", lines)
+	}
+}

@@ -8,6 +8,13 @@
 
 enum { CALLERS_STACK = 256 << 10 };
 
+/* Stack that is never touched costs nothing, except under a memory checker. */
+#ifdef FLANG_MALLOC
+static const size_t largest_stack = (size_t)1 << 28;
+#else
+static const size_t largest_stack = (size_t)1 << (sizeof(size_t) > 4 ? 33 : 28);
+#endif
+
 typedef struct {
   void (*work)(void *data, size_t stack);
   void *data;
@@ -22,9 +29,7 @@ static void *start(void *argument) {
 }
 
 bool fl_on_large_stack(void (*work)(void *data, size_t stack), void *data) {
-  /* Stack that is never touched costs nothing. */
-  size_t largest = (size_t)1 << (sizeof largest > 4 ? 33 : 28);
-  for (job j = {work, data, largest}; j.size >= 1 << 23; j.size /= 2) {
+  for (job j = {work, data, largest_stack}; j.size >= 1 << 23; j.size /= 2) {
     pthread_attr_t attributes;
     pthread_t thread;
     if (pthread_attr_init(&attributes) != 0) break;

@@ -26,7 +26,7 @@ object[] results =
     CodeOf(() => Api.Init([1], null)),
     CodeOf(() => Api.Unused(0)),
     CodeOf(() => Api.Deep(200_000)),
-    CodeOf(() => Api.Lean(300_000, new Api.Leaf())),
+    CodeOf(() => Api.Lean(1_100_000, new Api.Leaf())),
     CodeOf(() => Api.DeepValues(1_100_000)),
 ];
 foreach (var result in results)

@@ -63,7 +63,7 @@ public final class User {
             codeOf(() -> Api.init(List.of(1), null)),
             codeOf(() -> Api.unused(0)),
             codeOf(() -> Api.deep(200_000)),
-            codeOf(() -> Api.lean(300_000, new Api.Leaf())),
+            codeOf(() -> Api.lean(1_100_000, new Api.Leaf())),
             codeOf(() -> Api.deepValues(1_100_000))
         ).forEach(System.out::println);
         if (!codeOf(() -> Api.unused(256)).equals("FLANG_TYPE")) {
