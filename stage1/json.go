@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"flang/internal/source"
+	"flang/runtime/go/rt"
 	compiler "flang/stage1/internal"
 )
 
@@ -21,7 +22,12 @@ func parseJSON(text []byte) (compiler.JSON, error) {
 	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
 		return nil, err
 	}
-	return readJSON(json.NewDecoder(bytes.NewReader(text)))
+	value, err := readJSON(json.NewDecoder(bytes.NewReader(text)))
+	if err == nil {
+		// Package json takes half a surrogate pair for U+FFFD, and this refuses it.
+		_, err = rt.DecodeJSON(text)
+	}
+	return value, err
 }
 
 func readJSON(decoder *json.Decoder) (compiler.JSON, error) {

@@ -40,6 +40,7 @@ func TestAnIdleNodeCountsWhatNobodyTook(t *testing.T) {
 	for input, want := range map[string]work.Lost{
 		line("Garçon", "Tell", `"name":"nobody"`):             {Dropped: 1},
 		line("Garçon", "Remind", `"name":"nobody","delay":1`): {Dropped: 1},
+		line("Garçon", "Tell", `"name":"\ud83d"`):             {Refused: 1},
 		line("Garçon", "Retire", ""):                          {Mail: 1},
 		"{}\n\n[\n" + line("nobody", "Loop", ""):              {Refused: 3},
 	} {
