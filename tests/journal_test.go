@@ -59,6 +59,23 @@ func TestDepthSpoilsNoJournal(t *testing.T) {
 	expectAll(t, printed, "1 turn with a value too deep", "1 turn and 2 decisions replayed")
 }
 
+func TestJournalsHoldBytesPacked(t *testing.T) {
+	t.Parallel()
+	const size = 1 << 20
+	program := write(t, "copy.flang", read(t, released+"copy/copy.flang"))
+	must(t, os.WriteFile(filepath.Join(filepath.Dir(program), "from"), []byte(strings.Repeat("\xff", size)), 0o666))
+	serve(t, 0, "", program, "--run", "a copy", "--journal", program+".work")
+	flang(t, 0, "sim", program, "--host", "--journal", program+".sim")
+	// A journal has the bytes four times at most, and base64 adds a third.
+	if length := max(len(read(t, program+".work")), len(read(t, program+".sim"))); length > 6*size {
+		t.Errorf("a journal has %d bytes", length)
+	}
+	for _, path := range append(releasedFiles(t, "copy/*.jsonl"), program+".work", program+".sim") {
+		printed, _ := flang(t, 0, "replay", program, path)
+		expectAll(t, printed, "3 turns", "none differs")
+	}
+}
+
 // The later release is this one, built with other texts in the place of some bundled files.
 func TestJournalsOutliveTheLibraryAndTheScheduler(t *testing.T) {
 	t.Parallel()

@@ -34,7 +34,7 @@ func (c *replayCommand) Run(h *host) error {
 	}
 	content := io.MultiReader(bytes.NewReader(first), rest)
 	var header work.Header
-	if json.Unmarshal(bytes.TrimPrefix(first, []byte("\ufeff")), &header) == nil && header.IsCurrent() {
+	if json.Unmarshal(bytes.TrimPrefix(first, []byte("\ufeff")), &header) == nil && header.IsReadable() {
 		return c.replayWork(h, header, content)
 	}
 	return c.replaySimulation(h, content)
@@ -57,7 +57,6 @@ func (c *replayCommand) replaySimulation(h *host, content io.Reader) error {
 	if recorded.Program != s.hash {
 		return c.rejectForeign()
 	}
-	recorded.IndexBase = c.IndexBase
 	return c.conclude(h, printable(heading(recorded.Header))+": ", recorded.Counts, s.replay(recorded))
 }
 
@@ -74,7 +73,7 @@ func (s *simulator) replay(recorded *journal.Recorded) error {
 	if err != nil {
 		return err
 	}
-	return recorded.Compare(journal.Encode(recorded.Header, account, played.answers))
+	return recorded.Compare(account, played.answers)
 }
 
 func (c *replayCommand) replayWork(h *host, header work.Header, content io.Reader) error {

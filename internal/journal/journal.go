@@ -4,16 +4,18 @@ package journal
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
 
 	"flang/runtime/go/rt"
+	"flang/runtime/go/work"
 )
 
 const (
 	format  = "flang-journal"
-	version = 1
+	version = work.JournalVersion
 	// simulated is the mode of a run on the virtual clock.
 	simulated = "sim"
 )
@@ -65,12 +67,28 @@ func Hash(sources []string) string {
 // Encode writes the journal of an «Account» of self/scheduler/account.flang. The end record has a
 // checksum of the lines above it, because an edit to the header or an answer may change no turn.
 func Encode(header Header, account *rt.Wire, answers []Answer) []byte {
+	return encode(version, header, account, answers)
+}
+
+// packed spells a long list of bytes in base64, as tagged JSON does in a response.
+func packed(_ string, part *rt.Wire) *rt.Wire {
+	const packsFrom = 4096
+	if data, isPacked := part.Octets(); isPacked && len(data) >= packsFrom {
+		return rt.WireWith(rt.NewWireRecord(), "b", rt.TextToWire(rt.ASCII(base64.StdEncoding.EncodeToString(data))))
+	}
+	return part
+}
+
+func encode(version int, header Header, account *rt.Wire, answers []Answer) []byte {
 	out, _ := json.Marshal(struct { // Strings and numbers always have an encoding.
 		label
 		Header
 	}{label{format, version, simulated}, header})
 	out = append(out, '\n')
 	record := func(kind string, fields *rt.Wire, more string) {
+		if version > 1 {
+			fields = fields.Rewrite("", packed)
+		}
 		object := fields.AppendPlain(nil)
 		out = fmt.Appendf(out, `{"record":%q,%s%s}`+"\n", kind, object[1:len(object)-1], more)
 	}
@@ -79,7 +97,7 @@ func Encode(header Header, account *rt.Wire, answers []Answer) []byte {
 		number := turn.NumberField("turn")
 		for ; len(answers) > 0 && answers[0].Turn == number; answers = answers[1:] {
 			asked := rt.WireWith(rt.WireWith(rt.NewWireRecord(), "turn", turn.Field("turn")), "order", answers[0].Order)
-			record("answer", asked, `,"response":`+string(answers[0].Response.AppendTagged(nil)))
+			record("answer", asked, `,"response":`+string(answers[0].Response.AppendStored(nil)))
 		}
 		record("turn", turn, "")
 		for ; len(decisions) > 0 && decisions[0].NumberField("turn") == number; decisions = decisions[1:] {

@@ -21,6 +21,7 @@ type Recorded struct {
 	// lines are whole, and the last is the end record unless the journal is cut off.
 	lines    [][]byte
 	isCutOff bool
+	version  int
 	// answers are the positions in lines of those that [Recorded.Respond] has not given.
 	answers []int
 }
@@ -49,23 +50,25 @@ func Decode(content []byte) (*Recorded, error) {
 	case json.Unmarshal(r.lines[0], &r.Header) != nil || !r.isSound():
 		return nil, errors.New("its header is damaged")
 	}
-	for at := 1; at < len(r.lines); at++ {
-		switch record := decodeRecord(r.lines[at]); record["record"] {
-		case "turn":
-			if r.Counts.Turns++; record["outcome"] == "preempted" {
+	r.version = found.Version
+	if last := r.lines[len(r.lines)-1]; decodeRecord(last) == nil {
+		r.lines = r.lines[:len(r.lines)-1]
+	}
+	// A line may hold a whole file, so it is decoded only if need be.
+	for at, line := range r.lines {
+		switch {
+		case isRecord(line, "turn"):
+			if r.Counts.Turns++; r.Limits.Quantum > 0 && decodeRecord(line)["outcome"] == "preempted" {
 				r.Preempted = append(r.Preempted, r.Counts.Turns)
 			}
-		case "decision":
+		case isRecord(line, "decision"):
 			r.Counts.Decisions++
-		case "answer":
+		case isRecord(line, "answer"):
 			r.answers = append(r.answers, at)
-		case "end":
+		case isRecord(line, "end"):
 			r.isCutOff = false
-		default:
-			if at < len(r.lines)-1 || !r.isCutOff {
-				return nil, fmt.Errorf("line %d is damaged", at+1)
-			}
-			r.lines = r.lines[:at]
+		case at > 0:
+			return nil, fmt.Errorf("line %d is damaged", at+1)
 		}
 	}
 	// An answer comes before its turn.
@@ -73,6 +76,10 @@ func Decode(content []byte) (*Recorded, error) {
 		r.answers, r.lines = r.answers[:len(r.answers)-1], r.lines[:len(r.lines)-1]
 	}
 	return r, nil
+}
+
+func isRecord(line []byte, kind string) bool {
+	return bytes.HasPrefix(line, []byte(`{"record":"`+kind+`",`))
 }
 
 // decodeRecord is nil for a line that is none.
@@ -114,18 +121,19 @@ func (r *Recorded) Respond(order *rt.Wire) (*rt.Wire, error) {
 	return response, nil
 }
 
-func parseResponse(line []byte) (_ *rt.Wire, err error) {
-	defer rt.Recover(&err)
-	return rt.ParseTagged(decodeRecord(line)["response"]), nil
+// parseResponse reads the last member of an answer.
+func parseResponse(line []byte) (*rt.Wire, error) {
+	_, response, _ := bytes.Cut(line, []byte(`,"response":`))
+	return rt.DecodeTagged(bytes.TrimSuffix(response, []byte("}")))
 }
 
 var checksum = regexp.MustCompile(`,"checksum":"sha256:([0-9a-f]*)"\}$`)
 
-// Compare names the first record that does not [work.Agree] with the recomputed journal.
-func (r *Recorded) Compare(recomputed []byte) error {
-	lines, sum := split(recomputed), sha256.New()
+// Compare names the first record that does not [work.Agree] with the run as it was played again.
+func (r *Recorded) Compare(account *rt.Wire, answers []Answer) error {
+	lines, sum := split(encode(r.version, r.Header, account, answers)), sha256.New()
 	unsealed := func(line []byte) []byte {
-		if bytes.HasPrefix(line, []byte(`{"record":"end",`)) {
+		if isRecord(line, "end") {
 			return checksum.ReplaceAllLiteral(line, []byte("}"))
 		}
 		return line
@@ -136,7 +144,8 @@ func (r *Recorded) Compare(recomputed []byte) error {
 		} else if old, fresh := unsealed(line), unsealed(lines[at]); !work.Agree(old, fresh) {
 			return work.Differs(fmt.Sprintf("line %d", at+1), old, fresh)
 		} else if at < len(r.lines)-1 {
-			fmt.Fprintf(sum, "%s\n", line)
+			sum.Write(line)
+			sum.Write([]byte("\n"))
 		}
 	}
 	if r.isCutOff {

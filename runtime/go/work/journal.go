@@ -15,10 +15,12 @@ import (
 )
 
 const (
-	format  = "flang-journal"
-	version = 1
-	mode    = "work"
+	format = "flang-journal"
+	mode   = "work"
 )
+
+// JournalVersion is that of both modes. Version 1 is the same without packed bytes and omitted turns.
+const JournalVersion = 2
 
 // Header is a journal's first line.
 type Header struct {
@@ -29,8 +31,10 @@ type Header struct {
 	IndexBase *int   `json:"index_base,omitzero"`
 }
 
-// IsCurrent tells whether it heads a journal that [Program.Replay] reads.
-func (h Header) IsCurrent() bool { return h.Format == format && h.Version == version && h.Mode == mode }
+// IsReadable tells whether it heads a journal that [Program.Replay] reads.
+func (h Header) IsReadable() bool {
+	return h.Format == format && h.Mode == mode && h.Version >= 1 && h.Version <= JournalVersion
+}
 
 // object is a JSON object that is yet to be closed. Package json would refuse a value that nests deep.
 type object []byte
@@ -52,7 +56,7 @@ func (o object) text(key, text string) object {
 	return appendText(o.key(key), text)
 }
 
-func (o object) value(key string, value *rt.Wire) object { return value.AppendTagged(o.key(key)) }
+func (o object) value(key string, value *rt.Wire) object { return value.AppendStored(o.key(key)) }
 
 func (o object) close() []byte { return append(o, '}') }
 
@@ -97,7 +101,7 @@ func hasValue(deed Deed) bool { return deed.Act == Returned || deed.Type != "" }
 
 func decisionRecord(policy string, arguments []*rt.Wire, result *rt.Wire) []byte {
 	o := newObject("record", "decision").text("policy", policy)
-	return withList(o, "arguments", arguments, (*rt.Wire).AppendTagged).value("result", result).close()
+	return withList(o, "arguments", arguments, (*rt.Wire).AppendStored).value("result", result).close()
 }
 
 // flushAfter is how long a record may wait in memory, and so how far the journal of a killed node lags.
@@ -119,7 +123,7 @@ type Journal struct {
 // NewJournal keeps its records in memory until [Journal.Start], so that a node that is refused touches no file.
 func NewJournal(program string, indexBase *int, log *slog.Logger) *Journal {
 	j := &Journal{log: log, sum: sha256.New()}
-	header, _ := json.Marshal(Header{format, version, mode, program, indexBase}) // Strings and numbers have an encoding.
+	header, _ := json.Marshal(Header{format, JournalVersion, mode, program, indexBase}) // It always has an encoding.
 	j.write(header)
 	return j
 }

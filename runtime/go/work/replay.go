@@ -87,8 +87,8 @@ func (r *replayer) verifyTurn(kind *Kind, record map[string]any) ([]byte, error)
 		fields, _ := recorded.(map[string]any)
 		return r.deedAgrees(kind, fields, deed)
 	}
-	state, stateErr := r.Restore(kind, rt.ParseTagged(record["state"]))
-	message, messageErr := r.Admit(kind, rt.ParseTagged(record["message"]))
+	state, stateErr := r.Restore(kind, rt.ParseStored(record["state"]))
+	message, messageErr := r.Admit(kind, rt.ParseStored(record["message"]))
 	if err := errors.Join(stateErr, messageErr); err != nil {
 		// A value that is out of its range fails a turn at the handler's door, as it fails here.
 		if !slices.EqualFunc(recorded, []Deed{{Act: Failed, Name: Code(err)}}, agrees) {
@@ -108,12 +108,12 @@ func (r *replayer) deedAgrees(actor *Kind, recorded map[string]any, deed Deed) b
 		return false
 	case textOf(recorded, "name") != deed.Name || textOf(recorded, "kind") != deed.Kind:
 		return false
-	case deed.Act == After && !valuesAgree(rt.ParseTagged(recorded["delay"]), rt.NumberToWire(deed.Delay)):
+	case deed.Act == After && !valuesAgree(rt.ParseStored(recorded["delay"]), rt.NumberToWire(deed.Delay)):
 		return false
 	case !wasGiven || !hasValue(deed):
 		return wasGiven == hasValue(deed)
 	}
-	old, fresh := rt.ParseTagged(value), r.Show(deed.Value)
+	old, fresh := rt.ParseStored(value), r.Show(deed.Value)
 	return valuesAgree(old, fresh) || valuesAgree(r.canonical(actor, deed, old), fresh)
 }
 
@@ -134,12 +134,12 @@ func (r *replayer) canonical(actor *Kind, deed Deed, data *rt.Wire) *rt.Wire {
 // a lease is a release's own choice.
 func (r *replayer) verifyDecision(record map[string]any) ([]byte, error) {
 	given, _ := record["arguments"].([]any)
-	policy, arguments := textOf(record, "policy"), rt.Items(rt.ListFrom(given, rt.ParseTagged))
+	policy, arguments := textOf(record, "policy"), rt.Items(rt.ListFrom(given, rt.ParseStored))
 	result, err := r.recompute(policy, arguments)
 	switch {
 	case err != nil:
 		return nil, err
-	case valuesAgree(rt.ParseTagged(record["result"]), result):
+	case valuesAgree(rt.ParseStored(record["result"]), result):
 		r.Decisions++
 	case policy == "judge":
 		return decisionRecord(policy, arguments, result), nil
@@ -150,7 +150,7 @@ func (r *replayer) verifyDecision(record map[string]any) ([]byte, error) {
 }
 
 func valuesAgree(recorded, recomputed *rt.Wire) bool {
-	return Agree(recorded.AppendPlain(nil), recomputed.AppendPlain(nil))
+	return rt.WireSame(recorded, recomputed) || Agree(recorded.AppendPlain(nil), recomputed.AppendPlain(nil))
 }
 
 // textOf is empty for a key that is left out.
