@@ -40,6 +40,9 @@ func (s *Store) Acquire(
 	if err == nil {
 		err = s.rehome(ctx, tx, node)
 	}
+	if err == nil {
+		err = s.prepareIfDirect(ctx, tx)
+	}
 	if err != nil {
 		return lease, err
 	}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -25,6 +26,8 @@ type Store struct {
 	// given is the connection as the URL and the environment describe it.
 	given    *pgx.ConnConfig
 	patience time.Duration
+	// isDirect is set once it is known that no pooler stands in between.
+	isDirect atomic.Bool
 	// kinds are the program's, and homes has the node of each.
 	kinds, homes []string
 }
@@ -54,11 +57,28 @@ func Open(url string, patience time.Duration, homes map[string]string) (*Store, 
 	c.RuntimeParams["client_encoding"] = "UTF8"
 	// A pooler may give each transaction another session, which has no prepared statement of ours, and may
 	// have somebody's LISTEN, whose notifications pgx would otherwise keep for ever.
-	c.DefaultQueryExecMode, c.DescriptionCacheCapacity = pgx.QueryExecModeCacheDescribe, 64
+	c.DefaultQueryExecMode, c.DescriptionCacheCapacity, c.StatementCacheCapacity = pgx.QueryExecModeCacheDescribe, 64, 64
 	c.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
+	config.BeforeConnect = func(_ context.Context, c *pgx.ConnConfig) error {
+		if s.isDirect.Load() {
+			c.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
+		}
+		return nil
+	}
 	c.Tracer, config.MaxConns = s.sent, max(config.MaxConns, 5)
 	s.pool, err = pgxpool.NewWithConfig(context.Background(), config)
 	return s, err
+}
+
+// prepareIfDirect turns to prepared statements, which halve the server's work, if the session is the node's
+// own. A pooler greets its client with a process id of its own making.
+func (s *Store) prepareIfDirect(ctx context.Context, tx pgx.Tx) error {
+	var backend uint32
+	err := tx.QueryRow(ctx, `SELECT pg_backend_pid()`).Scan(&backend)
+	if err == nil && backend == tx.Conn().PgConn().PID() && !s.isDirect.Swap(true) {
+		s.pool.Reset()
+	}
+	return err
 }
 
 // isMisread tells whether the end of a password has been taken for the host or the database, which every
