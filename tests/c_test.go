@@ -99,6 +99,15 @@ func TestCBuildsWithEachCompiler(t *testing.T) {
 	}
 }
 
+// With no limits to end it, such a function calls itself on every path.
+func TestCBuildsEndlessRecursion(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	file := saveProgram(t, "function «Climb» accepts n: number returns number\n  1 plus («Climb» of n)\n")
+	flang(t, 0, "emit", file, "--target", "c", "--out", folder, "--package", "own", "--unmetered")
+	onCCompilers(t, func(t *testing.T, compiler string) { tool(t, folder, "make", "-B", compiler, "own.o") })
+}
+
 var valgrind = []string{"-q", "--error-exitcode=9", "--leak-check=full", "--show-leak-kinds=all", "--errors-for-leak-kinds=all"}
 
 var withMalloc = []string{"CFLAGS=-O0", "CPPFLAGS=-DFLANG_MALLOC"}

@@ -7,7 +7,7 @@ const levelsOfAStack = 16_381
 
 // IsEndOfStack tells whether a recursion at this depth goes on by [OnNewStack]. The call that it repeats
 // there has its depth negated, to tell the two apart.
-func IsEndOfStack(depth int) bool { return depth%levelsOfAStack == 0 }
+func IsEndOfStack(depth int) bool { return int32(depth)%levelsOfAStack == 0 }
 
 // OnNewStack makes a call on a goroutine of its own, and gives its result or repeats its panic.
 func OnNewStack[T any](call func() T) (result T) {
