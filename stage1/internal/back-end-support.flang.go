@@ -6,6 +6,26 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// backEndSupport_BareFunctions is «Bare functions».
+//
+//line support.flang:60
+func backEndSupport_BareFunctions(declaration *coreTypes_Declaration) rt.List[*coreTypes_Shape] {
+	items := declaration.shapes
+	kept := rt.List[*coreTypes_Shape]{}
+	kept_2 := rt.Open(kept)
+	for _, shape := range rt.Items(items) {
+		holds := rt.IsEmpty(shape.fields)
+		if holds {
+			value := backEndSupport_Original(declaration, shape)
+			holds = (value == shape) || (rt.TextSame(value.key, shape.key) && rt.TextSame(value.name, shape.name) && flang_EqualListField_2(value.fields, shape.fields))
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
+		}
+	}
+	return rt.Close(kept_2, kept)
+}
+
 // backEndSupport_FileName is «File name».
 //
 //line support.flang:37
@@ -37,7 +57,7 @@ func backEndSupport_IsEnumeration(declaration *coreTypes_Declaration) bool {
 
 // backEndSupport_OneByOne is «One by one».
 //
-//line support.flang:60
+//line support.flang:77
 func backEndSupport_OneByOne(updates rt.List[statements_Update]) rt.List[statements_Statement] {
 	count := float64(rt.Len(updates)) - 1.0
 	early := sequence_TakeOntoUpdate(updates, count, rt.List[statements_Update]{})
@@ -81,6 +101,39 @@ func backEndSupport_OneByOne(updates rt.List[statements_Update]) rt.List[stateme
 	return whole
 }
 
+// backEndSupport_Original is «Original».
+//
+//line support.flang:64
+func backEndSupport_Original(declaration *coreTypes_Declaration, shape *coreTypes_Shape) *coreTypes_Shape {
+	subject := declaration.origin
+	isBare := (rt.Is[*coreTypes_Origin_Closures](subject)) && rt.IsEmpty(shape.fields)
+	var items rt.List[*coreTypes_Shape]
+	if isBare {
+		items = declaration.shapes
+	} else {
+		items = rt.List[*coreTypes_Shape]{}
+	}
+	kept := rt.List[*coreTypes_Shape]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		if rt.TextSame(one.name, shape.name) && rt.IsEmpty(one.fields) && rt.TextSame(rt.Head(rt.Split(one.key, rt.ASCII("<"))), rt.Head(rt.Split(shape.key, rt.ASCII("<")))) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+		}
+	}
+	alike := rt.Close(kept_2, kept)
+	var maybe maybe_MaybeOfShape_2
+	if rt.IsEmpty(alike) {
+		maybe = maybe_MaybeOfShape_2{tag: maybe_MaybeOfShape_2_None}
+	} else {
+		maybe = maybe_MaybeOfShape_2{tag: maybe_MaybeOfShape_2_Some, value: rt.Head(alike)}
+	}
+	if maybe.tag == maybe_MaybeOfShape_2_Some {
+		value := maybe.value
+		return value
+	}
+	return shape
+}
+
 // backEndSupport_Package is «Package».
 //
 //line support.flang:30
@@ -108,7 +161,7 @@ func backEndSupport_Package(settings *project_Settings, program *core_Program, s
 
 // backEndSupport_Positions is «Positions».
 //
-//line support.flang:86
+//line support.flang:103
 func backEndSupport_Positions(positions *map_MapOfStringAndNumber, subjects rt.List[coreTypes_Type]) rt.List[float64] {
 	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(subjects)))
 	mapped_2 := rt.Open(mapped)
@@ -122,7 +175,7 @@ func backEndSupport_Positions(positions *map_MapOfStringAndNumber, subjects rt.L
 
 // backEndSupport_Reached is «Reached».
 //
-//line support.flang:75
+//line support.flang:92
 func backEndSupport_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type]) rt.List[*coreTypes_Declaration] {
 	value := sequence_NumberDeclaration(all)
 	table := (*map_MapOfStringAndNumber)(nil)
@@ -165,7 +218,7 @@ func backEndSupport_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[c
 	mapped_7 := rt.Room[*coreTypes_Declaration](float64(rt.Len(items_2)))
 	mapped_8 := rt.Open(mapped_7)
 	for _, position := range rt.Items(items_2) {
-		rt.NeedPosition(rt.Len(all), position, 1.0, "support.flang:84:93 item")
+		rt.NeedPosition(rt.Len(all), position, 1.0, "support.flang:101:93 item")
 		mapped_8 = rt.Push(mapped_8, rt.At(all, rt.Offset(position, 1.0)), float64(rt.Len(items_2)))
 	}
 	return rt.Close(mapped_8, mapped_7)

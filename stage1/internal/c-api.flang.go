@@ -43,7 +43,15 @@ func cAPI_API(program *core_Program, names *cNames_Names, plans *map_MapOfString
 	mapped_5 := rt.Room[rt.List[coreTypes_Field]](float64(rt.Len(reached)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, one_3 := range rt.Items(reached) {
-		items_3 := cAPI_Shown(one_3)
+		subject := one_3.origin
+		var items_3 rt.List[*coreTypes_Shape]
+		if rt.Is[*coreTypes_Origin_Closures](subject) {
+			items_3 = backEndSupport_BareFunctions(one_3)
+		} else if rt.Is[*coreTypes_Origin_Boxes](subject) {
+			items_3 = rt.List[*coreTypes_Shape]{}
+		} else {
+			items_3 = one_3.shapes
+		}
 		mapped_7 := rt.Room[rt.List[coreTypes_Field]](float64(rt.Len(items_3)))
 		mapped_8 := rt.Open(mapped_7)
 		for _, shape := range rt.Items(items_3) {
@@ -146,7 +154,7 @@ func cAPI_API(program *core_Program, names *cNames_Names, plans *map_MapOfString
 
 // cAPI_Call is «Call».
 //
-//line api.flang:183
+//line api.flang:188
 func cAPI_Call(names *cNames_Names, plans *map_MapOfStringAndPlan, key rt.Text, arguments rt.List[rt.Text]) rt.List[rt.Text] {
 	catalogue := names.catalogue
 	table := catalogue.functions
@@ -255,7 +263,15 @@ func cAPI_DataFunctions(public cAPI_Public, declaration *coreTypes_Declaration) 
 	} else {
 		name = fallback
 	}
-	shapes := cAPI_Shown(declaration)
+	subject := declaration.origin
+	var shapes rt.List[*coreTypes_Shape]
+	if rt.Is[*coreTypes_Origin_Closures](subject) {
+		shapes = backEndSupport_BareFunctions(declaration)
+	} else if rt.Is[*coreTypes_Origin_Boxes](subject) {
+		shapes = rt.List[*coreTypes_Shape]{}
+	} else {
+		shapes = declaration.shapes
+	}
 	mapped := rt.Room[rt.Text](float64(rt.Len(shapes)))
 	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(shapes) {
@@ -273,19 +289,39 @@ func cAPI_DataFunctions(public cAPI_Public, declaration *coreTypes_Declaration) 
 		mapped_4 = rt.Push(mapped_4, rt.Concat(pair.right, rt.ASCII(" = "), rt.NumberToText(value_3)), float64(rt.Len(pairs)))
 	}
 	constants := rt.Close(mapped_4, mapped_3)
+	items := declaration.shapes
+	kept := rt.List[*coreTypes_Shape]{}
+	kept_2 := rt.Open(kept)
+	for _, shape := range rt.Items(items) {
+		value_4 := backEndSupport_Original(declaration, shape)
+		if !((value_4 == shape) || (rt.TextSame(value_4.key, shape.key) && rt.TextSame(value_4.name, shape.name) && flang_EqualListField_2(value_4.fields, shape.fields))) {
+			kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
+		}
+	}
+	repeats := rt.Close(kept_2, kept)
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(repeats)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, shape_2 := range rt.Items(repeats) {
+		names_2 := public.names
+		key_3 := backEndSupport_Original(declaration, shape_2).key
+		tag := nameCatalogue_ShapeOf(nameCatalogue_DataOf(names_2.catalogue, sort_3), key_3).tag_2
+		value_5 := cData_Is(public.names, sort_3, rt.ASCII("value"), shape_2.key)
+		mapped_6 = rt.Push(mapped_6, rt.Concat(rt.ASCII("if ("), value_5, rt.ASCII(") return "), rt.NumberToText(tag), rt.ASCII(";")), float64(rt.Len(repeats)))
+	}
+	redirections := rt.Close(mapped_6, mapped_5)
 	var kinds rt.List[cAPI_Item]
 	if declaration.isRecord || rt.IsEmpty(shapes) {
 		kinds = rt.List[cAPI_Item]{}
 	} else {
 		header := rt.ListOf(rt.Concat(rt.ASCII("enum { "), rt.Join(constants, rt.ASCII(", ")), rt.ASCII(" };")))
 		signature := rt.Concat(rt.ASCII("int "), name, rt.ASCII("_variant("), name, rt.ASCII(" value)"))
-		body := rt.ListOf(rt.Concat(rt.ASCII("return "), cData_TagOf(public.names, sort_3, rt.ASCII("value")), rt.ASCII(";")))
+		body := rt.Add(redirections, rt.Concat(rt.ASCII("return "), cData_TagOf(public.names, sort_3, rt.ASCII("value")), rt.ASCII(";")))
 		opening := rt.Concat(signature, rt.ASCII(" {"))
 		parts := rt.ListOf(layout_Lines(body))
 		kinds = rt.ListOf(cAPI_Item{header, rt.List[layout_Document]{}}, cAPI_Item{rt.ListOf(rt.Concat(signature, rt.ASCII(";"))), rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))})
 	}
-	mapped_5 := rt.Room[rt.List[cAPI_Item]](float64(rt.Len(pairs)))
-	mapped_6 := rt.Open(mapped_5)
+	mapped_7 := rt.Room[rt.List[cAPI_Item]](float64(rt.Len(pairs)))
+	mapped_8 := rt.Open(mapped_7)
 	for _, pair_2 := range rt.Items(pairs) {
 		var chosen rt.Text
 		if declaration.isRecord {
@@ -293,18 +329,18 @@ func cAPI_DataFunctions(public cAPI_Public, declaration *coreTypes_Declaration) 
 		} else {
 			chosen = pair_2.right
 		}
-		value_4 := cAPI_ShapeFunctions(public, sort_3, pair_2.left, chosen)
-		mapped_6 = rt.Push(mapped_6, value_4, float64(rt.Len(pairs)))
+		value_6 := cAPI_ShapeFunctions(public, sort_3, pair_2.left, chosen)
+		mapped_8 = rt.Push(mapped_8, value_6, float64(rt.Len(pairs)))
 	}
-	each := rt.Close(mapped_6, mapped_5)
-	value_5 := cAPI_CommonFunctions(public, sort_3)
-	value_6 := rt.Prepend(each, kinds)
-	return sequence_FlattenItem(rt.Prepend(value_6, value_5))
+	each := rt.Close(mapped_8, mapped_7)
+	value_7 := cAPI_CommonFunctions(public, sort_3)
+	value_8 := rt.Prepend(each, kinds)
+	return sequence_FlattenItem(rt.Prepend(value_8, value_7))
 }
 
 // cAPI_Entry is «Entry».
 //
-//line api.flang:198
+//line api.flang:203
 func cAPI_Entry(public cAPI_Public, plans *map_MapOfStringAndPlan, offered *core_Export, name rt.Text) cAPI_Item {
 	names := public.names
 	catalogue := names.catalogue
@@ -453,7 +489,7 @@ func cAPI_Entry(public cAPI_Public, plans *map_MapOfStringAndPlan, offered *core
 
 // cAPI_ListFunctions is «List functions».
 //
-//line api.flang:159
+//line api.flang:164
 func cAPI_ListFunctions(public cAPI_Public, sort coreTypes_Type) rt.List[cAPI_Item] {
 	table := public.types
 	key := coreTypes_Key(sort)
@@ -556,7 +592,7 @@ func cAPI_Outward(public cAPI_Public, sort coreTypes_Type, code rt.Text) rt.Text
 
 // cAPI_ShapeFunctions is «Shape functions».
 //
-//line api.flang:138
+//line api.flang:143
 func cAPI_ShapeFunctions(public cAPI_Public, sort coreTypes_Type, shape *coreTypes_Shape, prefix rt.Text) rt.List[cAPI_Item] {
 	names := public.names
 	table := public.types
@@ -651,31 +687,9 @@ func cAPI_ShapeFunctions(public cAPI_Public, sort coreTypes_Type, shape *coreTyp
 	return rt.Prepend(readers, cAPI_Item{rt.ListOf(rt.Concat(signature_2, rt.ASCII(";"))), rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))})
 }
 
-// cAPI_Shown is «Shown».
-//
-//line api.flang:66
-func cAPI_Shown(declaration *coreTypes_Declaration) rt.List[*coreTypes_Shape] {
-	subject := declaration.origin
-	if rt.Is[*coreTypes_Origin_Closures](subject) {
-		items := declaration.shapes
-		kept := rt.List[*coreTypes_Shape]{}
-		kept_2 := rt.Open(kept)
-		for _, shape := range rt.Items(items) {
-			if rt.IsEmpty(shape.fields) {
-				kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
-			}
-		}
-		return rt.Close(kept_2, kept)
-	}
-	if rt.Is[*coreTypes_Origin_Boxes](subject) {
-		return rt.List[*coreTypes_Shape]{}
-	}
-	return declaration.shapes
-}
-
 // cAPI_Table is «Table».
 //
-//line api.flang:244
+//line api.flang:249
 func cAPI_Table(names *cNames_Names, plans *map_MapOfStringAndPlan, title rt.Text, ways rt.List[*core_Export], arguments rt.List[rt.Text]) layout_Document {
 	numbered := rt.List[sequence_NumberedOfExport]{}
 	numbered_2 := rt.Open(numbered)

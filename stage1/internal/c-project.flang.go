@@ -6,6 +6,17 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+var kept_cProject_Allowances rt.Constant[layout_Document]
+
+// cProject_Allowances is «Allowances».
+//
+//line project.flang:71
+func cProject_Allowances() layout_Document {
+	return kept_cProject_Allowances.Get(func() layout_Document {
+		return layout_Lines(rt.ListOf(rt.ASCII("/* An ordinary function may never end. */"), rt.ASCII("#if defined(__clang__) || __GNUC__ >= 12"), rt.ASCII("#pragma GCC diagnostic ignored \"-Winfinite-recursion\""), rt.ASCII("#endif"), rt.ASCII("")))
+	})
+}
+
 // cProject_Files is «Files».
 //
 //line project.flang:20
@@ -56,37 +67,39 @@ func cProject_Files(written *core_Program, chosen *loweringOptions_Options, sett
 	value_5 := settings.maxSteps
 	value_6 := settings.maxDepth
 	limits := rt.Concat(rt.ASCII("FL_PRIVATE const fl_limits default_limits = {"), rt.NumberToText(value_5), rt.ASCII(", "), rt.NumberToText(value_6), rt.ASCII(", 0};"))
-	value_7 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("#include \""), package_, rt.ASCII(".h\"")), rt.ASCII("#include \"flang/runtime.h\""), rt.ASCII(""), limits, rt.ASCII(""))))
+	value_7 := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("#include \""), package_, rt.ASCII(".h\"")), rt.ASCII("#include \"flang/runtime.h\""), rt.ASCII("")))
+	value_8 := rt.ListOf(value_7, cProject_Allowances())
+	value_9 := rt.ListOf(layout_Lines(rt.ListOf(limits, rt.ASCII(""))))
 	items_2 := names.declarations
 	mapped_3 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, one := range rt.Items(items_2) {
-		value_8 := cData_Definitions(names, one)
-		mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(items_2)))
+		value_10 := cData_Definitions(names, one)
+		mapped_4 = rt.Push(mapped_4, value_10, float64(rt.Len(items_2)))
 	}
-	value_9 := sequence_FlattenDocument(rt.Close(mapped_4, mapped_3))
+	value_11 := sequence_FlattenDocument(rt.Close(mapped_4, mapped_3))
 	mapped_5 := rt.Room[rt.Text](float64(rt.Len(value)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, one_2 := range rt.Items(value) {
-		value_10 := rt.Concat(cFunction_Signature(names, cOwners_PlanOf(plans, one_2.key), one_2, rt.ASCII("")), rt.ASCII(";"))
-		mapped_6 = rt.Push(mapped_6, value_10, float64(rt.Len(value)))
+		value_12 := rt.Concat(cFunction_Signature(names, cOwners_PlanOf(plans, one_2.key), one_2, rt.ASCII("")), rt.ASCII(";"))
+		mapped_6 = rt.Push(mapped_6, value_12, float64(rt.Len(value)))
 	}
-	value_11 := rt.ListOf(layout_Lines(rt.Prepend(rt.Close(mapped_6, mapped_5), rt.ASCII(""))))
+	value_13 := rt.ListOf(layout_Lines(rt.Prepend(rt.Close(mapped_6, mapped_5), rt.ASCII(""))))
 	mapped_7 := rt.Room[rt.List[layout_Document]](float64(rt.Len(value)))
 	mapped_8 := rt.Open(mapped_7)
 	for _, one_3 := range rt.Items(value) {
-		value_12 := cFunction_Function(names, plans, one_3)
-		mapped_8 = rt.Push(mapped_8, value_12, float64(rt.Len(value)))
+		value_14 := cFunction_Function(names, plans, one_3)
+		mapped_8 = rt.Push(mapped_8, value_14, float64(rt.Len(value)))
 	}
-	value_13 := sequence_FlattenDocument(rt.Close(mapped_8, mapped_7))
-	value_14 := layout_Document(&layout_Document_OneLine{rt.ASCII("")})
+	value_15 := sequence_FlattenDocument(rt.Close(mapped_8, mapped_7))
+	value_16 := layout_Document(&layout_Document_OneLine{rt.ASCII("")})
 	mapped_9 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items)))
 	mapped_10 := rt.Open(mapped_9)
 	for _, one_4 := range rt.Items(items) {
 		mapped_10 = rt.Push(mapped_10, one_4.source, float64(rt.Len(items)))
 	}
-	value_15 := sequence_FlattenDocument(rt.Close(mapped_10, mapped_9))
-	source := sequence_FlattenDocument(rt.ListOf(value_7, value_9, value_11, value_13, rt.Prepend(value_15, value_14)))
+	value_17 := sequence_FlattenDocument(rt.Close(mapped_10, mapped_9))
+	source := sequence_FlattenDocument(rt.ListOf(value_8, value_9, value_11, value_13, value_15, rt.Prepend(value_17, value_16)))
 	mapped_11 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
 	mapped_12 := rt.Open(mapped_11)
 	for _, one_5 := range rt.Items(items) {
@@ -94,12 +107,12 @@ func cProject_Files(written *core_Program, chosen *loweringOptions_Options, sett
 	}
 	declared := layout_Lines(sequence_FlattenString(rt.Close(mapped_12, mapped_11)))
 	main := rt.ListOf(rt.Concat(rt.ASCII("#include \"../../"), package_, rt.ASCII(".h\"")), rt.ASCII(""), rt.Concat(rt.ASCII("int main(void) { return fl_serve(&"), package_, rt.ASCII("_program); }")))
-	value_16 := cProject_Header(rt.Concat(package_, rt.ASCII(".h")), rt.Concat(package_, rt.ASCII("-types.h")), rt.Concat(rt.ASCII("FLANG_API_"), package_), rt.ListOf(layout_Lines(cProject_Rules()), declared))
-	value_17 := cProject_Header(rt.Concat(package_, rt.ASCII("-types.h")), rt.ASCII("flang/flang.h"), rt.Concat(rt.ASCII("FLANG_TYPES_"), package_), cData_Typedefs(names))
+	value_18 := cProject_Header(rt.Concat(package_, rt.ASCII(".h")), rt.Concat(package_, rt.ASCII("-types.h")), rt.Concat(rt.ASCII("FLANG_API_"), package_), rt.ListOf(layout_Lines(cProject_Rules()), declared))
+	value_19 := cProject_Header(rt.Concat(package_, rt.ASCII("-types.h")), rt.ASCII("flang/flang.h"), rt.Concat(rt.ASCII("FLANG_TYPES_"), package_), cData_Typedefs(names))
 	path := rt.Concat(package_, rt.ASCII(".c"))
 	text_2 := cProject_Notice()
 	parts_2 := rt.Prepend(source, layout_Document(&layout_Document_OneLine{text_2}))
-	value_18 := span_File{path, layout_PrintOnto(rt.ASCII(""), parts_2, rt.ASCII(""), rt.ASCII("  "))}
+	value_20 := span_File{path, layout_PrintOnto(rt.ASCII(""), parts_2, rt.ASCII(""), rt.ASCII("  "))}
 	withRunner := chosen.withRunner
 	library := rt.Concat(rt.ASCII("lib"), package_, rt.ASCII(".a"))
 	runner := rt.ListOf(rt.Concat(rt.ASCII("runner: cmd/runner/main.c "), library), rt.ASCII("\t$(CC) $(STRICT) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm -pthread"), rt.ASCII(""))
@@ -126,12 +139,12 @@ func cProject_Files(written *core_Program, chosen *loweringOptions_Options, sett
 	} else {
 		chosen_4 = rt.List[span_File]{}
 	}
-	return sequence_FlattenFile(rt.ListOf(rt.ListOf(value_16, value_17, value_18, span_File{rt.ASCII("Makefile"), rt.Join(lines, rt.ASCII("\n"))}), chosen_4, backEndSupport_RuntimeFiles(settings, rt.ASCII("flang/"), cProject_Notice())))
+	return sequence_FlattenFile(rt.ListOf(rt.ListOf(value_18, value_19, value_20, span_File{rt.ASCII("Makefile"), rt.Join(lines, rt.ASCII("\n"))}), chosen_4, backEndSupport_RuntimeFiles(settings, rt.ASCII("flang/"), cProject_Notice())))
 }
 
 // cProject_Header is «Header».
 //
-//line project.flang:83
+//line project.flang:90
 func cProject_Header(path rt.Text, included rt.Text, guard rt.Text, parts rt.List[layout_Document]) span_File {
 	opening := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("#ifndef "), guard), rt.Concat(rt.ASCII("#define "), guard), rt.ASCII(""), rt.Concat(rt.ASCII("#include \""), included, rt.ASCII("\"")), rt.ASCII("")))
 	value := layout_Lines(rt.ListOf(rt.ASCII(""), rt.ASCII("#endif")))
@@ -146,7 +159,7 @@ var kept_cProject_Notice rt.Constant[rt.Text]
 
 // cProject_Notice is «Notice».
 //
-//line project.flang:77
+//line project.flang:84
 func cProject_Notice() rt.Text {
 	return kept_cProject_Notice.Get(func() rt.Text {
 		return rt.Concat(rt.ASCII("/* "), rt.Concat(rt.ASCII("Code generated by `flang emit --target "), rt.ASCII("c"), rt.ASCII("`. DO NOT EDIT.")), rt.ASCII(" */"))
@@ -157,7 +170,7 @@ var kept_cProject_Rules rt.Constant[rt.List[rt.Text]]
 
 // cProject_Rules is «Rules».
 //
-//line project.flang:70
+//line project.flang:77
 func cProject_Rules() rt.List[rt.Text] {
 	return kept_cProject_Rules.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("/* A call returns NULL and sets *result, or returns a failure for fl_failure_free. Its limits may be NULL."), rt.ASCII("   It borrows its arguments, and the caller releases the result. _new and _add take over their"), rt.ASCII("   arguments. _get and _at lend a part for as long as the whole lives; _share keeps it longer. */"), rt.ASCII(""))

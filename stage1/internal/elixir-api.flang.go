@@ -185,7 +185,7 @@ func elixirAPI_Caller(home *elixirAPI_Home, entry *core_Function, pattern rt.Tex
 
 // elixirAPI_Declare is «Declare».
 //
-//line api.flang:173
+//line api.flang:179
 func elixirAPI_Declare(public elixirAPI_Public, declaration *coreTypes_Declaration) layout_Document {
 	subject := declaration.origin
 	var form rt.Text
@@ -381,7 +381,7 @@ func elixirAPI_Keywords() rt.List[rt.Text] {
 
 // elixirAPI_Program is «Program».
 //
-//line api.flang:205
+//line api.flang:211
 func elixirAPI_Program(program *core_Program, home *elixirAPI_Home) rt.List[layout_Document] {
 	items := sequence_NumberString(program.examples)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -408,7 +408,7 @@ func elixirAPI_Program(program *core_Program, home *elixirAPI_Home) rt.List[layo
 
 // elixirAPI_Row is «Row».
 //
-//line api.flang:164
+//line api.flang:170
 func elixirAPI_Row(public elixirAPI_Public, declaration *coreTypes_Declaration) layout_Document {
 	items := elixirAPI_Shapes(public, declaration)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -479,46 +479,71 @@ func elixirAPI_Shapes(public elixirAPI_Public, declaration *coreTypes_Declaratio
 	} else {
 		reserved = rt.ListOf(rt.ASCII("nil"), rt.ASCII("true"), rt.ASCII("false"), rt.ASCII("absent"))
 	}
-	mapped := rt.Room[rt.Text](float64(rt.Len(shown)))
-	mapped_2 := rt.Open(mapped)
+	kept_3 := rt.List[*coreTypes_Shape]{}
+	kept_4 := rt.Open(kept_3)
 	for _, shape_2 := range rt.Items(shown) {
-		mapped_2 = rt.Push(mapped_2, shape_2.name, float64(rt.Len(shown)))
-	}
-	rights := elixirAPI_SnakeNames(reserved, rt.Close(mapped_2, mapped))
-	items_2 := sequence_ZipOntoShapeString(shown, rights, rt.List[sequence_PairOfShapeAndString]{})
-	mapped_3 := rt.Room[*elixirAPI_Shape](float64(rt.Len(items_2)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, pair := range rt.Items(items_2) {
-		items_3 := pair.left.fields
-		mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_3)))
-		mapped_6 := rt.Open(mapped_5)
-		for _, one := range rt.Items(items_3) {
-			mapped_6 = rt.Push(mapped_6, one.name, float64(rt.Len(items_3)))
+		value := backEndSupport_Original(declaration, shape_2)
+		if (value == shape_2) || (rt.TextSame(value.key, shape_2.key) && rt.TextSame(value.name, shape_2.name) && flang_EqualListField_2(value.fields, shape_2.fields)) {
+			kept_4 = rt.Push(kept_4, shape_2, float64(rt.Len(shown)))
 		}
-		names := elixirAPI_SnakeNames(rt.List[rt.Text]{}, rt.Close(mapped_6, mapped_5))
+	}
+	originals := rt.Close(kept_4, kept_3)
+	mapped := rt.Room[rt.Text](float64(rt.Len(originals)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape_3 := range rt.Items(originals) {
+		mapped_2 = rt.Push(mapped_2, shape_3.name, float64(rt.Len(originals)))
+	}
+	spelled := elixirAPI_SnakeNames(reserved, rt.Close(mapped_2, mapped))
+	value_2 := sequence_ZipOntoShapeString(originals, spelled, rt.List[sequence_PairOfShapeAndString]{})
+	table := (*map_MapOfStringAndString)(nil)
+	for _, pair := range rt.Items(value_2) {
+		key := pair.left.key
+		value_3 := pair.right
+		table = map_InsertStringString(table, key, value_3, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
+	mapped_3 := rt.Room[maybe_MaybeOfString](float64(rt.Len(shown)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, shape_4 := range rt.Items(shown) {
+		key_2 := backEndSupport_Original(declaration, shape_4).key
+		value_4 := map_FindStringString(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		mapped_4 = rt.Push(mapped_4, value_4, float64(rt.Len(shown)))
+	}
+	found := rt.Close(mapped_4, mapped_3)
+	rights := sequence_PresentString(found)
+	items_2 := sequence_ZipOntoShapeString(shown, rights, rt.List[sequence_PairOfShapeAndString]{})
+	mapped_5 := rt.Room[*elixirAPI_Shape](float64(rt.Len(items_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, pair_2 := range rt.Items(items_2) {
+		items_3 := pair_2.left.fields
+		mapped_7 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, one := range rt.Items(items_3) {
+			mapped_8 = rt.Push(mapped_8, one.name, float64(rt.Len(items_3)))
+		}
+		names := elixirAPI_SnakeNames(rt.List[rt.Text]{}, rt.Close(mapped_8, mapped_7))
 		var chosen rt.Text
 		if form.String() == "record" {
-			key := declaration.key
-			table := public.modules
-			value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:117:3 head")
-			chosen = rt.Head(value)
+			key_3 := declaration.key
+			table_2 := public.modules
+			value_5 := sequence_PresentString(rt.ListOf(map_FindStringString(table_2, key_3, flang_FunctionFromStringAndStringToNumber_Compare)))
+			rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:117:3 head")
+			chosen = rt.Head(value_5)
 		} else {
-			chosen = rt.Concat(rt.ASCII(":"), pair.right)
+			chosen = rt.Concat(rt.ASCII(":"), pair_2.right)
 		}
-		value_2 := elixirNames_Tag(public.home.names, coreTypes_Type(&coreTypes_Type_Data{declaration.key, declaration.origin}), pair.left.key)
-		lefts := pair.left.fields
+		value_6 := elixirNames_Tag(public.home.names, coreTypes_Type(&coreTypes_Type_Data{declaration.key, declaration.origin}), pair_2.left.key)
+		lefts := pair_2.left.fields
 		items_4 := sequence_ZipOntoFieldString(lefts, names, rt.List[*sequence_PairOfFieldAndString]{})
-		mapped_7 := rt.Room[coreTypes_Field](float64(rt.Len(items_4)))
-		mapped_8 := rt.Open(mapped_7)
+		mapped_9 := rt.Room[coreTypes_Field](float64(rt.Len(items_4)))
+		mapped_10 := rt.Open(mapped_9)
 		for _, named := range rt.Items(items_4) {
-			value_3 := named.left
-			value_4 := named.right
-			mapped_8 = rt.Push(mapped_8, coreTypes_Field{value_4, value_3.type_}, float64(rt.Len(items_4)))
+			value_7 := named.left
+			value_8 := named.right
+			mapped_10 = rt.Push(mapped_10, coreTypes_Field{value_8, value_7.type_}, float64(rt.Len(items_4)))
 		}
-		mapped_4 = rt.Push(mapped_4, &elixirAPI_Shape{chosen, value_2, rt.Close(mapped_8, mapped_7)}, float64(rt.Len(items_2)))
+		mapped_6 = rt.Push(mapped_6, &elixirAPI_Shape{chosen, value_6, rt.Close(mapped_10, mapped_9)}, float64(rt.Len(items_2)))
 	}
-	return rt.Close(mapped_4, mapped_3)
+	return rt.Close(mapped_6, mapped_5)
 }
 
 // elixirAPI_SnakeNames is «Snake names».
@@ -545,7 +570,7 @@ func elixirAPI_SnakeNames(reserved rt.List[rt.Text], names rt.List[rt.Text]) rt.
 
 // elixirAPI_Struct is «Struct».
 //
-//line api.flang:197
+//line api.flang:203
 func elixirAPI_Struct(fields rt.List[coreTypes_Field]) rt.List[rt.Text] {
 	mapped := rt.List[rt.Text]{}
 	mapped_2 := rt.Open(mapped)
@@ -574,7 +599,7 @@ func elixirAPI_Struct(fields rt.List[coreTypes_Field]) rt.List[rt.Text] {
 
 // elixirAPI_Table is «Table».
 //
-//line api.flang:219
+//line api.flang:225
 func elixirAPI_Table(home *elixirAPI_Home, title rt.Text, ways rt.List[*core_Export]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(ways)))
 	mapped_2 := rt.Open(mapped)

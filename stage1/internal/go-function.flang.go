@@ -112,21 +112,7 @@ func goFunction_Function(names goNames_Names, source *core_Function, marking goO
 		subject_5 := rt.Close(kept_4, kept_3)
 		holds_2 := !rt.IsEmpty(subject_5)
 		if holds_2 {
-			body_2 := source.body
-			value_6 := core_Subterms(body_2, rt.List[*core_Term]{})
-			isSo := false
-			for _, term := range rt.Items(value_6) {
-				subject_6 := term.form
-				if rt.Is[*core_Form_Primitive](subject_6) {
-					primitive := subject_6.(*core_Form_Primitive).primitive
-					if isSo {
-						isSo = true
-					} else {
-						isSo = primitive.tag == primitives_Primitive_Deeper
-					}
-				}
-			}
-			holds_2 = isSo
+			holds_2 = goStacks_NeedsCheck(source)
 		}
 		if holds_2 {
 			depth_2 := (*rt.HeadSlot(subject_5))

@@ -26,7 +26,7 @@ type goPublicTypes_Public struct {
 
 // goPublicTypes_Conversion is «Conversion».
 //
-//line public.flang:130
+//line public.flang:131
 func goPublicTypes_Conversion(name rt.Text, origin rt.Text, goal rt.Text, body rt.List[layout_Document]) layout_Document {
 	value := goStacks_StackCheck(name, rt.ListOf(rt.ASCII("value"), rt.ASCII("depth")), rt.ASCII("depth"), goal)
 	text := rt.ASCII("rt.Nest(depth)")
@@ -38,7 +38,7 @@ func goPublicTypes_Conversion(name rt.Text, origin rt.Text, goal rt.Text, body r
 
 // goPublicTypes_Declare is «Declare».
 //
-//line public.flang:109
+//line public.flang:110
 func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -70,7 +70,7 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 		key_2 := coreTypes_Key(coreTypes_Type(&coreTypes_Type_Wire{}))
 		boxed := goData_Construct(held, key_2, rt.ListOf(rt.ASCII("rt.WireFromGo(value, 0)")))
 		value_3 := own.shapes
-		rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:191:20 head")
+		rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:192:20 head")
 		maker := rt.Head(value_3)
 		value_4 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" holds a value of any type.")), rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {")), rt.Concat(rt.ASCII("\tvalue "), inner_2), rt.ASCII("\tvalid bool"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("// "), maker, rt.ASCII(" wraps a value such as encoding/json decodes to.")), rt.Concat(rt.ASCII("func "), maker, rt.ASCII("(value any) (result "), own.name, rt.ASCII(", err error) {")), rt.ASCII("\tdefer rt.Recover(&err)"), rt.Concat(rt.ASCII("\treturn "), own.name, rt.ASCII("{"), boxed, rt.ASCII(", true}, nil")), rt.ASCII("}"), rt.ASCII(""))))
 		value_5 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value.valid, \"FLANG_TYPE\", \"a "), own.name, rt.ASCII(" is not set\", \"\")")), rt.ASCII("return value.value"))))
@@ -79,7 +79,7 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 	default:
 		if declaration.isRecord {
 			value_6 := held.declaration.shapes
-			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:208:20 head")
+			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:209:20 head")
 			shape := rt.Head(value_6)
 			var need rt.List[rt.Text]
 			if own.isPointer {
@@ -110,7 +110,7 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 
 // goPublicTypes_ExportedAs is «Exported as».
 //
-//line public.flang:59
+//line public.flang:60
 func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublicTypes_Exported {
 	table := public.exported
 	maybes := rt.ListOf(map_FindStringExported(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
@@ -123,13 +123,13 @@ func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublic
 		}
 	}
 	value_2 := rt.Close(values_2, values)
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:60:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:61:3 head")
 	return (*rt.HeadSlot(value_2))
 }
 
 // goPublicTypes_FieldNames is «Field names».
 //
-//line public.flang:240
+//line public.flang:241
 func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	items := shape.fields
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -143,25 +143,23 @@ func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 
 // goPublicTypes_Handle is «Handle».
 //
-//line public.flang:160
+//line public.flang:161
 func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	declaration := held.declaration
 	sort := declaration.key
 	sort_2 := declaration.origin
 	sort_3 := coreTypes_Type(&coreTypes_Type_Data{sort, sort_2})
 	fields := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("value "), goNames_TypeName(public.names, sort_3)), rt.ASCII("valid bool")))
-	lefts := held.declaration.shapes
+	lefts := backEndSupport_BareFunctions(held.declaration)
 	rights := own.shapes
-	items := sequence_ZipOntoShapeString(lefts, rights, rt.List[sequence_PairOfShapeAndString]{})
-	mapped := rt.List[layout_Document]{}
+	bare := sequence_ZipOntoShapeString(lefts, rights, rt.List[sequence_PairOfShapeAndString]{})
+	mapped := rt.Room[layout_Document](float64(rt.Len(bare)))
 	mapped_2 := rt.Open(mapped)
-	for _, pair := range rt.Items(items) {
-		if rt.IsEmpty(pair.left.fields) {
-			value := rt.Concat(rt.ASCII("// "), pair.right, rt.Counted(" is the function «", 18), escape_Escape(pair.left.name), rt.Counted("» as a value.", 13))
-			shape := pair.left
-			value_2 := layout_Lines(rt.ListOf(value, rt.Concat(rt.ASCII("func "), pair.right, rt.ASCII("() "), own.name, rt.ASCII(" { return out_"), held.name, rt.ASCII("("), goData_Construct(held, shape.key, rt.List[rt.Text]{}), rt.ASCII(", 0) }")), rt.ASCII("")))
-			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(items)))
-		}
+	for _, pair := range rt.Items(bare) {
+		value := rt.Concat(rt.ASCII("// "), pair.right, rt.Counted(" is the function «", 18), escape_Escape(pair.left.name), rt.Counted("» as a value.", 13))
+		shape := pair.left
+		value_2 := layout_Lines(rt.ListOf(value, rt.Concat(rt.ASCII("func "), pair.right, rt.ASCII("() "), own.name, rt.ASCII(" { return out_"), held.name, rt.ASCII("("), goData_Construct(held, shape.key, rt.List[rt.Text]{}), rt.ASCII(", 0) }")), rt.ASCII("")))
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(bare)))
 	}
 	makers := rt.Close(mapped_2, mapped)
 	text := rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" is a "), escape_Escape(coreTypes_Title(sort_3)), rt.ASCII(". Only this package makes one."))
@@ -176,7 +174,7 @@ func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own g
 
 // goPublicTypes_Inward is «Inward».
 //
-//line public.flang:77
+//line public.flang:78
 func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -270,7 +268,7 @@ func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declar
 
 // goPublicTypes_Optional is «Optional».
 //
-//line public.flang:139
+//line public.flang:140
 func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inner coreTypes_Type) goPublicTypes_Parts {
 	outer := rt.Concat(rt.ASCII("Optional["), goPublicTypes_TypeName(public, inner), rt.ASCII("]"))
 	converted := goPublicTypes_Inward(public, inner, rt.ASCII("value.Value"), rt.ASCII("depth+1"))
@@ -298,7 +296,7 @@ func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inn
 
 // goPublicTypes_Outward is «Outward».
 //
-//line public.flang:90
+//line public.flang:91
 func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -332,7 +330,7 @@ func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, cod
 
 // goPublicTypes_ShapeInward is «Shape inward».
 //
-//line public.flang:254
+//line public.flang:255
 func goPublicTypes_ShapeInward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, subject rt.Text) rt.Text {
 	lefts := goPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -375,7 +373,7 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 		return rt.Close(mapped_2, mapped)
 	}
 	if rt.Is[*coreTypes_Origin_Closures](subject) {
-		items_2 := declaration.shapes
+		items_2 := backEndSupport_BareFunctions(declaration)
 		mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
 		mapped_4 := rt.Open(mapped_3)
 		for _, shape_2 := range rt.Items(items_2) {
@@ -392,7 +390,7 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 
 // goPublicTypes_ShapeOutward is «Shape outward».
 //
-//line public.flang:261
+//line public.flang:262
 func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -408,7 +406,7 @@ func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data,
 
 // goPublicTypes_Struct is «Struct».
 //
-//line public.flang:243
+//line public.flang:244
 func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.Text, shape *coreTypes_Shape) rt.List[layout_Document] {
 	lefts := goPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -428,7 +426,7 @@ func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.
 
 // goPublicTypes_Sum is «Sum».
 //
-//line public.flang:217
+//line public.flang:218
 func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	lefts := held.declaration.shapes
 	rights := own.shapes
@@ -483,7 +481,7 @@ func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPu
 
 // goPublicTypes_TypeName is «Type name».
 //
-//line public.flang:62
+//line public.flang:63
 func goPublicTypes_TypeName(public goPublicTypes_Public, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:

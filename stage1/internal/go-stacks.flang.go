@@ -6,9 +6,68 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// goStacks_NeedsCheck is «Needs check».
+//
+//line stack.flang:13
+func goStacks_NeedsCheck(source *core_Function) bool {
+	terms := core_Subterms(source.body, rt.List[*core_Term]{})
+	items := core_Calls(source.body, rt.List[recipes_Callee]{})
+	kept := rt.List[recipes_Callee]{}
+	kept_2 := rt.Open(kept)
+	for _, callee := range rt.Items(items) {
+		if !rt.TextSame(callee.key, source.key) {
+			kept_2 = rt.Push(kept_2, callee, float64(rt.Len(items)))
+		}
+	}
+	others := rt.Close(kept_2, kept)
+	kept_3 := rt.List[*core_Term]{}
+	kept_4 := rt.Open(kept_3)
+	for _, term := range rt.Items(terms) {
+		if !rt.IsEmpty(core_Parts(term)) {
+			kept_4 = rt.Push(kept_4, term, float64(rt.Len(terms)))
+		}
+	}
+	computed := rt.Close(kept_4, kept_3)
+	items_2 := source.parameters
+	mapped := rt.Room[coreTypes_Type](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items_2) {
+		mapped_2 = rt.Push(mapped_2, one.type_, float64(rt.Len(items_2)))
+	}
+	mapped_3 := rt.Room[coreTypes_Type](float64(rt.Len(computed)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, term_2 := range rt.Items(computed) {
+		mapped_4 = rt.Push(mapped_4, term_2.type_, float64(rt.Len(computed)))
+	}
+	held := sequence_ConcatType(rt.Close(mapped_2, mapped), rt.Close(mapped_4, mapped_3))
+	sum := 0.0
+	for _, sort := range rt.Items(held) {
+		sum = sum + rt.Choose((rt.Is[*coreTypes_Type_Text](sort)) || (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) || (rt.Is[*coreTypes_Type_Data](sort)), 8.0, 1.0)
+	}
+	tally := true
+	for _, term_3 := range rt.Items(terms) {
+		subject := term_3.form
+		holds := rt.Is[*core_Form_Primitive](subject)
+		if holds {
+			primitive := subject.(*core_Form_Primitive).primitive
+			holds = primitive.tag == primitives_Primitive_Deeper
+		}
+		if holds {
+			tally = false
+		}
+	}
+	if tally {
+		return false
+	}
+	if !rt.IsEmpty(others) {
+		return true
+	}
+	return sum > 32.0
+}
+
 // goStacks_StackCheck is «Stack check».
 //
-//line stack.flang:20
+//line stack.flang:35
 func goStacks_StackCheck(name rt.Text, parameters rt.List[rt.Text], depth rt.Text, returned rt.Text) layout_Document {
 	all := rt.Join(parameters, rt.ASCII(", "))
 	mapped := rt.Room[rt.Text](float64(rt.Len(parameters)))

@@ -4901,6 +4901,21 @@ func flang_MemberListOrigin(value rt.List[parts_Origin], wanted parts_Origin) bo
 	}
 }
 
+// flang_MemberListShape is «member list Shape».
+func flang_MemberListShape(value rt.List[*coreTypes_Shape], wanted *coreTypes_Shape) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		value_2 := rt.Head(value)
+		if (value_2 == wanted) || (rt.TextSame(value_2.key, wanted.key) && rt.TextSame(value_2.name, wanted.name) && flang_EqualListField_2(value_2.fields, wanted.fields)) {
+			return true
+		}
+		value = rt.Tail(value)
+		continue
+	}
+}
+
 // flang_MemberListSpan is «member list Span».
 func flang_MemberListSpan(value rt.List[span_Span], wanted span_Span) bool {
 	for {

@@ -23,7 +23,7 @@ type managedPublicTypes_Way struct {
 
 // managedPublicTypes_Conversion is «Conversion».
 //
-//line public.flang:263
+//line public.flang:264
 func managedPublicTypes_Conversion(public managedPublicTypes_Public, name rt.Text, origin rt.Text, goal rt.Text, ways rt.List[managedPublicTypes_Way]) rt.List[layout_Document] {
 	mapped := rt.Room[*sequence_PairOfWayAndNumber](float64(rt.Len(ways)))
 	mapped_2 := rt.Open(mapped)
@@ -116,7 +116,7 @@ func managedPublicTypes_Conversion(public managedPublicTypes_Public, name rt.Tex
 
 // managedPublicTypes_Conversions is «Conversions».
 //
-//line public.flang:243
+//line public.flang:244
 func managedPublicTypes_Conversions(public managedPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -218,7 +218,7 @@ func managedPublicTypes_Conversions(public managedPublicTypes_Public, declaratio
 
 // managedPublicTypes_Declare is «Declare».
 //
-//line public.flang:152
+//line public.flang:153
 func managedPublicTypes_Declare(public managedPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	language := public.names.language
 	own := managedPublicTypes_ExportedAs(public, declaration.key)
@@ -264,7 +264,7 @@ func managedPublicTypes_Declare(public managedPublicTypes_Public, declaration *c
 
 // managedPublicTypes_ExportedAs is «Exported as».
 //
-//line public.flang:73
+//line public.flang:74
 func managedPublicTypes_ExportedAs(public managedPublicTypes_Public, key rt.Text) managedPublicTypes_Exported {
 	table := public.exported
 	maybes := rt.ListOf(map_FindStringExported_2(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
@@ -277,13 +277,13 @@ func managedPublicTypes_ExportedAs(public managedPublicTypes_Public, key rt.Text
 		}
 	}
 	value_2 := rt.Close(values_2, values)
-	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:74:3 head")
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:75:3 head")
 	return (*rt.HeadSlot(value_2))
 }
 
 // managedPublicTypes_FieldNames is «Field names».
 //
-//line public.flang:173
+//line public.flang:174
 func managedPublicTypes_FieldNames(language managedDialect_Language, shape *coreTypes_Shape, owner rt.Text) rt.List[rt.Text] {
 	java := managedDialect_Keywords()
 	csharp := naming_Reserve(rt.Add(managedPublicTypes_MembersOfRecords(), owner))
@@ -306,7 +306,7 @@ func managedPublicTypes_FieldNames(language managedDialect_Language, shape *core
 
 // managedPublicTypes_Inward is «Inward».
 //
-//line public.flang:116
+//line public.flang:117
 func managedPublicTypes_Inward(public managedPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	language := public.names.language
 	if rt.Is[*coreTypes_Type_Text](sort) {
@@ -391,7 +391,7 @@ func managedPublicTypes_Inward(public managedPublicTypes_Public, sort coreTypes_
 
 // managedPublicTypes_ListedRecord is «Listed record».
 //
-//line public.flang:203
+//line public.flang:204
 func managedPublicTypes_ListedRecord(name rt.Text, lineage rt.Text, fields rt.List[rt.Text]) layout_Document {
 	items := sequence_NumberString(fields)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -416,7 +416,7 @@ var kept_managedPublicTypes_MembersOfRecords rt.Constant[rt.List[rt.Text]]
 
 // managedPublicTypes_MembersOfRecords is «Members of records».
 //
-//line public.flang:37
+//line public.flang:38
 func managedPublicTypes_MembersOfRecords() rt.List[rt.Text] {
 	return kept_managedPublicTypes_MembersOfRecords.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("Clone"), rt.ASCII("Deconstruct"), rt.ASCII("EqualityContract"), rt.ASCII("Equals"), rt.ASCII("Finalize"), rt.ASCII("GetHashCode"), rt.ASCII("GetType"), rt.ASCII("MemberwiseClone"), rt.ASCII("PrintMembers"), rt.ASCII("ReferenceEquals"), rt.ASCII("ToString"))
@@ -425,7 +425,7 @@ func managedPublicTypes_MembersOfRecords() rt.List[rt.Text] {
 
 // managedPublicTypes_NamePublic is «Name public».
 //
-//line public.flang:45
+//line public.flang:46
 func managedPublicTypes_NamePublic(names *managedNames_Names, declarations rt.List[*coreTypes_Declaration], taken *map_MapOfStringAndNumber) managedPublicTypes_Public {
 	mapped := rt.Room[rt.Text](float64(rt.Len(declarations)))
 	mapped_2 := rt.Open(mapped)
@@ -523,7 +523,7 @@ func managedPublicTypes_NamePublic(names *managedNames_Names, declarations rt.Li
 
 // managedPublicTypes_Opaque is «Opaque».
 //
-//line public.flang:214
+//line public.flang:215
 func managedPublicTypes_Opaque(public managedPublicTypes_Public, declaration *coreTypes_Declaration, name rt.Text) layout_Document {
 	language := public.names.language
 	names := public.names
@@ -532,49 +532,41 @@ func managedPublicTypes_Opaque(public managedPublicTypes_Public, declaration *co
 	sort_3 := coreTypes_Type(&coreTypes_Type_Data{sort, sort_2})
 	held := nameCatalogue_DataOf(names.catalogue, sort_3)
 	wire := coreTypes_Type(&coreTypes_Type_Wire{})
-	items := declaration.shapes
-	kept := rt.List[*coreTypes_Shape]{}
-	kept_2 := rt.Open(kept)
-	for _, shape := range rt.Items(items) {
-		if rt.IsEmpty(shape.fields) {
-			kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
-		}
-	}
-	bare := rt.Close(kept_2, kept)
+	bare := backEndSupport_BareFunctions(declaration)
 	table := managedPublicTypes_Reserved(language)
 	taken := map_InsertStringNumber(table, name, 1.0, flang_FunctionFromStringAndStringToNumber_Compare)
 	mapped := rt.Room[rt.Text](float64(rt.Len(bare)))
 	mapped_2 := rt.Open(mapped)
-	for _, shape_2 := range rt.Items(bare) {
-		value := managedDialect_Member(language, shape_2.name)
+	for _, shape := range rt.Items(bare) {
+		value := managedDialect_Member(language, shape.name)
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(bare)))
 	}
 	spelled := naming_Distinct(taken, rt.Close(mapped_2, mapped))
 	rights := spelled.name
-	items_2 := sequence_ZipOntoShapeString(bare, rights, rt.List[sequence_PairOfShapeAndString]{})
-	mapped_3 := rt.Room[layout_Document](float64(rt.Len(items_2)))
+	items := sequence_ZipOntoShapeString(bare, rights, rt.List[sequence_PairOfShapeAndString]{})
+	mapped_3 := rt.Room[layout_Document](float64(rt.Len(items)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, pair := range rt.Items(items_2) {
+	for _, pair := range rt.Items(items) {
 		opening := rt.Concat(rt.ASCII("public static "), name, rt.ASCII(" "), pair.right, rt.ASCII("()"))
 		lines := rt.ListOf(rt.Concat(rt.ASCII("return new "), name, rt.ASCII("("), managedData_Construct(held, pair.left.key, rt.List[rt.Text]{}), rt.ASCII(");")))
 		parts := rt.ListOf(layout_Lines(lines))
 		opening_2 := rt.Concat(opening, rt.ASCII(" {"))
-		mapped_4 = rt.Push(mapped_4, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), float64(rt.Len(items_2)))
+		mapped_4 = rt.Push(mapped_4, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), float64(rt.Len(items)))
 	}
 	functions := rt.Close(mapped_4, mapped_3)
-	items_3 := declaration.shapes
-	kept_3 := rt.List[*coreTypes_Shape]{}
-	kept_4 := rt.Open(kept_3)
-	for _, shape_3 := range rt.Items(items_3) {
-		if rt.TextSame(shape_3.key, coreTypes_Key(wire)) {
-			kept_4 = rt.Push(kept_4, shape_3, float64(rt.Len(items_3)))
+	items_2 := declaration.shapes
+	kept := rt.List[*coreTypes_Shape]{}
+	kept_2 := rt.Open(kept)
+	for _, shape_2 := range rt.Items(items_2) {
+		if rt.TextSame(shape_2.key, coreTypes_Key(wire)) {
+			kept_2 = rt.Push(kept_2, shape_2, float64(rt.Len(items_2)))
 		}
 	}
-	items_4 := rt.Close(kept_4, kept_3)
-	mapped_5 := rt.Room[layout_Document](float64(rt.Len(items_4)))
+	items_3 := rt.Close(kept_2, kept)
+	mapped_5 := rt.Room[layout_Document](float64(rt.Len(items_3)))
 	mapped_6 := rt.Open(mapped_5)
-	for _, shape_4 := range rt.Items(items_4) {
-		boxed := managedData_Construct(held, shape_4.key, rt.ListOf(managedPublicTypes_Inward(public, wire, rt.ASCII("value"), rt.ASCII("0"))))
+	for _, shape_3 := range rt.Items(items_3) {
+		boxed := managedData_Construct(held, shape_3.key, rt.ListOf(managedPublicTypes_Inward(public, wire, rt.ASCII("value"), rt.ASCII("0"))))
 		java := rt.ASCII("DEFAULT_LIMITS")
 		csharp := rt.ASCII("DefaultLimits")
 		var chosen rt.Text
@@ -600,7 +592,7 @@ func managedPublicTypes_Opaque(public managedPublicTypes_Public, declaration *co
 		lines_2 := rt.ListOf(rt.Concat(rt.ASCII("return "), call, rt.ASCII(";")))
 		parts_2 := rt.ListOf(layout_Lines(lines_2))
 		opening_4 := rt.Concat(opening_3, rt.ASCII(" {"))
-		mapped_6 = rt.Push(mapped_6, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), float64(rt.Len(items_4)))
+		mapped_6 = rt.Push(mapped_6, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), float64(rt.Len(items_3)))
 	}
 	boxes := rt.Close(mapped_6, mapped_5)
 	var chosen_3 rt.Text
@@ -649,7 +641,7 @@ func managedPublicTypes_Opaque(public managedPublicTypes_Public, declaration *co
 
 // managedPublicTypes_OptionalWays is «Optional ways».
 //
-//line public.flang:295
+//line public.flang:296
 func managedPublicTypes_OptionalWays(public managedPublicTypes_Public, held nameCatalogue_Data, inner coreTypes_Type) sequence_PairOfListWayAndListWay {
 	language := public.names.language
 	language_2 := public.names.language
@@ -729,7 +721,7 @@ func managedPublicTypes_OptionalWays(public managedPublicTypes_Public, held name
 
 // managedPublicTypes_Outward is «Outward».
 //
-//line public.flang:134
+//line public.flang:135
 func managedPublicTypes_Outward(public managedPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	language := public.names.language
 	if rt.Is[*coreTypes_Type_Text](sort) {
@@ -789,7 +781,7 @@ func managedPublicTypes_Outward(public managedPublicTypes_Public, sort coreTypes
 
 // managedPublicTypes_Record is «Record».
 //
-//line public.flang:182
+//line public.flang:183
 func managedPublicTypes_Record(public managedPublicTypes_Public, shape *coreTypes_Shape, name rt.Text, parent rt.Text) layout_Document {
 	language := public.names.language
 	fields := managedPublicTypes_TypedFields(public, shape, name)
@@ -830,7 +822,7 @@ func managedPublicTypes_Record(public managedPublicTypes_Public, shape *coreType
 
 // managedPublicTypes_Reserved is «Reserved».
 //
-//line public.flang:28
+//line public.flang:29
 func managedPublicTypes_Reserved(language managedDialect_Language) *map_MapOfStringAndNumber {
 	shared := rt.ListOf(rt.ASCII("Api"), rt.ASCII("Boundary"), rt.ASCII("Bridge"), rt.ASCII("Internals"), rt.ASCII("Limits"), rt.ASCII("MayBe"), rt.ASCII("Unit"))
 	java := rt.ListOf(rt.ASCII("Boolean"), rt.ASCII("Double"), rt.ASCII("List"), rt.ASCII("Long"), rt.ASCII("Object"), rt.ASCII("String"))
@@ -851,7 +843,7 @@ func managedPublicTypes_Reserved(language managedDialect_Language) *map_MapOfStr
 
 // managedPublicTypes_TypeName is «Type name».
 //
-//line public.flang:77
+//line public.flang:78
 func managedPublicTypes_TypeName(public managedPublicTypes_Public, sort coreTypes_Type, prefix rt.Text) rt.Text {
 	language := public.names.language
 	if rt.Is[*coreTypes_Type_Text](sort) {
@@ -934,7 +926,7 @@ func managedPublicTypes_TypeName(public managedPublicTypes_Public, sort coreType
 
 // managedPublicTypes_TypedFields is «Typed fields».
 //
-//line public.flang:196
+//line public.flang:197
 func managedPublicTypes_TypedFields(public managedPublicTypes_Public, shape *coreTypes_Shape, owner rt.Text) rt.List[rt.Text] {
 	lefts := shape.fields
 	rights := managedPublicTypes_FieldNames(public.names.language, shape, owner)

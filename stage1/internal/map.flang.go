@@ -7907,10 +7907,10 @@ func map_FindStringShape(table *map_MapOfStringAndShape, wanted rt.Text, order f
 // map_FindStringShape_2 is «Find string Shape».
 //
 //line map.flang:20
-func map_FindStringShape_2(table *map_MapOfStringAndShape_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfShape_2 {
+func map_FindStringShape_2(table *map_MapOfStringAndShape_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfShape_3 {
 	for {
 		if table == nil {
-			return (*maybe_MaybeOfShape_2)(nil)
+			return (*maybe_MaybeOfShape_3)(nil)
 		}
 		left := table.left
 		key := table.key
@@ -7925,7 +7925,7 @@ func map_FindStringShape_2(table *map_MapOfStringAndShape_2, wanted rt.Text, ord
 			table = right
 			continue
 		}
-		return &maybe_MaybeOfShape_2{value}
+		return &maybe_MaybeOfShape_3{value}
 	}
 }
 

@@ -1129,6 +1129,16 @@ const (
 )
 
 type maybe_MaybeOfShape_2 struct {
+	tag   int32
+	value *coreTypes_Shape
+}
+
+const (
+	maybe_MaybeOfShape_2_Some = iota
+	maybe_MaybeOfShape_2_None
+)
+
+type maybe_MaybeOfShape_3 struct {
 	value nameCatalogue_Shape
 }
 

@@ -251,7 +251,7 @@ func pythonAPI_Type(api *scriptAPI_API, sort coreTypes_Type, isGiven bool) rt.Te
 			key := sort.(*coreTypes_Type_Data).key
 			table := api.typeNames
 			value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:114:3 head")
+			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:115:3 head")
 			return rt.Head(value)
 		}
 		holds := rt.Is[*coreTypes_Type_Data](sort)

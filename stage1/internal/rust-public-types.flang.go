@@ -32,7 +32,7 @@ func rustPublicTypes_Declare(public rustPublicTypes_Public, declaration *coreTyp
 		parts = rustPublicTypes_Opaque(declaration, name)
 	} else if declaration.isRecord {
 		value := declaration.shapes
-		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:114:20 head")
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:115:20 head")
 		shape := rt.Head(value)
 		items := rustPublicTypes_Fields(public, declaration, shape)
 		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -65,7 +65,7 @@ func rustPublicTypes_Declare(public rustPublicTypes_Public, declaration *coreTyp
 
 // rustPublicTypes_FieldNames is «Field names».
 //
-//line public.flang:145
+//line public.flang:146
 func rustPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	value := rustNames_Keywords()
 	items := shape.fields
@@ -80,7 +80,7 @@ func rustPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 
 // rustPublicTypes_Fields is «Fields».
 //
-//line public.flang:149
+//line public.flang:150
 func rustPublicTypes_Fields(public rustPublicTypes_Public, owner *coreTypes_Declaration, shape *coreTypes_Shape) rt.List[rt.Text] {
 	lefts := rustPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -179,7 +179,7 @@ func rustPublicTypes_Groups(declarations rt.List[*coreTypes_Declaration]) *map_M
 
 // rustPublicTypes_Inward is «Inward».
 //
-//line public.flang:158
+//line public.flang:159
 func rustPublicTypes_Inward(shape *coreTypes_Shape, tag float64, lead rt.Text) rt.Text {
 	items := rustPublicTypes_FieldNames(shape)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -220,10 +220,11 @@ func rustPublicTypes_NamePublic(all rt.List[*coreTypes_Declaration], roots rt.Li
 //line public.flang:86
 func rustPublicTypes_Opaque(declaration *coreTypes_Declaration, name rt.Text) rustPublicTypes_Parts {
 	shapes := sequence_NumberShape(declaration.shapes)
+	offered := backEndSupport_BareFunctions(declaration)
 	kept := rt.List[sequence_NumberedOfShape]{}
 	kept_2 := rt.Open(kept)
 	for _, shape := range rt.Items(shapes) {
-		if rt.IsEmpty(shape.value.fields) {
+		if flang_MemberListShape(offered, shape.value) {
 			kept_2 = rt.Push(kept_2, shape, float64(rt.Len(shapes)))
 		}
 	}
@@ -273,7 +274,7 @@ func rustPublicTypes_Opaque(declaration *coreTypes_Declaration, name rt.Text) ru
 
 // rustPublicTypes_Outward is «Outward».
 //
-//line public.flang:162
+//line public.flang:163
 func rustPublicTypes_Outward(shape *coreTypes_Shape) rt.Text {
 	items := sequence_NumberString(rustPublicTypes_FieldNames(shape))
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -288,7 +289,7 @@ func rustPublicTypes_Outward(shape *coreTypes_Shape) rt.Text {
 
 // rustPublicTypes_Sum is «Sum».
 //
-//line public.flang:122
+//line public.flang:123
 func rustPublicTypes_Sum(public rustPublicTypes_Public, declaration *coreTypes_Declaration, name rt.Text) rustPublicTypes_Parts {
 	items := declaration.shapes
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))

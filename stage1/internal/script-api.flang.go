@@ -42,7 +42,7 @@ type scriptAPI_Way struct {
 
 // scriptAPI_Describe is «Describe».
 //
-//line api.flang:130
+//line api.flang:131
 func scriptAPI_Describe(api *scriptAPI_API, public scriptAPI_Public) layout_Document {
 	language := api.language
 	declaration := public.declaration
@@ -142,7 +142,7 @@ func scriptAPI_Describe(api *scriptAPI_API, public scriptAPI_Public) layout_Docu
 
 // scriptAPI_DescribeShape is «Describe shape».
 //
-//line api.flang:151
+//line api.flang:152
 func scriptAPI_DescribeShape(api *scriptAPI_API, data nameCatalogue_Data, shown scriptAPI_Variant) rt.Text {
 	language := api.language
 	key := shown.shape.key
@@ -243,7 +243,7 @@ func scriptAPI_DescribeShape(api *scriptAPI_API, data nameCatalogue_Data, shown 
 
 // scriptAPI_Description is «Description».
 //
-//line api.flang:121
+//line api.flang:122
 func scriptAPI_Description(api *scriptAPI_API, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Word:
@@ -276,7 +276,7 @@ func scriptAPI_Description(api *scriptAPI_API, sort coreTypes_Type) rt.Text {
 
 // scriptAPI_Entering is «Entering».
 //
-//line api.flang:180
+//line api.flang:181
 func scriptAPI_Entering(api *scriptAPI_API, way scriptAPI_Way, settings *project_Settings) layout_Document {
 	language := api.language
 	items := way.parameters
@@ -322,7 +322,7 @@ func scriptAPI_Entering(api *scriptAPI_API, way scriptAPI_Way, settings *project
 
 // scriptAPI_Entry is «Entry».
 //
-//line api.flang:200
+//line api.flang:201
 func scriptAPI_Entry(language scriptLanguage_Language, catalogue nameCatalogue_Catalogue, key rt.Text, arguments rt.List[rt.Text]) rt.Text {
 	table := catalogue.functions
 	entry := nameCatalogue_KnownPairOfFunctionAndString(map_FindStringPairOfFunctionAndString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)).left
@@ -384,7 +384,7 @@ func scriptAPI_Entry(language scriptLanguage_Language, catalogue nameCatalogue_C
 
 // scriptAPI_NameTypes is «Name types».
 //
-//line api.flang:79
+//line api.flang:80
 func scriptAPI_NameTypes(language scriptLanguage_Language, declarations rt.List[*coreTypes_Declaration], taken *map_MapOfStringAndNumber) rt.List[scriptAPI_Public] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(declarations)))
 	mapped_2 := rt.Open(mapped)
@@ -544,16 +544,14 @@ func scriptAPI_Outline(language scriptLanguage_Language, catalogue nameCatalogue
 		var shapes rt.List[*coreTypes_Shape]
 		subject := one_2.origin
 		if rt.Is[*coreTypes_Origin_Closures](subject) {
-			shapes = one_2.shapes
+			shapes = backEndSupport_BareFunctions(one_2)
 		} else {
 			shapes = rt.List[*coreTypes_Shape]{}
 		}
-		mapped_7 := rt.List[scriptAPI_Constant]{}
+		mapped_7 := rt.Room[scriptAPI_Constant](float64(rt.Len(shapes)))
 		mapped_8 := rt.Open(mapped_7)
 		for _, shape := range rt.Items(shapes) {
-			if rt.IsEmpty(shape.fields) {
-				mapped_8 = rt.Push(mapped_8, scriptAPI_Constant{rt.Concat(shape.name, rt.ASCII(" value")), coreTypes_Type(&coreTypes_Type_Data{one_2.key, one_2.origin}), shape}, float64(rt.Len(shapes)))
-			}
+			mapped_8 = rt.Push(mapped_8, scriptAPI_Constant{rt.Concat(shape.name, rt.ASCII(" value")), coreTypes_Type(&coreTypes_Type_Data{one_2.key, one_2.origin}), shape}, float64(rt.Len(shapes)))
 		}
 		part := rt.Close(mapped_8, mapped_7)
 		if rt.IsEmpty(whole) {
@@ -635,7 +633,7 @@ func scriptAPI_Outline(language scriptLanguage_Language, catalogue nameCatalogue
 
 // scriptAPI_Parts is «Parts».
 //
-//line api.flang:170
+//line api.flang:171
 func scriptAPI_Parts(all rt.List[rt.Text]) rt.List[rt.Text] {
 	items := sequence_NumberString(all)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -649,7 +647,7 @@ func scriptAPI_Parts(all rt.List[rt.Text]) rt.List[rt.Text] {
 
 // scriptAPI_Remarks is «Remarks».
 //
-//line api.flang:228
+//line api.flang:229
 func scriptAPI_Remarks(way scriptAPI_Way) rt.List[rt.Text] {
 	value := rt.Concat(rt.Counted("Calls «", 7), way.offered.name, rt.Counted("», after checking its arguments.", 32))
 	value_2 := way.offered.remarks
@@ -665,7 +663,7 @@ func scriptAPI_Remarks(way scriptAPI_Way) rt.List[rt.Text] {
 
 // scriptAPI_Tables is «Tables».
 //
-//line api.flang:214
+//line api.flang:215
 func scriptAPI_Tables(language scriptLanguage_Language, catalogue nameCatalogue_Catalogue, program *core_Program) rt.List[layout_Document] {
 	items := rt.ListOf(program.runnable, program.services)
 	mapped := rt.Room[layout_Document](float64(rt.Len(items)))

@@ -180,7 +180,7 @@ func typeScript_Type(api *scriptAPI_API, sort coreTypes_Type) rt.Text {
 			key := sort.(*coreTypes_Type_Data).key
 			table := api.typeNames
 			value := sequence_PresentString(rt.ListOf(map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)))
-			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:114:3 head")
+			rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "api.flang:115:3 head")
 			return rt.Head(value)
 		}
 		if rt.Is[*coreTypes_Type_Data](sort) {
