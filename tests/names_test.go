@@ -88,6 +88,7 @@ func TestBadNamesAreRefusedWithTheReason(t *testing.T) {
 		{"go", "--package", "documentation", "a meaning of its own"},
 		{"go", "--package", "a-b", "no identifier"},
 		{"go", "--module", "fmt", "keeps"},
+		{"go", "--module", "all", "keeps"},
 		{"go", "--module", "example.com/vendor/shop", "vendor"},
 		{"go", "--module", "example.com/shop/v1", "version"},
 		{"go", "--module", "example.com/aux", "Windows"},

@@ -44,8 +44,11 @@ func checkGoPackage(name string) error {
 	return nil
 }
 
-// goRoots start the paths of Go's standard library, or are words of the go command.
-var goRoots = strings.Fields(`C all builtin cmd main std tool toolchain work
+// goWords mean something else to the go command where it takes a path.
+var goWords = strings.Fields("C all builtin main std tool toolchain work")
+
+// goRoots start the paths of Go's standard library.
+var goRoots = strings.Fields(`cmd
 	archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go
 	hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime simd slices
 	sort strconv strings structs sync syscall testing text time unicode unique unsafe weak`)
@@ -57,7 +60,7 @@ func checkGoModule(path string) error {
 	if err := checkGoImport(path); err != nil {
 		return err
 	}
-	if root, _, _ := strings.Cut(path, "/"); slices.Contains(goRoots, root) {
+	if root, _, _ := strings.Cut(path, "/"); slices.Contains(goRoots, root) || slices.Contains(goWords, path) {
 		return fmt.Errorf("%q cannot be a module's path: Go keeps %q for itself; start with a domain, as in example.com/%s", path, root, path)
 	}
 	if _, _, ok := module.SplitPathVersion(path); !ok {
