@@ -71,27 +71,41 @@ total function «Counted» accepts make: number → nat, x: number returns nat
   make of x
 total function «Drawn» accepts source: «Source» of nat, x: number returns nat
   «Pull» of source and x
+total function «Twice» of «A» accepts change: «A» → «A», value: «A» returns «A»
+  change of (change of value)
+total function «Put» of «A» accepts box: «Box» of «A», is-new: boolean, value: «A» returns «Box» of «A»
+  if is-new then {box | value} else box
+total function «Through» accepts change: (list nat) → (list nat), counts: list nat returns list nat
+  change of counts
+total function «Longer» accepts counts: list nat returns list nat
+  add («Parity» of («First» of counts)) to counts
+total function «Lower» accepts items: list number returns list number
+  map items as one → one minus 1
 total function «Root» accepts w: weight returns weight
   ensures «not negative» result is at least 0
   w
 `
 
 // The sorts: N is what the language takes for a nat, X any number, L a list of N, M any list, F a
-// function value and B a test.
+// function value, K one on lists, C a box and B a test.
 var rangeRules = grammar{
 	'N': {3, []string{"n", "(length xs)", "-0", "(«Parity» of $N)", "(«Same» of $N)", "(«Either» of $B and $N and $N)",
 		"(«Open» of (record «Box» {value = $X}))", "(«Open» of («Same» of (record «Box» {value = $N})))",
 		"(«First» of $L)", "(«Counted» of $F and $X)", "(«Drawn» of (record «Source» {next = $F}) and $X)",
 		"(if (x modulo 1) equals 0 and also x is at most (length xs) then x else $N)",
 		"(if n is not equal to 0 then n minus 1 else $N)", "(record «Wild» {content = $X}).content",
-		"(«Pull» of (record «Source» {next = function «Parity»}) and $X)", "(g of $X)"}},
+		"(«Pull» of (record «Source» {next = function «Parity»}) and $X)", "(g of $X)",
+		"(«Open» of $C)"}},
 	'X': {3, []string{"x", "x", "n", "$N", "($X minus 1)", "(f of $X)", "(«Root» of (if $B then w else $X))",
 		"(fold $M starting with w as least and y → if least is less than y then least else y)",
 		"(fold $M starting with (record «Box» {value = n}) as box and y → if $B then box else {box | value = y}).value"}},
 	'L': {2, []string{"ns", "[n, -0]", "(fold $M starting with [] as kept and y → add y to kept)",
 		"(fold $L starting with [] as kept and y → add («First» of kept) to (add y to kept))",
-		"(«Each» of $M and (function «Parity»))", "(«Each» of $M and g)", "(«Same» of $L)", "(map $M as y → $N)"}},
-	'M': {2, []string{"xs", "[x]", "$L", "(«Each» of $M and $F)"}},
+		"(«Each» of $M and (function «Parity»))", "(«Each» of $M and g)", "(«Same» of $L)", "(map $M as y → $N)",
+		"(«Through» of $K and $L)", "(«Twice» of (function «Longer») and $L)"}},
+	'K': {2, []string{"(function «Longer»)", "(function «Longer»)", "(function «Lower»)", "(«Same» of $K)"}},
+	'C': {1, []string{"(record «Box» {value = n})", "(«Put» of $C and $B and (n minus 1))", "(«Put» of $C and $B and $X)"}},
+	'M': {2, []string{"xs", "[x]", "$L", "(«Each» of $M and $F)", "(«Twice» of $K and $M)"}},
 	'F': {3, []string{"(function «Parity»)", "(function «Below»)", "(function «Third»)", "(«Same» of $F)",
 		"(function «Shifted» with amount equal to $N)", "(if $B then $F else $F)", "(if false then $F else f)"}},
 	'B': {2, []string{"(empty xs)", "(x is less than 1)", "($X is at most $X)"}},
@@ -191,6 +205,7 @@ record «Errand»
 type «Count» is nat
 type «Amount» is number
 type «Word» is string
+type «Digits» is exact integer
 record «Reply»
   «state»: «Count»
   actions: list «Action»
@@ -220,11 +235,13 @@ total function «Obey» accepts count: «Count», errand: «Errand» returns «R
 
 // The sorts: A is an action, S a state, F a function's name and W an addressee.
 var processRules = grammar{
-	'A': {7, []string{`variant «send» {«to» = $W, message = x}`,
+	'A': {9, []string{`variant «send» {«to» = $W, message = x}`,
 		`variant «send» {«to» = (join "Count" with "er"), message = x}`, `variant «stop» {reason = "tired"}`,
 		`variant «send» {«to» = "Worker", message = record «Job» {work = function «$F»}}`,
+		`variant «send» {«to» = (join "Work" with "er"), message = record «Job» {work = function «$F»}}`,
 		`variant «spawn» {kind = "Counter", name = $W, message = 1}`,
 		`variant «deliver» {kind = "Reader", name = $W, message = "a"}`,
+		`variant «send» {«to» = (join "Tell" with "er"), message = [x]}`,
 		`variant «after» {delay = 1, «to» = $W, message = x}`,
 		`variant «send» {«to» = "Servant", message = record «Errand» {steps = [$A]}}`,
 		`variant «send» {«to» = "Servant", message = record «Errand» {steps = [$A, $A]}}`}},
@@ -240,7 +257,7 @@ func (a *author) communicating() string {
 	supervision := "supervision «All»\n"
 	for _, p := range [][3]string{
 		{"Source", "Amount", "Start"}, {"Worker", "Job", "Work"}, {"Servant", "Errand", "Obey"},
-		{"Counter", "Count", "Idle"}, {"Reader", "Word", "Idle"},
+		{"Counter", "Count", "Idle"}, {"Reader", "Word", "Idle"}, {"Teller", "Digits", "Idle"},
 	} {
 		mailbox := ""
 		if p[0] != "Source" && a.IntN(3) == 0 {

@@ -54,10 +54,11 @@ func (c *runCommand) Run(h *host) error {
 // longestShown keeps the quotation of an argument, in characters, to about a line.
 const longestShown = 120
 
-// given quotes the argument that a refusal names. The program's own messages are constants.
+// given quotes the argument that a refusal at the entry names. The program's own messages are constants,
+// and one that ends with a site is about a call further in.
 func given(reply runner.Reply, arguments []byte) string {
 	var members map[string]json.RawMessage
-	if reply.Code != "FLANG_TYPE" || json.Unmarshal(arguments, &members) != nil {
+	if reply.Code != "FLANG_TYPE" || strings.HasSuffix(reply.Message, " range)") || json.Unmarshal(arguments, &members) != nil {
 		return ""
 	}
 	for name, value := range members {
