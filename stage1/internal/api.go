@@ -51,7 +51,7 @@ func JudgeClaims(claims []FactClaim, limits ...Limits) (result FactsReport, err 
 }
 
 // Resume calls «Resume», after checking its arguments.
-// It is proved to end.
+// It is not proved to end.
 // It accepts resume: function.
 // It accepts answers: list «Answer».
 func Resume(resume FunctionFromListAnswerToResponse, answers []Answer, limits ...Limits) (result Response, err error) {

@@ -26,6 +26,31 @@ type baseline_Current struct {
 	summary *savedLedger_Saved
 }
 
+// baseline_AreAmong is «Are among».
+//
+//line baseline.flang:98
+func baseline_AreAmong(claims rt.List[rt.Text], others rt.List[rt.Text]) bool {
+	tally := true
+	for _, claim := range rt.Items(claims) {
+		tally_2 := true
+		for _, other := range rt.Items(others) {
+			tally_3 := true
+			for _, hash := range rt.Items(rt.Split(claim, rt.ASCII("/"))) {
+				if flang_MemberListString(rt.Split(other, rt.ASCII("/")), hash) {
+					tally_3 = false
+				}
+			}
+			if !tally_3 {
+				tally_2 = false
+			}
+		}
+		if tally_2 {
+			tally = false
+		}
+	}
+	return tally
+}
+
 // baseline_Compare is «Compare».
 //
 //line baseline.flang:29
@@ -254,43 +279,6 @@ func baseline_LossesOf(current baseline_Current, before *savedLedger_Saved, kind
 	} else {
 		demoted = rt.List[rt.Text]{}
 	}
-	items := baseline_LostPromises(before, after)
-	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, site := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, rt.Concat(subject, rt.Counted(": what «", 8), site.title, rt.Counted("» promised is no longer proved", 30)), float64(rt.Len(items)))
-	}
-	unproved := rt.Close(mapped_2, mapped)
-	items_2 := baseline_NewlyFalse(before, after)
-	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, site_2 := range rt.Items(items_2) {
-		mapped_4 = rt.Push(mapped_4, rt.Concat(subject, rt.Counted(": «", 3), site_2.title, rt.Counted("» has become false", 18)), float64(rt.Len(items_2)))
-	}
-	refuted := rt.Close(mapped_4, mapped_3)
-	items_3 := totals_CountsOf(row.sites)
-	kept := rt.List[totals_Count]{}
-	kept_2 := rt.Open(kept)
-	for _, count := range rt.Items(items_3) {
-		if flang_MemberListString(kinds, count.kind) {
-			kept_2 = rt.Push(kept_2, count, float64(rt.Len(items_3)))
-		}
-	}
-	items_4 := rt.Close(kept_2, kept)
-	mapped_5 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_4)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, count_2 := range rt.Items(items_4) {
-		value_2 := baseline_Growth(subject, row, count_2, before)
-		mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(items_4)))
-	}
-	grown := rt.Close(mapped_6, mapped_5)
-	return sequence_FlattenString(rt.ListOf(demoted, unproved, refuted, sequence_FlattenString(grown)))
-}
-
-// baseline_LostPromises is «Lost promises».
-//
-//line baseline.flang:92
-func baseline_LostPromises(before *savedLedger_Saved, after *savedLedger_Saved) rt.List[*savedLedger_SavedSite] {
 	items := baseline_ProvedPromises(after)
 	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -299,49 +287,77 @@ func baseline_LostPromises(before *savedLedger_Saved, after *savedLedger_Saved) 
 	}
 	proved := sequence_FlattenString(rt.Close(mapped_2, mapped))
 	items_2 := baseline_ProvedPromises(before)
-	kept := rt.List[*savedLedger_SavedSite]{}
-	kept_2 := rt.Open(kept)
+	mapped_3 := rt.List[rt.Text]{}
+	mapped_4 := rt.Open(mapped_3)
 	for _, site_2 := range rt.Items(items_2) {
-		tally := true
-		for _, one := range rt.Items(site_2.claims) {
-			if !flang_MemberListString(proved, one) {
-				tally = false
-			}
-		}
-		if !tally {
-			kept_2 = rt.Push(kept_2, site_2, float64(rt.Len(items_2)))
+		if !baseline_AreAmong(site_2.claims, proved) {
+			mapped_4 = rt.Push(mapped_4, rt.Concat(subject, rt.Counted(": what «", 8), site_2.title, rt.Counted("» promised is no longer proved", 30)), float64(rt.Len(items_2)))
 		}
 	}
-	return rt.Close(kept_2, kept)
+	unproved := rt.Close(mapped_4, mapped_3)
+	items_3 := baseline_NewlyFalse(before, after)
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, site_3 := range rt.Items(items_3) {
+		mapped_6 = rt.Push(mapped_6, rt.Concat(subject, rt.Counted(": «", 3), site_3.title, rt.Counted("» has become false", 18)), float64(rt.Len(items_3)))
+	}
+	refuted := rt.Close(mapped_6, mapped_5)
+	items_4 := totals_CountsOf(row.sites)
+	kept := rt.List[totals_Count]{}
+	kept_2 := rt.Open(kept)
+	for _, count := range rt.Items(items_4) {
+		if flang_MemberListString(kinds, count.kind) {
+			kept_2 = rt.Push(kept_2, count, float64(rt.Len(items_4)))
+		}
+	}
+	items_5 := rt.Close(kept_2, kept)
+	mapped_7 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_5)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, count_2 := range rt.Items(items_5) {
+		value_2 := baseline_Growth(subject, row, count_2, before)
+		mapped_8 = rt.Push(mapped_8, value_2, float64(rt.Len(items_5)))
+	}
+	grown := rt.Close(mapped_8, mapped_7)
+	return sequence_FlattenString(rt.ListOf(demoted, unproved, refuted, sequence_FlattenString(grown)))
 }
 
 // baseline_NewlyFalse is «Newly false».
 //
-//line baseline.flang:101
+//line baseline.flang:104
 func baseline_NewlyFalse(before *savedLedger_Saved, after *savedLedger_Saved) rt.List[*savedLedger_SavedSite] {
 	items := before.sites
-	mapped := rt.List[rt.List[rt.Text]]{}
-	mapped_2 := rt.Open(mapped)
-	for _, site := range rt.Items(items) {
-		if site.isFalse {
-			mapped_2 = rt.Push(mapped_2, site.claims, float64(rt.Len(items)))
-		}
-	}
-	known := rt.Close(mapped_2, mapped)
-	items_2 := after.sites
 	kept := rt.List[*savedLedger_SavedSite]{}
 	kept_2 := rt.Open(kept)
-	for _, site_2 := range rt.Items(items_2) {
-		if site_2.isFalse && !flang_MemberListListString(known, site_2.claims) {
-			kept_2 = rt.Push(kept_2, site_2, float64(rt.Len(items_2)))
+	for _, site := range rt.Items(items) {
+		if site.isFalse {
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
 		}
 	}
-	return rt.Close(kept_2, kept)
+	known := rt.Close(kept_2, kept)
+	items_2 := after.sites
+	kept_3 := rt.List[*savedLedger_SavedSite]{}
+	kept_4 := rt.Open(kept_3)
+	for _, site_2 := range rt.Items(items_2) {
+		holds := site_2.isFalse
+		if holds {
+			tally := true
+			for _, old := range rt.Items(known) {
+				if baseline_AreAmong(site_2.claims, old.claims) {
+					tally = false
+				}
+			}
+			holds = tally
+		}
+		if holds {
+			kept_4 = rt.Push(kept_4, site_2, float64(rt.Len(items_2)))
+		}
+	}
+	return rt.Close(kept_4, kept_3)
 }
 
 // baseline_ProvedPromises is «Proved promises».
 //
-//line baseline.flang:98
+//line baseline.flang:101
 func baseline_ProvedPromises(one *savedLedger_Saved) rt.List[*savedLedger_SavedSite] {
 	items := savedLedger_Promises(one)
 	kept := rt.List[*savedLedger_SavedSite]{}

@@ -38,21 +38,7 @@ func check_Check(source *linked_Linked) check_Checked {
 	finished := check_CheckFunctions(source, catalogue_16)
 	tally := true
 	for _, each := range rt.Items(finished) {
-		checked := each.value
-		var nodes rt.List[*expressions_Expression]
-		if rt.IsEmpty(checked.typeParameters) {
-			nodes = rt.List[*expressions_Expression]{}
-		} else {
-			nodes = expressions_Subexpressions(checked.body, rt.List[*expressions_Expression]{})
-		}
-		tally_2 := true
-		for _, node := range rt.Items(nodes) {
-			subject := node.form
-			if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Unbox](subject.(*expressions_Form_Operate).operation)) && genericRanges_HasParameter(node.type_) {
-				tally_2 = false
-			}
-		}
-		if !tally_2 {
+		if genericRanges_OpensWildcard(each.value) {
 			tally = false
 		}
 	}
@@ -96,14 +82,14 @@ func check_Check(source *linked_Linked) check_Checked {
 	mapped_5 := rt.Room[*program_Function](float64(rt.Len(items_2)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, each_2 := range rt.Items(items_2) {
-		checked_2 := each_2.value.value
+		checked := each_2.value.value
 		var chosen *program_Function
 		key := each_2.position
 		maybe := map_FindNumberBoolean(ids, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if maybe.tag == maybe_MaybeOfBoolean_Some {
-			chosen = &program_Function{checked_2.name, checked_2.module, checked_2.span, checked_2.isTotal, false, checked_2.typeParameters, checked_2.parameters, checked_2.result, checked_2.measure, checked_2.requirements, checked_2.promises, checked_2.examples, checked_2.body, checked_2.assertions, checked_2.stepBound, checked_2.carrier, checked_2.sites, checked_2.directSites, checked_2.counts}
+			chosen = &program_Function{checked.name, checked.module, checked.span, checked.isTotal, false, checked.typeParameters, checked.parameters, checked.result, checked.measure, checked.requirements, checked.promises, checked.examples, checked.body, checked.assertions, checked.stepBound, checked.carrier, checked.sites, checked.directSites, checked.counts}
 		} else {
-			chosen = checked_2
+			chosen = checked
 		}
 		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(items_2)))
 	}

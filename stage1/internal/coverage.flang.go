@@ -50,7 +50,7 @@ func coverage_Applies(nodes rt.List[*expressions_Expression]) bool {
 
 // coverage_Codes is «Codes».
 //
-//line cover.flang:254
+//line cover.flang:256
 func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 	codes := rt.List[rt.Text]{}
 	for _, cause := range rt.Items(found) {
@@ -64,7 +64,7 @@ func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 
 // coverage_Complaint is «Complaint».
 //
-//line cover.flang:239
+//line cover.flang:241
 func coverage_Complaint(code rt.Text, found rt.List[*causes_Cause], message rt.Text, advice rt.Text, policy coverage_Policy) rt.List[*span_Diagnostic] {
 	kept := rt.List[*causes_Cause]{}
 	kept_2 := rt.Open(kept)
@@ -479,18 +479,32 @@ func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*
 	}
 	value_8 := rt.Close(mapped_8, mapped_7)
 	tested := rt.Prepend(value_8, value_7)
-	tally := true
+	found := rt.List[types_Type]{}
 	for _, sort := range rt.Items(tested) {
-		if types_HasOwnRange(sort) {
+		found = types_Layers(sort, found)
+	}
+	tally := true
+	for _, sort_2 := range rt.Items(found) {
+		if rt.Is[*types_Type_Exact](sort_2) {
 			tally = false
 		}
 	}
-	isTested := !tally
+	hasExact := !tally
+	holds := hasExact
+	if !holds {
+		tally_2 := true
+		for _, sort_3 := range rt.Items(tested) {
+			if types_HasOwnRange(sort_3) {
+				tally_2 = false
+			}
+		}
+		holds = !tally_2
+	}
 	kept := rt.List[*expressions_Expression]{}
 	kept_2 := rt.Open(kept)
 	for _, node := range rt.Items(nodes) {
-		holds_4 := isRecursive
-		if holds_4 {
+		holds_5 := isRecursive
+		if holds_5 {
 			subject := node.form
 			var walked rt.List[*expressions_Expression]
 			if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Equal](subject.(*expressions_Form_Operate).operation)) {
@@ -504,40 +518,40 @@ func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*
 			} else {
 				walked = rt.List[*expressions_Expression]{}
 			}
-			holds_3 := !rt.IsEmpty(walked)
-			if holds_3 {
-				tally_2 := true
+			holds_4 := !rt.IsEmpty(walked)
+			if holds_4 {
+				tally_3 := true
 				for _, one_2 := range rt.Items(walked) {
 					subject_2 := one_2.form
 					var chosen bool
-					holds := rt.Is[*expressions_Form_Construct](subject_2)
-					if holds {
+					holds_2 := rt.Is[*expressions_Form_Construct](subject_2)
+					if holds_2 {
 						entries := subject_2.(*expressions_Form_Construct).entries
-						holds = rt.IsEmpty(entries)
+						holds_2 = rt.IsEmpty(entries)
 					}
-					if holds {
+					if holds_2 {
 						chosen = true
 					} else {
-						holds_2 := rt.Is[*expressions_Form_List](subject_2)
-						if holds_2 {
+						holds_3 := rt.Is[*expressions_Form_List](subject_2)
+						if holds_3 {
 							items_4 := subject_2.(*expressions_Form_List).items
-							holds_2 = rt.IsEmpty(items_4)
+							holds_3 = rt.IsEmpty(items_4)
 						}
-						if holds_2 {
+						if holds_3 {
 							chosen = true
 						} else {
 							chosen = sites_IsScalar(one_2.type_)
 						}
 					}
 					if chosen {
-						tally_2 = false
+						tally_3 = false
 					}
 				}
-				holds_3 = tally_2
+				holds_4 = tally_3
 			}
-			holds_4 = holds_3
+			holds_5 = holds_4
 		}
-		if holds_4 {
+		if holds_5 {
 			kept_2 = rt.Push(kept_2, node, float64(rt.Len(nodes)))
 		}
 	}
@@ -545,17 +559,17 @@ func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*
 	kept_3 := rt.List[*expressions_Expression]{}
 	kept_4 := rt.Open(kept_3)
 	for _, node_2 := range rt.Items(nodes) {
-		holds_6 := hasSequences
-		if holds_6 {
+		holds_7 := hasSequences
+		if holds_7 {
 			subject_3 := node_2.form
-			holds_5 := rt.Is[*expressions_Form_Operate](subject_3)
-			if holds_5 {
+			holds_6 := rt.Is[*expressions_Form_Operate](subject_3)
+			if holds_6 {
 				operation := subject_3.(*expressions_Form_Operate).operation
-				holds_5 = (rt.Is[*expressions_Operation_Concat](operation)) || (rt.Is[*expressions_Operation_Join](operation)) || (rt.Is[*expressions_Operation_Add](operation)) || (rt.Is[*expressions_Operation_Prepend](operation))
+				holds_6 = (rt.Is[*expressions_Operation_Concat](operation)) || (rt.Is[*expressions_Operation_Join](operation)) || (rt.Is[*expressions_Operation_Add](operation)) || (rt.Is[*expressions_Operation_Prepend](operation))
 			}
-			holds_6 = holds_5
+			holds_7 = holds_6
 		}
-		if holds_6 {
+		if holds_7 {
 			kept_4 = rt.Push(kept_4, node_2, float64(rt.Len(nodes)))
 		}
 	}
@@ -585,7 +599,7 @@ func coverage_OfHandler(study *coverage_Study, one *processes_Process) rt.List[*
 		chosen_2 = rt.List[*causes_Cause]{}
 	}
 	var chosen_3 rt.List[*causes_Cause]
-	if isTested || study.hasUncheckedBirths {
+	if holds || study.hasUncheckedBirths {
 		code_4 := rt.ASCII("FLANG_TYPE")
 		span_3 := one.span
 		chosen_3 = rt.ListOf(&causes_Cause{code_4, span_3, true})

@@ -492,7 +492,7 @@ func (*expressions_Pattern_OfShape) is_expressions_Pattern() {}
 
 // expressions_Children is «Children».
 //
-//line expression.flang:158
+//line expression.flang:159
 func expressions_Children(expression *expressions_Expression) rt.List[*expressions_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -609,7 +609,7 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 
 // expressions_Mentions is «Mentions».
 //
-//line expression.flang:251
+//line expression.flang:252
 func expressions_Mentions(expression *expressions_Expression, found rt.List[float64]) rt.List[float64] {
 	for {
 		subject := expression.form
@@ -755,7 +755,7 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 
 // expressions_Subexpressions is «Subexpressions».
 //
-//line expression.flang:221
+//line expression.flang:222
 func expressions_Subexpressions(expression *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
 		own := rt.Add(found, expression)
@@ -893,7 +893,7 @@ func expressions_Subexpressions(expression *expressions_Expression, found rt.Lis
 
 // expressions_WithChildren is «With children».
 //
-//line expression.flang:180
+//line expression.flang:181
 func expressions_WithChildren(expression *expressions_Expression, parts rt.List[*expressions_Expression]) *expressions_Expression {
 	subject := expression.form
 	var form expressions_Form
@@ -912,7 +912,7 @@ func expressions_WithChildren(expression *expressions_Expression, parts rt.List[
 		captures := subject.(*expressions_Form_Closure).captures
 		form = expressions_Form(&expressions_Form_Closure{point_2, callee_2, instance_2, expressions_WithValues(captures, parts)})
 	case *expressions_Form_Apply:
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:188:49 head")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:189:49 head")
 		form = expressions_Form(&expressions_Form_Apply{rt.Head(parts), rt.Tail(parts)})
 	case *expressions_Form_List:
 		form = expressions_Form(&expressions_Form_List{parts})
@@ -922,11 +922,11 @@ func expressions_WithChildren(expression *expressions_Expression, parts rt.List[
 		form = expressions_Form(&expressions_Form_Construct{shape, expressions_WithValues(entries, parts)})
 	case *expressions_Form_Update:
 		entries_2 := subject.(*expressions_Form_Update).entries
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:192:35 head")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:193:35 head")
 		form = expressions_Form(&expressions_Form_Update{rt.Head(parts), expressions_WithValues(entries_2, rt.Tail(parts))})
 	case *expressions_Form_Select:
 		position := subject.(*expressions_Form_Select).field
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:193:71 head")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:194:71 head")
 		form = expressions_Form(&expressions_Form_Select{rt.Head(parts), position})
 	case *expressions_Form_Operate:
 		point_3 := subject.(*expressions_Form_Operate).point
@@ -935,29 +935,29 @@ func expressions_WithChildren(expression *expressions_Expression, parts rt.List[
 	case *expressions_Form_Cast:
 		point_4 := subject.(*expressions_Form_Cast).point
 		misfit := subject.(*expressions_Form_Cast).misfit
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:195:69 head")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:196:69 head")
 		form = expressions_Form(&expressions_Form_Cast{point_4, rt.Head(parts), misfit})
 	case *expressions_Form_Both:
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:196:45 head")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:196:65 item")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:197:45 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:197:65 item")
 		form = expressions_Form(&expressions_Form_Both{rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *expressions_Form_Either:
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:197:49 head")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:197:69 item")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:198:49 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:198:69 item")
 		form = expressions_Form(&expressions_Form_Either{rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *expressions_Form_Let:
 		local := subject.(*expressions_Form_Let).local
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:198:59 head")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:198:78 item")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:199:59 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:199:78 item")
 		form = expressions_Form(&expressions_Form_Let{local, rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *expressions_Form_If:
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:199:46 head")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:199:71 item")
-		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "expression.flang:199:102 item")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:200:46 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:200:71 item")
+		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "expression.flang:200:102 item")
 		form = expressions_Form(&expressions_Form_If{rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0)), rt.At(parts, rt.Offset(3.0, 1.0))})
 	case *expressions_Form_Match:
 		cases := subject.(*expressions_Form_Match).cases
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:200:58 head")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:201:58 head")
 		parts_2 := rt.Tail(parts)
 		soFar := sequence_PairOfListCaseAndListExpression{rt.List[expressions_Case]{}, parts_2}
 		for _, arm := range rt.Items(cases) {
@@ -977,37 +977,37 @@ func expressions_WithChildren(expression *expressions_Expression, parts rt.List[
 			var rest_2 rt.List[*expressions_Expression]
 			maybe_2 := arm.guard
 			if maybe_2.tag == maybe_MaybeOfExpression_2_Some {
-				rt.Need(!rt.IsEmpty(rest), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "expression.flang:216:52 tail")
+				rt.Need(!rt.IsEmpty(rest), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "expression.flang:217:52 tail")
 				rest_2 = rt.Tail(rest)
 			} else {
 				rest_2 = rest
 			}
-			rt.Need(!rt.IsEmpty(rest_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:217:59 head")
+			rt.Need(!rt.IsEmpty(rest_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:218:59 head")
 			value := rt.Head(rest_2)
 			soFar = sequence_PairOfListCaseAndListExpression{rt.Add(done, expressions_Case{arm.alternatives, guard, value}), rt.Tail(rest_2)}
 		}
 		form = expressions_Form(&expressions_Form_Match{rt.Head(parts), soFar.left})
 	case *expressions_Form_Map:
 		binder := subject.(*expressions_Form_Map).binder
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:201:54 head")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:201:81 item")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:202:54 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:202:81 item")
 		form = expressions_Form(&expressions_Form_Map{rt.Head(parts), binder, rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *expressions_Form_Filter:
 		binder_2 := subject.(*expressions_Form_Filter).binder
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:202:60 head")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:202:87 item")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:203:60 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:203:87 item")
 		form = expressions_Form(&expressions_Form_Filter{rt.Head(parts), binder_2, rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *expressions_Form_ForAll:
 		binder_3 := subject.(*expressions_Form_ForAll).binder
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:203:62 head")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:203:89 item")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:204:62 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:204:89 item")
 		form = expressions_Form(&expressions_Form_ForAll{rt.Head(parts), binder_3, rt.At(parts, rt.Offset(2.0, 1.0))})
 	default:
 		sum := subject.(*expressions_Form_Fold).sum
 		binder_4 := subject.(*expressions_Form_Fold).binder
-		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:205:32 head")
-		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:205:52 item")
-		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "expression.flang:205:89 item")
+		rt.Need(!rt.IsEmpty(parts), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "expression.flang:206:32 head")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "expression.flang:206:52 item")
+		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "expression.flang:206:89 item")
 		form = expressions_Form(&expressions_Form_Fold{rt.Head(parts), rt.At(parts, rt.Offset(2.0, 1.0)), sum, binder_4, rt.At(parts, rt.Offset(3.0, 1.0))})
 	}
 	return &expressions_Expression{form, expression.type_, expression.span}
@@ -1015,7 +1015,7 @@ func expressions_WithChildren(expression *expressions_Expression, parts rt.List[
 
 // expressions_WithValues is «With values».
 //
-//line expression.flang:208
+//line expression.flang:209
 func expressions_WithValues(entries rt.List[expressions_Entry], values rt.List[*expressions_Expression]) rt.List[expressions_Entry] {
 	items := sequence_ZipOntoEntryExpression(entries, values, rt.List[sequence_PairOfEntryAndExpression]{})
 	mapped := rt.Room[expressions_Entry](float64(rt.Len(items)))

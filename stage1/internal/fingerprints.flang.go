@@ -14,7 +14,7 @@ type fingerprints_Naming struct {
 
 // fingerprints_Anonymous is «Anonymous».
 //
-//line fingerprint.flang:72
+//line fingerprint.flang:75
 func fingerprints_Anonymous(naming fingerprints_Naming, node jSON_JSON) jSON_JSON {
 	if rt.Is[*jSON_JSON_JSONArray](node) {
 		items := node.(*jSON_JSON_JSONArray).items
@@ -52,7 +52,7 @@ func fingerprints_Anonymous(naming fingerprints_Naming, node jSON_JSON) jSON_JSO
 
 // fingerprints_Callee is «Callee».
 //
-//line fingerprint.flang:100
+//line fingerprint.flang:103
 func fingerprints_Callee(node jSON_JSON) maybe_MaybeOfNumber {
 	subject := jSON_Get(node, rt.ASCII("id"))
 	holds_2 := (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONNumber](subject.value))
@@ -75,16 +75,16 @@ func fingerprints_Callee(node jSON_JSON) maybe_MaybeOfNumber {
 
 // fingerprints_Claim is «Claim».
 //
-//line fingerprint.flang:43
+//line fingerprint.flang:44
 func fingerprints_Claim(program *linked_Linked, owner float64, parts rt.List[*syntaxTree_Expression]) rt.Text {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
 	for _, part := range rt.Items(parts) {
 		value := program.functions
-		rt.NeedPosition(rt.Len(value), owner, 1.0, "fingerprint.flang:123:9 item")
+		rt.NeedPosition(rt.Len(value), owner, 1.0, "fingerprint.flang:126:9 item")
 		value_2 := rt.At(value, rt.Offset(owner, 1.0)).module
 		value_3 := program.modules
-		rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "fingerprint.flang:123:3 item")
+		rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "fingerprint.flang:126:3 item")
 		value_4 := aSTExpressions_Expression(part, rt.At(value_3, rt.Offset(value_2, 1.0)).scope)
 		mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(parts)))
 	}
@@ -96,26 +96,40 @@ func fingerprints_Claim(program *linked_Linked, owner float64, parts rt.List[*sy
 	mapped_4 := rt.Open(mapped_3)
 	for _, id := range rt.Items(items_2) {
 		value_5 := program.functions
-		rt.NeedPosition(rt.Len(value_5), id, 1.0, "fingerprint.flang:114:33 item")
+		rt.NeedPosition(rt.Len(value_5), id, 1.0, "fingerprint.flang:117:33 item")
 		part_2 := rt.At(value_5, rt.Offset(id, 1.0)).declaration.body
 		value_6 := program.functions
-		rt.NeedPosition(rt.Len(value_6), id, 1.0, "fingerprint.flang:123:9 item")
+		rt.NeedPosition(rt.Len(value_6), id, 1.0, "fingerprint.flang:126:9 item")
 		value_7 := rt.At(value_6, rt.Offset(id, 1.0)).module
 		value_8 := program.modules
-		rt.NeedPosition(rt.Len(value_8), value_7, 1.0, "fingerprint.flang:123:3 item")
+		rt.NeedPosition(rt.Len(value_8), value_7, 1.0, "fingerprint.flang:126:3 item")
 		value_9 := fingerprints_Spell(program, id, callees, aSTExpressions_Expression(part_2, rt.At(value_8, rt.Offset(value_7, 1.0)).scope))
 		mapped_4 = rt.Push(mapped_4, value_9, float64(rt.Len(items_2)))
 	}
 	bodies := rt.Close(mapped_4, mapped_3)
-	parts_2 := rt.Prepend(bodies, fingerprints_Spell(program, owner, callees, claim))
+	byPosition := fingerprints_Spell(program, owner, callees, claim)
+	byName := jSON_Print(fingerprints_Anonymous(fingerprints_Naming{program, rt.List[rt.Text]{}, callees}, claim))
+	parts_2 := rt.Prepend(bodies, byPosition)
 	text := rt.Hash(rt.Join(parts_2, rt.ASCII("\n")))
+	var chosen rt.Text
 	if 16.0 >= float64(text.Len()) {
-		return text
+		chosen = text
+	} else if 16.0 >= 1.0 {
+		chosen = text.Substring(1.0, rt.Number(16.0)-rt.Modulo(16.0, 1.0), 1.0)
+	} else {
+		chosen = rt.ASCII("")
 	}
-	if 16.0 >= 1.0 {
-		return text.Substring(1.0, rt.Number(16.0)-rt.Modulo(16.0, 1.0), 1.0)
+	parts_3 := rt.Prepend(bodies, byName)
+	text_2 := rt.Hash(rt.Join(parts_3, rt.ASCII("\n")))
+	var chosen_2 rt.Text
+	if 16.0 >= float64(text_2.Len()) {
+		chosen_2 = text_2
+	} else if 16.0 >= 1.0 {
+		chosen_2 = text_2.Substring(1.0, rt.Number(16.0)-rt.Modulo(16.0, 1.0), 1.0)
+	} else {
+		chosen_2 = rt.ASCII("")
 	}
-	return rt.ASCII("")
+	return rt.Concat(chosen, rt.ASCII("/"), chosen_2)
 }
 
 // fingerprints_Conjuncts is «Conjuncts».
@@ -154,13 +168,13 @@ func fingerprints_Identity(program *linked_Linked, id float64) rows_Identity {
 	}
 	statements := rt.Close(mapped_2, mapped)
 	value_3 := program.functions
-	rt.NeedPosition(rt.Len(value_3), id, 1.0, "fingerprint.flang:114:33 item")
+	rt.NeedPosition(rt.Len(value_3), id, 1.0, "fingerprint.flang:117:33 item")
 	part_2 := rt.At(value_3, rt.Offset(id, 1.0)).declaration.body
 	value_4 := program.functions
-	rt.NeedPosition(rt.Len(value_4), id, 1.0, "fingerprint.flang:123:9 item")
+	rt.NeedPosition(rt.Len(value_4), id, 1.0, "fingerprint.flang:126:9 item")
 	value_5 := rt.At(value_4, rt.Offset(id, 1.0)).module
 	value_6 := program.modules
-	rt.NeedPosition(rt.Len(value_6), value_5, 1.0, "fingerprint.flang:123:3 item")
+	rt.NeedPosition(rt.Len(value_6), value_5, 1.0, "fingerprint.flang:126:3 item")
 	body := fingerprints_Spell(program, id, rt.List[float64]{}, aSTExpressions_Expression(part_2, rt.At(value_6, rt.Offset(value_5, 1.0)).scope))
 	parts := rt.ListOf(body)
 	text := rt.Hash(rt.Join(parts, rt.ASCII("\n")))
@@ -177,7 +191,7 @@ func fingerprints_Identity(program *linked_Linked, id float64) rows_Identity {
 
 // fingerprints_NameOf is «Name of».
 //
-//line fingerprint.flang:85
+//line fingerprint.flang:88
 func fingerprints_NameOf(naming fingerprints_Naming, node jSON_JSON, written jSON_JSON) jSON_JSON {
 	program := naming.program
 	parameters := naming.parameters
@@ -187,16 +201,16 @@ func fingerprints_NameOf(naming fingerprints_Naming, node jSON_JSON, written jSO
 	if holds {
 		id := subject.value
 		value := program.functions
-		rt.NeedPosition(rt.Len(value), id, 1.0, "fingerprint.flang:123:9 item")
+		rt.NeedPosition(rt.Len(value), id, 1.0, "fingerprint.flang:126:9 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).module
 		value_3 := program.modules
-		rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "fingerprint.flang:123:3 item")
+		rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "fingerprint.flang:126:3 item")
 		holds = rt.At(value_3, rt.Offset(value_2, 1.0)).isBundled
 	}
 	if holds {
 		id_2 := subject.value
 		value_4 := program.functions
-		rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "fingerprint.flang:91:27 item")
+		rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "fingerprint.flang:94:27 item")
 		value_5 := rt.At(value_4, rt.Offset(id_2, 1.0)).declaration.name.text
 		return jSON_JSON(&jSON_JSON_JSONText{value_5})
 	}
@@ -253,7 +267,7 @@ func fingerprints_NameOf(naming fingerprints_Naming, node jSON_JSON, written jSO
 
 // fingerprints_Reach is «Reach».
 //
-//line fingerprint.flang:53
+//line fingerprint.flang:56
 func fingerprints_Reach(program *linked_Linked, found rt.List[float64], node jSON_JSON) rt.List[float64] {
 	subject := fingerprints_Callee(node)
 	var own rt.List[float64]
@@ -263,10 +277,10 @@ func fingerprints_Reach(program *linked_Linked, found rt.List[float64], node jSO
 		holds := flang_MemberListNumber(found, id)
 		if !holds {
 			value := program.functions
-			rt.NeedPosition(rt.Len(value), id, 1.0, "fingerprint.flang:123:9 item")
+			rt.NeedPosition(rt.Len(value), id, 1.0, "fingerprint.flang:126:9 item")
 			value_2 := rt.At(value, rt.Offset(id, 1.0)).module
 			value_3 := program.modules
-			rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "fingerprint.flang:123:3 item")
+			rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "fingerprint.flang:126:3 item")
 			holds = rt.At(value_3, rt.Offset(value_2, 1.0)).isBundled
 		}
 		holds_2 = !holds
@@ -274,13 +288,13 @@ func fingerprints_Reach(program *linked_Linked, found rt.List[float64], node jSO
 	if holds_2 {
 		id_2 := subject.value
 		value_4 := program.functions
-		rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "fingerprint.flang:114:33 item")
+		rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "fingerprint.flang:117:33 item")
 		part := rt.At(value_4, rt.Offset(id_2, 1.0)).declaration.body
 		value_5 := program.functions
-		rt.NeedPosition(rt.Len(value_5), id_2, 1.0, "fingerprint.flang:123:9 item")
+		rt.NeedPosition(rt.Len(value_5), id_2, 1.0, "fingerprint.flang:126:9 item")
 		value_6 := rt.At(value_5, rt.Offset(id_2, 1.0)).module
 		value_7 := program.modules
-		rt.NeedPosition(rt.Len(value_7), value_6, 1.0, "fingerprint.flang:123:3 item")
+		rt.NeedPosition(rt.Len(value_7), value_6, 1.0, "fingerprint.flang:126:3 item")
 		own = fingerprints_Reach(program, rt.Add(found, id_2), aSTExpressions_Expression(part, rt.At(value_7, rt.Offset(value_6, 1.0)).scope))
 	} else {
 		own = found
@@ -309,10 +323,10 @@ func fingerprints_Reach(program *linked_Linked, found rt.List[float64], node jSO
 
 // fingerprints_Spell is «Spell».
 //
-//line fingerprint.flang:66
+//line fingerprint.flang:69
 func fingerprints_Spell(program *linked_Linked, owner float64, callees rt.List[float64], node jSON_JSON) rt.Text {
 	value := program.functions
-	rt.NeedPosition(rt.Len(value), owner, 1.0, "fingerprint.flang:69:30 item")
+	rt.NeedPosition(rt.Len(value), owner, 1.0, "fingerprint.flang:72:30 item")
 	items := rt.At(value, rt.Offset(owner, 1.0)).declaration.parameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)

@@ -100,9 +100,10 @@ func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *progra
 	ground := outside_2
 	for _, local := range rt.Items(rt.Add(value_2, value)) {
 		sound := local.type_
+		subject := fit_Innermost(sound)
 		var range_ types_Range
-		if rt.Is[*types_Type_Number](sound) {
-			range__2 := sound.(*types_Type_Number).range_
+		if rt.Is[*types_Type_Number](subject) {
+			range__2 := subject.(*types_Type_Number).range_
 			range_ = range__2
 		} else {
 			range_ = types_Range{tag: types_Range_AnyNumber}

@@ -252,7 +252,7 @@ func fit_GatherEach(instance rt.List[types_Type], declared rt.List[types_Type], 
 
 // fit_HasRange is «Has range».
 //
-//line fit.flang:251
+//line fit.flang:257
 func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	for {
 		switch subject.(type) {
@@ -302,6 +302,25 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 		default:
 			return false
 		}
+	}
+}
+
+// fit_Innermost is «Innermost».
+//
+//line fit.flang:224
+func fit_Innermost(subject types_Type) types_Type {
+	for {
+		if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
+			var part types_Type
+			if rt.Is[*types_Type_List](subject) {
+				part = subject.(*types_Type_List).element
+			} else {
+				part = subject.(*types_Type_Nullable).inner
+			}
+			subject = part
+			continue
+		}
+		return subject
 	}
 }
 
@@ -515,7 +534,7 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 			if rt.Is[*types_Type_Function](right) {
 				others := right.(*types_Type_Function).parameters
 				other := right.(*types_Type_Function).result
-				items := sequence_ZipOntoTypeType_2(parameters_2, others, rt.List[sequence_PairOfTypeAndType]{})
+				items := sequence_ZipOntoTypeType_2(parameters_2, others, rt.List[sequence_PairOfTypeAndType_2]{})
 				mapped := rt.Room[types_Type](float64(rt.Len(items)))
 				mapped_2 := rt.Open(mapped)
 				for _, pair := range rt.Items(items) {
@@ -717,7 +736,7 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 
 // fit_WithRanges is «With ranges».
 //
-//line fit.flang:230
+//line fit.flang:236
 func fit_WithRanges(subject types_Type, change fit_Change) types_Type {
 	switch subject.(type) {
 	case *types_Type_Number:

@@ -58,6 +58,26 @@ func genericRanges_Held(subject types_Type, producers *map_MapOfNumberAndBoolean
 	}
 }
 
+// genericRanges_OpensWildcard is «Opens wildcard».
+//
+//line generic.flang:54
+func genericRanges_OpensWildcard(checked *program_Function) bool {
+	var nodes rt.List[*expressions_Expression]
+	if rt.IsEmpty(checked.typeParameters) {
+		nodes = rt.List[*expressions_Expression]{}
+	} else {
+		nodes = expressions_Subexpressions(checked.body, rt.List[*expressions_Expression]{})
+	}
+	tally := true
+	for _, node := range rt.Items(nodes) {
+		subject := node.form
+		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Unbox](subject.(*expressions_Form_Operate).operation)) && genericRanges_HasParameter(node.type_) {
+			tally = false
+		}
+	}
+	return !tally
+}
+
 // genericRanges_Producers is «Producers».
 //
 //line generic.flang:17

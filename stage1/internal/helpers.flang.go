@@ -3706,7 +3706,7 @@ func flang_EqualPart(value recipes_Part, other recipes_Part) bool {
 		if !flang_EqualListGuard(value.(*recipes_Part_Guarded).guards, other.(*recipes_Part_Guarded).guards) {
 			return false
 		}
-		if flang_EqualListNumber(value.(*recipes_Part_Guarded).captured, other.(*recipes_Part_Guarded).captured) {
+		if flang_EqualListNumber(value.(*recipes_Part_Guarded).trusted, other.(*recipes_Part_Guarded).trusted) {
 			return rt.TextSame(value.(*recipes_Part_Guarded).label, other.(*recipes_Part_Guarded).label)
 		}
 		return false
@@ -3714,6 +3714,8 @@ func flang_EqualPart(value recipes_Part, other recipes_Part) bool {
 		return rt.Is[*recipes_Part_Entry](other)
 	case *recipes_Part_WireEntry:
 		return rt.Is[*recipes_Part_WireEntry](other)
+	case *recipes_Part_InnerEntry:
+		return rt.Is[*recipes_Part_InnerEntry](other)
 	case *recipes_Part_PlanStart:
 		return rt.Is[*recipes_Part_PlanStart](other)
 	case *recipes_Part_PlanStep:
@@ -4143,6 +4145,8 @@ func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 				return other_3.tag == recipes_Service_TypeNamer
 			case recipes_Service_Sizer:
 				return other_3.tag == recipes_Service_Sizer
+			case recipes_Service_TotalityTest:
+				return other_3.tag == recipes_Service_TotalityTest
 			default:
 				if other_3.tag == recipes_Service_Unboxer {
 					return flang_EqualType(value_3.wanted, other_3.wanted)
@@ -4779,20 +4783,6 @@ func flang_MemberListKind(value rt.List[tokenKind_Kind], wanted tokenKind_Kind) 
 		}
 		value_2 := rt.Head(value)
 		if rt.Same(value_2, wanted) {
-			return true
-		}
-		value = rt.Tail(value)
-		continue
-	}
-}
-
-// flang_MemberListListString is «member list list string».
-func flang_MemberListListString(value rt.List[rt.List[rt.Text]], wanted rt.List[rt.Text]) bool {
-	for {
-		if rt.IsEmpty(value) {
-			return false
-		}
-		if flang_EqualListString(rt.Head(value), wanted) {
 			return true
 		}
 		value = rt.Tail(value)

@@ -52,7 +52,7 @@ func (*known_Want_Loosely) is_known_Want() {}
 
 // known_Cast is «Cast».
 //
-//line known.flang:134
+//line known.flang:135
 func known_Cast(value known_Value, wanted types_Type) known_Value {
 	expression := value.expression
 	known := value.known
@@ -72,7 +72,7 @@ func known_Cast(value known_Value, wanted types_Type) known_Value {
 
 // known_FieldOf is «Field of».
 //
-//line known.flang:84
+//line known.flang:85
 func known_FieldOf(catalogue *catalogue_Catalogue, whole *known_Known, shape float64, position float64) *known_Known {
 	subject := whole.sound
 	if rt.Is[*types_Type_Declared](subject) {
@@ -83,7 +83,7 @@ func known_FieldOf(catalogue *catalogue_Catalogue, whole *known_Known, shape flo
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
 		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:92:3 item")
 		value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
-		rt.NeedPosition(rt.Len(value_3), position, 1.0, "known.flang:89:28 item")
+		rt.NeedPosition(rt.Len(value_3), position, 1.0, "known.flang:90:28 item")
 		declared := (*rt.AtSlot(value_3, rt.Offset(position, 1.0))).type_
 		sound := fit_Specialise(declared, arguments, false)
 		subject_2 := whole.claim
@@ -110,9 +110,10 @@ func known_FieldOf(catalogue *catalogue_Catalogue, whole *known_Known, shape flo
 			chosen = rt.List[types_Type]{}
 		}
 		claim := fit_Specialise(declared, chosen, true)
+		subject_3 := fit_Innermost(claim)
 		var range_ types_Range
-		if rt.Is[*types_Type_Number](claim) {
-			range__2 := claim.(*types_Type_Number).range_
+		if rt.Is[*types_Type_Number](subject_3) {
+			range__2 := subject_3.(*types_Type_Number).range_
 			range_ = range__2
 		} else {
 			range_ = types_Range{tag: types_Range_AnyNumber}
@@ -127,9 +128,10 @@ func known_FieldOf(catalogue *catalogue_Catalogue, whole *known_Known, shape flo
 		return &known_Known{sound, claim, 0.0, scale, false, false, false}
 	}
 	sound_2 := unify_Unknown()
+	subject_4 := fit_Innermost(sound_2)
 	var range__3 types_Range
-	if rt.Is[*types_Type_Number](sound_2) {
-		range__4 := sound_2.(*types_Type_Number).range_
+	if rt.Is[*types_Type_Number](subject_4) {
+		range__4 := subject_4.(*types_Type_Number).range_
 		range__3 = range__4
 	} else {
 		range__3 = types_Range{tag: types_Range_AnyNumber}
@@ -146,7 +148,7 @@ func known_FieldOf(catalogue *catalogue_Catalogue, whole *known_Known, shape flo
 
 // known_Flow is «Flow».
 //
-//line known.flang:104
+//line known.flang:105
 func known_Flow(site catalogue_Site, value known_Value, want known_Want, hasProver bool) known_Value {
 	expression := value.expression
 	known := value.known
@@ -213,9 +215,10 @@ func known_Flow(site catalogue_Site, value known_Value, want known_Want, hasProv
 			if holds_3 {
 				form := maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_Some, value: error_}
 				form_2 := expressions_Form(&expressions_Form_Cast{0.0, expression, form})
+				subject_4 := fit_Innermost(wanted_2)
 				var range__3 types_Range
-				if rt.Is[*types_Type_Number](wanted_2) {
-					range__4 := wanted_2.(*types_Type_Number).range_
+				if rt.Is[*types_Type_Number](subject_4) {
+					range__4 := subject_4.(*types_Type_Number).range_
 					range__3 = range__4
 				} else {
 					range__3 = types_Range{tag: types_Range_AnyNumber}
@@ -229,9 +232,10 @@ func known_Flow(site catalogue_Site, value known_Value, want known_Want, hasProv
 				}
 				return known_Make(form_2, &known_Known{wanted_2, wanted_2, 0.0, scale, false, false, false}, expression.span, rt.ListOf(value))
 			}
+			subject_5 := fit_Innermost(wanted_2)
 			var range__5 types_Range
-			if rt.Is[*types_Type_Number](wanted_2) {
-				range__6 := wanted_2.(*types_Type_Number).range_
+			if rt.Is[*types_Type_Number](subject_5) {
+				range__6 := subject_5.(*types_Type_Number).range_
 				range__5 = range__6
 			} else {
 				range__5 = types_Range{tag: types_Range_AnyNumber}
@@ -259,18 +263,103 @@ func known_Flow(site catalogue_Site, value known_Value, want known_Want, hasProv
 	return value
 }
 
+// known_Inner is «Inner».
+//
+//line known.flang:80
+func known_Inner(whole *known_Known) *known_Known {
+	subject := whole.sound
+	var sound types_Type
+	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
+		var part types_Type
+		if rt.Is[*types_Type_List](subject) {
+			part = subject.(*types_Type_List).element
+		} else {
+			part = subject.(*types_Type_Nullable).inner
+		}
+		sound = part
+	} else {
+		sound = subject
+	}
+	subject_2 := whole.claim
+	var claim types_Type
+	if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Nullable](subject_2)) {
+		var part_2 types_Type
+		if rt.Is[*types_Type_List](subject_2) {
+			part_2 = subject_2.(*types_Type_List).element
+		} else {
+			part_2 = subject_2.(*types_Type_Nullable).inner
+		}
+		claim = part_2
+	} else {
+		claim = subject_2
+	}
+	subject_3 := fit_Innermost(claim)
+	var range_ types_Range
+	if rt.Is[*types_Type_Number](subject_3) {
+		range__2 := subject_3.(*types_Type_Number).range_
+		range_ = range__2
+	} else {
+		range_ = types_Range{tag: types_Range_AnyNumber}
+	}
+	var scale float64
+	if range_.tag == types_Range_Interval {
+		scale_2 := range_.scale
+		scale = scale_2
+	} else {
+		scale = 0.0
+	}
+	_ = scale
+	value_2 := whole.scale
+	return &known_Known{sound, claim, 0.0, value_2, false, false, false}
+}
+
+// known_IsBareNumber is «Is bare number».
+//
+//line known.flang:77
+func known_IsBareNumber(known *known_Known) bool {
+	if rt.NumberSame(known.scale, 0.0) {
+		subject := fit_Innermost(known.claim)
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](subject) {
+			range__2 := subject.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var chosen float64
+		if range_.tag == types_Range_Interval {
+			low := range_.low
+			chosen = low
+		} else if (range_.tag == types_Range_Weight) || (range_.tag == types_Range_Big) {
+			chosen = 0.0
+		} else {
+			chosen = rt.Divide(-1.0, 0.0)
+		}
+		var chosen_2 float64
+		if range_.tag == types_Range_Interval {
+			high := range_.high
+			chosen_2 = high
+		} else {
+			chosen_2 = rt.Divide(1.0, 0.0)
+		}
+		return chosen >= chosen_2
+	}
+	return false
+}
+
 // known_Join is «Join».
 //
-//line known.flang:62
+//line known.flang:63
 func known_Join(left *known_Known, right *known_Known) *known_Known {
 	if (left == right) || (flang_EqualType_3(left.sound, right.sound) && flang_EqualType_3(left.claim, right.claim) && rt.NumberSame(left.least, right.least) && rt.NumberSame(left.scale, right.scale) && rt.Same(left.isLength, right.isLength) && rt.Same(left.isWhole, right.isWhole) && rt.Same(left.isBounded, right.isBounded)) {
 		return left
 	}
 	sound := fit_Join(left.sound, right.sound)
 	claim := fit_JoinLeniently(left.claim, right.claim)
+	subject := fit_Innermost(claim)
 	var range_ types_Range
-	if rt.Is[*types_Type_Number](claim) {
-		range__2 := claim.(*types_Type_Number).range_
+	if rt.Is[*types_Type_Number](subject) {
+		range__2 := subject.(*types_Type_Number).range_
 		range_ = range__2
 	} else {
 		range_ = types_Range{tag: types_Range_AnyNumber}
@@ -290,81 +379,19 @@ func known_Join(left *known_Known, right *known_Known) *known_Known {
 		least = right.least
 	}
 	var scale_3 float64
-	holds_2 := rt.NumberSame(left.scale, right.scale)
-	if !holds_2 {
-		holds := rt.NumberSame(right.scale, 0.0)
-		if holds {
-			subject := right.claim
-			var range__3 types_Range
-			if rt.Is[*types_Type_Number](subject) {
-				range__4 := subject.(*types_Type_Number).range_
-				range__3 = range__4
-			} else {
-				range__3 = types_Range{tag: types_Range_AnyNumber}
-			}
-			var chosen float64
-			if range__3.tag == types_Range_Interval {
-				low := range__3.low
-				chosen = low
-			} else if (range__3.tag == types_Range_Weight) || (range__3.tag == types_Range_Big) {
-				chosen = 0.0
-			} else {
-				chosen = rt.Divide(-1.0, 0.0)
-			}
-			var chosen_2 float64
-			if range__3.tag == types_Range_Interval {
-				high := range__3.high
-				chosen_2 = high
-			} else {
-				chosen_2 = rt.Divide(1.0, 0.0)
-			}
-			holds = chosen >= chosen_2
-		}
-		holds_2 = holds
-	}
-	if holds_2 {
+	if rt.NumberSame(left.scale, right.scale) || known_IsBareNumber(right) {
 		scale_3 = left.scale
+	} else if known_IsBareNumber(left) {
+		scale_3 = right.scale
 	} else {
-		holds_3 := rt.NumberSame(left.scale, 0.0)
-		if holds_3 {
-			subject_2 := left.claim
-			var range__5 types_Range
-			if rt.Is[*types_Type_Number](subject_2) {
-				range__6 := subject_2.(*types_Type_Number).range_
-				range__5 = range__6
-			} else {
-				range__5 = types_Range{tag: types_Range_AnyNumber}
-			}
-			var chosen_3 float64
-			if range__5.tag == types_Range_Interval {
-				low_2 := range__5.low
-				chosen_3 = low_2
-			} else if (range__5.tag == types_Range_Weight) || (range__5.tag == types_Range_Big) {
-				chosen_3 = 0.0
-			} else {
-				chosen_3 = rt.Divide(-1.0, 0.0)
-			}
-			var chosen_4 float64
-			if range__5.tag == types_Range_Interval {
-				high_2 := range__5.high
-				chosen_4 = high_2
-			} else {
-				chosen_4 = rt.Divide(1.0, 0.0)
-			}
-			holds_3 = chosen_3 >= chosen_4
-		}
-		if holds_3 {
-			scale_3 = right.scale
-		} else {
-			scale_3 = 0.0
-		}
+		scale_3 = 0.0
 	}
 	return &known_Known{sound, claim, least, scale_3, false, false, false}
 }
 
 // known_Make is «Make».
 //
-//line known.flang:95
+//line known.flang:96
 func known_Make(form expressions_Form, known *known_Known, span span_Span, parts rt.List[known_Value]) known_Value {
 	all := rt.List[*span_Diagnostic]{}
 	for _, part := range rt.Items(parts) {
@@ -391,12 +418,13 @@ func known_Make(form expressions_Form, known *known_Known, span span_Span, parts
 
 // known_OfCall is «Of call».
 //
-//line known.flang:184
+//line known.flang:185
 func known_OfCall(catalogue *catalogue_Catalogue, made types_Type, instance rt.List[types_Type], declared rt.List[types_Type], values rt.List[known_Value]) *known_Known {
 	if rt.IsEmpty(instance) {
+		subject := fit_Innermost(made)
 		var range_ types_Range
-		if rt.Is[*types_Type_Number](made) {
-			range__2 := made.(*types_Type_Number).range_
+		if rt.Is[*types_Type_Number](subject) {
+			range__2 := subject.(*types_Type_Number).range_
 			range_ = range__2
 		} else {
 			range_ = types_Range{tag: types_Range_AnyNumber}
@@ -418,9 +446,10 @@ func known_OfCall(catalogue *catalogue_Catalogue, made types_Type, instance rt.L
 	}
 	if tally {
 		sound := types_Substitute(made, instance)
+		subject_2 := fit_Innermost(sound)
 		var range__3 types_Range
-		if rt.Is[*types_Type_Number](sound) {
-			range__4 := sound.(*types_Type_Number).range_
+		if rt.Is[*types_Type_Number](subject_2) {
+			range__4 := subject_2.(*types_Type_Number).range_
 			range__3 = range__4
 		} else {
 			range__3 = types_Range{tag: types_Range_AnyNumber}
@@ -434,7 +463,7 @@ func known_OfCall(catalogue *catalogue_Catalogue, made types_Type, instance rt.L
 		}
 		return &known_Known{sound, sound, 0.0, scale_3, false, false, false}
 	}
-	pairs := sequence_ZipOntoTypeValue(declared, values, rt.List[sequence_PairOfTypeAndValue]{})
+	sound_2 := known_RangedInstance(catalogue, instance, declared, values)
 	mapped := rt.Room[types_Type](float64(rt.Len(instance)))
 	mapped_2 := rt.Open(mapped)
 	for _, argument_2 := range rt.Items(instance) {
@@ -442,41 +471,17 @@ func known_OfCall(catalogue *catalogue_Catalogue, made types_Type, instance rt.L
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(instance)))
 	}
 	start := rt.Close(mapped_2, mapped)
-	var chosen rt.List[types_Type]
-	if catalogue.opensWildcards {
-		chosen = instance
-	} else {
-		chosen = start
+	value_2 := sequence_ZipOntoTypeValue(declared, values, rt.List[sequence_PairOfTypeAndValue]{})
+	soFar := start
+	for _, pair := range rt.Items(value_2) {
+		soFar = fit_Gather(soFar, pair.left, pair.right.known.claim)
 	}
-	soFar := chosen
-	for _, pair := range rt.Items(pairs) {
-		argument_3 := pair.right.expression
-		own := pair.right.known.sound
-		producers := catalogue.producers
-		var held types_Type
-		holds := rt.Is[*types_Type_Function](own)
-		if holds {
-			subject := argument_3.form
-			holds = rt.Is[*expressions_Form_Closure](subject)
-		}
-		if holds {
-			parameters_2 := own.(*types_Type_Function).parameters
-			result_2 := own.(*types_Type_Function).result
-			held = types_Type(&types_Type_Function{parameters_2, genericRanges_Held(result_2, producers)})
-		} else {
-			held = genericRanges_Held(own, producers)
-		}
-		soFar = fit_Gather(soFar, pair.left, held)
-	}
-	soFar_2 := start
-	for _, pair_2 := range rt.Items(pairs) {
-		soFar_2 = fit_Gather(soFar_2, pair_2.left, pair_2.right.known.claim)
-	}
-	sound_2 := fit_Specialise(made, soFar, false)
-	claim := fit_Specialise(made, soFar_2, true)
+	sound_3 := fit_Specialise(made, sound_2, false)
+	claim := fit_Specialise(made, soFar, true)
+	subject_3 := fit_Innermost(claim)
 	var range__5 types_Range
-	if rt.Is[*types_Type_Number](claim) {
-		range__6 := claim.(*types_Type_Number).range_
+	if rt.Is[*types_Type_Number](subject_3) {
+		range__6 := subject_3.(*types_Type_Number).range_
 		range__5 = range__6
 	} else {
 		range__5 = types_Range{tag: types_Range_AnyNumber}
@@ -488,12 +493,12 @@ func known_OfCall(catalogue *catalogue_Catalogue, made types_Type, instance rt.L
 	} else {
 		scale_5 = 0.0
 	}
-	return &known_Known{sound_2, claim, 0.0, scale_5, false, false, false}
+	return &known_Known{sound_3, claim, 0.0, scale_5, false, false, false}
 }
 
 // known_OfLiteral is «Of literal».
 //
-//line known.flang:168
+//line known.flang:169
 func known_OfLiteral(literal expressions_Literal, own types_Type, isExample bool) *known_Known {
 	holds := rt.Is[*expressions_Literal_NumberLiteral](literal)
 	if holds {
@@ -504,81 +509,106 @@ func known_OfLiteral(literal expressions_Literal, own types_Type, isExample bool
 		sound := unify_Number()
 		claim := types_Range{tag: types_Range_Interval, low: 0.0, high: 0.0, scale: 0.0}
 		claim_2 := types_Type(&types_Type_Number{claim})
-		return &known_Known{sound, claim_2, 0.0, 0.0, false, false, false}
-	}
-	if rt.Is[*expressions_Literal_NumberLiteral](literal) {
-		value_3 := literal.(*expressions_Literal_NumberLiteral).value
-		isExact := (value_3 <= 9007199254740991.0) && (value_3 >= (rt.Number(0.0) - 9007199254740991.0))
+		subject := fit_Innermost(claim_2)
 		var range_ types_Range
-		if isExact && rt.NumberSame(rt.Modulo(value_3, 1.0), 0.0) && !rt.NumberSame(value_3, rt.NegativeZero()) {
-			range_ = types_Range{tag: types_Range_Interval, low: value_3, high: value_3, scale: 0.0}
+		if rt.Is[*types_Type_Number](subject) {
+			range__2 := subject.(*types_Type_Number).range_
+			range_ = range__2
 		} else {
 			range_ = types_Range{tag: types_Range_AnyNumber}
 		}
-		isWeight := isExample && (range_.tag == types_Range_AnyNumber) && (value_3 >= 0.0)
-		var range__2 types_Range
-		if isWeight {
-			range__2 = types_Range{tag: types_Range_Weight}
-		} else {
-			range__2 = range_
-		}
-		sound_2 := types_Type(&types_Type_Number{range__2})
 		var scale float64
-		if range__2.tag == types_Range_Interval {
-			scale_2 := range__2.scale
+		if range_.tag == types_Range_Interval {
+			scale_2 := range_.scale
 			scale = scale_2
 		} else {
 			scale = 0.0
 		}
-		return &known_Known{sound_2, sound_2, 0.0, scale, false, false, false}
+		return &known_Known{sound, claim_2, 0.0, scale, false, false, false}
 	}
-	if rt.Is[*expressions_Literal_TextLiteral](literal) {
-		value_4 := literal.(*expressions_Literal_TextLiteral).value
+	if rt.Is[*expressions_Literal_NumberLiteral](literal) {
+		value_3 := literal.(*expressions_Literal_NumberLiteral).value
+		isExact := (value_3 <= 9007199254740991.0) && (value_3 >= (rt.Number(0.0) - 9007199254740991.0))
 		var range__3 types_Range
-		if rt.Is[*types_Type_Number](own) {
-			range__4 := own.(*types_Type_Number).range_
-			range__3 = range__4
+		if isExact && rt.NumberSame(rt.Modulo(value_3, 1.0), 0.0) && !rt.NumberSame(value_3, rt.NegativeZero()) {
+			range__3 = types_Range{tag: types_Range_Interval, low: value_3, high: value_3, scale: 0.0}
 		} else {
 			range__3 = types_Range{tag: types_Range_AnyNumber}
 		}
+		isWeight := isExample && (range__3.tag == types_Range_AnyNumber) && (value_3 >= 0.0)
+		var range__4 types_Range
+		if isWeight {
+			range__4 = types_Range{tag: types_Range_Weight}
+		} else {
+			range__4 = range__3
+		}
+		sound_2 := types_Type(&types_Type_Number{range__4})
+		subject_2 := fit_Innermost(sound_2)
+		var range__5 types_Range
+		if rt.Is[*types_Type_Number](subject_2) {
+			range__6 := subject_2.(*types_Type_Number).range_
+			range__5 = range__6
+		} else {
+			range__5 = types_Range{tag: types_Range_AnyNumber}
+		}
 		var scale_3 float64
-		if range__3.tag == types_Range_Interval {
-			scale_4 := range__3.scale
+		if range__5.tag == types_Range_Interval {
+			scale_4 := range__5.scale
 			scale_3 = scale_4
 		} else {
 			scale_3 = 0.0
 		}
+		return &known_Known{sound_2, sound_2, 0.0, scale_3, false, false, false}
+	}
+	if rt.Is[*expressions_Literal_TextLiteral](literal) {
+		value_4 := literal.(*expressions_Literal_TextLiteral).value
+		subject_3 := fit_Innermost(own)
+		var range__7 types_Range
+		if rt.Is[*types_Type_Number](subject_3) {
+			range__8 := subject_3.(*types_Type_Number).range_
+			range__7 = range__8
+		} else {
+			range__7 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_5 float64
+		if range__7.tag == types_Range_Interval {
+			scale_6 := range__7.scale
+			scale_5 = scale_6
+		} else {
+			scale_5 = 0.0
+		}
 		value_6 := float64(value_4.Len())
-		return &known_Known{own, own, value_6, scale_3, false, false, false}
+		return &known_Known{own, own, value_6, scale_5, false, false, false}
 	}
 	sound_3 := fit_WithRanges(own, fit_Change_ToNothing)
-	var range__5 types_Range
-	if rt.Is[*types_Type_Number](sound_3) {
-		range__6 := sound_3.(*types_Type_Number).range_
-		range__5 = range__6
+	subject_4 := fit_Innermost(sound_3)
+	var range__9 types_Range
+	if rt.Is[*types_Type_Number](subject_4) {
+		range__10 := subject_4.(*types_Type_Number).range_
+		range__9 = range__10
 	} else {
-		range__5 = types_Range{tag: types_Range_AnyNumber}
+		range__9 = types_Range{tag: types_Range_AnyNumber}
 	}
-	var scale_5 float64
-	if range__5.tag == types_Range_Interval {
-		scale_6 := range__5.scale
-		scale_5 = scale_6
+	var scale_7 float64
+	if range__9.tag == types_Range_Interval {
+		scale_8 := range__9.scale
+		scale_7 = scale_8
 	} else {
-		scale_5 = 0.0
+		scale_7 = 0.0
 	}
-	return &known_Known{sound_3, sound_3, 0.0, scale_5, false, false, false}
+	return &known_Known{sound_3, sound_3, 0.0, scale_7, false, false, false}
 }
 
 // known_OfOperation is «Of operation».
 //
-//line known.flang:202
+//line known.flang:212
 func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Operation, operands rt.List[known_Value], own types_Type) *known_Known {
 	switch operation.(type) {
 	case *expressions_Operation_Arithmetic:
 		operator := operation.(*expressions_Operation_Arithmetic).operator
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:207:24 head")
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:217:24 head")
 		left := (*rt.HeadSlot(operands)).known
-		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:208:26 item")
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:218:26 item")
 		divisor := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0)))
 		right := divisor.known
 		zero := expressions_Literal(&expressions_Literal_NumberLiteral{0.0})
@@ -620,238 +650,298 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 		claim := ranges_Arithmetic(operator, lefts_2, rights_2, true)
 		sound_2 := types_Type(&types_Type_Number{sound})
 		claim_2 := types_Type(&types_Type_Number{claim})
+		subject_5 := fit_Innermost(claim_2)
+		var range__5 types_Range
+		if rt.Is[*types_Type_Number](subject_5) {
+			range__6 := subject_5.(*types_Type_Number).range_
+			range__5 = range__6
+		} else {
+			range__5 = types_Range{tag: types_Range_AnyNumber}
+		}
 		var scale float64
-		if claim.tag == types_Range_Interval {
-			scale_2 := claim.scale
+		if range__5.tag == types_Range_Interval {
+			scale_2 := range__5.scale
 			scale = scale_2
 		} else {
 			scale = 0.0
 		}
 		return &known_Known{sound_2, claim_2, 0.0, scale, false, false, false}
 	case *expressions_Operation_Length:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:220:45 head")
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:230:45 head")
 		low := (*rt.HeadSlot(operands)).known.least
-		range__5 := types_Range{tag: types_Range_Interval, low: low, high: 281474976710656.0, scale: 0.0}
-		sound_3 := types_Type(&types_Type_Number{range__5})
-		return &known_Known{sound_3, sound_3, 0.0, 0.0, true, false, false}
-	case *expressions_Operation_CharacterCode:
-		range__6 := types_Range{tag: types_Range_Interval, low: 0.0, high: 1114111.0, scale: 0.0}
-		sound_4 := types_Type(&types_Type_Number{range__6})
-		return &known_Known{sound_4, sound_4, 0.0, 0.0, false, false, false}
-	case *expressions_Operation_Head, *expressions_Operation_Unwrap:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:222:54 head")
-		whole := (*rt.HeadSlot(operands)).known
-		subject_5 := whole.sound
-		var sound_5 types_Type
-		if (rt.Is[*types_Type_List](subject_5)) || (rt.Is[*types_Type_Nullable](subject_5)) {
-			var part types_Type
-			if rt.Is[*types_Type_List](subject_5) {
-				part = subject_5.(*types_Type_List).element
-			} else {
-				part = subject_5.(*types_Type_Nullable).inner
-			}
-			sound_5 = part
+		range__7 := types_Range{tag: types_Range_Interval, low: low, high: 281474976710656.0, scale: 0.0}
+		sound_3 := types_Type(&types_Type_Number{range__7})
+		subject_6 := fit_Innermost(sound_3)
+		var range__8 types_Range
+		if rt.Is[*types_Type_Number](subject_6) {
+			range__9 := subject_6.(*types_Type_Number).range_
+			range__8 = range__9
 		} else {
-			sound_5 = subject_5
-		}
-		subject_6 := whole.claim
-		var claim_3 types_Type
-		if (rt.Is[*types_Type_List](subject_6)) || (rt.Is[*types_Type_Nullable](subject_6)) {
-			var part_2 types_Type
-			if rt.Is[*types_Type_List](subject_6) {
-				part_2 = subject_6.(*types_Type_List).element
-			} else {
-				part_2 = subject_6.(*types_Type_Nullable).inner
-			}
-			claim_3 = part_2
-		} else {
-			claim_3 = subject_6
-		}
-		var range__7 types_Range
-		if rt.Is[*types_Type_Number](claim_3) {
-			range__8 := claim_3.(*types_Type_Number).range_
-			range__7 = range__8
-		} else {
-			range__7 = types_Range{tag: types_Range_AnyNumber}
+			range__8 = types_Range{tag: types_Range_AnyNumber}
 		}
 		var scale_3 float64
-		if range__7.tag == types_Range_Interval {
-			scale_4 := range__7.scale
+		if range__8.tag == types_Range_Interval {
+			scale_4 := range__8.scale
 			scale_3 = scale_4
 		} else {
 			scale_3 = 0.0
 		}
-		return &known_Known{sound_5, claim_3, 0.0, scale_3, false, false, false}
-	case *expressions_Operation_Item:
-		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:223:38 item")
-		whole_2 := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0))).known
-		subject_7 := whole_2.sound
-		var sound_6 types_Type
-		if (rt.Is[*types_Type_List](subject_7)) || (rt.Is[*types_Type_Nullable](subject_7)) {
-			var part_3 types_Type
-			if rt.Is[*types_Type_List](subject_7) {
-				part_3 = subject_7.(*types_Type_List).element
-			} else {
-				part_3 = subject_7.(*types_Type_Nullable).inner
-			}
-			sound_6 = part_3
-		} else {
-			sound_6 = subject_7
-		}
-		subject_8 := whole_2.claim
-		var claim_4 types_Type
-		if (rt.Is[*types_Type_List](subject_8)) || (rt.Is[*types_Type_Nullable](subject_8)) {
-			var part_4 types_Type
-			if rt.Is[*types_Type_List](subject_8) {
-				part_4 = subject_8.(*types_Type_List).element
-			} else {
-				part_4 = subject_8.(*types_Type_Nullable).inner
-			}
-			claim_4 = part_4
-		} else {
-			claim_4 = subject_8
-		}
-		var range__9 types_Range
-		if rt.Is[*types_Type_Number](claim_4) {
-			range__10 := claim_4.(*types_Type_Number).range_
-			range__9 = range__10
-		} else {
-			range__9 = types_Range{tag: types_Range_AnyNumber}
-		}
-		var scale_5 float64
-		if range__9.tag == types_Range_Interval {
-			scale_6 := range__9.scale
-			scale_5 = scale_6
-		} else {
-			scale_5 = 0.0
-		}
-		return &known_Known{sound_6, claim_4, 0.0, scale_5, false, false, false}
-	case *expressions_Operation_Tail:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:224:28 head")
-		value_2 := (*rt.HeadSlot(operands)).known
-		return &known_Known{value_2.sound, value_2.claim, 0.0, value_2.scale, value_2.isLength, value_2.isWhole, value_2.isBounded}
-	case *expressions_Operation_Split:
+		return &known_Known{sound_3, sound_3, 0.0, scale_3, true, false, false}
+	case *expressions_Operation_CharacterCode:
+		range__10 := types_Range{tag: types_Range_Interval, low: 0.0, high: 1114111.0, scale: 0.0}
+		sound_4 := types_Type(&types_Type_Number{range__10})
+		subject_7 := fit_Innermost(sound_4)
 		var range__11 types_Range
-		if rt.Is[*types_Type_Number](own) {
-			range__12 := own.(*types_Type_Number).range_
+		if rt.Is[*types_Type_Number](subject_7) {
+			range__12 := subject_7.(*types_Type_Number).range_
 			range__11 = range__12
 		} else {
 			range__11 = types_Range{tag: types_Range_AnyNumber}
 		}
-		var scale_7 float64
+		var scale_5 float64
 		if range__11.tag == types_Range_Interval {
-			scale_8 := range__11.scale
+			scale_6 := range__11.scale
+			scale_5 = scale_6
+		} else {
+			scale_5 = 0.0
+		}
+		return &known_Known{sound_4, sound_4, 0.0, scale_5, false, false, false}
+	case *expressions_Operation_Head, *expressions_Operation_Unwrap:
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:232:54 head")
+		return known_Inner((*rt.HeadSlot(operands)).known)
+	case *expressions_Operation_Item:
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:233:38 item")
+		return known_Inner((*rt.AtSlot(operands, rt.Offset(2.0, 1.0))).known)
+	case *expressions_Operation_Tail:
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:234:28 head")
+		value_2 := (*rt.HeadSlot(operands)).known
+		return &known_Known{value_2.sound, value_2.claim, 0.0, value_2.scale, value_2.isLength, value_2.isWhole, value_2.isBounded}
+	case *expressions_Operation_Split:
+		subject_8 := fit_Innermost(own)
+		var range__13 types_Range
+		if rt.Is[*types_Type_Number](subject_8) {
+			range__14 := subject_8.(*types_Type_Number).range_
+			range__13 = range__14
+		} else {
+			range__13 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_7 float64
+		if range__13.tag == types_Range_Interval {
+			scale_8 := range__13.scale
 			scale_7 = scale_8
 		} else {
 			scale_7 = 0.0
 		}
 		return &known_Known{own, own, 1.0, scale_7, false, false, false}
 	case *expressions_Operation_Unbox:
-		claim_5 := fit_WithRanges(own, fit_Change_ToNothing)
-		var range__13 types_Range
-		if rt.Is[*types_Type_Number](claim_5) {
-			range__14 := claim_5.(*types_Type_Number).range_
-			range__13 = range__14
-		} else {
-			range__13 = types_Range{tag: types_Range_AnyNumber}
-		}
-		var scale_9 float64
-		if range__13.tag == types_Range_Interval {
-			scale_10 := range__13.scale
-			scale_9 = scale_10
-		} else {
-			scale_9 = 0.0
-		}
-		return &known_Known{own, claim_5, 0.0, scale_9, false, false, false}
-	case *expressions_Operation_NoCase:
-		sound_7 := fit_WithRanges(own, fit_Change_ToNothing)
+		claim_3 := fit_WithRanges(own, fit_Change_ToNothing)
+		subject_9 := fit_Innermost(claim_3)
 		var range__15 types_Range
-		if rt.Is[*types_Type_Number](sound_7) {
-			range__16 := sound_7.(*types_Type_Number).range_
+		if rt.Is[*types_Type_Number](subject_9) {
+			range__16 := subject_9.(*types_Type_Number).range_
 			range__15 = range__16
 		} else {
 			range__15 = types_Range{tag: types_Range_AnyNumber}
 		}
-		var scale_11 float64
+		var scale_9 float64
 		if range__15.tag == types_Range_Interval {
-			scale_12 := range__15.scale
+			scale_10 := range__15.scale
+			scale_9 = scale_10
+		} else {
+			scale_9 = 0.0
+		}
+		return &known_Known{own, claim_3, 0.0, scale_9, false, false, false}
+	case *expressions_Operation_NoCase:
+		sound_5 := fit_WithRanges(own, fit_Change_ToNothing)
+		subject_10 := fit_Innermost(sound_5)
+		var range__17 types_Range
+		if rt.Is[*types_Type_Number](subject_10) {
+			range__18 := subject_10.(*types_Type_Number).range_
+			range__17 = range__18
+		} else {
+			range__17 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_11 float64
+		if range__17.tag == types_Range_Interval {
+			scale_12 := range__17.scale
 			scale_11 = scale_12
 		} else {
 			scale_11 = 0.0
 		}
-		return &known_Known{sound_7, sound_7, 0.0, scale_11, false, false, false}
+		return &known_Known{sound_5, sound_5, 0.0, scale_11, false, false, false}
 	case *expressions_Operation_Wrap:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:229:41 head")
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:239:41 head")
 		held := (*rt.HeadSlot(operands)).known
-		sound_8 := held.sound
-		sound_9 := types_Type(&types_Type_Nullable{sound_8})
-		claim_6 := held.claim
-		claim_7 := types_Type(&types_Type_Nullable{claim_6})
-		return &known_Known{sound_9, claim_7, 0.0, 0.0, false, false, false}
-	case *expressions_Operation_ReadOptional:
-		position := operation.(*expressions_Operation_ReadOptional).field
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:231:52 head")
-		held_2 := known_FieldOf(catalogue, (*rt.HeadSlot(operands)).known, 1.0, position)
-		if rt.Is[*types_Type_Nullable](own) {
-			sound_10 := held_2.sound
-			sound_11 := types_Type(&types_Type_Nullable{sound_10})
-			claim_8 := held_2.claim
-			claim_9 := types_Type(&types_Type_Nullable{claim_8})
-			return &known_Known{sound_11, claim_9, 0.0, 0.0, false, false, false}
-		}
-		return held_2
-	case *expressions_Operation_Add, *expressions_Operation_Prepend:
-		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:234:25 head")
-		added := (*rt.HeadSlot(operands)).known
-		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:235:27 item")
-		earlier := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0))).known
-		subject_9 := earlier.sound
-		var chosen types_Type
-		if (rt.Is[*types_Type_List](subject_9)) || (rt.Is[*types_Type_Nullable](subject_9)) {
-			var part_5 types_Type
-			if rt.Is[*types_Type_List](subject_9) {
-				part_5 = subject_9.(*types_Type_List).element
-			} else {
-				part_5 = subject_9.(*types_Type_Nullable).inner
-			}
-			chosen = part_5
+		sound_6 := held.sound
+		sound_7 := types_Type(&types_Type_Nullable{sound_6})
+		claim_4 := held.claim
+		claim_5 := types_Type(&types_Type_Nullable{claim_4})
+		subject_11 := fit_Innermost(claim_5)
+		var range__19 types_Range
+		if rt.Is[*types_Type_Number](subject_11) {
+			range__20 := subject_11.(*types_Type_Number).range_
+			range__19 = range__20
 		} else {
-			chosen = subject_9
-		}
-		sound_12 := fit_Join(chosen, added.sound)
-		sound_13 := types_Type(&types_Type_List{sound_12})
-		subject_10 := earlier.claim
-		var chosen_2 types_Type
-		if (rt.Is[*types_Type_List](subject_10)) || (rt.Is[*types_Type_Nullable](subject_10)) {
-			var part_6 types_Type
-			if rt.Is[*types_Type_List](subject_10) {
-				part_6 = subject_10.(*types_Type_List).element
-			} else {
-				part_6 = subject_10.(*types_Type_Nullable).inner
-			}
-			chosen_2 = part_6
-		} else {
-			chosen_2 = subject_10
-		}
-		claim_10 := fit_Join(chosen_2, added.claim)
-		claim_11 := types_Type(&types_Type_List{claim_10})
-		value_5 := earlier.least + 1.0
-		return &known_Known{sound_13, claim_11, value_5, 0.0, false, false, false}
-	default:
-		var range__20 types_Range
-		if rt.Is[*types_Type_Number](own) {
-			range__21 := own.(*types_Type_Number).range_
-			range__20 = range__21
-		} else {
-			range__20 = types_Range{tag: types_Range_AnyNumber}
+			range__19 = types_Range{tag: types_Range_AnyNumber}
 		}
 		var scale_13 float64
-		if range__20.tag == types_Range_Interval {
-			scale_14 := range__20.scale
+		if range__19.tag == types_Range_Interval {
+			scale_14 := range__19.scale
 			scale_13 = scale_14
 		} else {
 			scale_13 = 0.0
 		}
-		return &known_Known{own, own, 0.0, scale_13, false, false, false}
+		_ = scale_13
+		value_5 := held.scale
+		return &known_Known{sound_7, claim_5, 0.0, value_5, false, false, false}
+	case *expressions_Operation_ReadOptional:
+		position := operation.(*expressions_Operation_ReadOptional).field
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:241:52 head")
+		held_2 := known_FieldOf(catalogue, (*rt.HeadSlot(operands)).known, 1.0, position)
+		if rt.Is[*types_Type_Nullable](own) {
+			sound_8 := held_2.sound
+			sound_9 := types_Type(&types_Type_Nullable{sound_8})
+			claim_6 := held_2.claim
+			claim_7 := types_Type(&types_Type_Nullable{claim_6})
+			subject_12 := fit_Innermost(claim_7)
+			var range__21 types_Range
+			if rt.Is[*types_Type_Number](subject_12) {
+				range__22 := subject_12.(*types_Type_Number).range_
+				range__21 = range__22
+			} else {
+				range__21 = types_Range{tag: types_Range_AnyNumber}
+			}
+			var scale_15 float64
+			if range__21.tag == types_Range_Interval {
+				scale_16 := range__21.scale
+				scale_15 = scale_16
+			} else {
+				scale_15 = 0.0
+			}
+			_ = scale_15
+			value_7 := held_2.scale
+			return &known_Known{sound_9, claim_7, 0.0, value_7, false, false, false}
+		}
+		return held_2
+	case *expressions_Operation_Add, *expressions_Operation_Prepend:
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:244:25 head")
+		added := (*rt.HeadSlot(operands)).known
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:245:27 item")
+		earlier := (*rt.AtSlot(operands, rt.Offset(2.0, 1.0))).known
+		subject_13 := earlier.sound
+		var chosen types_Type
+		if (rt.Is[*types_Type_List](subject_13)) || (rt.Is[*types_Type_Nullable](subject_13)) {
+			var part types_Type
+			if rt.Is[*types_Type_List](subject_13) {
+				part = subject_13.(*types_Type_List).element
+			} else {
+				part = subject_13.(*types_Type_Nullable).inner
+			}
+			chosen = part
+		} else {
+			chosen = subject_13
+		}
+		sound_10 := fit_Join(chosen, added.sound)
+		sound_11 := types_Type(&types_Type_List{sound_10})
+		subject_14 := earlier.claim
+		var chosen_2 types_Type
+		if (rt.Is[*types_Type_List](subject_14)) || (rt.Is[*types_Type_Nullable](subject_14)) {
+			var part_2 types_Type
+			if rt.Is[*types_Type_List](subject_14) {
+				part_2 = subject_14.(*types_Type_List).element
+			} else {
+				part_2 = subject_14.(*types_Type_Nullable).inner
+			}
+			chosen_2 = part_2
+		} else {
+			chosen_2 = subject_14
+		}
+		claim_8 := fit_Join(chosen_2, added.claim)
+		claim_9 := types_Type(&types_Type_List{claim_8})
+		whole := known_Join(known_Inner(earlier), added)
+		scale_17 := whole.scale
+		subject_15 := fit_Innermost(claim_9)
+		var range__23 types_Range
+		if rt.Is[*types_Type_Number](subject_15) {
+			range__24 := subject_15.(*types_Type_Number).range_
+			range__23 = range__24
+		} else {
+			range__23 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_18 float64
+		if range__23.tag == types_Range_Interval {
+			scale_19 := range__23.scale
+			scale_18 = scale_19
+		} else {
+			scale_18 = 0.0
+		}
+		_ = scale_18
+		value_9 := earlier.least + 1.0
+		return &known_Known{sound_11, claim_9, value_9, scale_17, false, false, false}
+	default:
+		subject_16 := fit_Innermost(own)
+		var range__25 types_Range
+		if rt.Is[*types_Type_Number](subject_16) {
+			range__26 := subject_16.(*types_Type_Number).range_
+			range__25 = range__26
+		} else {
+			range__25 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale_20 float64
+		if range__25.tag == types_Range_Interval {
+			scale_21 := range__25.scale
+			scale_20 = scale_21
+		} else {
+			scale_20 = 0.0
+		}
+		return &known_Known{own, own, 0.0, scale_20, false, false, false}
 	}
+}
+
+// known_RangedInstance is «Ranged instance».
+//
+//line known.flang:200
+func known_RangedInstance(catalogue *catalogue_Catalogue, instance rt.List[types_Type], declared rt.List[types_Type], values rt.List[known_Value]) rt.List[types_Type] {
+	holds := catalogue.opensWildcards
+	if !holds {
+		tally := true
+		for _, argument := range rt.Items(instance) {
+			if fit_HasRange(argument, false) {
+				tally = false
+			}
+		}
+		holds = tally
+	}
+	if holds {
+		return instance
+	}
+	mapped := rt.Room[types_Type](float64(rt.Len(instance)))
+	mapped_2 := rt.Open(mapped)
+	for _, argument_2 := range rt.Items(instance) {
+		value := fit_WithRanges(argument_2, fit_Change_ToNothing)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(instance)))
+	}
+	start := rt.Close(mapped_2, mapped)
+	value_2 := sequence_ZipOntoTypeValue(declared, values, rt.List[sequence_PairOfTypeAndValue]{})
+	soFar := start
+	for _, pair := range rt.Items(value_2) {
+		argument_3 := pair.right.expression
+		own := pair.right.known.sound
+		producers := catalogue.producers
+		var held types_Type
+		holds_2 := rt.Is[*types_Type_Function](own)
+		if holds_2 {
+			subject := argument_3.form
+			holds_2 = rt.Is[*expressions_Form_Closure](subject)
+		}
+		if holds_2 {
+			parameters_2 := own.(*types_Type_Function).parameters
+			result_2 := own.(*types_Type_Function).result
+			held = types_Type(&types_Type_Function{parameters_2, genericRanges_Held(result_2, producers)})
+		} else {
+			held = genericRanges_Held(own, producers)
+		}
+		soFar = fit_Gather(soFar, pair.left, held)
+	}
+	return soFar
 }

@@ -165,17 +165,7 @@ func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking 
 		mapped_8 = rt.Push(mapped_8, group.diagnostics, float64(rt.Len(allGroups)))
 	}
 	ofGroups := rt.Close(mapped_8, mapped_7)
-	var chosen_2 rt.List[rt.List[*span_Diagnostic]]
-	if rt.IsEmpty(ofMembers) {
-		chosen_2 = ofGroups
-	} else {
-		whole := rt.Open(ofMembers)
-		for _, x := range rt.Items(ofGroups) {
-			whole = rt.Push(whole, x, float64(rt.Len(ofGroups)))
-		}
-		chosen_2 = rt.Close(whole, ofMembers)
-	}
-	return link_Linking{program_3, sequence_FlattenDiagnostic(chosen_2)}
+	return link_Linking{program_3, sequence_FlattenDiagnostic(sequence_ConcatListDiagnostic(ofMembers, ofGroups))}
 }
 
 // link_NumberUnit is «Number unit».

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerBody_Construct is «Construct».
 //
-//line body.flang:133
+//line body.flang:149
 func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -313,13 +313,47 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 	default:
 		point_4 := subject.(*expressions_Form_Cast).point
 		value_24 := subject.(*expressions_Form_Cast).value
-		return lowerCasts_Cast(context, point_4, lowerBody_Lower(context, value_24), expression.type_)
+		subject_8 := value_24.form
+		holds := rt.Is[*expressions_Form_Call](subject_8)
+		if holds {
+			instance_3 := subject_8.(*expressions_Form_Call).instance
+			holds = !rt.IsEmpty(instance_3)
+		}
+		if holds {
+			callPoint_2 := subject_8.(*expressions_Form_Call).point
+			callee_7 := subject_8.(*expressions_Form_Call).callee
+			instance_4 := subject_8.(*expressions_Form_Call).instance
+			arguments_5 := subject_8.(*expressions_Form_Call).arguments
+			bindings_2 := build_NameEach(lowerBody_LowerAll(context, arguments_5))
+			reached_3 := loweringContext_InstanceOf(context, callee_7, instance_4)
+			call := lowerCalls_Call(context, callPoint_2, reached_3, build_Named(bindings_2), sort)
+			items_2 := sequence_ZipOntoExpressionBinding(arguments_5, bindings_2, rt.List[*sequence_PairOfExpressionAndBinding]{})
+			mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, pair := range rt.Items(items_2) {
+				whole_2 := pair.right.local
+				id_3 := whole_2.id
+				sort_18 := whole_2.type_
+				var chosen *expressions_Expression
+				if rt.Is[*coreTypes_Type_Number](sort_18) {
+					value_25 := pair.left
+					value_26 := expressions_Form(&expressions_Form_Read{id_3})
+					chosen = &expressions_Expression{value_26, value_25.type_, value_25.span}
+				} else {
+					chosen = pair.left
+				}
+				mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
+			}
+			source_14 := expressions_WithChildren(value_24, rt.Close(mapped_4, mapped_3))
+			return build_Lets(bindings_2, lowerCasts_Cast(context, point_4, source_14, call, expression.type_))
+		}
+		return lowerCasts_Cast(context, point_4, value_24, lowerBody_Lower(context, value_24), expression.type_)
 	}
 }
 
 // lowerBody_LowerAll is «Lower all».
 //
-//line body.flang:108
+//line body.flang:124
 func lowerBody_LowerAll(context *loweringContext_Context, parts rt.List[*expressions_Expression]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
@@ -332,7 +366,7 @@ func lowerBody_LowerAll(context *loweringContext_Context, parts rt.List[*express
 
 // lowerBody_LowerCase is «Lower case».
 //
-//line body.flang:118
+//line body.flang:134
 func lowerBody_LowerCase(context *loweringContext_Context, subject *core_Term, arm expressions_Case) build_Rung {
 	whole := lowerPatterns_MatcherFor(context, subject, arm.alternatives)
 	test := whole.test
@@ -350,7 +384,7 @@ func lowerBody_LowerCase(context *loweringContext_Context, subject *core_Term, a
 
 // lowerBody_LowerEntries is «Lower entries».
 //
-//line body.flang:113
+//line body.flang:129
 func lowerBody_LowerEntries(context *loweringContext_Context, entries rt.List[expressions_Entry]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)
@@ -363,7 +397,7 @@ func lowerBody_LowerEntries(context *loweringContext_Context, entries rt.List[ex
 
 // lowerBody_Overlay is «Overlay».
 //
-//line body.flang:153
+//line body.flang:169
 func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64], values rt.List[*core_Term]) rt.List[*core_Term] {
 	value := sequence_ZipOntoNumberTerm(positions, values, rt.List[sequence_PairOfNumberAndTerm]{})
 	table := (*map_MapOfNumberAndTerm)(nil)
@@ -393,7 +427,7 @@ func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64],
 
 // lowerBody_Positions is «Positions».
 //
-//line body.flang:127
+//line body.flang:143
 func lowerBody_Positions(entries rt.List[expressions_Entry]) rt.List[float64] {
 	mapped := rt.Room[float64](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)

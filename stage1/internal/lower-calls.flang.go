@@ -65,18 +65,42 @@ func lowerCalls_Closure(context *loweringContext_Context, point float64, instanc
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
 	declared := rt.At(value, rt.Offset(id, 1.0))
 	guards := lowerCalls_UnprovedRequirements(context, point, declared)
-	range_ := sites_PartialKind{tag: sites_PartialKind_Range, mayBeMinusZero: true}
-	range__2 := sites_Hazard(&sites_Hazard_Partial{point, range_})
-	hasRanges := !rt.IsEmpty(program_RangedParameters(declared, captured))
-	var label rt.Text
-	if hasRanges {
-		maybe := loweringContext_GuardFor(context, point, range__2)
-		if maybe.tag == maybe_MaybeOfString_Some {
-			value_2 := maybe.value
-			label = value_2
-		} else {
-			label = rt.ASCII("")
+	table := context.sites
+	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := rt.List[*sites_Site]{}
+	var chosen rt.List[*sites_Site]
+	if maybe.tag == maybe_MaybeOfListSite_Some {
+		value_2 := maybe.value
+		chosen = value_2
+	} else {
+		chosen = fallback
+	}
+	kept := rt.List[*sites_Site]{}
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(chosen) {
+		subject := site.hazard
+		if rt.Is[*sites_Hazard_Partial](subject) {
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(chosen)))
 		}
+	}
+	ranges := rt.Close(kept_2, kept)
+	isNeedless := !rt.IsEmpty(ranges) && !rt.Head(ranges).guarded
+	var trusted rt.List[float64]
+	if isNeedless {
+		items := sequence_NumberLocal_2(declared.parameters)
+		mapped := rt.Room[float64](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, one.position, float64(rt.Len(items)))
+		}
+		trusted = rt.Close(mapped_2, mapped)
+	} else {
+		trusted = captured
+	}
+	hasRanges := !rt.IsEmpty(program_RangedParameters(declared, trusted))
+	var label rt.Text
+	if hasRanges && !rt.IsEmpty(ranges) {
+		label = loweringContext_Label(rt.Head(ranges))
 	} else {
 		label = rt.ASCII("")
 	}
@@ -84,23 +108,23 @@ func lowerCalls_Closure(context *loweringContext_Context, point float64, instanc
 	if rt.IsEmpty(guards) && !hasRanges {
 		part = recipes_Part(&recipes_Part_Body{})
 	} else {
-		part = recipes_Part(&recipes_Part_Guarded{guards, captured, label})
+		part = recipes_Part(&recipes_Part_Guarded{guards, trusted, label})
 	}
 	callee := recipes_FunctionPart(instance, part)
-	items := declared.parameters
-	mapped := rt.Room[coreTypes_Field](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, parameter := range rt.Items(items) {
-		sort_2 := erase_Erase(program, instance.arguments, parameter.type_)
-		mapped_2 = rt.Push(mapped_2, coreTypes_Field{parameter.name, sort_2}, float64(rt.Len(items)))
-	}
-	parameters := rt.Close(mapped_2, mapped)
-	mapped_3 := rt.Room[rt.Text](float64(rt.Len(captured)))
+	items_2 := declared.parameters
+	mapped_3 := rt.Room[coreTypes_Field](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, position := range rt.Items(captured) {
-		mapped_4 = rt.Push(mapped_4, rt.NumberToText(position), float64(rt.Len(captured)))
+	for _, parameter := range rt.Items(items_2) {
+		sort_2 := erase_Erase(program, instance.arguments, parameter.type_)
+		mapped_4 = rt.Push(mapped_4, coreTypes_Field{parameter.name, sort_2}, float64(rt.Len(items_2)))
 	}
-	key := rt.Concat(callee.key, rt.ASCII(" with "), rt.Join(rt.Close(mapped_4, mapped_3), rt.ASCII(",")))
+	parameters := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(captured)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, position := range rt.Items(captured) {
+		mapped_6 = rt.Push(mapped_6, rt.NumberToText(position), float64(rt.Len(captured)))
+	}
+	key := rt.Concat(callee.key, rt.ASCII(" with "), rt.Join(rt.Close(mapped_6, mapped_5), rt.ASCII(",")))
 	target := declared.name
 	target_2 := &recipes_Target{key, target, callee, parameters, captured}
 	form := core_Form(&core_Form_Closure{target_2, captures})
@@ -109,7 +133,7 @@ func lowerCalls_Closure(context *loweringContext_Context, point float64, instanc
 
 // lowerCalls_DescentGuard is «Descent guard».
 //
-//line call.flang:80
+//line call.flang:84
 func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site, instance recipes_Instance, arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	own := build_Reads(loweringContext_Parameters(context))
 	program := context.setting.program
@@ -127,14 +151,14 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Falls) {
 		position := subject.(*sites_Hazard_Descent).rank.position
 		value_4 := callee.parameters
-		rt.NeedPosition(rt.Len(value_4), position, 1.0, "call.flang:89:52 item")
+		rt.NeedPosition(rt.Len(value_4), position, 1.0, "call.flang:93:52 item")
 		value_5 := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_4, rt.Offset(position, 1.0))).name)
 		value_6 := core_Literal(&core_Literal_LabelLiteral{value_5})
 		sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
 		form_2 := core_Form(&core_Form_Literal{value_6})
 		words := &core_Term{form_2, sort_2}
-		rt.NeedPosition(rt.Len(own), position, 1.0, "call.flang:90:28 item")
-		rt.NeedPosition(rt.Len(arguments), position, 1.0, "call.flang:90:50 item")
+		rt.NeedPosition(rt.Len(own), position, 1.0, "call.flang:94:28 item")
+		rt.NeedPosition(rt.Len(arguments), position, 1.0, "call.flang:94:50 item")
 		operands := rt.ListOf(rt.At(own, rt.Offset(position, 1.0)), rt.At(arguments, rt.Offset(position, 1.0)), words, label)
 		primitive := primitives_Primitive{tag: primitives_Primitive_NeedFall}
 		sort_3 := coreTypes_Type(&coreTypes_Type_Null{})
@@ -146,8 +170,8 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 		ceiling := subject.(*sites_Hazard_Descent).rank.ceiling
 		less := operator_Order_Less
 		less_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: less}
-		rt.NeedPosition(rt.Len(own), position_2, 1.0, "call.flang:94:51 item")
-		rt.NeedPosition(rt.Len(arguments), position_2, 1.0, "call.flang:94:73 item")
+		rt.NeedPosition(rt.Len(own), position_2, 1.0, "call.flang:98:51 item")
+		rt.NeedPosition(rt.Len(arguments), position_2, 1.0, "call.flang:98:73 item")
 		operands_2 := rt.ListOf(rt.At(own, rt.Offset(position_2, 1.0)), rt.At(arguments, rt.Offset(position_2, 1.0)))
 		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form_4 := core_Form(&core_Form_Primitive{less_2, operands_2})
@@ -173,7 +197,7 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 		}
 		capped := rt.Close(mapped_2, mapped)
 		value_9 := callee.parameters
-		rt.NeedPosition(rt.Len(value_9), position_2, 1.0, "call.flang:97:36 item")
+		rt.NeedPosition(rt.Len(value_9), position_2, 1.0, "call.flang:101:36 item")
 		message := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_9, rt.Offset(position_2, 1.0))).name, rt.ASCII(" does not rise towards a finite ceiling"))
 		holds := build_All(rt.Prepend(capped, grows))
 		code := rt.ASCII("FLANG_MEASURE")
@@ -220,11 +244,11 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 		source := subject.(*sites_Hazard_Descent).rank.source
 		target := subject.(*sites_Hazard_Descent).rank.target
 		isStrict := subject.(*sites_Hazard_Descent).rank.isStrict
-		rt.NeedPosition(rt.Len(arguments), target, 1.0, "call.flang:106:45 item")
-		rt.NeedPosition(rt.Len(own), source, 1.0, "call.flang:106:76 item")
+		rt.NeedPosition(rt.Len(arguments), target, 1.0, "call.flang:110:45 item")
+		rt.NeedPosition(rt.Len(own), source, 1.0, "call.flang:110:76 item")
 		holds_2 := lowerAssertions_IsPart(rt.At(arguments, rt.Offset(target, 1.0)), rt.At(own, rt.Offset(source, 1.0)), isStrict)
 		value_15 := callee.parameters
-		rt.NeedPosition(rt.Len(value_15), target, 1.0, "call.flang:107:36 item")
+		rt.NeedPosition(rt.Len(value_15), target, 1.0, "call.flang:111:36 item")
 		message_2 := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_15, rt.Offset(target, 1.0))).name, rt.ASCII(" does not shrink"))
 		code_2 := rt.ASCII("FLANG_MEASURE")
 		label_3 := loweringContext_Label(site)
@@ -253,7 +277,7 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 
 // lowerCalls_RequirementGuards is «Requirement guards».
 //
-//line call.flang:70
+//line call.flang:74
 func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_Instance, guards rt.List[recipes_Guard], arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(guards)))
 	mapped_2 := rt.Open(mapped)
@@ -263,7 +287,7 @@ func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_I
 		callee := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, true, instance.isDirect}, part_2)
 		value := guard.clause
 		value_2 := declared.requirements
-		rt.NeedPosition(rt.Len(value_2), value, 1.0, "call.flang:76:55 item")
+		rt.NeedPosition(rt.Len(value_2), value, 1.0, "call.flang:80:55 item")
 		message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» requires «", 12), rt.At(value_2, rt.Offset(value, 1.0)).title, rt.Counted("»", 1))
 		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form := core_Form(&core_Form_Call{callee, arguments})
@@ -290,7 +314,7 @@ func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_I
 
 // lowerCalls_UnprovedRequirements is «Unproved requirements».
 //
-//line call.flang:60
+//line call.flang:64
 func lowerCalls_UnprovedRequirements(context *loweringContext_Context, point float64, declared *program_Function) rt.List[recipes_Guard] {
 	items := sequence_NumberClause(declared.requirements)
 	guards := rt.List[recipes_Guard]{}

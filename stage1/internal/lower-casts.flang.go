@@ -8,8 +8,8 @@ var _ rt.Null
 
 // lowerCasts_Cast is «Cast».
 //
-//line cast.flang:15
-func lowerCasts_Cast(context *loweringContext_Context, point float64, value *core_Term, wanted types_Type) *core_Term {
+//line cast.flang:18
+func lowerCasts_Cast(context *loweringContext_Context, point float64, source *expressions_Expression, value *core_Term, wanted types_Type) *core_Term {
 	setting := context.setting
 	whole := context.instance
 	arguments := whole.arguments
@@ -55,21 +55,94 @@ func lowerCasts_Cast(context *loweringContext_Context, point float64, value *cor
 	sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
 	form_4 := core_Form(&core_Form_Literal{value_4})
 	complaint := rt.ListOf(&core_Term{form_3, sort_3}, &core_Term{form_4, sort_4})
+	condition := lowerRanges_Fits(setting, name, wanted, arguments)
+	value_5 := rt.ASCII("FLANG_TYPE")
+	value_6 := core_Literal(&core_Literal_LabelLiteral{value_5})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_5 := core_Form(&core_Form_Literal{value_6})
+	operands := sequence_ConcatTerm(rt.ListOf(condition, &core_Term{form_5, sort_5}), complaint)
+	primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+	sort_6 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_6 := core_Form(&core_Form_Primitive{primitive, operands})
+	need := &core_Term{form_6, sort_6}
+	var tested *core_Term
 	if keepsValue {
-		condition := lowerRanges_Fits(setting, name, wanted, arguments)
-		value_5 := rt.ASCII("FLANG_TYPE")
-		value_6 := core_Literal(&core_Literal_LabelLiteral{value_5})
-		sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
-		form_5 := core_Form(&core_Form_Literal{value_6})
-		operands := sequence_ConcatTerm(rt.ListOf(condition, &core_Term{form_5, sort_5}), complaint)
-		primitive := primitives_Primitive{tag: primitives_Primitive_Need}
-		sort_6 := coreTypes_Type(&coreTypes_Type_Null{})
-		form_6 := core_Form(&core_Form_Primitive{primitive, operands})
-		guard := &core_Term{form_6, sort_6}
-		body_2 := build_After(rt.ListOf(guard), name)
+		body_2 := build_After(rt.ListOf(need), name)
 		form_7 := core_Form(&core_Form_Let{local_2, value, body_2})
 		sort_7 := body_2.type_
-		return &core_Term{form_7, sort_7}
+		tested = &core_Term{form_7, sort_7}
+	} else {
+		tested = lowerRanges_Admit(setting, value, wanted, arguments, complaint)
 	}
-	return lowerRanges_Admit(setting, value, wanted, arguments, complaint)
+	subject_2 := source.form
+	holds := rt.Is[*expressions_Form_Read](subject_2)
+	if !holds {
+		subject_3 := source.form
+		holds = rt.Is[*expressions_Form_Call](subject_3)
+	}
+	if !holds {
+		return tested
+	}
+	whole_2 := context.setting.program
+	functions := whole_2.functions
+	var shortcut *core_Term
+	holds_2 := rt.Is[*types_Type_Number](wanted)
+	if !holds_2 {
+		tally := true
+		for _, one := range rt.Items(functions) {
+			if genericRanges_OpensWildcard(one) {
+				tally = false
+			}
+		}
+		holds_2 = !tally
+	}
+	if holds_2 {
+		value_7 := core_Literal(&core_Literal_BooleanLiteral{false})
+		sort_8 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_8 := core_Form(&core_Form_Literal{value_7})
+		shortcut = &core_Term{form_8, sort_8}
+	} else {
+		shortcut = castShortcuts_Fits(context, source, wanted, 6.0)
+	}
+	value_8 := core_Literal(&core_Literal_BooleanLiteral{false})
+	sort_9 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_9 := core_Form(&core_Form_Literal{value_8})
+	if flang_EqualTerm(shortcut, &core_Term{form_9, sort_9}) {
+		return tested
+	}
+	var chosen *core_Term
+	if !context.setting.options.audits {
+		chosen = value
+	} else {
+		sort_10 := value.type_
+		local_3 := rt.Number(0.0) - 1.0
+		local_4 := core_Local{local_3, rt.ASCII("value"), sort_10}
+		form_10 := core_Form(&core_Form_Read{local_3})
+		name_2 := &core_Term{form_10, sort_10}
+		fits := lowerRanges_Fits(context.setting, name_2, wanted, context.instance.arguments)
+		span := source.span
+		reason := rt.ASCII("its arguments")
+		label_2 := rt.Concat(rt.ASCII("/"), loweringContext_Place(span, rt.ASCII("range")), rt.ASCII(", proved by "), reason)
+		code := rt.ASCII("FLANG_TYPE")
+		message_2 := rt.ASCII("this value is outside its type")
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Need}
+		value_9 := core_Literal(&core_Literal_LabelLiteral{code})
+		sort_11 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_11 := core_Form(&core_Form_Literal{value_9})
+		value_10 := core_Literal(&core_Literal_LabelLiteral{message_2})
+		sort_12 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_12 := core_Form(&core_Form_Literal{value_10})
+		value_11 := core_Literal(&core_Literal_LabelLiteral{label_2})
+		sort_13 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_13 := core_Form(&core_Form_Literal{value_11})
+		operands_2 := rt.ListOf(fits, &core_Term{form_11, sort_11}, &core_Term{form_12, sort_12}, &core_Term{form_13, sort_13})
+		sort_14 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_14 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+		need_2 := &core_Term{form_14, sort_14}
+		body_3 := build_After(rt.ListOf(need_2), name_2)
+		form_15 := core_Form(&core_Form_Let{local_4, value, body_3})
+		sort_15 := body_3.type_
+		chosen = &core_Term{form_15, sort_15}
+	}
+	return build_If(shortcut, chosen, tested)
 }

@@ -8,14 +8,14 @@ var _ rt.Null
 
 // lowerEquality_CapturesOf is «Captures of».
 //
-//line equality.flang:72
+//line equality.flang:74
 func lowerEquality_CapturesOf(closure *core_Term, target *recipes_Target) rt.List[*core_Term] {
 	items := target.captured
 	mapped := rt.Room[coreTypes_Field](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, position := range rt.Items(items) {
 		value := target.parameters
-		rt.NeedPosition(rt.Len(value), position, 1.0, "equality.flang:73:55 item")
+		rt.NeedPosition(rt.Len(value), position, 1.0, "equality.flang:75:55 item")
 		mapped_2 = rt.Push(mapped_2, (*rt.AtSlot(value, rt.Offset(position, 1.0))), float64(rt.Len(items)))
 	}
 	fields := rt.Close(mapped_2, mapped)
@@ -24,7 +24,7 @@ func lowerEquality_CapturesOf(closure *core_Term, target *recipes_Target) rt.Lis
 
 // lowerEquality_DataEqual is «Data equal».
 //
-//line equality.flang:33
+//line equality.flang:34
 func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*coreTypes_Shape]) *core_Term {
 	tally := true
 	for _, shape := range rt.Items(shapes) {
@@ -79,7 +79,7 @@ func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*
 
 // lowerEquality_Equal is «Equal».
 //
-//line equality.flang:13
+//line equality.flang:14
 func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 	subject := left.type_
 	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Data](subject)) {
@@ -103,7 +103,7 @@ func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 
 // lowerEquality_FieldsOf is «Fields of».
 //
-//line equality.flang:102
+//line equality.flang:104
 func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Term] {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -120,7 +120,7 @@ func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[
 
 // lowerEquality_FunctionsEqual is «Functions equal».
 //
-//line equality.flang:50
+//line equality.flang:51
 func lowerEquality_FunctionsEqual(left *core_Term, right *core_Term, targets rt.List[*recipes_Target]) *core_Term {
 	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
 	mapped_2 := rt.Open(mapped)
@@ -175,27 +175,28 @@ func lowerEquality_FunctionsEqual(left *core_Term, right *core_Term, targets rt.
 
 // lowerEquality_Identity is «Identity».
 //
-//line equality.flang:66
+//line equality.flang:67
 func lowerEquality_Identity(target *recipes_Target) rt.Text {
 	subject := target.callee.recipe
 	if rt.Is[*recipes_Recipe_OfFunction](subject) {
 		instance := subject.(*recipes_Recipe_OfFunction).instance
-		value := instance.id
-		value_2 := coreTypes_Keys(instance.arguments)
 		items := target.captured
 		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 		mapped_2 := rt.Open(mapped)
 		for _, position := range rt.Items(items) {
 			mapped_2 = rt.Push(mapped_2, rt.NumberToText(position), float64(rt.Len(items)))
 		}
-		return rt.Concat(rt.NumberToText(value), rt.ASCII("<"), value_2, rt.ASCII(">"), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(",")))
+		positions := rt.Close(mapped_2, mapped)
+		value := instance.id
+		value_2 := coreTypes_Keys(instance.arguments)
+		return rt.Concat(rt.NumberToText(value), rt.ASCII("<"), value_2, rt.ASCII(">"), rt.Join(positions, rt.ASCII(",")))
 	}
 	return target.key
 }
 
 // lowerEquality_ListsEqual is «Lists equal».
 //
-//line equality.flang:22
+//line equality.flang:23
 func lowerEquality_ListsEqual(left *core_Term, right *core_Term) *core_Term {
 	items := rt.ListOf(left, right)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -268,7 +269,7 @@ func lowerEquality_ListsEqual(left *core_Term, right *core_Term) *core_Term {
 
 // lowerEquality_Member is «Member».
 //
-//line equality.flang:76
+//line equality.flang:78
 func lowerEquality_Member(items *core_Term, wanted *core_Term) *core_Term {
 	subject := items.type_
 	service := recipes_Service{tag: recipes_Service_Membership}

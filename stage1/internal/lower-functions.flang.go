@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerFunctions_Body is «Body».
 //
-//line function.flang:90
+//line function.flang:94
 func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	declared := context.declared
 	instance := context.instance
@@ -112,7 +112,7 @@ func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 
 // lowerFunctions_Build is «Build».
 //
-//line function.flang:28
+//line function.flang:29
 func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance recipes_Instance, part recipes_Part) *core_Function {
 	context := loweringContext_ContextFor(setting, instance)
 	declared := context.declared
@@ -167,7 +167,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 	case *recipes_Part_Requirement:
 		clause := part.(*recipes_Part_Requirement).clause
 		value_10 := declared.requirements
-		rt.NeedPosition(rt.Len(value_10), clause, 1.0, "function.flang:54:59 item")
+		rt.NeedPosition(rt.Len(value_10), clause, 1.0, "function.flang:55:59 item")
 		value_11 := lowerBody_Lower(context, rt.At(value_10, rt.Offset(clause, 1.0)).condition)
 		return &core_Function{key, helper, helper_2, helper_3, value_5, parameters, value_11}
 	case *recipes_Part_Promise:
@@ -176,7 +176,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		source := local.type_
 		value_12 := rt.Add(parameters, core_Local{local.id, local.name, erase_Erase(context.setting.program, context.instance.arguments, source)})
 		value_13 := declared.promises
-		rt.NeedPosition(rt.Len(value_13), clause_2, 1.0, "function.flang:58:48 item")
+		rt.NeedPosition(rt.Len(value_13), clause_2, 1.0, "function.flang:59:48 item")
 		value_14 := lowerBody_Lower(context, rt.At(value_13, rt.Offset(clause_2, 1.0)).condition)
 		return &core_Function{key, helper, helper_2, helper_3, value_5, value_12, value_14}
 	case *recipes_Part_Measure:
@@ -223,13 +223,21 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		return &core_Function{key, helper, helper_2, helper_3, value_20, parameters, body_2}
 	case *recipes_Part_Guarded:
 		guards := part.(*recipes_Part_Guarded).guards
-		captured := part.(*recipes_Part_Guarded).captured
+		trusted := part.(*recipes_Part_Guarded).trusted
 		label_2 := part.(*recipes_Part_Guarded).label
+		tested := program_RangedParameters(declared, trusted)
 		guarded := lowerFunctions_Guarded(context, guards, rt.List[*core_Term]{})
-		value_21 := lowerRanges_AdmitEach(context, program_RangedParameters(declared, captured), label_2, guarded)
+		value_21 := lowerRanges_AdmitEach(context, tested, label_2, guarded)
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_21}
-	case *recipes_Part_Entry:
-		value_22 := lowerFunctions_Entry(context, declared.parameters, auditSteps_Tests(context))
+	case *recipes_Part_Entry, *recipes_Part_InnerEntry:
+		var guards_2 rt.List[*core_Term]
+		if rt.Is[*recipes_Part_Entry](part) {
+			guards_2 = lowerTotality_Guards(context)
+		} else {
+			guards_2 = rt.List[*core_Term]{}
+		}
+		entry := lowerFunctions_Entry(context, declared.parameters, auditSteps_Tests(context))
+		value_22 := build_After(guards_2, entry)
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_22}
 	case *recipes_Part_TurnEntry:
 		items_3 := declared.parameters
@@ -246,8 +254,8 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 				kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items_3)))
 			}
 		}
-		tested := rt.Close(kept_2, kept)
-		value_23 := lowerFunctions_Entry(context, tested, rt.List[*core_Term]{})
+		tested_2 := rt.Close(kept_2, kept)
+		value_23 := lowerFunctions_Entry(context, tested_2, rt.List[*core_Term]{})
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_23}
 	case *recipes_Part_SchedulerService:
 		value_24 := rt.ListOf(wires_2)
@@ -258,7 +266,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		value_26 := rt.ListOf(wires_2)
 		primitive := primitives_Primitive{tag: primitives_Primitive_ToHandle}
 		arguments_3 := rt.List[*core_Term]{}
-		callee_2 := recipes_FunctionPart(context.instance, recipes_Part(&recipes_Part_Entry{}))
+		callee_2 := recipes_FunctionPart(context.instance, recipes_Part(&recipes_Part_InnerEntry{}))
 		source_4 := context.declared.result.type_
 		sort_6 := erase_Erase(context.setting.program, context.instance.arguments, source_4)
 		form_7 := core_Form(&core_Form_Call{callee_2, arguments_3})
@@ -281,7 +289,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		position_2 := part.(*recipes_Part_Example).position
 		value_32 := rt.List[core_Local]{}
 		value_33 := declared.examples
-		rt.NeedPosition(rt.Len(value_33), position_2, 1.0, "function.flang:88:67 item")
+		rt.NeedPosition(rt.Len(value_33), position_2, 1.0, "function.flang:92:67 item")
 		value_34 := lowerFunctions_Example(context, rt.At(value_33, rt.Offset(position_2, 1.0)))
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_32, value_34}
 	}
@@ -289,7 +297,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 
 // lowerFunctions_Entry is «Entry».
 //
-//line function.flang:141
+//line function.flang:145
 func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expressions_Local], audits rt.List[*core_Term]) *core_Term {
 	items := sequence_NumberClause(context.declared.requirements)
 	mapped := rt.Room[recipes_Guard](float64(rt.Len(items)))
@@ -303,7 +311,7 @@ func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expre
 
 // lowerFunctions_Example is «Example».
 //
-//line function.flang:168
+//line function.flang:172
 func lowerFunctions_Example(context *loweringContext_Context, sample *program_Example) *core_Term {
 	items := sample.arguments
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -313,7 +321,7 @@ func lowerFunctions_Example(context *loweringContext_Context, sample *program_Ex
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
 	arguments := rt.Close(mapped_2, mapped)
-	part := recipes_Part(&recipes_Part_Entry{})
+	part := recipes_Part(&recipes_Part_InnerEntry{})
 	source := context.declared.result.type_
 	sort := erase_Erase(context.setting.program, context.instance.arguments, source)
 	callee := recipes_FunctionPart(context.instance, part)
@@ -344,7 +352,7 @@ func lowerFunctions_Example(context *loweringContext_Context, sample *program_Ex
 
 // lowerFunctions_Guarded is «Guarded».
 //
-//line function.flang:134
+//line function.flang:138
 func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[recipes_Guard], audits rt.List[*core_Term]) *core_Term {
 	arguments := build_Reads(loweringContext_Parameters(context))
 	effects := lowerCalls_RequirementGuards(context.declared, context.instance, guards, arguments)
@@ -360,7 +368,7 @@ func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[rec
 
 // lowerFunctions_WireEntry is «Wire entry».
 //
-//line function.flang:151
+//line function.flang:155
 func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	primitive := primitives_Primitive{tag: primitives_Primitive_Length}

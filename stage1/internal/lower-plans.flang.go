@@ -49,7 +49,7 @@ func lowerPlans_Step(context *loweringContext_Context, wires *core_Term) *core_T
 	rt.NeedPosition(rt.Len(parameters), 2.0, 1.0, "plan.flang:32:86 item")
 	response := lowerCodecs_Decode(&core_Term{form_9, sort_8}, place, (*rt.AtSlot(parameters, rt.Offset(2.0, 1.0))).type_)
 	arguments := rt.ListOf(current, response)
-	callee := recipes_FunctionPart(context.instance, recipes_Part(&recipes_Part_Entry{}))
+	callee := recipes_FunctionPart(context.instance, recipes_Part(&recipes_Part_InnerEntry{}))
 	source := context.declared.result.type_
 	sort_9 := erase_Erase(context.setting.program, context.instance.arguments, source)
 	form_10 := core_Form(&core_Form_Call{callee, arguments})

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerServices_Apply is «Apply».
 //
-//line service.flang:152
+//line service.flang:154
 func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targets rt.List[*recipes_Target]) *core_Term {
 	subject := closure.type_
 	var chosen sequence_PairOfListTypeAndType
@@ -41,7 +41,7 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 				chosen_2 = &core_Term{form, sort_2}
 			} else {
 				value := parameter.position - tally
-				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:161:14 item")
+				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:163:14 item")
 				chosen_2 = rt.At(arguments, rt.Offset(value, 1.0))
 			}
 			mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(items)))
@@ -62,7 +62,7 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 
 // lowerServices_Build is «Build».
 //
-//line service.flang:25
+//line service.flang:26
 func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject coreTypes_Type, service recipes_Service, targets rt.List[*recipes_Target]) *core_Function {
 	var declaration maybe_MaybeOfDeclaration
 	if rt.Is[*coreTypes_Type_Data](subject) {
@@ -87,6 +87,8 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 	switch service.tag {
 	case recipes_Service_Apply:
 		body = lowerServices_Apply(left, build_Reads(rt.Tail(parameters)), targets)
+	case recipes_Service_TotalityTest:
+		body = lowerTotality_IsTotal(setting, left, targets)
 	case recipes_Service_Membership:
 		primitive := primitives_Primitive{tag: primitives_Primitive_Head}
 		operands := rt.ListOf(left)
@@ -385,7 +387,7 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 
 // lowerServices_Parameters is «Parameters».
 //
-//line service.flang:122
+//line service.flang:124
 func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) rt.List[core_Local] {
 	value := core_Local{1.0, rt.ASCII("value"), subject}
 	switch service.tag {
@@ -408,7 +410,7 @@ func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) r
 	case recipes_Service_Sizer:
 		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
 		return rt.ListOf(value, core_Local{2.0, rt.ASCII("room"), sort_2})
-	case recipes_Service_Encoder, recipes_Service_Shower, recipes_Service_TypeNamer:
+	case recipes_Service_Encoder, recipes_Service_Shower, recipes_Service_TypeNamer, recipes_Service_TotalityTest:
 		return rt.ListOf(value)
 	case recipes_Service_Unboxer:
 		label := coreTypes_Type(&coreTypes_Type_Label{})

@@ -92,7 +92,7 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 			}
 			if holds {
 				others_2 := wanted.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
-				value := sequence_ZipOntoTypeType(arguments, others_2, rt.List[sequence_PairOfTypeAndType_2]{})
+				value := sequence_ZipOntoTypeType(arguments, others_2, rt.List[sequence_PairOfTypeAndType]{})
 				tally := true
 				for _, pair := range rt.Items(value) {
 					if !lowerWildcards_MayBe(pair.left, pair.right) {

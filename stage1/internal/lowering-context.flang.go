@@ -18,11 +18,12 @@ type loweringContext_Setting struct {
 	options   *loweringOptions_Options
 	promising *map_MapOfNumberAndBoolean
 	ranged    *map_MapOfNumberAndBoolean
+	applying  *map_MapOfNumberAndBoolean
 }
 
 // loweringContext_ContextFor is «Context for».
 //
-//line context.flang:88
+//line context.flang:94
 func loweringContext_ContextFor(setting loweringContext_Setting, instance recipes_Instance) *loweringContext_Context {
 	program := setting.program
 	id := instance.id
@@ -83,7 +84,7 @@ func loweringContext_ContextFor(setting loweringContext_Setting, instance recipe
 
 // loweringContext_GuardFor is «Guard for».
 //
-//line context.flang:110
+//line context.flang:116
 func loweringContext_GuardFor(context *loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
 	table := context.sites
 	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -115,7 +116,7 @@ func loweringContext_GuardFor(context *loweringContext_Context, point float64, h
 
 // loweringContext_HasRanges is «Has ranges».
 //
-//line context.flang:62
+//line context.flang:68
 func loweringContext_HasRanges(setting loweringContext_Setting, subject types_Type) bool {
 	value := loweringContext_Leaves(subject, rt.List[float64]{})
 	tally := true
@@ -135,7 +136,7 @@ func loweringContext_HasRanges(setting loweringContext_Setting, subject types_Ty
 
 // loweringContext_InstanceOf is «Instance of».
 //
-//line context.flang:152
+//line context.flang:158
 func loweringContext_InstanceOf(context *loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(arguments)))
 	mapped_2 := rt.Open(mapped)
@@ -162,7 +163,7 @@ func loweringContext_InstanceOf(context *loweringContext_Context, id float64, ar
 
 // loweringContext_Label is «Label».
 //
-//line context.flang:122
+//line context.flang:128
 func loweringContext_Label(site *sites_Site) rt.Text {
 	kind := sites_KindName(site.hazard)
 	if rt.BeginsWith(site.reason, rt.ASCII("!")) {
@@ -175,7 +176,7 @@ func loweringContext_Label(site *sites_Site) rt.Text {
 
 // loweringContext_Leaves is «Leaves».
 //
-//line context.flang:77
+//line context.flang:83
 func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch subject.(type) {
@@ -212,7 +213,7 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 
 // loweringContext_Parameters is «Parameters».
 //
-//line context.flang:146
+//line context.flang:152
 func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
 	mapped := rt.Room[core_Local](float64(rt.Len(items)))
@@ -227,7 +228,7 @@ func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_L
 
 // loweringContext_Place is «Place».
 //
-//line context.flang:133
+//line context.flang:139
 func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
 	path := span.file
 	items := rt.Split(path, rt.ASCII("/"))
@@ -252,7 +253,7 @@ func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
 
 // loweringContext_RangedDeclarations is «Ranged declarations».
 //
-//line context.flang:52
+//line context.flang:58
 func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumberAndBoolean {
 	items := program.declarations
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
@@ -304,7 +305,7 @@ func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumb
 
 // loweringContext_SettingFor is «Setting for».
 //
-//line context.flang:36
+//line context.flang:38
 func loweringContext_SettingFor(program *program_Program, chosen *loweringOptions_Options) loweringContext_Setting {
 	items := sequence_NumberFunction_2(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
@@ -322,26 +323,42 @@ func loweringContext_SettingFor(program *program_Program, chosen *loweringOption
 		}
 	}
 	direct := rt.Close(kept_2, kept)
-	var ids rt.List[float64]
-	if rt.IsEmpty(direct) {
-		ids = rt.List[float64]{}
-	} else {
-		items_2 := program.functions
-		mapped := rt.Room[rt.List[float64]](float64(rt.Len(items_2)))
-		mapped_2 := rt.Open(mapped)
-		for _, declared_2 := range rt.Items(items_2) {
-			value := expressions_Mentions(declared_2.body, rt.List[float64]{})
-			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_2)))
-		}
-		calls := rt.Close(mapped_2, mapped)
-		value_2 := graph_Reversed(calls)
-		mapped_3 := rt.Room[float64](float64(rt.Len(direct)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, declared_3 := range rt.Items(direct) {
-			mapped_4 = rt.Push(mapped_4, declared_3.position, float64(rt.Len(direct)))
-		}
-		ids = graph_Reachable(value_2, rt.Close(mapped_4, mapped_3))
+	items_2 := program.functions
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items_2) {
+		value := expressions_Mentions(one.body, rt.List[float64]{})
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_2)))
 	}
-	value_3 := graph_SetOf(ids)
-	return loweringContext_Setting{program, chosen, value_3, loweringContext_RangedDeclarations(program)}
+	callers := graph_Reversed(rt.Close(mapped_2, mapped))
+	items_3 := sequence_NumberFunction_2(program.functions)
+	kept_3 := rt.List[sequence_NumberedOfFunction_2]{}
+	kept_4 := rt.Open(kept_3)
+	for _, declared_2 := range rt.Items(items_3) {
+		nodes := expressions_Subexpressions(declared_2.value.body, rt.List[*expressions_Expression]{})
+		tally_2 := true
+		for _, node := range rt.Items(nodes) {
+			subject_2 := node.form
+			if rt.Is[*expressions_Form_Apply](subject_2) {
+				tally_2 = false
+			}
+		}
+		if !tally_2 {
+			kept_4 = rt.Push(kept_4, declared_2, float64(rt.Len(items_3)))
+		}
+	}
+	appliers := rt.Close(kept_4, kept_3)
+	mapped_3 := rt.Room[float64](float64(rt.Len(direct)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(direct) {
+		mapped_4 = rt.Push(mapped_4, one_2.position, float64(rt.Len(direct)))
+	}
+	value_2 := graph_SetOf(graph_Reachable(callers, rt.Close(mapped_4, mapped_3)))
+	value_3 := loweringContext_RangedDeclarations(program)
+	mapped_5 := rt.Room[float64](float64(rt.Len(appliers)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_3 := range rt.Items(appliers) {
+		mapped_6 = rt.Push(mapped_6, one_3.position, float64(rt.Len(appliers)))
+	}
+	return loweringContext_Setting{program, chosen, value_2, value_3, graph_SetOf(graph_Reachable(callers, rt.Close(mapped_6, mapped_5)))}
 }

@@ -106,6 +106,11 @@ type map_EntryOfStringAndGroup struct {
 	value cover_Group
 }
 
+type map_EntryOfStringAndListEnd struct {
+	key   rt.Text
+	value rt.List[applications_End]
+}
+
 type map_EntryOfStringAndListListFile struct {
 	key   rt.Text
 	value rt.List[rt.List[span_File]]
@@ -672,6 +677,14 @@ type map_MapOfStringAndLine struct {
 	key    rt.Text
 	value  describeProcesses_Line
 	right  *map_MapOfStringAndLine
+	height float64
+}
+
+type map_MapOfStringAndListEnd struct {
+	left   *map_MapOfStringAndListEnd
+	key    rt.Text
+	value  rt.List[applications_End]
+	right  *map_MapOfStringAndListEnd
 	height float64
 }
 
@@ -3616,6 +3629,49 @@ func map_BalanceStringLine(left *map_MapOfStringAndLine, key rt.Text, value desc
 	return &map_MapOfStringAndLine{left, key, value, right, height_5}
 }
 
+// map_BalanceStringListEnd is «Balance string list End».
+//
+//line map.flang:95
+func map_BalanceStringListEnd(left *map_MapOfStringAndListEnd, key rt.Text, value rt.List[applications_End], right *map_MapOfStringAndListEnd) *map_MapOfStringAndListEnd {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringListEnd(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringListEnd(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndListEnd{left, key, value, right, height_5}
+}
+
 // map_BalanceStringListListFile is «Balance string list list File».
 //
 //line map.flang:95
@@ -5238,6 +5294,25 @@ func map_EntriesOntoStringGroup(table *map_MapOfStringAndGroup, earlier rt.List[
 		right := table.right
 		value_2 := map_EntryOfStringAndGroup{key, value}
 		value_3 := map_EntriesOntoStringGroup(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoStringListEnd is «Entries onto string list End».
+//
+//line map.flang:78
+func map_EntriesOntoStringListEnd(table *map_MapOfStringAndListEnd, earlier rt.List[map_EntryOfStringAndListEnd]) rt.List[map_EntryOfStringAndListEnd] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfStringAndListEnd{key, value}
+		value_3 := map_EntriesOntoStringListEnd(left, earlier)
 		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
@@ -7426,6 +7501,31 @@ func map_FindStringLine(table *map_MapOfStringAndLine, wanted rt.Text, order fla
 			continue
 		}
 		return maybe_MaybeOfLine{tag: maybe_MaybeOfLine_Some, value: value}
+	}
+}
+
+// map_FindStringListEnd is «Find string list End».
+//
+//line map.flang:20
+func map_FindStringListEnd(table *map_MapOfStringAndListEnd, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfListEnd {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListEnd{tag: maybe_MaybeOfListEnd_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListEnd{tag: maybe_MaybeOfListEnd_Some, value: value}
 	}
 }
 
@@ -10865,6 +10965,43 @@ func map_InsertStringLine(table *map_MapOfStringAndLine, newKey rt.Text, newValu
 		return map_BalanceStringLine(left, key, value, map_InsertStringLine(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndLine{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringListEnd is «Insert string list End».
+//
+//line map.flang:32
+func map_InsertStringListEnd(table *map_MapOfStringAndListEnd, newKey rt.Text, newValue rt.List[applications_End], order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndListEnd {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListEnd{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringListEnd(map_InsertStringListEnd(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringListEnd(left, key, value, map_InsertStringListEnd(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndListEnd{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringListListFile is «Insert string list list File».
@@ -18767,6 +18904,111 @@ func map_RotateLeftStringLine(short *map_MapOfStringAndLine, key rt.Text, value 
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
 	return &map_MapOfStringAndLine{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringListEnd is «Rotate left string list End».
+//
+//line map.flang:116
+func map_RotateLeftStringListEnd(short *map_MapOfStringAndListEnd, key rt.Text, value rt.List[applications_End], tall *map_MapOfStringAndListEnd) *map_MapOfStringAndListEnd {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListEnd{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListEnd{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListEnd{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListEnd{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndListEnd{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndListEnd{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringListListFile is «Rotate left string list list File».
@@ -28427,6 +28669,111 @@ func map_RotateRightStringLine(tall *map_MapOfStringAndLine, key rt.Text, value 
 	}
 	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
 	return &map_MapOfStringAndLine{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringListEnd is «Rotate right string list End».
+//
+//line map.flang:103
+func map_RotateRightStringListEnd(tall *map_MapOfStringAndListEnd, key rt.Text, value rt.List[applications_End], short *map_MapOfStringAndListEnd) *map_MapOfStringAndListEnd {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListEnd{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListEnd{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListEnd{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListEnd{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndListEnd{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndListEnd{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringListListFile is «Rotate right string list list File».

@@ -490,6 +490,16 @@ const (
 	maybe_MaybeOfListCount_None
 )
 
+type maybe_MaybeOfListEnd struct {
+	tag   int32
+	value rt.List[applications_End]
+}
+
+const (
+	maybe_MaybeOfListEnd_Some = iota
+	maybe_MaybeOfListEnd_None
+)
+
 type maybe_MaybeOfListFile struct {
 	tag   int32
 	value rt.List[span_File]
@@ -578,6 +588,16 @@ type maybe_MaybeOfListOrigin struct {
 const (
 	maybe_MaybeOfListOrigin_Some = iota
 	maybe_MaybeOfListOrigin_None
+)
+
+type maybe_MaybeOfListPairOfExpressionAndType struct {
+	tag   int32
+	value rt.List[sequence_PairOfExpressionAndType]
+}
+
+const (
+	maybe_MaybeOfListPairOfExpressionAndType_Some = iota
+	maybe_MaybeOfListPairOfExpressionAndType_None
 )
 
 type maybe_MaybeOfListPairOfStringAndNumber struct {
@@ -936,7 +956,7 @@ const (
 
 type maybe_MaybeOfPairOfTypeAndType struct {
 	tag   int32
-	value sequence_PairOfTypeAndType
+	value sequence_PairOfTypeAndType_2
 }
 
 const (

@@ -61,9 +61,72 @@ type narrowValues_Scope struct {
 	reads *map_MapOfNumberAndRanged
 }
 
+// narrowValues_AfterTest is «After test».
+//
+//line narrow.flang:221
+func narrowValues_AfterTest(scope narrowValues_Scope, condition *core_Term, holds bool) narrowValues_Scope {
+	subject := condition.form
+	holds_2 := (rt.Is[*core_Form_Primitive](subject)) && (subject.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Order)
+	if holds_2 {
+		operands := subject.(*core_Form_Primitive).operands
+		holds_2 = rt.NumberSame(float64(rt.Len(operands)), 2.0)
+	}
+	if holds_2 {
+		operator_2 := subject.(*core_Form_Primitive).primitive.operator_3
+		operands_2 := subject.(*core_Form_Primitive).operands
+		subject_2 := rt.At(operands_2, rt.Offset(2.0, 1.0)).form
+		holds_3 := (rt.Is[*core_Form_Literal](subject_2)) && (rt.Is[*core_Literal_NumberLiteral](subject_2.(*core_Form_Literal).value))
+		if holds_3 {
+			value := subject_2.(*core_Form_Literal).value.(*core_Literal_NumberLiteral).value
+			holds_3 = rt.NumberSame(rt.Modulo(value, 1.0), 0.0)
+		}
+		if holds_3 {
+			value_2 := subject_2.(*core_Form_Literal).value.(*core_Literal_NumberLiteral).value
+			subject_3 := rt.Head(operands_2)
+			var slack float64
+			if (operator_2 == operator_Order_AtLeast) && holds {
+				slack = value_2
+			} else if (operator_2 == operator_Order_Less) && !holds {
+				slack = value_2
+			} else if (operator_2 == operator_Order_Greater) && holds {
+				slack = value_2 + 1.0
+			} else if (operator_2 == operator_Order_AtMost) && !holds {
+				slack = value_2 + 1.0
+			} else {
+				slack = 0.0
+			}
+			subject_4 := subject_3.form
+			if rt.Is[*core_Form_Read](subject_4) {
+				id := subject_4.(*core_Form_Read).id
+				table := scope.reads
+				subject_5 := map_FindNumberRanged(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				holds_4 := subject_5.tag == maybe_MaybeOfRanged_Some
+				if holds_4 {
+					value_3 := subject_5.value
+					holds_4 = slack > value_3.slack
+				}
+				if holds_4 {
+					value_4 := subject_5.value
+					table_2 := scope.reads
+					value_5 := value_4.term
+					value_6 := value_4.written
+					value_7 := value_4.range_
+					value_8 := wholeOperations_Ranged{value_5, value_6, value_7, slack}
+					value_9 := map_InsertNumberRanged(table_2, id, value_8, flang_FunctionFromNumberAndNumberToNumber_Compare)
+					return narrowValues_Scope{scope.key, value_9}
+				}
+				return scope
+			}
+			return scope
+		}
+		return scope
+	}
+	return scope
+}
+
 // narrowValues_Function is «Function».
 //
-//line narrow.flang:64
+//line narrow.flang:65
 func narrowValues_Function(known slots_Slots, source *core_Function) narrowValues_MadeOfFunction {
 	items := sequence_NumberLocal(source.parameters)
 	mapped := rt.Room[wholeOperations_Ranged](float64(rt.Len(items)))
@@ -77,7 +140,7 @@ func narrowValues_Function(known slots_Slots, source *core_Function) narrowValue
 		form_2 := core_Form(&core_Form_Read{form})
 		sort := local.type_
 		value := slots_Type(known, slot, sort)
-		value_2 := wholeOperations_Ranged{&core_Term{form_2, value}, sort, slots_Range(known, slot, sort)}
+		value_2 := wholeOperations_Ranged{&core_Term{form_2, value}, sort, slots_Range(known, slot, sort), 0.0}
 		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(items)))
 	}
 	reads := rt.Close(mapped_2, mapped)
@@ -119,7 +182,7 @@ func narrowValues_Function(known slots_Slots, source *core_Function) narrowValue
 
 // narrowValues_Narrow is «Narrow».
 //
-//line narrow.flang:34
+//line narrow.flang:35
 func narrowValues_Narrow(written core_Code, roots rt.List[rt.Text]) core_Code {
 	if float64(rt.Len(written.functions)) > 400.0 {
 		return written
@@ -156,7 +219,7 @@ func narrowValues_Narrow(written core_Code, roots rt.List[rt.Text]) core_Code {
 
 // narrowValues_Primitive is «Primitive».
 //
-//line narrow.flang:192
+//line narrow.flang:196
 func narrowValues_Primitive(plain wholeOperations_Ranged, primitive primitives_Primitive, operands narrowValues_MadeOfListRanged) narrowValues_MadeOfRanged {
 	parts := operands.value
 	known := operands.known
@@ -178,7 +241,7 @@ func narrowValues_Primitive(plain wholeOperations_Ranged, primitive primitives_P
 	plain_2 := core_WithParts(term, rt.Close(mapped_2, mapped))
 	plain_3 := term.type_
 	plain_4 := wholeRanges_Anything()
-	plain_5 := wholeOperations_Ranged{plain_2, plain_3, plain_4}
+	plain_5 := wholeOperations_Ranged{plain_2, plain_3, plain_4, 0.0}
 	var value wholeOperations_Ranged
 	if rt.IsEmpty(parts) {
 		value = plain_5
@@ -196,7 +259,8 @@ func narrowValues_Primitive(plain wholeOperations_Ranged, primitive primitives_P
 	value_2 := plain.written
 	done := value.term
 	done_2 := value.range_
-	done_3 := wholeOperations_Ranged{done, value_2, done_2}
+	done_3 := value.slack
+	done_4 := wholeOperations_Ranged{done, value_2, done_2, done_3}
 	holds := !rt.IsEmpty(parts)
 	if holds {
 		subject_4 := (*rt.HeadSlot(parts)).written
@@ -210,7 +274,7 @@ func narrowValues_Primitive(plain wholeOperations_Ranged, primitive primitives_P
 		value_3 := whole.value
 		known_2 := whole.known
 		value_4 := core_WithParts(plain.term, value_3)
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_4, plain.written, plain.range_}, known_2}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_4, plain.written, plain.range_, plain.slack}, known_2}
 	}
 	if ((primitive.tag == primitives_Primitive_Head) || (primitive.tag == primitives_Primitive_Item)) && holds {
 		value_5 := plain.written
@@ -225,26 +289,26 @@ func narrowValues_Primitive(plain wholeOperations_Ranged, primitive primitives_P
 			slot = rt.ASCII("")
 		}
 		value_6 := slots_Type(known, slot, value_5)
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{&core_Term{taken, value_6}, value_5, slots_Range(known, slot, value_5)}, known}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{&core_Term{taken, value_6}, value_5, slots_Range(known, slot, value_5), 0.0}, known}
 	}
 	switch primitive.tag {
 	case primitives_Primitive_Decompose:
 		range_ := wholeRanges_Character()
-		return narrowValues_MadeOfRanged{done_3, slots_Put(known, rt.ASCII("strings"), text, range_)}
+		return narrowValues_MadeOfRanged{done_4, slots_Put(known, rt.ASCII("strings"), text, range_)}
 	case primitives_Primitive_Split:
 		range__2 := wholeRanges_Anything()
-		return narrowValues_MadeOfRanged{done_3, slots_Put(known, rt.ASCII("strings"), text, range__2)}
+		return narrowValues_MadeOfRanged{done_4, slots_Put(known, rt.ASCII("strings"), text, range__2)}
 	case primitives_Primitive_IsSorted, primitives_Primitive_NumbersFromWire:
 		range__3 := wholeRanges_Anything()
-		return narrowValues_MadeOfRanged{done_3, slots_Put(known, rt.ASCII("numbers"), numeric, range__3)}
+		return narrowValues_MadeOfRanged{done_4, slots_Put(known, rt.ASCII("numbers"), numeric, range__3)}
 	default:
-		return narrowValues_MadeOfRanged{done_3, known}
+		return narrowValues_MadeOfRanged{done_4, known}
 	}
 }
 
 // narrowValues_Rounds is «Rounds».
 //
-//line narrow.flang:50
+//line narrow.flang:51
 func narrowValues_Rounds(written core_Code, before slots_Slots, left float64) core_Code {
 	for {
 		if left <= 0.0 {
@@ -299,7 +363,7 @@ func narrowValues_Rounds(written core_Code, before slots_Slots, left float64) co
 
 // narrowValues_StoreAll is «Store all».
 //
-//line narrow.flang:103
+//line narrow.flang:105
 func narrowValues_StoreAll(made narrowValues_MadeOfListRanged, destination narrowValues_Destination) narrowValues_MadeOfListTerm {
 	soFar := narrowValues_MadeOfListTerm{rt.List[*core_Term]{}, made.known}
 	for _, part := range rt.Items(made.value) {
@@ -339,7 +403,7 @@ func narrowValues_StoreAll(made narrowValues_MadeOfListRanged, destination narro
 
 // narrowValues_Term is «Term».
 //
-//line narrow.flang:123
+//line narrow.flang:125
 func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_Term) narrowValues_MadeOfRanged {
 	sort := term.type_
 	var value coreTypes_Type
@@ -352,14 +416,14 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 	outside_2 := &core_Term{outside, value}
 	plain := term.type_
 	plain_2 := wholeRanges_Anything()
-	plain_3 := wholeOperations_Ranged{outside_2, plain, plain_2}
+	plain_3 := wholeOperations_Ranged{outside_2, plain, plain_2, 0.0}
 	subject := term.form
 	switch subject.(type) {
 	case *core_Form_Literal:
 		value_2 := subject.(*core_Form_Literal).value
 		value_3 := wholeOperations_Literal(outside_2, value_2)
 		value_4 := term.type_
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_3.term, value_4, value_3.range_}, known}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_3.term, value_4, value_3.range_, value_3.slack}, known}
 	case *core_Form_Read:
 		id := subject.(*core_Form_Read).id
 		table := scope.reads
@@ -384,7 +448,7 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		key := callee.key
 		slot := rt.Concat(rt.ASCII("result "), key)
 		value_7 := slots_Type(known_2, slot, call.type_)
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{&core_Term{call.form, value_7}, call.type_, slots_Range(known_2, slot, call.type_)}, known_2}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{&core_Term{call.form, value_7}, call.type_, slots_Range(known_2, slot, call.type_), 0.0}, known_2}
 	case *core_Form_List:
 		items := subject.(*core_Form_List).items
 		parts := narrowValues_Terms(scope, known, items)
@@ -393,7 +457,7 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		value_8 := whole_2.value
 		known_3 := whole_2.known
 		value_9 := core_WithParts(outside_2, value_8)
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_9, plain, plain_2}, known_3}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_9, plain, plain_2, 0.0}, known_3}
 	case *core_Form_Construct:
 		shape := subject.(*core_Form_Construct).shape
 		fields := subject.(*core_Form_Construct).fields
@@ -404,7 +468,7 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		value_10 := whole_3.value
 		known_4 := whole_3.known
 		value_11 := core_WithParts(outside_2, value_10)
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_11, plain, plain_2}, known_4}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_11, plain, plain_2, 0.0}, known_4}
 	case *core_Form_Closure:
 		target := subject.(*core_Form_Closure).target
 		captures := subject.(*core_Form_Closure).captures
@@ -416,7 +480,7 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		value_12 := whole_4.value
 		known_5 := whole_4.known
 		value_13 := core_WithParts(outside_2, value_12)
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_13, plain, plain_2}, known_5}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_13, plain, plain_2, 0.0}, known_5}
 	case *core_Form_Field:
 		subject_2 := subject.(*core_Form_Field).subject
 		shape_2 := subject.(*core_Form_Field).shape
@@ -428,14 +492,14 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		slot_2 := rt.Concat(rt.ASCII("field "), rt.NumberToText(position), rt.ASCII(" "), typeKey, rt.ASCII(" "), shape_2)
 		term_2 := core_WithParts(term, rt.ListOf(value_14.term))
 		value_15 := slots_Type(known_6, slot_2, term_2.type_)
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{&core_Term{term_2.form, value_15}, term_2.type_, slots_Range(known_6, slot_2, term_2.type_)}, known_6}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{&core_Term{term_2.form, value_15}, term_2.type_, slots_Range(known_6, slot_2, term_2.type_), 0.0}, known_6}
 	case *core_Form_Is:
 		subject_3 := subject.(*core_Form_Is).subject
 		whole_6 := narrowValues_Term(scope, known, subject_3)
 		value_16 := whole_6.value
 		known_7 := whole_6.known
 		value_17 := core_WithParts(term, rt.ListOf(value_16.term))
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_17, plain, plain_2}, known_7}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{value_17, plain, plain_2, 0.0}, known_7}
 	case *core_Form_Primitive:
 		primitive := subject.(*core_Form_Primitive).primitive
 		operands := subject.(*core_Form_Primitive).operands
@@ -456,10 +520,11 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		value_20 := &core_Term{form, value_19}
 		read := value_18.written
 		read_2 := value_18.range_
-		read_3 := wholeOperations_Ranged{value_20, read, read_2}
+		read_3 := value_18.slack
+		read_4 := wholeOperations_Ranged{value_20, read, read_2, read_3}
 		table_2 := scope.reads
 		key_2 := local.id
-		value_21 := map_InsertNumberRanged(table_2, key_2, read_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_21 := map_InsertNumberRanged(table_2, key_2, read_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		inner := narrowValues_Term(narrowValues_Scope{scope.key, value_21}, known_8, body)
 		value_22 := inner.value
 		body_2 := inner.value.term
@@ -468,13 +533,14 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		value_23 := &core_Term{form_2, sort_2}
 		value_24 := value_22.written
 		value_25 := value_22.range_
-		value_26 := wholeOperations_Ranged{value_23, value_24, value_25}
-		return narrowValues_MadeOfRanged{value_26, inner.known}
+		value_26 := value_22.slack
+		value_27 := wholeOperations_Ranged{value_23, value_24, value_25, value_26}
+		return narrowValues_MadeOfRanged{value_27, inner.known}
 	case *core_Form_Do:
 		effect := subject.(*core_Form_Do).effect
 		body_3 := subject.(*core_Form_Do).body
 		whole_8 := narrowValues_Term(scope, known, effect)
-		value_27 := whole_8.value
+		value_28 := whole_8.value
 		known_9 := whole_8.known
 		subject_4 := core_Parts(effect)
 		var chosen_2 narrowValues_Scope
@@ -496,12 +562,13 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 			chosen_2 = scope
 		}
 		inner_2 := narrowValues_Term(chosen_2, known_9, body_3)
-		value_28 := inner_2.value
-		value_29 := build_After(rt.ListOf(value_27.term), inner_2.value.term)
-		value_30 := value_28.written
-		value_31 := value_28.range_
-		value_32 := wholeOperations_Ranged{value_29, value_30, value_31}
-		return narrowValues_MadeOfRanged{value_32, inner_2.known}
+		value_29 := inner_2.value
+		value_30 := build_After(rt.ListOf(value_28.term), inner_2.value.term)
+		value_31 := value_29.written
+		value_32 := value_29.range_
+		value_33 := value_29.slack
+		value_34 := wholeOperations_Ranged{value_30, value_31, value_32, value_33}
+		return narrowValues_MadeOfRanged{value_34, inner_2.known}
 	case *core_Form_If:
 		condition_3 := subject.(*core_Form_If).condition
 		consequent := subject.(*core_Form_If).consequent
@@ -509,10 +576,12 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		whole_9 := narrowValues_Term(scope, known, condition_3)
 		test := whole_9.value
 		known_10 := whole_9.known
-		whole_10 := narrowValues_Term(scope, known_10, consequent)
+		held := narrowValues_AfterTest(scope, condition_3, true)
+		failed := narrowValues_AfterTest(scope, condition_3, false)
+		whole_10 := narrowValues_Term(held, known_10, consequent)
 		left := whole_10.value
 		known_11 := whole_10.known
-		whole_11 := narrowValues_Term(scope, known_11, alternative)
+		whole_11 := narrowValues_Term(failed, known_11, alternative)
 		right := whole_11.value
 		known_12 := whole_11.known
 		left_2 := left.range_
@@ -522,9 +591,9 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		range_ := rt.Choose(left_3 < right_3, right_3, left_3)
 		range__2 := left_2.mayBeMinusZero || right_2.mayBeMinusZero
 		range__3 := wholeRanges_Range{range_, range__2}
-		value_33 := wholeOperations_Narrowest(wholeOperations_Ranged{left.term, left.written, range__3})
-		chosen_3 := build_If(test.term, value_33, wholeOperations_Narrowest(wholeOperations_Ranged{right.term, right.written, range__3}))
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{chosen_3, plain, range__3}, known_12}
+		value_35 := wholeOperations_Narrowest(wholeOperations_Ranged{left.term, left.written, range__3, left.slack})
+		chosen_3 := build_If(test.term, value_35, wholeOperations_Narrowest(wholeOperations_Ranged{right.term, right.written, range__3, right.slack}))
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{chosen_3, plain, range__3, 0.0}, known_12}
 	default:
 		source := subject.(*core_Form_Fold).source
 		start := subject.(*core_Form_Fold).start
@@ -543,17 +612,17 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		written := whole_13.written
 		range__4 := whole_13.range_
 		known_14 := slots_Put(made.known, slot_3, written, range__4)
-		value_34 := made.value
+		value_36 := made.value
 		wanted := slots_Type(known_14, slot_3, written)
-		subject_7 := value_34.written
-		whole_14 := wholeOperations_Convert(value_34.term, wanted, rt.Is[*coreTypes_Type_Text](subject_7))
+		subject_7 := value_36.written
+		whole_14 := wholeOperations_Convert(value_36.term, wanted, rt.Is[*coreTypes_Type_Text](subject_7))
 		form_3 := sum.id
 		form_4 := core_Form(&core_Form_Read{form_3})
 		sort_4 := sum.type_
-		value_35 := slots_Type(known_14, slot_3, sort_4)
-		soFar := &core_Term{form_4, value_35}
+		value_37 := slots_Type(known_14, slot_3, sort_4)
+		soFar := &core_Term{form_4, value_37}
 		soFar_2 := slots_Range(known_14, slot_3, sort_4)
-		soFar_3 := wholeOperations_Ranged{soFar, sort_4, soFar_2}
+		soFar_3 := wholeOperations_Ranged{soFar, sort_4, soFar_2, 0.0}
 		element := binder.type_
 		var slot_4 rt.Text
 		if rt.Is[*coreTypes_Type_Text](element) {
@@ -566,44 +635,44 @@ func narrowValues_Term(scope narrowValues_Scope, known slots_Slots, term *core_T
 		form_5 := binder.id
 		form_6 := core_Form(&core_Form_Read{form_5})
 		sort_5 := binder.type_
-		value_36 := slots_Type(known_14, slot_4, sort_5)
-		one := &core_Term{form_6, value_36}
+		value_38 := slots_Type(known_14, slot_4, sort_5)
+		one := &core_Term{form_6, value_38}
 		one_2 := slots_Range(known_14, slot_4, sort_5)
-		one_3 := wholeOperations_Ranged{one, sort_5, one_2}
+		one_3 := wholeOperations_Ranged{one, sort_5, one_2, 0.0}
 		table_3 := scope.reads
 		key_4 := sum.id
-		value_37 := map_InsertNumberRanged(table_3, key_4, soFar_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_39 := map_InsertNumberRanged(table_3, key_4, soFar_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		scope_2 := scope.key
 		key_5 := binder.id
-		value_38 := map_InsertNumberRanged(value_37, key_5, one_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		inner_3 := narrowValues_Scope{scope_2, value_38}
+		value_40 := map_InsertNumberRanged(value_39, key_5, one_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		inner_3 := narrowValues_Scope{scope_2, value_40}
 		made_2 := narrowValues_Term(inner_3, known_14, body_4)
 		whole_16 := made_2.value
 		written_2 := whole_16.written
 		range__5 := whole_16.range_
 		known_15 := slots_Put(made_2.known, slot_3, written_2, range__5)
-		value_39 := made_2.value
+		value_41 := made_2.value
 		wanted_2 := slots_Type(known_15, slot_3, written_2)
-		subject_8 := value_39.written
-		whole_17 := wholeOperations_Convert(value_39.term, wanted_2, rt.Is[*coreTypes_Type_Text](subject_8))
+		subject_8 := value_41.written
+		whole_17 := wholeOperations_Convert(value_41.term, wanted_2, rt.Is[*coreTypes_Type_Text](subject_8))
 		source_2 := items_2.term
-		value_40 := soFar.type_
+		value_42 := soFar.type_
 		sum_2 := sum.id
 		sum_3 := sum.name
-		sum_4 := core_Local{sum_2, sum_3, value_40}
-		value_41 := one.type_
+		sum_4 := core_Local{sum_2, sum_3, value_42}
+		value_43 := one.type_
 		binder_2 := binder.id
 		binder_3 := binder.name
-		binder_4 := core_Local{binder_2, binder_3, value_41}
+		binder_4 := core_Local{binder_2, binder_3, value_43}
 		form_7 := core_Form(&core_Form_Fold{source_2, whole_14, sum_4, binder_4, whole_17})
-		folded := &core_Term{form_7, value_40}
-		return narrowValues_MadeOfRanged{wholeOperations_Ranged{folded, sort_4, soFar_2}, known_15}
+		folded := &core_Term{form_7, value_42}
+		return narrowValues_MadeOfRanged{wholeOperations_Ranged{folded, sort_4, soFar_2, 0.0}, known_15}
 	}
 }
 
 // narrowValues_Terms is «Terms».
 //
-//line narrow.flang:116
+//line narrow.flang:118
 func narrowValues_Terms(scope narrowValues_Scope, known slots_Slots, terms rt.List[*core_Term]) narrowValues_MadeOfListRanged {
 	soFar := narrowValues_MadeOfListRanged{rt.List[wholeOperations_Ranged]{}, known}
 	for _, term := range rt.Items(terms) {
@@ -617,7 +686,7 @@ func narrowValues_Terms(scope narrowValues_Scope, known slots_Slots, terms rt.Li
 
 // narrowValues_Within is «Within».
 //
-//line narrow.flang:228
+//line narrow.flang:260
 func narrowValues_Within(scope narrowValues_Scope, operands rt.List[*core_Term]) narrowValues_Scope {
 	if rt.IsEmpty(operands) {
 		return scope
@@ -655,9 +724,10 @@ func narrowValues_Within(scope narrowValues_Scope, operands rt.List[*core_Term])
 			table_2 := scope.reads
 			value_6 := value_5.term
 			value_7 := value_5.written
-			value_8 := wholeOperations_Ranged{value_6, value_7, soFar}
-			value_9 := map_InsertNumberRanged(table_2, id, value_8, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			return narrowValues_Scope{scope.key, value_9}
+			value_8 := value_5.slack
+			value_9 := wholeOperations_Ranged{value_6, value_7, soFar, value_8}
+			value_10 := map_InsertNumberRanged(table_2, id, value_9, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			return narrowValues_Scope{scope.key, value_10}
 		}
 		return scope
 	}

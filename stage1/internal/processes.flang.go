@@ -106,3 +106,33 @@ type processes_Use struct {
 	id       float64
 	instance rt.List[types_Type]
 }
+
+// processes_WrittenInRuns is «Written in runs».
+//
+//line process.flang:85
+func processes_WrittenInRuns(system processes_System) rt.List[*expressions_Expression] {
+	earlier := rt.List[*expressions_Expression]{}
+	for _, one := range rt.Items(system.runs) {
+		items := one.posts
+		found := rt.Open(earlier)
+		for _, post := range rt.Items(items) {
+			found = rt.Push(found, post.message, float64(rt.Len(items)))
+		}
+		messages := rt.Close(found, earlier)
+		items_2 := one.expectations
+		found_2 := rt.Open(messages)
+		for _, expectation := range rt.Items(items_2) {
+			subject := expectation.claim
+			if rt.Is[*processes_Claim_StateAmong](subject) {
+				values := subject.(*processes_Claim_StateAmong).values
+				all := found_2
+				for _, value := range rt.Items(values) {
+					all = rt.Push(all, value, float64(rt.Len(items_2)))
+				}
+				found_2 = all
+			}
+		}
+		earlier = rt.Close(found_2, messages)
+	}
+	return earlier
+}

@@ -58,9 +58,9 @@ type recipes_Part_StepTrial struct {
 func (*recipes_Part_StepTrial) is_recipes_Part() {}
 
 type recipes_Part_Guarded struct {
-	guards   rt.List[recipes_Guard]
-	captured rt.List[float64]
-	label    rt.Text
+	guards  rt.List[recipes_Guard]
+	trusted rt.List[float64]
+	label   rt.Text
 }
 
 func (*recipes_Part_Guarded) is_recipes_Part() {}
@@ -74,6 +74,11 @@ type recipes_Part_WireEntry struct {
 }
 
 func (*recipes_Part_WireEntry) is_recipes_Part() {}
+
+type recipes_Part_InnerEntry struct {
+}
+
+func (*recipes_Part_InnerEntry) is_recipes_Part() {}
 
 type recipes_Part_PlanStart struct {
 }
@@ -199,6 +204,7 @@ const (
 	recipes_Service_Shower
 	recipes_Service_TypeNamer
 	recipes_Service_Sizer
+	recipes_Service_TotalityTest
 	recipes_Service_Unboxer
 )
 
@@ -212,7 +218,7 @@ type recipes_Target struct {
 
 // recipes_FunctionPart is «Function part».
 //
-//line recipe.flang:104
+//line recipe.flang:108
 func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_Callee {
 	var chosen rt.Text
 	if instance.inContract {
@@ -233,7 +239,7 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 	var labels rt.Text
 	if rt.Is[*recipes_Part_Guarded](part) {
 		guards := part.(*recipes_Part_Guarded).guards
-		captured := part.(*recipes_Part_Guarded).captured
+		trusted := part.(*recipes_Part_Guarded).trusted
 		label := part.(*recipes_Part_Guarded).label
 		mapped := rt.Room[rt.Text](float64(rt.Len(guards)))
 		mapped_2 := rt.Open(mapped)
@@ -242,10 +248,10 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII(" "), rt.NumberToText(value_3), rt.ASCII(" "), guard.label), float64(rt.Len(guards)))
 		}
 		clauses := rt.Close(mapped_2, mapped)
-		mapped_3 := rt.Room[rt.Text](float64(rt.Len(captured)))
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(trusted)))
 		mapped_4 := rt.Open(mapped_3)
-		for _, position := range rt.Items(captured) {
-			mapped_4 = rt.Push(mapped_4, rt.NumberToText(position), float64(rt.Len(captured)))
+		for _, position := range rt.Items(trusted) {
+			mapped_4 = rt.Push(mapped_4, rt.NumberToText(position), float64(rt.Len(trusted)))
 		}
 		labels = rt.Concat(rt.Join(clauses, rt.ASCII("")), rt.ASCII(" ("), rt.Join(rt.Close(mapped_4, mapped_3), rt.ASCII(",")), rt.ASCII(") "), label)
 	} else {
@@ -256,7 +262,7 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 
 // recipes_PartTitle is «Part title».
 //
-//line recipe.flang:124
+//line recipe.flang:128
 func recipes_PartTitle(part recipes_Part) rt.Text {
 	switch part.(type) {
 	case *recipes_Part_Body:
@@ -277,6 +283,8 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 		return rt.ASCII(" guarded")
 	case *recipes_Part_Entry:
 		return rt.ASCII(" entry")
+	case *recipes_Part_InnerEntry:
+		return rt.ASCII(" inner entry")
 	case *recipes_Part_WireEntry:
 		return rt.ASCII(" request")
 	case *recipes_Part_PlanStart:
@@ -295,7 +303,7 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 
 // recipes_ProcessPiece is «Process piece».
 //
-//line recipe.flang:157
+//line recipe.flang:163
 func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 	var key rt.Text
 	switch piece.tag {
@@ -331,7 +339,7 @@ func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 
 // recipes_ServiceTitle is «Service title».
 //
-//line recipe.flang:143
+//line recipe.flang:148
 func recipes_ServiceTitle(service recipes_Service) rt.Text {
 	switch service.tag {
 	case recipes_Service_Apply:
@@ -348,6 +356,8 @@ func recipes_ServiceTitle(service recipes_Service) rt.Text {
 		return rt.ASCII("show")
 	case recipes_Service_Sizer:
 		return rt.ASCII("size of")
+	case recipes_Service_TotalityTest:
+		return rt.ASCII("is total")
 	case recipes_Service_TypeNamer:
 		return rt.ASCII("type of")
 	default:

@@ -44,7 +44,7 @@ type refine_TurnsOfValue struct {
 
 // refine_Apply is «Apply».
 //
-//line refine.flang:244
+//line refine.flang:250
 func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*expressions_Expression], span span_Span) known_Value {
 	subject := target.known.sound
 	var parts rt.List[types_Type]
@@ -94,7 +94,7 @@ func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*
 	default:
 		claims = rt.List[types_Type]{}
 	}
-	parameters_3 := sequence_DropPairOfTypeAndType(sequence_ZipOntoTypeType_2(parts, claims, rt.List[sequence_PairOfTypeAndType]{}), 1.0)
+	parameters_3 := sequence_DropPairOfTypeAndType(sequence_ZipOntoTypeType_2(parts, claims, rt.List[sequence_PairOfTypeAndType_2]{}), 1.0)
 	soFar := rt.List[known_Value]{}
 	soFar_2 := rt.Open(soFar)
 	for _, argument := range rt.Items(arguments) {
@@ -117,7 +117,27 @@ func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*
 				wanted = claimed
 			}
 			value := refine_Refine(ground, argument, known_Want(&known_Want_Into{wanted, role_2}))
-			soFar_2 = rt.Push(soFar_2, value, float64(rt.Len(arguments)))
+			var chosen types_Type
+			if fit_HasRange(wanted, true) {
+				chosen = fit_WithRanges(wanted, fit_Change_NothingToAny)
+			} else {
+				chosen = wanted
+			}
+			isVague := fit_NeedsCast(value.expression.type_, chosen)
+			var expression *expressions_Expression
+			if isVague {
+				value_2 := value.expression
+				var value_3 types_Type
+				if fit_HasRange(wanted, true) {
+					value_3 = fit_WithRanges(wanted, fit_Change_NothingToAny)
+				} else {
+					value_3 = wanted
+				}
+				expression = &expressions_Expression{value_2.form, value_3, value_2.span}
+			} else {
+				expression = value.expression
+			}
+			soFar_2 = rt.Push(soFar_2, known_Value{expression, value.known, value.faults, value.hasCast}, float64(rt.Len(arguments)))
 		}
 	}
 	values := rt.Close(soFar_2, soFar)
@@ -130,8 +150,8 @@ func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*
 	fallback := unify_Unknown()
 	var sound types_Type
 	if maybe.tag == maybe_MaybeOfType_2_Some {
-		value_2 := maybe.value
-		sound = value_2
+		value_4 := maybe.value
+		sound = value_4
 	} else {
 		sound = fallback
 	}
@@ -143,8 +163,8 @@ func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*
 	}
 	var claim types_Type
 	if maybe_2.tag == maybe_MaybeOfType_2_Some {
-		value_3 := maybe_2.value
-		claim = value_3
+		value_5 := maybe_2.value
+		claim = value_5
 	} else {
 		claim = sound
 	}
@@ -152,9 +172,10 @@ func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*
 	form_2 := refine_Expressions(values)
 	form_3 := expressions_Form(&expressions_Form_Apply{form, form_2})
 	sound_2 := fit_WithRanges(sound, fit_Change_ToAny)
+	subject_4 := fit_Innermost(sound_2)
 	var range_ types_Range
-	if rt.Is[*types_Type_Number](sound_2) {
-		range__2 := sound_2.(*types_Type_Number).range_
+	if rt.Is[*types_Type_Number](subject_4) {
+		range__2 := subject_4.(*types_Type_Number).range_
 		range_ = range__2
 	} else {
 		range_ = types_Range{tag: types_Range_AnyNumber}
@@ -168,16 +189,17 @@ func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*
 	}
 	unchecked := &known_Known{sound_2, sound_2, 0.0, scale, false, false, false}
 	applied := known_Make(form_3, unchecked, span, rt.Prepend(values, target))
-	value_4 := known_Cast(applied, sound)
+	value_6 := known_Cast(applied, sound)
 	var sound_3 types_Type
 	if fit_HasRange(sound, true) {
 		sound_3 = fit_WithRanges(sound, fit_Change_NothingToAny)
 	} else {
 		sound_3 = sound
 	}
+	subject_5 := fit_Innermost(claim)
 	var range__3 types_Range
-	if rt.Is[*types_Type_Number](claim) {
-		range__4 := claim.(*types_Type_Number).range_
+	if rt.Is[*types_Type_Number](subject_5) {
+		range__4 := subject_5.(*types_Type_Number).range_
 		range__3 = range__4
 	} else {
 		range__3 = types_Range{tag: types_Range_AnyNumber}
@@ -189,16 +211,16 @@ func refine_Apply(ground *refine_Ground, target known_Value, arguments rt.List[*
 	} else {
 		scale_3 = 0.0
 	}
-	value_5 := &known_Known{sound_3, claim, 0.0, scale_3, false, false, false}
-	return known_Value{value_4.expression, value_5, value_4.faults, value_4.hasCast}
+	value_7 := &known_Known{sound_3, claim, 0.0, scale_3, false, false, false}
+	return known_Value{value_6.expression, value_7, value_6.faults, value_6.hasCast}
 }
 
 // refine_Argument is «Argument».
 //
-//line refine.flang:235
+//line refine.flang:241
 func refine_Argument(ground *refine_Ground, signature *catalogue_Signature, instance rt.List[types_Type], position float64, argument *expressions_Expression) known_Value {
 	value := signature.parameters
-	rt.NeedPosition(rt.Len(value), position, 1.0, "refine.flang:239:50 item")
+	rt.NeedPosition(rt.Len(value), position, 1.0, "refine.flang:245:50 item")
 	whole := (*rt.AtSlot(value, rt.Offset(position, 1.0)))
 	parameter := whole.name
 	declared := whole.type_
@@ -215,7 +237,7 @@ func refine_Argument(ground *refine_Ground, signature *catalogue_Signature, inst
 
 // refine_BindPattern is «Bind pattern».
 //
-//line refine.flang:393
+//line refine.flang:405
 func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberAndKnown, pattern expressions_Pattern, subject *known_Known) *map_MapOfNumberAndKnown {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -237,47 +259,7 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 	case *expressions_Pattern_HeadAndTail:
 		leading := pattern.(*expressions_Pattern_HeadAndTail).first
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
-		subject_2 := subject.sound
-		var sound types_Type
-		if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Nullable](subject_2)) {
-			var part types_Type
-			if rt.Is[*types_Type_List](subject_2) {
-				part = subject_2.(*types_Type_List).element
-			} else {
-				part = subject_2.(*types_Type_Nullable).inner
-			}
-			sound = part
-		} else {
-			sound = subject_2
-		}
-		subject_3 := subject.claim
-		var claim types_Type
-		if (rt.Is[*types_Type_List](subject_3)) || (rt.Is[*types_Type_Nullable](subject_3)) {
-			var part_2 types_Type
-			if rt.Is[*types_Type_List](subject_3) {
-				part_2 = subject_3.(*types_Type_List).element
-			} else {
-				part_2 = subject_3.(*types_Type_Nullable).inner
-			}
-			claim = part_2
-		} else {
-			claim = subject_3
-		}
-		var range_ types_Range
-		if rt.Is[*types_Type_Number](claim) {
-			range__2 := claim.(*types_Type_Number).range_
-			range_ = range__2
-		} else {
-			range_ = types_Range{tag: types_Range_AnyNumber}
-		}
-		var scale float64
-		if range_.tag == types_Range_Interval {
-			scale_2 := range_.scale
-			scale = scale_2
-		} else {
-			scale = 0.0
-		}
-		known := &known_Known{sound, claim, 0.0, scale, false, false, false}
+		known := known_Inner(subject)
 		key_3 := leading.id
 		maybe_2 := map_FindNumberKnown_2(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var earlier_2 *known_Known
@@ -336,10 +318,10 @@ func refine_Both(ground *refine_Ground, left *expressions_Expression, right *exp
 
 // refine_Call is «Call».
 //
-//line refine.flang:205
+//line refine.flang:208
 func refine_Call(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], arguments rt.List[*expressions_Expression], span span_Span) known_Value {
 	value := ground.site.catalogue.signatures
-	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:209:24 item")
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:212:24 item")
 	signature := rt.At(value, rt.Offset(callee, 1.0))
 	soFar := rt.List[known_Value]{}
 	soFar_2 := rt.Open(soFar)
@@ -361,14 +343,33 @@ func refine_Call(ground *refine_Ground, point float64, callee float64, instance 
 		declared = rt.Close(mapped_2, mapped)
 	}
 	known := known_OfCall(ground.site.catalogue, signature.result, instance, declared, values)
+	ranged := known_RangedInstance(ground.site.catalogue, instance, declared, values)
+	mapped_3 := rt.Room[types_Type](float64(rt.Len(ranged)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, argument_2 := range rt.Items(ranged) {
+		var chosen types_Type
+		if fit_HasRange(argument_2, true) {
+			chosen = fit_WithRanges(argument_2, fit_Change_NothingToAny)
+		} else {
+			chosen = argument_2
+		}
+		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(ranged)))
+	}
+	instance_2 := rt.Close(mapped_4, mapped_3)
 	form := refine_Expressions(values)
-	form_2 := expressions_Form(&expressions_Form_Call{point, callee, instance, form})
-	return known_Make(form_2, known, span, values)
+	form_2 := expressions_Form(&expressions_Form_Call{point, callee, instance_2, form})
+	faults := scales_AmongArguments(declared, values)
+	value_3 := known_Make(form_2, known, span, values)
+	if rt.IsEmpty(faults) {
+		return value_3
+	}
+	value_4 := sequence_ConcatDiagnostic(value_3.faults, faults)
+	return known_Value{value_3.expression, value_3.known, value_4, value_3.hasCast}
 }
 
 // refine_Case is «Case».
 //
-//line refine.flang:377
+//line refine.flang:389
 func refine_Case(ground *refine_Ground, subject *known_Known, arm expressions_Case, want known_Want) *refine_Arm {
 	soFar := ground.locals
 	for _, pattern := range rt.Items(arm.alternatives) {
@@ -401,10 +402,10 @@ func refine_Case(ground *refine_Ground, subject *known_Known, arm expressions_Ca
 
 // refine_Closure is «Closure».
 //
-//line refine.flang:217
+//line refine.flang:223
 func refine_Closure(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], captures rt.List[expressions_Entry], span span_Span) known_Value {
 	value := ground.site.catalogue.signatures
-	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:221:24 item")
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:227:24 item")
 	signature := rt.At(value, rt.Offset(callee, 1.0))
 	mapped := rt.Room[known_Value](float64(rt.Len(captures)))
 	mapped_2 := rt.Open(mapped)
@@ -440,9 +441,10 @@ func refine_Closure(ground *refine_Ground, point float64, callee float64, instan
 	form := refine_Entries(captures, values)
 	form_2 := expressions_Form(&expressions_Form_Closure{point, callee, instance, form})
 	sound := types_Substitute(made_3, instance)
+	subject := fit_Innermost(sound)
 	var range_ types_Range
-	if rt.Is[*types_Type_Number](sound) {
-		range__2 := sound.(*types_Type_Number).range_
+	if rt.Is[*types_Type_Number](subject) {
+		range__2 := subject.(*types_Type_Number).range_
 		range_ = range__2
 	} else {
 		range_ = types_Range{tag: types_Range_AnyNumber}
@@ -455,6 +457,43 @@ func refine_Closure(ground *refine_Ground, point float64, callee float64, instan
 		scale = 0.0
 	}
 	return known_Make(form_2, &known_Known{sound, sound, 0.0, scale, false, false, false}, span, values)
+}
+
+// refine_Deliver is «Deliver».
+//
+//line refine.flang:454
+func refine_Deliver(ground *refine_Ground, value known_Value, want known_Want) known_Value {
+	delivered := known_Flow(ground.site, value, want, ground.hasProver)
+	holds := rt.Is[*known_Want_Into](want)
+	if holds {
+		wanted := want.(*known_Want_Into).type_
+		holds = rt.IsEmpty(delivered.faults) && types_HasOwnRange(wanted)
+	}
+	if holds {
+		wanted_2 := want.(*known_Want_Into).type_
+		subject := fit_Innermost(wanted_2)
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](subject) {
+			range__2 := subject.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale float64
+		if range_.tag == types_Range_Interval {
+			scale_2 := range_.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		faults := scales_Between(value.known, &known_Known{wanted_2, wanted_2, 0.0, scale, false, false, false}, value.expression.span)
+		if rt.IsEmpty(faults) {
+			return delivered
+		}
+		value_2 := sequence_ConcatDiagnostic(delivered.faults, faults)
+		return known_Value{delivered.expression, delivered.known, value_2, delivered.hasCast}
+	}
+	return delivered
 }
 
 // refine_Either is «Either».
@@ -472,7 +511,7 @@ func refine_Either(ground *refine_Ground, left *expressions_Expression, right *e
 
 // refine_Entries is «Entries».
 //
-//line refine.flang:481
+//line refine.flang:499
 func refine_Entries(entries rt.List[expressions_Entry], values rt.List[known_Value]) rt.List[expressions_Entry] {
 	items := sequence_ZipOntoEntryValue(entries, values, rt.List[sequence_PairOfEntryAndValue]{})
 	mapped := rt.Room[expressions_Entry](float64(rt.Len(items)))
@@ -487,7 +526,7 @@ func refine_Entries(entries rt.List[expressions_Entry], values rt.List[known_Val
 
 // refine_Expressions is «Expressions».
 //
-//line refine.flang:476
+//line refine.flang:494
 func refine_Expressions(values rt.List[known_Value]) rt.List[*expressions_Expression] {
 	mapped := rt.Room[*expressions_Expression](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -499,7 +538,7 @@ func refine_Expressions(values rt.List[known_Value]) rt.List[*expressions_Expres
 
 // refine_Fill is «Fill».
 //
-//line refine.flang:268
+//line refine.flang:279
 func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shape float64, subjects rt.List[known_Value], entries rt.List[expressions_Entry]) known_Value {
 	solutions := ground.solutions
 	subject := expression.type_
@@ -517,7 +556,7 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 		mapped_2 := rt.Open(mapped)
 		for _, entry := range rt.Items(entries) {
 			value_3 := entry.position
-			rt.NeedPosition(rt.Len(fields), value_3, 1.0, "refine.flang:276:27 item")
+			rt.NeedPosition(rt.Len(fields), value_3, 1.0, "refine.flang:287:27 item")
 			member := (*rt.AtSlot(fields, rt.Offset(value_3, 1.0)))
 			role := member.name
 			role_2 := role_Role(&role_Role_Field{role})
@@ -554,7 +593,7 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 		soFar_2 := rt.Open(soFar)
 		for _, entry_2 := range rt.Items(entries) {
 			value_5 := entry_2.position
-			rt.NeedPosition(rt.Len(fields), value_5, 1.0, "refine.flang:284:34 item")
+			rt.NeedPosition(rt.Len(fields), value_5, 1.0, "refine.flang:295:34 item")
 			member_2 := (*rt.AtSlot(fields, rt.Offset(value_5, 1.0)))
 			arguments := rt.List[types_Type]{}
 			var inner_2 types_Type
@@ -583,9 +622,10 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 		known := known_OfCall(ground.site.catalogue, made, instance, declared, parts)
 		return known_Make(form, known, expression.span, parts)
 	}
+	subject_4 := fit_Innermost(subject_2)
 	var range_ types_Range
-	if rt.Is[*types_Type_Number](subject_2) {
-		range__2 := subject_2.(*types_Type_Number).range_
+	if rt.Is[*types_Type_Number](subject_4) {
+		range__2 := subject_4.(*types_Type_Number).range_
 		range_ = range__2
 	} else {
 		range_ = types_Range{tag: types_Range_AnyNumber}
@@ -602,50 +642,9 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 
 // refine_Fold is «Fold».
 //
-//line refine.flang:311
+//line refine.flang:322
 func refine_Fold(ground *refine_Ground, items known_Value, start known_Value, sum expressions_Local, binder expressions_Local, body *expressions_Expression, span span_Span) known_Value {
-	whole := items.known
-	subject := whole.sound
-	var sound types_Type
-	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
-		var part types_Type
-		if rt.Is[*types_Type_List](subject) {
-			part = subject.(*types_Type_List).element
-		} else {
-			part = subject.(*types_Type_Nullable).inner
-		}
-		sound = part
-	} else {
-		sound = subject
-	}
-	subject_2 := whole.claim
-	var claim types_Type
-	if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Nullable](subject_2)) {
-		var part_2 types_Type
-		if rt.Is[*types_Type_List](subject_2) {
-			part_2 = subject_2.(*types_Type_List).element
-		} else {
-			part_2 = subject_2.(*types_Type_Nullable).inner
-		}
-		claim = part_2
-	} else {
-		claim = subject_2
-	}
-	var range_ types_Range
-	if rt.Is[*types_Type_Number](claim) {
-		range__2 := claim.(*types_Type_Number).range_
-		range_ = range__2
-	} else {
-		range_ = types_Range{tag: types_Range_AnyNumber}
-	}
-	var scale float64
-	if range_.tag == types_Range_Interval {
-		scale_2 := range_.scale
-		scale = scale_2
-	} else {
-		scale = 0.0
-	}
-	each := &known_Known{sound, claim, 0.0, scale, false, false, false}
+	each := known_Inner(items.known)
 	table := ground.locals
 	key := binder.id
 	value := map_InsertNumberKnown_2(table, key, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -655,17 +654,17 @@ func refine_Fold(ground *refine_Ground, items known_Value, start known_Value, su
 	value_5 := ground.hasProver
 	value_8 := ground.folds + 1.0
 	inner := &refine_Ground{value_2, value_3, value, value_4, value_5, value_8}
-	subject_3 := start.known.sound
-	widest := fit_WithRanges(subject_3, fit_Change_ToAny)
-	subject_4 := start.known.sound
-	var subject_5 types_Range
-	if rt.Is[*types_Type_Number](subject_4) {
-		range__3 := subject_4.(*types_Type_Number).range_
-		subject_5 = range__3
+	subject := start.known.sound
+	widest := fit_WithRanges(subject, fit_Change_ToAny)
+	subject_2 := start.known.sound
+	var subject_3 types_Range
+	if rt.Is[*types_Type_Number](subject_2) {
+		range_ := subject_2.(*types_Type_Number).range_
+		subject_3 = range_
 	} else {
-		subject_5 = types_Range{tag: types_Range_AnyNumber}
+		subject_3 = types_Range{tag: types_Range_AnyNumber}
 	}
-	isCounter := subject_5.tag == types_Range_Interval
+	isCounter := subject_3.tag == types_Range_Interval
 	var first types_Type
 	if isCounter || (ground.folds >= 4.0) {
 		first = widest
@@ -674,59 +673,61 @@ func refine_Fold(ground *refine_Ground, items known_Value, start known_Value, su
 	}
 	turn := refine_Turn_2(inner, start.known, sum, body, first)
 	var turn_2 refine_Turn
-	whole_2 := turn.held
-	sound_2 := whole_2.sound
-	if flang_EqualType_3(sound_2, fit_WithRanges(sound_2, fit_Change_ToAny)) || fit_IsWithin(turn.next.known.sound, sound_2) {
+	whole := turn.held
+	sound := whole.sound
+	if flang_EqualType_3(sound, fit_WithRanges(sound, fit_Change_ToAny)) || fit_IsWithin(turn.next.known.sound, sound) {
 		turn_2 = turn
 	} else {
-		subject_6 := fit_Join(first, turn.next.known.sound)
-		grown := fit_WithRanges(subject_6, fit_Change_ToNamed)
+		subject_4 := fit_Join(first, turn.next.known.sound)
+		grown := fit_WithRanges(subject_4, fit_Change_ToNamed)
 		turn_2 = refine_Turn_2(inner, start.known, sum, body, grown)
 	}
-	var whole_3 refine_Turn
-	whole_4 := turn_2.held
-	sound_3 := whole_4.sound
-	if flang_EqualType_3(sound_3, fit_WithRanges(sound_3, fit_Change_ToAny)) || fit_IsWithin(turn_2.next.known.sound, sound_3) {
-		whole_3 = turn_2
+	var whole_2 refine_Turn
+	whole_3 := turn_2.held
+	sound_2 := whole_3.sound
+	if flang_EqualType_3(sound_2, fit_WithRanges(sound_2, fit_Change_ToAny)) || fit_IsWithin(turn_2.next.known.sound, sound_2) {
+		whole_2 = turn_2
 	} else {
-		whole_3 = refine_Turn_2(inner, start.known, sum, body, widest)
+		whole_2 = refine_Turn_2(inner, start.known, sum, body, widest)
 	}
-	held := whole_3.held
-	next := whole_3.next
+	held := whole_2.held
+	next := whole_2.next
 	form := items.expression
 	form_2 := start.expression
-	subject_7 := held.sound
+	subject_5 := held.sound
 	var value_9 types_Type
-	if fit_HasRange(subject_7, true) {
-		value_9 = fit_WithRanges(subject_7, fit_Change_NothingToAny)
+	if fit_HasRange(subject_5, true) {
+		value_9 = fit_WithRanges(subject_5, fit_Change_NothingToAny)
 	} else {
-		value_9 = subject_7
+		value_9 = subject_5
 	}
 	form_3 := expressions_Local{sum.id, sum.name, value_9}
+	subject_6 := each.sound
 	var value_10 types_Type
-	if fit_HasRange(sound, true) {
-		value_10 = fit_WithRanges(sound, fit_Change_NothingToAny)
+	if fit_HasRange(subject_6, true) {
+		value_10 = fit_WithRanges(subject_6, fit_Change_NothingToAny)
 	} else {
-		value_10 = sound
+		value_10 = subject_6
 	}
 	form_4 := expressions_Local{binder.id, binder.name, value_10}
 	form_5 := next.expression
 	form_6 := expressions_Form(&expressions_Form_Fold{form, form_2, form_3, form_4, form_5})
-	return known_Make(form_6, held, span, rt.ListOf(items, start, next))
+	scale := known_Join(start.known, next.known).scale
+	return known_Make(form_6, &known_Known{held.sound, held.claim, held.least, scale, held.isLength, held.isWhole, held.isBounded}, span, rt.ListOf(items, start, next))
 }
 
 // refine_Freely is «Freely».
 //
-//line refine.flang:437
+//line refine.flang:449
 func refine_Freely(ground *refine_Ground, expression *expressions_Expression) known_Value {
 	return refine_Refine(ground, expression, known_Want(&known_Want_Free{}))
 }
 
 // refine_JoinAll is «Join all».
 //
-//line refine.flang:456
+//line refine.flang:473
 func refine_JoinAll(values rt.List[known_Value]) *known_Known {
-	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:459:9 tail")
+	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:476:9 tail")
 	joined := (*rt.HeadSlot(values)).known
 	for _, value := range rt.Items(rt.Tail(values)) {
 		joined = known_Join(joined, value.known)
@@ -736,7 +737,7 @@ func refine_JoinAll(values rt.List[known_Value]) *known_Known {
 
 // refine_Match is «Match».
 //
-//line refine.flang:358
+//line refine.flang:370
 func refine_Match(ground *refine_Ground, subject known_Value, cases rt.List[expressions_Case], want known_Want, span span_Span) known_Value {
 	soFar := refine_TurnsOfArm{rt.List[*refine_Arm]{}, want}
 	for _, arm := range rt.Items(cases) {
@@ -859,8 +860,21 @@ func refine_Operate(ground *refine_Ground, expression *expressions_Expression, p
 	if rt.Is[*expressions_Operation_Arithmetic](operation) {
 		operator := operation.(*expressions_Operation_Arithmetic).operator
 		rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:188:61 head")
-		rt.NeedPosition(rt.Len(values), 2.0, 1.0, "refine.flang:188:85 item")
-		value := scales_OfResult(operator, (*rt.HeadSlot(values)).known, (*rt.AtSlot(values, rt.Offset(2.0, 1.0))).known)
+		left := (*rt.HeadSlot(values))
+		rt.NeedPosition(rt.Len(values), 2.0, 1.0, "refine.flang:188:79 item")
+		right := (*rt.AtSlot(values, rt.Offset(2.0, 1.0)))
+		own_2 := left.known.scale
+		other := right.known.scale
+		var value float64
+		if (operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Minus) {
+			value = rt.Choose(rt.NumberSame(own_2, 0.0), other, own_2)
+		} else if operator == operator_Arithmetic_Modulo {
+			value = own_2
+		} else if (operator == operator_Arithmetic_Times) && scales_IsCount(left) && scales_IsCount(right) {
+			value = own_2 + other
+		} else {
+			value = rt.Choose((operator == operator_Arithmetic_Divide) && rt.NumberSame(other, 0.0) && scales_IsCount(right), own_2, 0.0)
+		}
 		known_2 = &known_Known{known.sound, known.claim, known.least, value, known.isLength, known.isWhole, known.isBounded}
 	} else {
 		known_2 = known
@@ -898,54 +912,14 @@ func refine_Operate(ground *refine_Ground, expression *expressions_Expression, p
 		if !rt.NumberSame(float64(rt.Len(values)), 2.0) {
 			faults = rt.List[*span_Diagnostic]{}
 		} else {
-			left := (*rt.HeadSlot(values)).known
-			right := (*rt.AtSlot(values, rt.Offset(2.0, 1.0))).known
+			left_2 := (*rt.HeadSlot(values)).known
+			right_2 := (*rt.AtSlot(values, rt.Offset(2.0, 1.0))).known
 			if ((rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Times)) || ((rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Divide)) {
 				faults = rt.List[*span_Diagnostic]{}
 			} else if (rt.Is[*expressions_Operation_Arithmetic](operation)) || (rt.Is[*expressions_Operation_Order](operation)) || (rt.Is[*expressions_Operation_Equal](operation)) {
-				faults = scales_BetweenValues(left, right, span_2)
+				faults = scales_Between(left_2, right_2, span_2)
 			} else if rt.Is[*expressions_Operation_Contains](operation) {
-				subject_5 := left.sound
-				var sound types_Type
-				if (rt.Is[*types_Type_List](subject_5)) || (rt.Is[*types_Type_Nullable](subject_5)) {
-					var part types_Type
-					if rt.Is[*types_Type_List](subject_5) {
-						part = subject_5.(*types_Type_List).element
-					} else {
-						part = subject_5.(*types_Type_Nullable).inner
-					}
-					sound = part
-				} else {
-					sound = subject_5
-				}
-				subject_6 := left.claim
-				var claim types_Type
-				if (rt.Is[*types_Type_List](subject_6)) || (rt.Is[*types_Type_Nullable](subject_6)) {
-					var part_2 types_Type
-					if rt.Is[*types_Type_List](subject_6) {
-						part_2 = subject_6.(*types_Type_List).element
-					} else {
-						part_2 = subject_6.(*types_Type_Nullable).inner
-					}
-					claim = part_2
-				} else {
-					claim = subject_6
-				}
-				var range_ types_Range
-				if rt.Is[*types_Type_Number](claim) {
-					range__2 := claim.(*types_Type_Number).range_
-					range_ = range__2
-				} else {
-					range_ = types_Range{tag: types_Range_AnyNumber}
-				}
-				var scale float64
-				if range_.tag == types_Range_Interval {
-					scale_2 := range_.scale
-					scale = scale_2
-				} else {
-					scale = 0.0
-				}
-				faults = scales_BetweenValues(&known_Known{sound, claim, 0.0, scale, false, false, false}, right, span_2)
+				faults = scales_Between(known_Inner(left_2), right_2, span_2)
 			} else {
 				faults = rt.List[*span_Diagnostic]{}
 			}
@@ -1067,9 +1041,10 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				subject_4 := expression.type_
 				subject_5 := unify_ResolveWithin(solutions, subject_4, solutions.count)
 				sound := fit_WithRanges(subject_5, fit_Change_ToNothing)
+				subject_6 := fit_Innermost(sound)
 				var range_ types_Range
-				if rt.Is[*types_Type_Number](sound) {
-					range__2 := sound.(*types_Type_Number).range_
+				if rt.Is[*types_Type_Number](subject_6) {
+					range__2 := subject_6.(*types_Type_Number).range_
 					range_ = range__2
 				} else {
 					range_ = types_Range{tag: types_Range_AnyNumber}
@@ -1088,8 +1063,25 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				sound_3 := types_Type(&types_Type_List{sound_2})
 				claim := each.claim
 				claim_2 := types_Type(&types_Type_List{claim})
-				value_7 := float64(rt.Len(values))
-				known_4 = &known_Known{sound_3, claim_2, value_7, 0.0, false, false, false}
+				subject_7 := fit_Innermost(claim_2)
+				var range__3 types_Range
+				if rt.Is[*types_Type_Number](subject_7) {
+					range__4 := subject_7.(*types_Type_Number).range_
+					range__3 = range__4
+				} else {
+					range__3 = types_Range{tag: types_Range_AnyNumber}
+				}
+				var scale_3 float64
+				if range__3.tag == types_Range_Interval {
+					scale_4 := range__3.scale
+					scale_3 = scale_4
+				} else {
+					scale_3 = 0.0
+				}
+				_ = scale_3
+				value_7 := each.scale
+				value_9 := float64(rt.Len(values))
+				known_4 = &known_Known{sound_3, claim_2, value_9, value_7, false, false, false}
 			}
 			return known_Make(expressions_Form(&expressions_Form_List{refine_Expressions(values)}), known_4, span, values)
 		case *expressions_Form_Map:
@@ -1097,51 +1089,10 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			binder := subject.(*expressions_Form_Map).binder
 			body_2 := subject.(*expressions_Form_Map).body
 			items_2 := refine_Freely(ground, source)
-			whole_2 := items_2.known
-			subject_6 := whole_2.sound
-			var sound_4 types_Type
-			if (rt.Is[*types_Type_List](subject_6)) || (rt.Is[*types_Type_Nullable](subject_6)) {
-				var part_2 types_Type
-				if rt.Is[*types_Type_List](subject_6) {
-					part_2 = subject_6.(*types_Type_List).element
-				} else {
-					part_2 = subject_6.(*types_Type_Nullable).inner
-				}
-				sound_4 = part_2
-			} else {
-				sound_4 = subject_6
-			}
-			subject_7 := whole_2.claim
-			var claim_3 types_Type
-			if (rt.Is[*types_Type_List](subject_7)) || (rt.Is[*types_Type_Nullable](subject_7)) {
-				var part_3 types_Type
-				if rt.Is[*types_Type_List](subject_7) {
-					part_3 = subject_7.(*types_Type_List).element
-				} else {
-					part_3 = subject_7.(*types_Type_Nullable).inner
-				}
-				claim_3 = part_3
-			} else {
-				claim_3 = subject_7
-			}
-			var range__4 types_Range
-			if rt.Is[*types_Type_Number](claim_3) {
-				range__5 := claim_3.(*types_Type_Number).range_
-				range__4 = range__5
-			} else {
-				range__4 = types_Range{tag: types_Range_AnyNumber}
-			}
-			var scale_3 float64
-			if range__4.tag == types_Range_Interval {
-				scale_4 := range__4.scale
-				scale_3 = scale_4
-			} else {
-				scale_3 = 0.0
-			}
-			each_2 := &known_Known{sound_4, claim_3, 0.0, scale_3, false, false, false}
+			each_2 := known_Inner(items_2.known)
 			table_2 := ground.locals
 			key_2 := binder.id
-			value_8 := map_InsertNumberKnown_2(table_2, key_2, each_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_10 := map_InsertNumberKnown_2(table_2, key_2, each_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			var chosen_3 known_Want
 			if (rt.Is[*known_Want_Into](want)) && (rt.Is[*types_Type_List](want.(*known_Want_Into).type_)) {
 				element_3 := want.(*known_Want_Into).type_.(*types_Type_List).element
@@ -1153,103 +1104,114 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 			} else {
 				chosen_3 = known_Want(&known_Want_Free{})
 			}
-			inner_2 := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_8, ground.isExample, ground.hasProver, ground.folds}, body_2, chosen_3)
-			var value_9 types_Type
-			if fit_HasRange(sound_4, true) {
-				value_9 = fit_WithRanges(sound_4, fit_Change_NothingToAny)
+			inner_2 := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_10, ground.isExample, ground.hasProver, ground.folds}, body_2, chosen_3)
+			subject_8 := each_2.sound
+			var value_11 types_Type
+			if fit_HasRange(subject_8, true) {
+				value_11 = fit_WithRanges(subject_8, fit_Change_NothingToAny)
 			} else {
-				value_9 = sound_4
+				value_11 = subject_8
 			}
 			binder_2 := binder.id
 			binder_3 := binder.name
-			binder_4 := expressions_Local{binder_2, binder_3, value_9}
+			binder_4 := expressions_Local{binder_2, binder_3, value_11}
 			form_8 := items_2.expression
 			form_9 := inner_2.expression
 			form_10 := expressions_Form(&expressions_Form_Map{form_8, binder_4, form_9})
 			each_3 := inner_2.known
-			sound_5 := each_3.sound
-			sound_6 := types_Type(&types_Type_List{sound_5})
-			claim_4 := each_3.claim
-			claim_5 := types_Type(&types_Type_List{claim_4})
-			return known_Make(form_10, &known_Known{sound_6, claim_5, 0.0, 0.0, false, false, false}, span, rt.ListOf(items_2, inner_2))
+			sound_4 := each_3.sound
+			sound_5 := types_Type(&types_Type_List{sound_4})
+			claim_3 := each_3.claim
+			claim_4 := types_Type(&types_Type_List{claim_3})
+			subject_9 := fit_Innermost(claim_4)
+			var range__5 types_Range
+			if rt.Is[*types_Type_Number](subject_9) {
+				range__6 := subject_9.(*types_Type_Number).range_
+				range__5 = range__6
+			} else {
+				range__5 = types_Range{tag: types_Range_AnyNumber}
+			}
+			var scale_5 float64
+			if range__5.tag == types_Range_Interval {
+				scale_6 := range__5.scale
+				scale_5 = scale_6
+			} else {
+				scale_5 = 0.0
+			}
+			_ = scale_5
+			value_13 := each_3.scale
+			return known_Make(form_10, &known_Known{sound_5, claim_4, 0.0, value_13, false, false, false}, span, rt.ListOf(items_2, inner_2))
 		case *expressions_Form_Literal:
-			value_10 := subject.(*expressions_Form_Literal).value
+			value_14 := subject.(*expressions_Form_Literal).value
 			solutions_2 := ground.solutions
-			subject_8 := expression.type_
-			known_5 := known_OfLiteral(value_10, unify_ResolveWithin(solutions_2, subject_8, solutions_2.count), ground.isExample)
-			value_11 := known_Make(expression.form, known_5, span, rt.List[known_Value]{})
-			return known_Flow(ground.site, value_11, want, ground.hasProver)
+			subject_10 := expression.type_
+			known_5 := known_OfLiteral(value_14, unify_ResolveWithin(solutions_2, subject_10, solutions_2.count), ground.isExample)
+			return refine_Deliver(ground, known_Make(expression.form, known_5, span, rt.List[known_Value]{}), want)
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
 			table_3 := ground.locals
-			subject_9 := map_FindNumberKnown_2(table_3, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			subject_11 := map_FindNumberKnown_2(table_3, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			var known_6 *known_Known
-			if subject_9.tag == maybe_MaybeOfKnown_Some {
-				value_12 := subject_9.value
-				known_6 = value_12
+			if subject_11.tag == maybe_MaybeOfKnown_Some {
+				value_15 := subject_11.value
+				known_6 = value_15
 			} else {
 				solutions_3 := ground.solutions
-				subject_10 := expression.type_
-				sound_7 := unify_ResolveWithin(solutions_3, subject_10, solutions_3.count)
+				subject_12 := expression.type_
+				sound_6 := unify_ResolveWithin(solutions_3, subject_12, solutions_3.count)
+				subject_13 := fit_Innermost(sound_6)
 				var range__7 types_Range
-				if rt.Is[*types_Type_Number](sound_7) {
-					range__8 := sound_7.(*types_Type_Number).range_
+				if rt.Is[*types_Type_Number](subject_13) {
+					range__8 := subject_13.(*types_Type_Number).range_
 					range__7 = range__8
 				} else {
 					range__7 = types_Range{tag: types_Range_AnyNumber}
 				}
-				var scale_5 float64
+				var scale_7 float64
 				if range__7.tag == types_Range_Interval {
-					scale_6 := range__7.scale
-					scale_5 = scale_6
+					scale_8 := range__7.scale
+					scale_7 = scale_8
 				} else {
-					scale_5 = 0.0
+					scale_7 = 0.0
 				}
-				known_6 = &known_Known{sound_7, sound_7, 0.0, scale_5, false, false, false}
+				known_6 = &known_Known{sound_6, sound_6, 0.0, scale_7, false, false, false}
 			}
-			value_13 := known_Make(expression.form, known_6, span, rt.List[known_Value]{})
-			return known_Flow(ground.site, value_13, want, ground.hasProver)
+			return refine_Deliver(ground, known_Make(expression.form, known_6, span, rt.List[known_Value]{}), want)
 		case *expressions_Form_Call:
 			point := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
 			instance := subject.(*expressions_Form_Call).instance
 			arguments := subject.(*expressions_Form_Call).arguments
 			instance_2 := refine_Resolved(ground, instance)
-			value_14 := refine_Call(ground, point, callee, instance_2, arguments, span)
-			return known_Flow(ground.site, value_14, want, ground.hasProver)
+			return refine_Deliver(ground, refine_Call(ground, point, callee, instance_2, arguments, span), want)
 		case *expressions_Form_Closure:
 			point_2 := subject.(*expressions_Form_Closure).point
 			callee_2 := subject.(*expressions_Form_Closure).callee
 			instance_3 := subject.(*expressions_Form_Closure).instance
 			captures := subject.(*expressions_Form_Closure).captures
 			instance_4 := refine_Resolved(ground, instance_3)
-			value_15 := refine_Closure(ground, point_2, callee_2, instance_4, captures, span)
-			return known_Flow(ground.site, value_15, want, ground.hasProver)
+			return refine_Deliver(ground, refine_Closure(ground, point_2, callee_2, instance_4, captures, span), want)
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
-			value_16 := refine_Apply(ground, refine_Freely(ground, target), arguments_2, span)
-			return known_Flow(ground.site, value_16, want, ground.hasProver)
+			return refine_Deliver(ground, refine_Apply(ground, refine_Freely(ground, target), arguments_2, span), want)
 		case *expressions_Form_Construct:
 			shape := subject.(*expressions_Form_Construct).shape
 			entries := subject.(*expressions_Form_Construct).entries
-			value_17 := refine_Fill(ground, expression, shape, rt.List[known_Value]{}, entries)
-			return known_Flow(ground.site, value_17, want, ground.hasProver)
+			return refine_Deliver(ground, refine_Fill(ground, expression, shape, rt.List[known_Value]{}, entries), want)
 		case *expressions_Form_Update:
-			subject_11 := subject.(*expressions_Form_Update).subject
+			subject_14 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			whole_3 := refine_Freely(ground, subject_11)
-			value_18 := refine_Fill(ground, expression, 1.0, rt.ListOf(whole_3), entries_2)
-			return known_Flow(ground.site, value_18, want, ground.hasProver)
+			whole_2 := refine_Freely(ground, subject_14)
+			return refine_Deliver(ground, refine_Fill(ground, expression, 1.0, rt.ListOf(whole_2), entries_2), want)
 		case *expressions_Form_Select:
-			subject_12 := subject.(*expressions_Form_Select).subject
+			subject_15 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
-			whole_4 := refine_Freely(ground, subject_12)
-			known_7 := known_FieldOf(ground.site.catalogue, whole_4.known, 1.0, position)
-			form_11 := whole_4.expression
+			whole_3 := refine_Freely(ground, subject_15)
+			known_7 := known_FieldOf(ground.site.catalogue, whole_3.known, 1.0, position)
+			form_11 := whole_3.expression
 			form_12 := expressions_Form(&expressions_Form_Select{form_11, position})
-			value_19 := known_Make(form_12, known_7, span, rt.ListOf(whole_4))
-			return known_Flow(ground.site, value_19, want, ground.hasProver)
+			return refine_Deliver(ground, known_Make(form_12, known_7, span, rt.ListOf(whole_3)), want)
 		default:
 			holds_3 := rt.Is[*expressions_Form_Operate](subject)
 			if holds_3 {
@@ -1261,25 +1223,24 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				operation_2 := subject.(*expressions_Form_Operate).operation
 				operands_2 := subject.(*expressions_Form_Operate).operands
 				var inner_3 known_Want
-				subject_13 := expression.type_
-				if rt.Is[*types_Type_Any](subject_13) {
+				subject_16 := expression.type_
+				if rt.Is[*types_Type_Any](subject_16) {
 					inner_3 = known_Want(&known_Want_Free{})
 				} else {
 					inner_3 = known_Want(&known_Want_Into{expression.type_, role_Role(&role_Role_Part{rt.ASCII("the message")})})
 				}
 				mapped := rt.Room[known_Value](float64(rt.Len(operands_2)))
 				mapped_2 := rt.Open(mapped)
-				for _, part_4 := range rt.Items(operands_2) {
-					value_20 := refine_Refine(ground, part_4, inner_3)
-					mapped_2 = rt.Push(mapped_2, value_20, float64(rt.Len(operands_2)))
+				for _, part_2 := range rt.Items(operands_2) {
+					value_16 := refine_Refine(ground, part_2, inner_3)
+					mapped_2 = rt.Push(mapped_2, value_16, float64(rt.Len(operands_2)))
 				}
 				values_2 := rt.Close(mapped_2, mapped)
-				value_21 := types_Type(&types_Type_Any{})
+				value_17 := types_Type(&types_Type_Any{})
 				box := expression.form
 				box_2 := expression.span
-				box_3 := &expressions_Expression{box, value_21, box_2}
-				value_22 := refine_Operate(ground, box_3, point_4, operation_2, values_2)
-				return known_Flow(ground.site, value_22, want, ground.hasProver)
+				box_3 := &expressions_Expression{box, value_17, box_2}
+				return refine_Deliver(ground, refine_Operate(ground, box_3, point_4, operation_2, values_2), want)
 			}
 			switch subject.(type) {
 			case *expressions_Form_Operate:
@@ -1288,13 +1249,12 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				operands_3 := subject.(*expressions_Form_Operate).operands
 				mapped_3 := rt.Room[known_Value](float64(rt.Len(operands_3)))
 				mapped_4 := rt.Open(mapped_3)
-				for _, part_5 := range rt.Items(operands_3) {
-					value_23 := refine_Freely(ground, part_5)
-					mapped_4 = rt.Push(mapped_4, value_23, float64(rt.Len(operands_3)))
+				for _, part_3 := range rt.Items(operands_3) {
+					value_18 := refine_Freely(ground, part_3)
+					mapped_4 = rt.Push(mapped_4, value_18, float64(rt.Len(operands_3)))
 				}
 				values_3 := rt.Close(mapped_4, mapped_3)
-				value_24 := refine_Operate(ground, expression, point_5, operation_3, values_3)
-				return known_Flow(ground.site, value_24, want, ground.hasProver)
+				return refine_Deliver(ground, refine_Operate(ground, expression, point_5, operation_3, values_3), want)
 			case *expressions_Form_Both:
 				left_2 := subject.(*expressions_Form_Both).left
 				right_2 := subject.(*expressions_Form_Both).right
@@ -1323,8 +1283,7 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 					body_3 = subject.(*expressions_Form_ForAll).body
 				}
 				items_3 := refine_Freely(ground, source_2)
-				value_25 := refine_Sift(ground, expression, items_3, binder_5, body_3)
-				return known_Flow(ground.site, value_25, want, ground.hasProver)
+				return refine_Deliver(ground, refine_Sift(ground, expression, items_3, binder_5, body_3), want)
 			case *expressions_Form_Fold:
 				source_3 := subject.(*expressions_Form_Fold).source
 				start_4 := subject.(*expressions_Form_Fold).start
@@ -1333,11 +1292,10 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				body_4 := subject.(*expressions_Form_Fold).body
 				items_4 := refine_Freely(ground, source_3)
 				start_5 := refine_Freely(ground, start_4)
-				value_26 := refine_Fold(ground, items_4, start_5, sum, binder_6, body_4, span)
-				return known_Flow(ground.site, value_26, want, ground.hasProver)
+				return refine_Deliver(ground, refine_Fold(ground, items_4, start_5, sum, binder_6, body_4, span), want)
 			default:
-				value_27 := subject.(*expressions_Form_Cast).value
-				expression = value_27
+				value_19 := subject.(*expressions_Form_Cast).value
+				expression = value_19
 				continue
 			}
 		}
@@ -1346,7 +1304,7 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 
 // refine_Resolved is «Resolved».
 //
-//line refine.flang:471
+//line refine.flang:489
 func refine_Resolved(ground *refine_Ground, instance rt.List[types_Type]) rt.List[types_Type] {
 	mapped := rt.Room[types_Type](float64(rt.Len(instance)))
 	mapped_2 := rt.Open(mapped)
@@ -1360,71 +1318,50 @@ func refine_Resolved(ground *refine_Ground, instance rt.List[types_Type]) rt.Lis
 
 // refine_Sift is «Sift».
 //
-//line refine.flang:294
+//line refine.flang:305
 func refine_Sift(ground *refine_Ground, expression *expressions_Expression, items known_Value, binder expressions_Local, body *expressions_Expression) known_Value {
-	whole := items.known
-	subject := whole.sound
-	var sound types_Type
-	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
-		var part types_Type
-		if rt.Is[*types_Type_List](subject) {
-			part = subject.(*types_Type_List).element
-		} else {
-			part = subject.(*types_Type_Nullable).inner
-		}
-		sound = part
-	} else {
-		sound = subject
-	}
-	subject_2 := whole.claim
-	var claim types_Type
-	if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Nullable](subject_2)) {
-		var part_2 types_Type
-		if rt.Is[*types_Type_List](subject_2) {
-			part_2 = subject_2.(*types_Type_List).element
-		} else {
-			part_2 = subject_2.(*types_Type_Nullable).inner
-		}
-		claim = part_2
-	} else {
-		claim = subject_2
-	}
-	var range_ types_Range
-	if rt.Is[*types_Type_Number](claim) {
-		range__2 := claim.(*types_Type_Number).range_
-		range_ = range__2
-	} else {
-		range_ = types_Range{tag: types_Range_AnyNumber}
-	}
-	var scale float64
-	if range_.tag == types_Range_Interval {
-		scale_2 := range_.scale
-		scale = scale_2
-	} else {
-		scale = 0.0
-	}
-	each := &known_Known{sound, claim, 0.0, scale, false, false, false}
+	each := known_Inner(items.known)
 	table := ground.locals
 	key := binder.id
 	value := map_InsertNumberKnown_2(table, key, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	test := refine_Freely(&refine_Ground{ground.site, ground.solutions, value, ground.isExample, ground.hasProver, ground.folds}, body)
 	source := items.expression
+	subject := each.sound
 	var value_2 types_Type
-	if fit_HasRange(sound, true) {
-		value_2 = fit_WithRanges(sound, fit_Change_NothingToAny)
+	if fit_HasRange(subject, true) {
+		value_2 = fit_WithRanges(subject, fit_Change_NothingToAny)
 	} else {
-		value_2 = sound
+		value_2 = subject
 	}
 	binder_2 := binder.id
 	binder_3 := binder.name
 	binder_4 := expressions_Local{binder_2, binder_3, value_2}
-	subject_3 := expression.form
-	if rt.Is[*expressions_Form_Filter](subject_3) {
+	subject_2 := expression.form
+	if rt.Is[*expressions_Form_Filter](subject_2) {
 		form := test.expression
 		form_2 := expressions_Form(&expressions_Form_Filter{source, binder_4, form})
+		sound := each.sound
 		sound_2 := types_Type(&types_Type_List{sound})
+		claim := each.claim
 		claim_2 := types_Type(&types_Type_List{claim})
-		return known_Make(form_2, &known_Known{sound_2, claim_2, 0.0, 0.0, false, false, false}, expression.span, rt.ListOf(items, test))
+		subject_3 := fit_Innermost(claim_2)
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](subject_3) {
+			range__2 := subject_3.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var scale float64
+		if range_.tag == types_Range_Interval {
+			scale_2 := range_.scale
+			scale = scale_2
+		} else {
+			scale = 0.0
+		}
+		_ = scale
+		value_4 := each.scale
+		return known_Make(form_2, &known_Known{sound_2, claim_2, 0.0, value_4, false, false, false}, expression.span, rt.ListOf(items, test))
 	}
 	form_3 := test.expression
 	form_4 := expressions_Form(&expressions_Form_ForAll{source, binder_4, form_3})
@@ -1479,12 +1416,13 @@ func refine_Test(ground *refine_Ground, expression *expressions_Expression) refi
 
 // refine_Turn_2 is «Turn».
 //
-//line refine.flang:345
+//line refine.flang:357
 func refine_Turn_2(ground *refine_Ground, start *known_Known, sum expressions_Local, body *expressions_Expression, sound types_Type) refine_Turn {
 	claim := fit_ClaimedAccumulator(start.claim)
+	subject := fit_Innermost(claim)
 	var range_ types_Range
-	if rt.Is[*types_Type_Number](claim) {
-		range__2 := claim.(*types_Type_Number).range_
+	if rt.Is[*types_Type_Number](subject) {
+		range__2 := subject.(*types_Type_Number).range_
 		range_ = range__2
 	} else {
 		range_ = types_Range{tag: types_Range_AnyNumber}
@@ -1496,7 +1434,9 @@ func refine_Turn_2(ground *refine_Ground, start *known_Known, sum expressions_Lo
 	} else {
 		scale = 0.0
 	}
-	held := &known_Known{sound, claim, 0.0, scale, false, false, false}
+	_ = scale
+	value_2 := start.scale
+	held := &known_Known{sound, claim, 0.0, value_2, false, false, false}
 	role := rt.ASCII("the body of `fold`")
 	role_2 := role_Role(&role_Role_Operand{role})
 	isWeight := flang_EqualType_3(start.sound, types_Type(&types_Type_Number{types_Range{tag: types_Range_Weight}}))
@@ -1508,13 +1448,13 @@ func refine_Turn_2(ground *refine_Ground, start *known_Known, sum expressions_Lo
 	}
 	table := ground.locals
 	key := sum.id
-	value := map_InsertNumberKnown_2(table, key, held, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	return refine_Turn{held, refine_Refine(&refine_Ground{ground.site, ground.solutions, value, ground.isExample, ground.hasProver, ground.folds}, body, want)}
+	value_3 := map_InsertNumberKnown_2(table, key, held, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return refine_Turn{held, refine_Refine(&refine_Ground{ground.site, ground.solutions, value_3, ground.isExample, ground.hasProver, ground.folds}, body, want)}
 }
 
 // refine_TypedPattern is «Typed pattern».
 //
-//line refine.flang:413
+//line refine.flang:425
 func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pattern) expressions_Pattern {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:

@@ -72,7 +72,7 @@ func savedLedger_ByOutline(one *savedLedger_Saved, kinds rt.List[rt.Text]) *save
 	mapped_3 := rt.Room[*savedLedger_SavedSite](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, site_2 := range rt.Items(items_2) {
-		value_4 := rt.ListOf(site_2.title)
+		value_4 := rt.ListOf(rt.Hash(site_2.title))
 		mapped_4 = rt.Push(mapped_4, &savedLedger_SavedSite{site_2.kind, site_2.line, site_2.isGuarded, site_2.detail, site_2.title, value_4, site_2.isFalse}, float64(rt.Len(items_2)))
 	}
 	value_5 := rt.Close(mapped_4, mapped_3)
@@ -92,7 +92,7 @@ func savedLedger_FirstKinds() rt.List[rt.Text] {
 
 // savedLedger_HasTexts is «Has texts».
 //
-//line saved.flang:182
+//line saved.flang:186
 func savedLedger_HasTexts(saved jSON_JSON, keys rt.List[rt.Text]) bool {
 	mapped := rt.Room[maybe_MaybeOfString](float64(rt.Len(keys)))
 	mapped_2 := rt.Open(mapped)
@@ -273,7 +273,7 @@ func savedLedger_Read(saved jSON_JSON) maybe_MaybeOfSavedLedger {
 
 // savedLedger_ReadCounts is «Read counts».
 //
-//line saved.flang:141
+//line saved.flang:145
 func savedLedger_ReadCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumber {
 	subject := jSON_Get(saved, rt.ASCII("counts"))
 	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value)) {
@@ -311,7 +311,7 @@ func savedLedger_ReadCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNum
 
 // savedLedger_ReadFunction is «Read function».
 //
-//line saved.flang:112
+//line saved.flang:116
 func savedLedger_ReadFunction(owner jSON_JSON, saved jSON_JSON, hasFingerprints bool) maybe_MaybeOfSaved {
 	found := jSON_Get(saved, rt.ASCII("total"))
 	found_2 := savedLedger_ReadCounts(saved)
@@ -445,7 +445,7 @@ func savedLedger_ReadFunction(owner jSON_JSON, saved jSON_JSON, hasFingerprints 
 
 // savedLedger_ReadSite is «Read site».
 //
-//line saved.flang:154
+//line saved.flang:158
 func savedLedger_ReadSite(saved jSON_JSON, hasFingerprints bool) maybe_MaybeOfSavedSite {
 	subject := jSON_Get(saved, rt.ASCII("kind"))
 	var maybe maybe_MaybeOfString
@@ -556,7 +556,7 @@ func savedLedger_ReadSite(saved jSON_JSON, hasFingerprints bool) maybe_MaybeOfSa
 
 // savedLedger_TextsAt is «Texts at».
 //
-//line saved.flang:197
+//line saved.flang:201
 func savedLedger_TextsAt(saved jSON_JSON, key rt.Text) rt.List[rt.Text] {
 	subject := jSON_Get(saved, key)
 	var maybe maybe_MaybeOfListJSON

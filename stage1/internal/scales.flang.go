@@ -6,10 +6,60 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// scales_BetweenValues is «Between values».
+// scales_AmongArguments is «Among arguments».
 //
-//line scale.flang:61
-func scales_BetweenValues(left *known_Known, right *known_Known, span span_Span) rt.List[*span_Diagnostic] {
+//line scale.flang:68
+func scales_AmongArguments(declared rt.List[types_Type], values rt.List[known_Value]) rt.List[*span_Diagnostic] {
+	items := sequence_ZipOntoTypeValue(declared, values, rt.List[sequence_PairOfTypeAndValue]{})
+	kept := rt.List[sequence_PairOfTypeAndValue]{}
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(items) {
+		if !rt.NumberSame(pair.right.known.scale, 0.0) {
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items)))
+		}
+	}
+	scaled := rt.Close(kept_2, kept)
+	numbered := rt.List[sequence_NumberedOfPairOfTypeAndValue]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(scaled) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfTypeAndValue{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(scaled)))
+	}
+	items_2 := rt.Close(numbered_2, numbered)
+	mapped := rt.Room[rt.List[rt.List[*span_Diagnostic]]](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, later := range rt.Items(items_2) {
+		kind := fit_Innermost(later.value.left)
+		count := later.position - 1.0
+		items_3 := sequence_TakeOntoPairOfTypeAndValue(scaled, count, rt.List[sequence_PairOfTypeAndValue]{})
+		kept_3 := rt.List[sequence_PairOfTypeAndValue]{}
+		kept_4 := rt.Open(kept_3)
+		for _, pair_2 := range rt.Items(items_3) {
+			if (rt.Is[*types_Type_Parameter](kind)) && flang_EqualType_3(fit_Innermost(pair_2.left), kind) {
+				kept_4 = rt.Push(kept_4, pair_2, float64(rt.Len(items_3)))
+			}
+		}
+		alike := rt.Close(kept_4, kept_3)
+		mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(alike)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, pair_3 := range rt.Items(alike) {
+			value_2 := scales_Between(pair_3.right.known, later.value.right.known, later.value.right.expression.span)
+			mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(alike)))
+		}
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items_2)))
+	}
+	faults := rt.Close(mapped_2, mapped)
+	whole := rt.List[rt.List[*span_Diagnostic]]{}
+	for _, part := range rt.Items(faults) {
+		whole = sequence_ConcatListDiagnostic(whole, part)
+	}
+	items_4 := sequence_FlattenDiagnostic(whole)
+	return sequence_TakeOntoDiagnostic(items_4, 1.0, rt.List[*span_Diagnostic]{})
+}
+
+// scales_Between is «Between».
+//
+//line scale.flang:79
+func scales_Between(left *known_Known, right *known_Known, span span_Span) rt.List[*span_Diagnostic] {
 	lefts := scales_ScalesIn(left)
 	rights := scales_ScalesIn(right)
 	pairs := sequence_ZipOntoNumberNumber(lefts, rights, rt.List[sequence_PairOfNumberAndNumber]{})
@@ -52,121 +102,50 @@ func scales_BetweenValues(left *known_Known, right *known_Known, span span_Span)
 	return rt.Close(mapped_2, mapped)
 }
 
-// scales_OfResult is «Of result».
+// scales_IsCount is «Is count».
 //
-//line scale.flang:17
-func scales_OfResult(operator operator_Arithmetic, left *known_Known, right *known_Known) float64 {
-	if (operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Minus) {
-		if rt.NumberSame(left.scale, 0.0) {
-			return right.scale
+//line scale.flang:30
+func scales_IsCount(factor known_Value) bool {
+	subject := factor.expression.form
+	if !rt.NumberSame(factor.known.scale, 0.0) {
+		return true
+	}
+	holds := rt.Is[*expressions_Form_Call](subject)
+	if holds {
+		arguments := subject.(*expressions_Form_Call).arguments
+		holds = rt.IsEmpty(arguments)
+	}
+	if holds {
+		return false
+	}
+	if (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_NumberLiteral](subject.(*expressions_Form_Literal).value)) {
+		value := subject.(*expressions_Form_Literal).value.(*expressions_Literal_NumberLiteral).value
+		return !(rt.BeginsWith(rt.ASCII("1000000000000000"), rt.NumberToText(value)) || rt.NumberSame(value, 0.1) || rt.NumberSame(value, 0.01) || rt.NumberSame(value, 0.001) || rt.NumberSame(value, 0.0001) || rt.NumberSame(value, 0.00001) || rt.NumberSame(value, 0.000001))
+	}
+	subject_2 := factor.known.claim
+	var subject_3 types_Range
+	if rt.Is[*types_Type_Number](subject_2) {
+		range_ := subject_2.(*types_Type_Number).range_
+		subject_3 = range_
+	} else {
+		subject_3 = types_Range{tag: types_Range_AnyNumber}
+	}
+	if subject_3.tag == types_Range_Interval {
+		low := subject_3.low
+		high := subject_3.high
+		if low < high {
+			return true
 		}
-		return left.scale
+		return !(rt.BeginsWith(rt.ASCII("1000000000000000"), rt.NumberToText(low)) || rt.NumberSame(low, 0.1) || rt.NumberSame(low, 0.01) || rt.NumberSame(low, 0.001) || rt.NumberSame(low, 0.0001) || rt.NumberSame(low, 0.00001) || rt.NumberSame(low, 0.000001))
 	}
-	if operator == operator_Arithmetic_Modulo {
-		return left.scale
-	}
-	holds_4 := operator == operator_Arithmetic_Times
-	if holds_4 {
-		subject := left.claim
-		var subject_2 types_Range
-		if rt.Is[*types_Type_Number](subject) {
-			range_ := subject.(*types_Type_Number).range_
-			subject_2 = range_
-		} else {
-			subject_2 = types_Range{tag: types_Range_AnyNumber}
-		}
-		holds := !rt.NumberSame(left.scale, 0.0)
-		if !holds {
-			var chosen bool
-			if subject_2.tag == types_Range_Interval {
-				low := subject_2.low
-				high := subject_2.high
-				if low < high {
-					chosen = true
-				} else {
-					chosen = !rt.BeginsWith(rt.ASCII("1000000000000000"), rt.NumberToText(low))
-				}
-			} else {
-				chosen = subject_2.tag == types_Range_Big
-			}
-			holds = chosen
-		}
-		holds_3 := holds
-		if holds_3 {
-			subject_3 := right.claim
-			var subject_4 types_Range
-			if rt.Is[*types_Type_Number](subject_3) {
-				range__2 := subject_3.(*types_Type_Number).range_
-				subject_4 = range__2
-			} else {
-				subject_4 = types_Range{tag: types_Range_AnyNumber}
-			}
-			holds_2 := !rt.NumberSame(right.scale, 0.0)
-			if !holds_2 {
-				var chosen_2 bool
-				if subject_4.tag == types_Range_Interval {
-					low_2 := subject_4.low
-					high_2 := subject_4.high
-					if low_2 < high_2 {
-						chosen_2 = true
-					} else {
-						chosen_2 = !rt.BeginsWith(rt.ASCII("1000000000000000"), rt.NumberToText(low_2))
-					}
-				} else {
-					chosen_2 = subject_4.tag == types_Range_Big
-				}
-				holds_2 = chosen_2
-			}
-			holds_3 = holds_2
-		}
-		holds_4 = holds_3
-	}
-	if holds_4 {
-		return left.scale + right.scale
-	}
-	holds_7 := operator == operator_Arithmetic_Divide
-	if holds_7 {
-		holds_6 := rt.NumberSame(right.scale, 0.0)
-		if holds_6 {
-			subject_5 := right.claim
-			var subject_6 types_Range
-			if rt.Is[*types_Type_Number](subject_5) {
-				range__3 := subject_5.(*types_Type_Number).range_
-				subject_6 = range__3
-			} else {
-				subject_6 = types_Range{tag: types_Range_AnyNumber}
-			}
-			holds_5 := !rt.NumberSame(right.scale, 0.0)
-			if !holds_5 {
-				var chosen_3 bool
-				if subject_6.tag == types_Range_Interval {
-					low_3 := subject_6.low
-					high_3 := subject_6.high
-					if low_3 < high_3 {
-						chosen_3 = true
-					} else {
-						chosen_3 = !rt.BeginsWith(rt.ASCII("1000000000000000"), rt.NumberToText(low_3))
-					}
-				} else {
-					chosen_3 = subject_6.tag == types_Range_Big
-				}
-				holds_5 = chosen_3
-			}
-			holds_6 = holds_5
-		}
-		holds_7 = holds_6
-	}
-	if holds_7 {
-		return left.scale
-	}
-	return 0.0
+	return subject_3.tag == types_Range_Big
 }
 
 // scales_ScalesIn is «Scales in».
 //
-//line scale.flang:73
+//line scale.flang:91
 func scales_ScalesIn(known *known_Known) rt.List[float64] {
-	subject := known.claim
+	subject := fit_Innermost(known.claim)
 	if rt.Is[*types_Type_Number](subject) {
 		return rt.ListOf(known.scale)
 	}

@@ -256,6 +256,11 @@ type sequence_NumberedOfPairOfStringAndType struct {
 	value    sequence_PairOfStringAndType_2
 }
 
+type sequence_NumberedOfPairOfTypeAndValue struct {
+	position float64
+	value    sequence_PairOfTypeAndValue
+}
+
 type sequence_NumberedOfParameter struct {
 	position float64
 	value    catalogue_Parameter
@@ -474,6 +479,11 @@ type sequence_PairOfExportAndFunction struct {
 type sequence_PairOfExportAndString struct {
 	left  *core_Export
 	right rt.Text
+}
+
+type sequence_PairOfExpressionAndBinding struct {
+	left  *expressions_Expression
+	right build_Binding
 }
 
 type sequence_PairOfExpressionAndExpression struct {
@@ -906,6 +916,11 @@ type sequence_PairOfStringAndType_2 struct {
 	right coreTypes_Type
 }
 
+type sequence_PairOfSurveyAndListInstance struct {
+	left  applications_Survey
+	right rt.List[applications_Instance]
+}
+
 type sequence_PairOfSymbolAndSymbol struct {
 	left  *symbols_Symbol
 	right *symbols_Symbol
@@ -932,13 +947,13 @@ type sequence_PairOfTypeAndString struct {
 }
 
 type sequence_PairOfTypeAndType struct {
-	left  types_Type
-	right types_Type
+	left  coreTypes_Type
+	right coreTypes_Type
 }
 
 type sequence_PairOfTypeAndType_2 struct {
-	left  coreTypes_Type
-	right coreTypes_Type
+	left  types_Type
+	right types_Type
 }
 
 type sequence_PairOfTypeAndValue struct {
@@ -1265,6 +1280,20 @@ func sequence_ConcatLine(front rt.List[formatLine_Line], back rt.List[formatLine
 //
 //line sequence.flang:17
 func sequence_ConcatLink(front rt.List[*callGraph_Link], back rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatListDiagnostic is «Concat list Diagnostic».
+//
+//line sequence.flang:17
+func sequence_ConcatListDiagnostic(front rt.List[rt.List[*span_Diagnostic]], back rt.List[rt.List[*span_Diagnostic]]) rt.List[rt.List[*span_Diagnostic]] {
 	if rt.IsEmpty(front) {
 		return back
 	}
@@ -1992,7 +2021,7 @@ func sequence_DropNumber(items rt.List[float64], count float64) rt.List[float64]
 // sequence_DropPairOfTypeAndType is «Drop Pair of Type and Type».
 //
 //line sequence.flang:84
-func sequence_DropPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], count float64) rt.List[sequence_PairOfTypeAndType] {
+func sequence_DropPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType_2], count float64) rt.List[sequence_PairOfTypeAndType_2] {
 	for {
 		holds := !rt.IsEmpty(items)
 		if holds {
@@ -4420,6 +4449,33 @@ func sequence_TakeOntoPairOfNumberAndNumberGrowing(items rt.List[sequence_PairOf
 	}
 }
 
+// sequence_TakeOntoPairOfTypeAndValue is «Take onto Pair of Type and Value».
+//
+//line sequence.flang:76
+func sequence_TakeOntoPairOfTypeAndValue(items rt.List[sequence_PairOfTypeAndValue], count float64, taken rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
+	return sequence_TakeOntoPairOfTypeAndValueGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoPairOfTypeAndValueGrowing is «Take onto Pair of Type and Value growing».
+//
+//line sequence.flang:76
+func sequence_TakeOntoPairOfTypeAndValueGrowing(items rt.List[sequence_PairOfTypeAndValue], count float64, taken rt.Builder[sequence_PairOfTypeAndValue], origin rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
 // sequence_TakeOntoPiece is «Take onto Piece».
 //
 //line sequence.flang:76
@@ -5282,6 +5338,30 @@ func sequence_ZipOntoExportStringGrowing(lefts rt.List[*core_Export], rights rt.
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfExportAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoExpressionBinding is «Zip onto Expression Binding».
+//
+//line sequence.flang:127
+func sequence_ZipOntoExpressionBinding(lefts rt.List[*expressions_Expression], rights rt.List[build_Binding], pairs rt.List[*sequence_PairOfExpressionAndBinding]) rt.List[*sequence_PairOfExpressionAndBinding] {
+	return sequence_ZipOntoExpressionBindingGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExpressionBindingGrowing is «Zip onto Expression Binding growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoExpressionBindingGrowing(lefts rt.List[*expressions_Expression], rights rt.List[build_Binding], pairs rt.Builder[*sequence_PairOfExpressionAndBinding], origin rt.List[*sequence_PairOfExpressionAndBinding]) rt.List[*sequence_PairOfExpressionAndBinding] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfExpressionAndBinding{pair, pair_2}
 		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
@@ -7018,31 +7098,14 @@ func sequence_ZipOntoTypeStringGrowing(lefts rt.List[coreTypes_Type], rights rt.
 // sequence_ZipOntoTypeType is «Zip onto Type Type».
 //
 //line sequence.flang:127
-func sequence_ZipOntoTypeType(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
+func sequence_ZipOntoTypeType(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
 	return sequence_ZipOntoTypeTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
 // sequence_ZipOntoTypeTypeGrowing is «Zip onto Type Type growing».
 //
 //line sequence.flang:127
-func sequence_ZipOntoTypeTypeGrowing(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfTypeAndType_2], origin rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
-	for {
-		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
-			pairs_2 := rt.Close(pairs, origin)
-			return pairs_2
-		}
-		pair := rt.Head(lefts)
-		pair_2 := rt.Head(rights)
-		pair_3 := sequence_PairOfTypeAndType_2{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
-		continue
-	}
-}
-
-// sequence_ZipOntoTypeTypeGrowing_2 is «Zip onto Type Type growing».
-//
-//line sequence.flang:127
-func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfTypeAndType], origin rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
+func sequence_ZipOntoTypeTypeGrowing(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfTypeAndType], origin rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			pairs_2 := rt.Close(pairs, origin)
@@ -7056,10 +7119,27 @@ func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[types_Type], rights rt.List
 	}
 }
 
+// sequence_ZipOntoTypeTypeGrowing_2 is «Zip onto Type Type growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfTypeAndType_2], origin rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTypeAndType_2{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
 // sequence_ZipOntoTypeType_2 is «Zip onto Type Type».
 //
 //line sequence.flang:127
-func sequence_ZipOntoTypeType_2(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
+func sequence_ZipOntoTypeType_2(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
 	return sequence_ZipOntoTypeTypeGrowing_2(lefts, rights, rt.Open(pairs), pairs)
 }
 

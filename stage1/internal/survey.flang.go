@@ -34,51 +34,12 @@ func survey_BesideBodies(program *program_Program) rt.List[*expressions_Expressi
 		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(items)))
 	}
 	ofFunctions := rt.Close(mapped_2, mapped)
-	items_4 := program.system.runs
-	mapped_7 := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items_4)))
-	mapped_8 := rt.Open(mapped_7)
-	for _, one_2 := range rt.Items(items_4) {
-		items_5 := one_2.expectations
-		mapped_9 := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items_5)))
-		mapped_10 := rt.Open(mapped_9)
-		for _, expectation := range rt.Items(items_5) {
-			subject := expectation.claim
-			var chosen rt.List[*expressions_Expression]
-			if rt.Is[*processes_Claim_StateAmong](subject) {
-				values := subject.(*processes_Claim_StateAmong).values
-				chosen = values
-			} else {
-				chosen = rt.List[*expressions_Expression]{}
-			}
-			mapped_10 = rt.Push(mapped_10, chosen, float64(rt.Len(items_5)))
-		}
-		states := rt.Close(mapped_10, mapped_9)
-		items_6 := one_2.posts
-		mapped_11 := rt.Room[*expressions_Expression](float64(rt.Len(items_6)))
-		mapped_12 := rt.Open(mapped_11)
-		for _, post := range rt.Items(items_6) {
-			mapped_12 = rt.Push(mapped_12, post.message, float64(rt.Len(items_6)))
-		}
-		value_4 := sequence_FlattenExpression(rt.Prepend(states, rt.Close(mapped_12, mapped_11)))
-		mapped_8 = rt.Push(mapped_8, value_4, float64(rt.Len(items_4)))
-	}
-	ofRuns := rt.Close(mapped_8, mapped_7)
-	var chosen_2 rt.List[rt.List[*expressions_Expression]]
-	if rt.IsEmpty(ofFunctions) {
-		chosen_2 = ofRuns
-	} else {
-		whole := rt.Open(ofFunctions)
-		for _, x := range rt.Items(ofRuns) {
-			whole = rt.Push(whole, x, float64(rt.Len(ofRuns)))
-		}
-		chosen_2 = rt.Close(whole, ofFunctions)
-	}
-	return survey_NodesOfAll(sequence_FlattenExpression(chosen_2))
+	return survey_NodesOfAll(sequence_FlattenExpression(rt.Add(ofFunctions, processes_WrittenInRuns(program.system))))
 }
 
 // survey_BoundBy is «Bound by».
 //
-//line survey.flang:68
+//line survey.flang:62
 func survey_BoundBy(pattern expressions_Pattern, found rt.List[expressions_Local]) rt.List[expressions_Local] {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -102,7 +63,7 @@ func survey_BoundBy(pattern expressions_Pattern, found rt.List[expressions_Local
 
 // survey_FitIn is «Fit in».
 //
-//line survey.flang:86
+//line survey.flang:80
 func survey_FitIn(nodes rt.List[*expressions_Expression], allowance float64) bool {
 	for {
 		if rt.IsEmpty(nodes) {

@@ -40,9 +40,10 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 	soFar_2 := bare_3
 	for _, local_2 := range rt.Items(locals) {
 		sound := local_2.type_
+		subject := fit_Innermost(sound)
 		var range_ types_Range
-		if rt.Is[*types_Type_Number](sound) {
-			range__2 := sound.(*types_Type_Number).range_
+		if rt.Is[*types_Type_Number](subject) {
+			range__2 := subject.(*types_Type_Number).range_
 			range_ = range__2
 		} else {
 			range_ = types_Range{tag: types_Range_AnyNumber}

@@ -10,11 +10,12 @@ type wholeOperations_Ranged struct {
 	term    *core_Term
 	written coreTypes_Type
 	range_  wholeRanges_Range
+	slack   float64
 }
 
 // wholeOperations_Arithmetic is «Arithmetic».
 //
-//line whole.flang:112
+//line whole.flang:115
 func wholeOperations_Arithmetic(plain wholeOperations_Ranged, operator operator_Arithmetic, left wholeOperations_Ranged, right wholeOperations_Ranged) wholeOperations_Ranged {
 	subject := right.term.form
 	isConstant := (rt.Is[*core_Form_Literal](subject)) && (right.range_.bound > 0.0)
@@ -44,86 +45,122 @@ func wholeOperations_Arithmetic(plain wholeOperations_Ranged, operator operator_
 		}
 		holds_4 = holds_3
 	}
-	var range_ wholeRanges_Range
-	if holds_4 {
-		range_ = left.range_
+	holds_11 := operator == operator_Arithmetic_Minus
+	if holds_11 {
+		subject_3 := right.term.form
+		holds_10 := (rt.Is[*core_Form_Literal](subject_3)) && (rt.Is[*core_Literal_NumberLiteral](subject_3.(*core_Form_Literal).value))
+		if holds_10 {
+			value_2 := subject_3.(*core_Form_Literal).value.(*core_Literal_NumberLiteral).value
+			subject_4 := left.written
+			holds_5 := rt.Is[*coreTypes_Type_Number](subject_4)
+			if !holds_5 {
+				subject_5 := left.written
+				holds_5 = rt.Is[*coreTypes_Type_Text](subject_5)
+			}
+			holds_6 := holds_5
+			if holds_6 {
+				range_ := left.range_
+				holds_6 = !range_.mayBeMinusZero && (range_.bound >= 0.0) && (range_.bound <= 2305843009213694000.0)
+			}
+			holds_9 := holds_6
+			if holds_9 {
+				subject_6 := right.written
+				holds_7 := rt.Is[*coreTypes_Type_Number](subject_6)
+				if !holds_7 {
+					subject_7 := right.written
+					holds_7 = rt.Is[*coreTypes_Type_Text](subject_7)
+				}
+				holds_8 := holds_7
+				if holds_8 {
+					range__2 := right.range_
+					holds_8 = !range__2.mayBeMinusZero && (range__2.bound >= 0.0) && (range__2.bound <= 2305843009213694000.0)
+				}
+				holds_9 = holds_8
+			}
+			holds_10 = holds_9 && (value_2 > 0.0) && (value_2 <= left.slack)
+		}
+		holds_11 = holds_10
+	}
+	var range__3 wholeRanges_Range
+	if holds_4 || holds_11 {
+		range__3 = left.range_
 	} else {
 		left_2 := left.range_
 		right_2 := right.range_
 		sum := left_2.bound + right_2.bound
-		var range__2 wholeRanges_Range
+		var range__4 wholeRanges_Range
 		switch operator {
 		case operator_Arithmetic_Plus:
-			range__2 = wholeRanges_Range{sum, left_2.mayBeMinusZero && right_2.mayBeMinusZero}
+			range__4 = wholeRanges_Range{sum, left_2.mayBeMinusZero && right_2.mayBeMinusZero}
 		case operator_Arithmetic_Minus:
-			range__2 = wholeRanges_Range{sum, left_2.mayBeMinusZero && !isConstant}
+			range__4 = wholeRanges_Range{sum, left_2.mayBeMinusZero && !isConstant}
 		case operator_Arithmetic_Times:
 			bound := rt.Times(left_2.bound, right_2.bound)
-			range__2 = wholeRanges_Range{bound, false}
+			range__4 = wholeRanges_Range{bound, false}
 		default:
 			if (operator == operator_Arithmetic_Modulo) && isConstant {
 				bound_2 := right_2.bound
-				range__2 = wholeRanges_Range{bound_2, false}
+				range__4 = wholeRanges_Range{bound_2, false}
 			} else {
-				range__2 = wholeRanges_Anything()
+				range__4 = wholeRanges_Anything()
 			}
 		}
 		if (left_2.bound < 0.0) || (right_2.bound < 0.0) {
-			range_ = wholeRanges_Unseen()
+			range__3 = wholeRanges_Unseen()
 		} else {
-			holds_5 := sum < wholeRanges_Anything().bound
-			if holds_5 {
-				bound_3 := range__2.bound
-				holds_5 = bound_3 < wholeRanges_Anything().bound
+			holds_12 := sum < wholeRanges_Anything().bound
+			if holds_12 {
+				bound_3 := range__4.bound
+				holds_12 = bound_3 < wholeRanges_Anything().bound
 			}
-			if holds_5 {
-				range_ = range__2
+			if holds_12 {
+				range__3 = range__4
 			} else {
-				range_ = wholeRanges_Anything()
+				range__3 = wholeRanges_Anything()
 			}
 		}
 	}
 	primitive := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: operator}
-	value_2 := wholeOperations_Narrowest(left)
-	operands_4 := rt.ListOf(value_2, wholeOperations_Narrowest(right))
+	value_3 := wholeOperations_Narrowest(left)
+	operands_4 := rt.ListOf(value_3, wholeOperations_Narrowest(right))
 	sort := coreTypes_Type(&coreTypes_Type_Whole{})
 	form_2 := core_Form(&core_Form_Primitive{primitive, operands_4})
 	whole_2 := &core_Term{form_2, sort}
 	isSum := (operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Minus)
-	subject_3 := left.written
-	holds_6 := rt.Is[*coreTypes_Type_Number](subject_3)
-	if !holds_6 {
-		subject_4 := left.written
-		holds_6 = rt.Is[*coreTypes_Type_Text](subject_4)
+	subject_8 := left.written
+	holds_13 := rt.Is[*coreTypes_Type_Number](subject_8)
+	if !holds_13 {
+		subject_9 := left.written
+		holds_13 = rt.Is[*coreTypes_Type_Text](subject_9)
 	}
-	holds_7 := holds_6
-	if holds_7 {
-		range__3 := left.range_
-		holds_7 = !range__3.mayBeMinusZero && (range__3.bound >= 0.0) && (range__3.bound <= 2305843009213694000.0)
+	holds_14 := holds_13
+	if holds_14 {
+		range__5 := left.range_
+		holds_14 = !range__5.mayBeMinusZero && (range__5.bound >= 0.0) && (range__5.bound <= 2305843009213694000.0)
 	}
-	holds_10 := holds_7
-	if holds_10 {
-		subject_5 := right.written
-		holds_8 := rt.Is[*coreTypes_Type_Number](subject_5)
-		if !holds_8 {
-			subject_6 := right.written
-			holds_8 = rt.Is[*coreTypes_Type_Text](subject_6)
+	holds_17 := holds_14
+	if holds_17 {
+		subject_10 := right.written
+		holds_15 := rt.Is[*coreTypes_Type_Number](subject_10)
+		if !holds_15 {
+			subject_11 := right.written
+			holds_15 = rt.Is[*coreTypes_Type_Text](subject_11)
 		}
-		holds_9 := holds_8
-		if holds_9 {
-			range__4 := right.range_
-			holds_9 = !range__4.mayBeMinusZero && (range__4.bound >= 0.0) && (range__4.bound <= 2305843009213694000.0)
+		holds_16 := holds_15
+		if holds_16 {
+			range__6 := right.range_
+			holds_16 = !range__6.mayBeMinusZero && (range__6.bound >= 0.0) && (range__6.bound <= 2305843009213694000.0)
 		}
-		holds_10 = holds_9
+		holds_17 = holds_16
 	}
-	if !holds_10 {
-		return wholeOperations_Ranged{plain.term, plain.written, range_}
+	if !holds_17 {
+		return wholeOperations_Ranged{plain.term, plain.written, range__3, plain.slack}
 	}
-	if holds_4 || (range_.bound <= 9007199254740992.0) {
-		return wholeOperations_Ranged{whole_2, plain.written, range_}
+	if holds_4 || (range__3.bound <= 9007199254740992.0) {
+		return wholeOperations_Ranged{whole_2, plain.written, range__3, plain.slack}
 	}
-	holds_12 := isSum
-	if holds_12 {
+	holds_19 := isSum
+	if holds_19 {
 		left_3 := left.range_
 		right_3 := right.range_
 		var smaller float64
@@ -132,27 +169,27 @@ func wholeOperations_Arithmetic(plain wholeOperations_Ranged, operator operator_
 		} else {
 			smaller = right_3.bound
 		}
-		holds_11 := smaller <= 128.0
-		if holds_11 {
+		holds_18 := smaller <= 128.0
+		if holds_18 {
 			left_4 := left_3.bound
 			right_4 := right_3.bound
-			holds_11 = rt.Choose(left_4 < right_4, right_4, left_4) <= 2305843009213694000.0
+			holds_18 = rt.Choose(left_4 < right_4, right_4, left_4) <= 2305843009213694000.0
 		}
-		holds_12 = holds_11
+		holds_19 = holds_18
 	}
-	if holds_12 {
+	if holds_19 {
 		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Rounded}
 		operands_5 := rt.ListOf(whole_2)
 		form_3 := core_Form(&core_Form_Primitive{primitive_2, operands_5})
-		value_3 := &core_Term{form_3, sort}
-		return wholeOperations_Ranged{value_3, plain.written, range_}
+		value_4 := &core_Term{form_3, sort}
+		return wholeOperations_Ranged{value_4, plain.written, range__3, plain.slack}
 	}
-	return wholeOperations_Ranged{plain.term, plain.written, range_}
+	return wholeOperations_Ranged{plain.term, plain.written, range__3, plain.slack}
 }
 
 // wholeOperations_Binary is «Binary».
 //
-//line whole.flang:96
+//line whole.flang:99
 func wholeOperations_Binary(plain wholeOperations_Ranged, primitive primitives_Primitive, left wholeOperations_Ranged, right wholeOperations_Ranged, rest rt.List[wholeOperations_Ranged]) wholeOperations_Ranged {
 	mapped := rt.Room[*core_Term](float64(rt.Len(rest)))
 	mapped_2 := rt.Open(mapped)
@@ -182,10 +219,10 @@ func wholeOperations_Binary(plain wholeOperations_Ranged, primitive primitives_P
 	byPosition := core_WithParts(plain.term, rt.Prepend(value_2, value))
 	if primitive.tag == primitives_Primitive_Item {
 		value_3 := wholeRanges_Character()
-		return wholeOperations_Ranged{byPosition, plain.written, value_3}
+		return wholeOperations_Ranged{byPosition, plain.written, value_3, plain.slack}
 	}
 	if primitive.tag == primitives_Primitive_NeedItem {
-		return wholeOperations_Ranged{byPosition, plain.written, plain.range_}
+		return wholeOperations_Ranged{byPosition, plain.written, plain.range_, plain.slack}
 	}
 	holds := primitive.tag == primitives_Primitive_Contains
 	if holds {
@@ -193,7 +230,7 @@ func wholeOperations_Binary(plain wholeOperations_Ranged, primitive primitives_P
 		holds = rt.Is[*core_Form_Literal](subject_5)
 	}
 	if holds {
-		return wholeOperations_Ranged{byPosition, plain.written, plain.range_}
+		return wholeOperations_Ranged{byPosition, plain.written, plain.range_, plain.slack}
 	}
 	holds_7 := (primitive.tag == primitives_Primitive_Order) || (primitive.tag == primitives_Primitive_Same)
 	if holds_7 {
@@ -228,7 +265,7 @@ func wholeOperations_Binary(plain wholeOperations_Ranged, primitive primitives_P
 	if holds_7 {
 		value_4 := wholeOperations_Narrowest(left)
 		value_5 := core_WithParts(plain.term, rt.ListOf(value_4, wholeOperations_Narrowest(right)))
-		return wholeOperations_Ranged{value_5, plain.written, plain.range_}
+		return wholeOperations_Ranged{value_5, plain.written, plain.range_, plain.slack}
 	}
 	holds_8 := primitive.tag == primitives_Primitive_Arithmetic
 	if holds_8 {
@@ -244,7 +281,7 @@ func wholeOperations_Binary(plain wholeOperations_Ranged, primitive primitives_P
 
 // wholeOperations_Convert is «Convert».
 //
-//line whole.flang:43
+//line whole.flang:45
 func wholeOperations_Convert(term *core_Term, wanted coreTypes_Type, isText bool) *core_Term {
 	toWhole := rt.Is[*coreTypes_Type_Whole](wanted)
 	subject := term.form
@@ -308,7 +345,7 @@ func wholeOperations_Convert(term *core_Term, wanted coreTypes_Type, isText bool
 
 // wholeOperations_Literal is «Literal».
 //
-//line whole.flang:18
+//line whole.flang:20
 func wholeOperations_Literal(term *core_Term, literal core_Literal) wholeOperations_Ranged {
 	var range_ wholeRanges_Range
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
@@ -338,12 +375,12 @@ func wholeOperations_Literal(term *core_Term, literal core_Literal) wholeOperati
 			range_ = wholeRanges_Anything()
 		}
 	}
-	return wholeOperations_Ranged{term, term.type_, range_}
+	return wholeOperations_Ranged{term, term.type_, range_, 0.0}
 }
 
 // wholeOperations_Narrowest is «Narrowest».
 //
-//line whole.flang:32
+//line whole.flang:34
 func wholeOperations_Narrowest(value wholeOperations_Ranged) *core_Term {
 	subject := value.written
 	holds := rt.Is[*coreTypes_Type_Number](subject)
@@ -372,7 +409,7 @@ func wholeOperations_Narrowest(value wholeOperations_Ranged) *core_Term {
 
 // wholeOperations_Unary is «Unary».
 //
-//line whole.flang:78
+//line whole.flang:81
 func wholeOperations_Unary(plain wholeOperations_Ranged, primitive primitives_Primitive, subject wholeOperations_Ranged) wholeOperations_Ranged {
 	value := plain.term
 	value_2 := coreTypes_Type(&coreTypes_Type_Whole{})
@@ -380,7 +417,7 @@ func wholeOperations_Unary(plain wholeOperations_Ranged, primitive primitives_Pr
 	whole_2 := &core_Term{whole, value_2}
 	if primitive.tag == primitives_Primitive_Length {
 		value_3 := wholeRanges_Length()
-		return wholeOperations_Ranged{whole_2, plain.written, value_3}
+		return wholeOperations_Ranged{whole_2, plain.written, value_3, plain.slack}
 	}
 	holds_3 := (primitive.tag == primitives_Primitive_Code) || (primitive.tag == primitives_Primitive_FromCode)
 	if holds_3 {
@@ -400,15 +437,15 @@ func wholeOperations_Unary(plain wholeOperations_Ranged, primitive primitives_Pr
 	if holds_3 {
 		value_4 := wholeOperations_Narrowest(subject)
 		value_5 := wholeRanges_Character()
-		return wholeOperations_Ranged{value_4, plain.written, value_5}
+		return wholeOperations_Ranged{value_4, plain.written, value_5, plain.slack}
 	}
 	if primitive.tag == primitives_Primitive_Code {
 		value_6 := wholeRanges_Character()
-		return wholeOperations_Ranged{whole_2, plain.written, value_6}
+		return wholeOperations_Ranged{whole_2, plain.written, value_6, plain.slack}
 	}
 	if (primitive.tag == primitives_Primitive_FromCode) || (primitive.tag == primitives_Primitive_Head) {
 		value_7 := wholeRanges_Character()
-		return wholeOperations_Ranged{plain.term, plain.written, value_7}
+		return wholeOperations_Ranged{plain.term, plain.written, value_7, plain.slack}
 	}
 	holds_7 := primitive.tag == primitives_Primitive_IsEmpty
 	if holds_7 {
@@ -435,7 +472,7 @@ func wholeOperations_Unary(plain wholeOperations_Ranged, primitive primitives_Pr
 		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form := core_Form(&core_Form_Literal{value_8})
 		value_9 := &core_Term{form, sort}
-		return wholeOperations_Ranged{value_9, plain.written, plain.range_}
+		return wholeOperations_Ranged{value_9, plain.written, plain.range_, plain.slack}
 	}
 	if primitive.tag == primitives_Primitive_Convert {
 		subject_7 := subject.written
@@ -446,7 +483,7 @@ func wholeOperations_Unary(plain wholeOperations_Ranged, primitive primitives_Pr
 		}
 		if holds_8 {
 			value_10 := wholeRanges_Range{4294967296.0, false}
-			return wholeOperations_Ranged{plain.term, plain.written, value_10}
+			return wholeOperations_Ranged{plain.term, plain.written, value_10, plain.slack}
 		}
 		return plain
 	}
