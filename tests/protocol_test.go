@@ -38,6 +38,7 @@ func TestRunnersReadRequestsAlike(t *testing.T) {
 		{`{"fn":"Count","args":[{"n":""}]}`, "CLI: an argument is not in tagged JSON"},
 		{`{"fn":"Count","args":[{"n":"3"}],"depth":9}`, "CLI: a request is an object"},
 		{`{"fn":"Count","args":[{"n":"3"}],"depth":"1e3"}`, "CLI: a request is an object"},
+		{`{"fn":"Count","args":[{"n":"3"}],"depth":"99999999999999999999"}`, "CLI: a request is an object"},
 		{`{"fn":"Count","args":[{"n":"3"}],"depth":"0"}`, "FLANG_RECURSION_LIMIT: calls nest deeper than the limit of 0,"},
 		{`{"fn":"Count","args":[{"n":"3"}],"depth":"-16381"}`, "FLANG_RECURSION_LIMIT: calls nest deeper than the limit of 0,"},
 		{`{"fn":"Links","args":[` + chain + "]}", "199999"},

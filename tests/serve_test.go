@@ -276,6 +276,23 @@ func TestANodeThatNobodyReadsStopsInOrder(t *testing.T) {
 	awaitEnd(t, pid)
 }
 
+func TestAStalledReaderDoesNotKeepANodeFromEnding(t *testing.T) {
+	t.Parallel()
+	s := prepareServing(t, troublesProgram, "--drain", "0")
+	s.Stderr = nil
+	events, err := s.StderrPipe()
+	must(t, err)
+	must(t, s.Start())
+	io.WriteString(s.input, strings.Repeat("x\n", 5000))
+	_, err = events.Read(make([]byte, 1))
+	must(t, err)
+	must(t, s.Process.Signal(syscall.SIGTERM))
+	if s.Wait() == nil {
+		t.Error("the node ends as if all were well")
+	}
+	expectAll(t, s.out.String(), `"refused":`)
+}
+
 // scraper reads the pages of a node with --metrics.
 func (s *served) scraper(t *testing.T) func(path string) string {
 	s.await(t, `"address"`)

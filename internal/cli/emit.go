@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -101,8 +102,13 @@ func (c *emitCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
+	project.Files = toolchain.Seal(project.Files)
 	if c.Out != "" {
-		if err := toolchain.Write(c.Out, project.Files); err != nil || !c.JSON {
+		aside, err := toolchain.Replace(c.Out, project.Files)
+		for _, name := range aside {
+			fmt.Fprintf(h.stderr, "note: a generated file had been edited, and is kept as %s\n", name)
+		}
+		if err != nil || !c.JSON {
 			return err
 		}
 	}

@@ -81,7 +81,7 @@ function failRequest() {
 /** @param {unknown} digits @param {number} otherwise */
 function parseLimit(digits, otherwise) {
   if (digits === undefined || digits === null) return otherwise;
-  return typeof digits === "string" && /^-?[0-9]+$/.test(digits) ? Number(digits) : failRequest();
+  return typeof digits === "string" && /^-?[0-9]{1,19}$/.test(digits) ? Number(digits) : failRequest();
 }
 
 /** @returns {never} */

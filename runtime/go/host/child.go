@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os/exec"
@@ -17,8 +18,11 @@ import (
 const (
 	// watchEvery is how often a child is held against its limits.
 	watchEvery = 20 * time.Millisecond
-	// lingering is how long output is awaited from what a finished child has left running.
-	lingering = time.Second
+	// lingering is how long what a finished child has left running may be silent, before it is taken for
+	// a daemon that will say no more.
+	lingering = 5 * time.Second
+	// closing is how long a pipe may take to end once nothing more is expected of it.
+	closing = time.Second
 	// greatestLimit is over 30 years or 900 TiB, and still fits a Duration.
 	greatestLimit = 1_000_000_000_000
 )
@@ -40,27 +44,11 @@ type child struct {
 	heard atomic.Int64
 }
 
-// capture keeps output in blocks, since one buffer that grows leaves several times its size behind.
-type capture struct {
-	owner  *child
-	blocks [][]byte
-	size   atomic.Int64
-}
+func (c *child) hear() { c.heard.Store(int64(time.Since(c.started))) }
 
-func (c *capture) Write(data []byte) (int, error) {
-	c.owner.heard.Store(int64(time.Since(c.owner.started)))
-	if c.size.Add(int64(len(data))) > largest {
-		return len(data), nil
-	}
-	if last := len(c.blocks) - 1; last >= 0 && len(c.blocks[last])+len(data) <= cap(c.blocks[last]) {
-		c.blocks[last] = append(c.blocks[last], data...)
-	} else {
-		c.blocks = append(c.blocks, append(make([]byte, 0, max(len(data), 4<<10)), data...))
-	}
-	return len(data), nil
+func (c *child) quietFor() time.Duration {
+	return time.Since(c.started) - time.Duration(c.heard.Load())
 }
-
-func (c *capture) bytes() []byte { return bytes.Join(c.blocks, nil) }
 
 // leftovers are the groups of children that have ended and left something running. That dies with a
 // host that is killed, and outlives one that is closed.
@@ -116,6 +104,17 @@ func (h *Host) spawn(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
 }
 
 func (c *child) start(hidesEnvironment bool) (err error) {
+	output, err := c.output.open(c)
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	complaints, err := c.errors.open(c)
+	if err != nil {
+		return err
+	}
+	defer complaints.Close()
+	c.command.Stdout, c.command.Stderr = output, complaints
 	dieWithHost(c.command)
 	if hidesEnvironment {
 		err = startWithoutEnvironment(c.command)
@@ -138,9 +137,7 @@ func newChild(order *rt.Wire) (c *child, err error) {
 		arguments = append(arguments, rt.TextFromWire(argument, "аргументы").String())
 	}
 	c = &child{command: exec.Command(order.TextField("программа"), arguments...)}
-	c.output.owner, c.errors.owner = c, c
-	c.command.Stdout, c.command.Stderr = &c.output, &c.errors
-	c.command.SysProcAttr, c.command.WaitDelay = ownGroup(), lingering
+	c.command.SysProcAttr, c.command.WaitDelay = ownGroup(), closing
 	if rt.WireHas(order, "ввод") {
 		c.command.Stdin = strings.NewReader(order.TextField("ввод"))
 	}
@@ -175,7 +172,7 @@ func (c *child) await(ctx context.Context, silence, grace time.Duration) (reason
 			if c.command.ProcessState == nil {
 				return err
 			}
-			return c.flooded()
+			return c.linger(ctx, silence)
 		case <-ctx.Done():
 			reason = ctx.Err()
 			c.family.follow(true)
@@ -188,7 +185,28 @@ func (c *child) await(ctx context.Context, silence, grace time.Duration) (reason
 	c.family.kill()
 	killGroup(c.command.Process)
 	<-ended
+	c.output.finish(closing)
+	c.errors.finish(closing)
 	return reason
+}
+
+// linger reads on once the child has exited, as what it started may still be writing. It ends when the
+// streams do, when they fall quiet, or when a limit of time is up.
+func (c *child) linger(ctx context.Context, silence time.Duration) (reason error) {
+	c.hear()
+	exited := time.Now()
+	isOver := func() bool {
+		waited := time.Since(exited)
+		isLate := silence > 0 && waited >= silence || c.lifetime > 0 && time.Since(c.started).Milliseconds() >= c.lifetime
+		return reason != nil || c.quietFor() >= lingering || isLate && waited >= closing
+	}
+	for _, stream := range []*capture{&c.output, &c.errors} {
+		for !isOver() && !stream.endsWithin(watchEvery) {
+			reason = cmp.Or(ctx.Err(), c.flooded())
+		}
+		stream.finish(0)
+	}
+	return cmp.Or(reason, c.flooded())
 }
 
 func (c *child) flooded() error {
@@ -203,7 +221,7 @@ func (c *child) breach(silence time.Duration) error {
 	switch {
 	case c.lifetime > 0 && age.Milliseconds() >= c.lifetime:
 		return overLimit(c.lifetime)
-	case silence > 0 && age-time.Duration(c.heard.Load()) >= silence:
+	case silence > 0 && c.quietFor() >= silence:
 		return fault("TIMEOUT", "%s was silent for %d ms, and was killed", c.command.Args[0], silence.Milliseconds())
 	case c.memory > 0:
 		used, err := groupMemory(c.command.Process.Pid)

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/signal"
 	"slices"
@@ -25,6 +26,7 @@ const (
 
 // Main is a built program. With the first argument "io" it runs a plan; with none it is a runner.
 func Main(program rt.Program) {
+	MuteLibraries()
 	rt.Main(func(in io.Reader, out io.Writer) error {
 		if len(os.Args) == 1 {
 			return rt.Serve(in, out, WithRuns(program))
@@ -41,6 +43,9 @@ func Main(program rt.Program) {
 		return nil
 	})
 }
+
+// MuteLibraries is for the main function of a program. Package http would log bytes that a server has sent.
+func MuteLibraries() { log.SetOutput(io.Discard) }
 
 // Command is [Run] until a signal asks the process to end. Children have groups of their own, so
 // Ctrl-C would otherwise leave them running.

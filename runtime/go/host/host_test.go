@@ -101,6 +101,7 @@ func TestChildren(t *testing.T) {
 	expect(`"сигнал":"SIGTERM"`, "Запустить процесс", shell("kill $$")...)
 	expect(`"предел":50`, "Запустить процесс с пределом", shell("sleep 60 & wait", "память", 0.0, "срок", 50.0)...)
 	expect(`"предел":1,`, "Запустить процесс с пределом", shell("sleep 60", "память", 1.0, "срок", 0.0)...)
+	expect(`"вывод":"a\nb\n"`, "Запустить процесс", shell("printf 'b\\na\\n' | (sleep 1.5; sort) &")...)
 	expect("IO_SPAWN", "Запустить процесс", "программа", "./absent", "аргументы", []any{})
 	_, expect = open(t, World{Folder: ".", Timeout: time.Millisecond})
 	expect("IO_TIMEOUT", "Запустить процесс", shell("sleep 60")...)

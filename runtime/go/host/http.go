@@ -81,7 +81,7 @@ func origin(address string) string {
 	return parsed.Scheme + "://" + parsed.Host
 }
 
-// quoted is how package http cites a piece of an address or of a reply.
+// quoted is how a message cites a text, such as a piece of an address or of a reply.
 var quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?"(\\.|[^"\\])*"`) })
 
 func requestFailure(address string, err error) *rt.Failure {

@@ -101,7 +101,7 @@ func (r *run) finish(ctx context.Context) ending {
 	go func() {
 		end, err := r.drive(ctx)
 		if err != nil {
-			end = failed(exitFailed, asFailure(err, "FAILED"))
+			end = failed(exitFailed, r.discreet(asFailure(err, "FAILED")))
 		}
 		ended <- end
 	}()
@@ -112,6 +112,15 @@ func (r *run) finish(ctx context.Context) ending {
 	case <-ctx.Done():
 		return interrupted()
 	}
+}
+
+// discreet leaves out the texts that a failure of the program quotes, which it may have read.
+func (r *run) discreet(failure *rt.Failure) *rt.Failure {
+	if r.LogContents {
+		return failure
+	}
+	message := strings.TrimPrefix(quoted().ReplaceAllString(failure.Message, " a text"), " ")
+	return &rt.Failure{Code: failure.Code, Message: message}
 }
 
 func interrupted() ending {

@@ -34,7 +34,9 @@ func (k Kind) Check(path string) error {
 // Place gives the path to write to, and whether an earlier output is there. That is the end of any
 // symbolic links, so they stay. An empty file, a pipe and a terminal hold nothing that could be lost.
 func (k Kind) Place(path string) (place string, isTaken bool, err error) {
-	if place, isTaken, err = k.place(path); err != nil {
+	if place, isTaken, err = k.place(path); errors.Is(err, fs.ErrNotExist) {
+		return path, false, nil // Another command has just moved it aside.
+	} else if err != nil {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failure.Err
 		}
@@ -95,27 +97,65 @@ func (k Kind) Write(path string, content []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-// Begin opens a file that will be written bit by bit. An earlier output moves to the first free name of
-// PATH.1, PATH.2 and so on, which is given as aside.
-func (k Kind) Begin(path string) (file *os.File, aside string, err error) {
-	place, isTaken, err := k.Place(path)
-	if err == nil && isTaken {
-		aside, err = moveAside(place)
+// Begin opens a file that will be written bit by bit. An earlier output is moved aside.
+func (k Kind) Begin(path string) (file io.WriteCloser, aside string, err error) {
+	// Another command may be doing the same, so a file is ours only once we hold it and it is still empty.
+	for {
+		place, isTaken, err := k.Place(path)
+		if err != nil {
+			return nil, "", err
+		}
+		if !isTaken {
+			if file, err := k.open(place); err != nil || claim(file) {
+				return file, aside, err
+			} else if err := file.Close(); err != nil {
+				return nil, "", err
+			}
+		}
+		if moved, err := MoveAside(place); err == nil {
+			aside = moved
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, "", err
+		}
 	}
-	if err != nil {
-		return nil, "", err
-	}
-	file, err = k.open(place)
-	return file, aside, err
 }
 
-// open never truncates, in case the file has been written since it was checked.
-func (k Kind) open(path string) (*os.File, error) {
+func claim(opened io.WriteCloser) bool {
+	file, isFile := opened.(*os.File)
+	if !isFile {
+		return true
+	}
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return true
+	}
+	if isHeld(file) {
+		return false
+	}
+	info, err := file.Stat()
+	return err != nil || info.Size() == 0
+}
+
+// standard is a standard stream, which stays open.
+type standard struct{ io.Writer }
+
+func (standard) Close() error { return nil }
+
+// open never truncates, in case the file has been written since it was checked. The file of a standard
+// stream is written through that, or each would write over the other.
+func (k Kind) open(path string) (io.WriteCloser, error) {
+	if info, err := os.Stat(path); err == nil {
+		for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+			if own, err := stream.Stat(); err == nil && os.SameFile(info, own) {
+				return standard{stream}, nil
+			}
+		}
+	}
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, k.mode)
 }
 
-// moveAside first takes the new name, since a rename would replace whatever is there.
-func moveAside(path string) (string, error) {
+// MoveAside gives a file the first free name of PATH.1, PATH.2 and so on. It first takes that name, since
+// a rename would replace whatever is there.
+func MoveAside(path string) (string, error) {
 	for number := 1; ; number++ {
 		aside := fmt.Sprintf("%s.%d", path, number)
 		taken, err := os.OpenFile(aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -124,6 +164,9 @@ func moveAside(path string) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		return aside, errors.Join(taken.Close(), os.Rename(path, aside))
+		if err := errors.Join(taken.Close(), os.Rename(path, aside)); err != nil {
+			return "", errors.Join(err, os.Remove(aside))
+		}
+		return aside, nil
 	}
 }

@@ -3,8 +3,11 @@
 package output_test
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"flang/runtime/go/output"
@@ -74,7 +77,7 @@ func TestEveryJournalOfANodeIsKept(t *testing.T) {
 	for _, start := range []string{"first", "second", "third"} {
 		file, _, err := output.WorkJournal.Begin(path)
 		must(t, err)
-		_, err = file.WriteString(served + start)
+		_, err = io.WriteString(file, served+start)
 		must(t, err)
 		must(t, file.Close())
 	}
@@ -83,5 +86,35 @@ func TestEveryJournalOfANodeIsKept(t *testing.T) {
 	}
 	for ending, want := range map[string]string{".1": "mine", ".2": served + "first", ".3": served + "second", "": served + "third"} {
 		expect(t, path+ending, want)
+	}
+}
+
+func TestNodesThatStartTogetherGetAJournalEach(t *testing.T) {
+	const nodes = 8
+	for range 30 {
+		folder := t.TempDir()
+		var started sync.WaitGroup
+		for node := range nodes {
+			started.Go(func() {
+				file, _, err := output.WorkJournal.Begin(filepath.Join(folder, "journal"))
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				defer file.Close()
+				fmt.Fprint(file, served, node)
+			})
+		}
+		started.Wait()
+		names, _ := filepath.Glob(filepath.Join(folder, "*"))
+		kept := 0
+		for _, name := range names {
+			if content, _ := os.ReadFile(name); len(content) == len(served)+1 {
+				kept++
+			}
+		}
+		if kept != nodes {
+			t.Fatalf("%d of %d nodes have a file of their own", kept, nodes)
+		}
 	}
 }

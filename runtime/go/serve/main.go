@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
@@ -24,6 +25,7 @@ func Main(program Program) {
 		host.Main(program.Code)
 		return
 	}
+	host.MuteLibraries()
 	var command struct {
 		Serve struct {
 			Flags
@@ -66,24 +68,17 @@ func Command(program Program, flags Flags, world host.World) error {
 	defer signal.Stop(caught)
 	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
-	world.Stdout, world.Stderr = outlet{world.Stdout, hangUp}, outlet{world.Stderr, hangUp}
+	overdue := make(chan struct{})
+	drain := time.Duration(flags.Drain) * time.Millisecond
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(drain, func() { close(overdue) }) })()
+	events := &outlet{stream: world.Stderr, hangUp: hangUp, overdue: overdue}
+	world.Stdout, world.Stderr = &outlet{stream: world.Stdout, hangUp: hangUp, overdue: overdue}, events
 	err := Run(ctx, program, flags, world)
+	if events.isStalled.Load() {
+		os.Exit(1) // Whoever printed the error would wait for ever.
+	}
 	if cause := context.Cause(ctx); err == nil && errors.Is(cause, syscall.EPIPE) {
 		return cause
 	}
 	return err
-}
-
-// outlet is a stream that tells when its reader has gone.
-type outlet struct {
-	stream io.Writer
-	hangUp context.CancelCauseFunc
-}
-
-func (o outlet) Write(data []byte) (int, error) {
-	count, err := o.stream.Write(data)
-	if errors.Is(err, syscall.EPIPE) {
-		o.hangUp(err)
-	}
-	return count, err
 }

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"flang/runtime/go/rt"
 	"flang/runtime/go/work"
 )
 
-// conclude prints the report. An escalation and a loss are errors.
-func conclude(program *work.Program, report work.Report, out io.Writer) error {
+// conclude prints the report on a line of its own. An escalation and a loss are errors.
+func conclude(program *work.Program, report work.Report, out *lineKeeper) error {
 	var unshown error
 	states, alive := rt.NewWireRecord(), []*rt.Wire{}
 	for _, kind := range program.Kinds {
@@ -24,7 +23,7 @@ func conclude(program *work.Program, report work.Report, out io.Writer) error {
 		}
 	}
 	// Package json would refuse a state that nests deep.
-	line := fmt.Appendf(nil, `{"outcome":%q,"turns":%d,"states":%s,"alive":%s`,
+	line := fmt.Appendf([]byte(out.lineBreak()), `{"outcome":%q,"turns":%d,"states":%s,"alive":%s`,
 		report.Outcome, report.Turns, states.AppendPlain(nil), rt.ListToWire(rt.ListOf(alive...)).AppendPlain(nil))
 	var lost, escalated error
 	if report.Lost != (work.Lost{}) {

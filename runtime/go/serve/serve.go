@@ -71,8 +71,8 @@ func Run(ctx context.Context, served Program, flags Flags, world host.World) (er
 		program.Journal = work.NewJournal(served.Hash, served.IndexBase, log)
 	}
 
-	input := world.Stdin
-	world.Stdin, world.Grace = io.MultiReader(), grace
+	input, out := world.Stdin, &lineKeeper{stream: world.Stdout}
+	world.Stdin, world.Stdout, world.Grace = io.MultiReader(), out, grace
 	h, err := host.New(world)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func Run(ctx context.Context, served Program, flags Flags, world host.World) (er
 		return err
 	}
 	h.Flush(draining)
-	return conclude(program, report, world.Stdout)
+	return conclude(program, report, out)
 }
 
 // feed runs a node on its input.

@@ -74,6 +74,8 @@ func byKind(program *work.Program, functions map[string]string) (map[*work.Kind]
 		kind := program.KindNamed(name)
 		if kind == nil {
 			return nil, fmt.Errorf("there is no process «%s»", name)
+		} else if !program.HasFunction(functions[name]) {
+			return nil, fmt.Errorf("there is no function «%s»", functions[name])
 		}
 		found[kind] = functions[name]
 	}

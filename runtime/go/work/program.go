@@ -163,6 +163,9 @@ func (p *Program) check(service string, kind *Kind, data *rt.Wire) (Value, error
 	return value.Held(), nil
 }
 
+// HasFunction says whether [Program.Call] knows the name.
+func (p *Program) HasFunction(name string) bool { return p.code.Functions[name] != nil }
+
 // Call calls one of the program's own functions, such as a migration.
 func (p *Program) Call(function string, arguments ...*rt.Wire) (result *rt.Wire, err error) {
 	defer rt.Recover(&err)
