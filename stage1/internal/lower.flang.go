@@ -18,7 +18,7 @@ type lower_Service struct {
 
 // lower_Examples is «Examples».
 //
-//line lower.flang:121
+//line lower.flang:122
 func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	items := sequence_NumberFunction_2(source.functions)
 	all := rt.List[recipes_Callee]{}
@@ -48,7 +48,7 @@ func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 
 // lower_Export is «Export».
 //
-//line lower.flang:130
+//line lower.flang:131
 func lower_Export(source *program_Program, id float64, part recipes_Part) *core_Export {
 	value := source.functions
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
@@ -85,7 +85,7 @@ func lower_Export(source *program_Program, id float64, part recipes_Part) *core_
 
 // lower_InstanceAt is «Instance at».
 //
-//line lower.flang:101
+//line lower.flang:102
 func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) recipes_Instance {
 	value := source.functions
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:85:3 item")
@@ -177,7 +177,13 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 			whole = rt.Close(whole_2, whole)
 		}
 	}
-	setting := loweringContext_SettingFor(applications_WithoutNeedlessTests(source), chosen)
+	var relieved *program_Program
+	if chosen.keepAll {
+		relieved = source
+	} else {
+		relieved = applications_WithoutNeedlessTests(source)
+	}
+	setting := loweringContext_SettingFor(relieved, chosen)
 	none := (*map_MapOfStringAndBoolean)(nil)
 	none_2 := (*stack_StackOfCallee)(nil)
 	none_3 := (*stack_StackOfCallee)(nil)
@@ -269,7 +275,7 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 
 // lower_Services is «Services».
 //
-//line lower.flang:86
+//line lower.flang:87
 func lower_Services(source *program_Program, chosen *loweringOptions_Options) rt.List[*lower_Service] {
 	items := source.plans
 	mapped := rt.Room[rt.List[*lower_Service]](float64(rt.Len(items)))

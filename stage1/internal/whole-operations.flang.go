@@ -127,6 +127,7 @@ func wholeOperations_Arithmetic(plain wholeOperations_Ranged, operator operator_
 	form_2 := core_Form(&core_Form_Primitive{primitive, operands_4})
 	whole_2 := &core_Term{form_2, sort}
 	isSum := (operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Minus)
+	isExact := (range__3.bound < 9007199254740992.0) || (isSum && (left.range_.bound <= (rt.Number(9007199254740992.0) - right.range_.bound)))
 	subject_8 := left.written
 	holds_13 := rt.Is[*coreTypes_Type_Number](subject_8)
 	if !holds_13 {
@@ -156,7 +157,7 @@ func wholeOperations_Arithmetic(plain wholeOperations_Ranged, operator operator_
 	if !holds_17 {
 		return wholeOperations_Ranged{plain.term, plain.written, range__3, plain.slack}
 	}
-	if holds_4 || (range__3.bound <= 9007199254740992.0) {
+	if holds_4 || isExact {
 		return wholeOperations_Ranged{whole_2, plain.written, range__3, plain.slack}
 	}
 	holds_19 := isSum

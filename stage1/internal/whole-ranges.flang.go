@@ -15,7 +15,7 @@ var kept_wholeRanges_Anything rt.Constant[wholeRanges_Range]
 
 // wholeRanges_Anything is «Anything».
 //
-//line range.flang:19
+//line range.flang:20
 func wholeRanges_Anything() wholeRanges_Range {
 	return kept_wholeRanges_Anything.Get(func() wholeRanges_Range {
 		return wholeRanges_Range{rt.Divide(1.0, 0.0), true}
@@ -26,7 +26,7 @@ var kept_wholeRanges_Character rt.Constant[wholeRanges_Range]
 
 // wholeRanges_Character is «Character».
 //
-//line range.flang:22
+//line range.flang:23
 func wholeRanges_Character() wholeRanges_Range {
 	return kept_wholeRanges_Character.Get(func() wholeRanges_Range {
 		return wholeRanges_Range{1114111.0, false}
@@ -37,7 +37,7 @@ var kept_wholeRanges_Length rt.Constant[wholeRanges_Range]
 
 // wholeRanges_Length is «Length».
 //
-//line range.flang:26
+//line range.flang:27
 func wholeRanges_Length() wholeRanges_Range {
 	return kept_wholeRanges_Length.Get(func() wholeRanges_Range {
 		return wholeRanges_Range{2147483647.0, false}
@@ -48,7 +48,7 @@ var kept_wholeRanges_Unseen rt.Constant[wholeRanges_Range]
 
 // wholeRanges_Unseen is «Unseen».
 //
-//line range.flang:16
+//line range.flang:17
 func wholeRanges_Unseen() wholeRanges_Range {
 	return kept_wholeRanges_Unseen.Get(func() wholeRanges_Range {
 		return wholeRanges_Range{-1.0, false}
