@@ -34,8 +34,9 @@ func (s *stages) runFirst() error {
 		return execute(arguments, s.firstCompiler(), "Compile")
 	})
 	if err == nil {
-		s.first, err = toolchain.Format(files)
+		files, err = toolchain.Format(files)
 	}
+	s.first = toolchain.Seal(files)
 	return err
 }
 
