@@ -40,6 +40,11 @@ func size(a any) int {
 	return rt.Len(a.(List))
 }
 
+func Unreachable(reason string) any {
+	rt.Need(false, "FLANG_UNREACHABLE", reason, "")
+	return nil
+}
+
 func Head(a any) any {
 	rt.Need(size(a) > 0, "FLANG_BUILTIN_ARGS", "the list is empty", "")
 	if text, ok := a.(rt.Text); ok {

@@ -151,6 +151,8 @@ func (w *writer) primary(at lexer.Position, p *syntax.Primary, locals *scope) st
 		return w.loop(at, p.Loop, locals)
 	case p.Closure != nil:
 		return w.functionValue(at, p.Closure, locals)
+	case p.Reason != nil:
+		return fmt.Sprintf("d.Unreachable(%q)", *p.Reason)
 	case p.BuiltIn != nil:
 		return w.builtIn(at, p.BuiltIn, locals)
 	}

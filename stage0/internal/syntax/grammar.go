@@ -187,6 +187,7 @@ type Primary struct {
 	Template *Template    `parser:"| @@"`
 	Loop     *Loop        `parser:"| @@"`
 	Closure  *Closure     `parser:"| 'function' @@"`
+	Reason   *Name        `parser:"| 'unreachable' @String"`
 	BuiltIn  *BuiltIn     `parser:"| @@"`
 }
 
