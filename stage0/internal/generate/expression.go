@@ -81,7 +81,9 @@ func (w *writer) term(t *syntax.Term, locals *scope) string {
 	w.at = t.Pos
 	suffixes := t.Suffixes
 	var value string
-	if name := t.Primary.Name; name != nil && (name.Member != "" || name.Quoted != "") {
+	if bare := w.bareConstructor(t); bare != nil {
+		value = w.construct(t.Pos, bare, locals)
+	} else if name := t.Primary.Name; name != nil && (name.Member != "" || name.Quoted != "") {
 		var arguments []*syntax.Term
 		if len(suffixes) > 0 && suffixes[0].Arguments != nil {
 			arguments, suffixes = suffixes[0].Arguments, suffixes[1:]
@@ -98,6 +100,35 @@ func (w *writer) term(t *syntax.Term, locals *scope) string {
 		}
 	}
 	return value
+}
+
+// bareConstructor gives the term's first part with its keyword, if that is a constructor without one.
+func (w *writer) bareConstructor(t *syntax.Term) *syntax.Constructor {
+	name, fields := t.Primary.Name, t.Primary.Fields
+	if name == nil || fields == nil && name.Member == "" && name.Quoted == "" {
+		return nil
+	}
+	isVariant, isRecord := w.module.find("variant", name) != nil, w.module.find("record", name) != nil
+	switch callee := w.module.find("function", name); {
+	case fields != nil && isVariant && isRecord:
+		w.fault(name.Pos, "%s is both a record and a variant", name)
+		fallthrough
+	case fields != nil && isRecord:
+		return &syntax.Constructor{Kind: "record", Name: name, Fields: *fields}
+	case fields != nil:
+		return &syntax.Constructor{Kind: "variant", Name: name, Fields: *fields}
+	case !isVariant, callee != nil && len(callee.parts) == 0, len(t.Suffixes) > 0 && t.Suffixes[0].Arguments != nil:
+		return nil
+	}
+	return &syntax.Constructor{Kind: "variant", Name: name}
+}
+
+func (w *writer) construct(at lexer.Position, c *syntax.Constructor, locals *scope) string {
+	shape := w.resolve(c.Kind, c.Name)
+	if shape == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("d.New(%s, %s)", w.reference(shape), w.arrange(at, shape, c.Fields.Entries, locals))
 }
 
 func (w *writer) terms(locals *scope, terms ...*syntax.Term) string {
@@ -128,11 +159,7 @@ func (w *writer) primary(at lexer.Position, p *syntax.Primary, locals *scope) st
 	case p.Literal != nil:
 		return w.literal(p.Literal)
 	case p.New != nil:
-		shape := w.resolve(p.New.Kind, p.New.Name)
-		if shape == nil {
-			return "nil"
-		}
-		return fmt.Sprintf("d.New(%s, %s)", w.reference(shape), w.arrange(at, shape, p.New.Entries, locals))
+		return w.construct(at, p.New, locals)
 	case p.List != nil:
 		var items []string
 		for _, item := range p.List.Items {

@@ -175,7 +175,8 @@ type Suffix struct {
 
 // Primary is a name, a literal, a constructor or a form that starts with a keyword.
 type Primary struct {
-	Name     *Reference   `parser:"  @@"`
+	Name     *Reference   `parser:"( @@"`
+	Fields   *Fields      `parser:"  @@? )"`
 	Group    *Expression  `parser:"| '(' @@ ')'"`
 	Literal  *Literal     `parser:"| @@"`
 	Let      *Let         `parser:"| 'let' @@"`
@@ -260,9 +261,14 @@ type FieldPattern struct {
 
 // Constructor builds a record or a variant.
 type Constructor struct {
-	Kind    string     `parser:"@('record' | 'variant')"`
-	Name    *Reference `parser:"@@"`
-	Entries []*Entry   `parser:"('{' NL* @@* '}')?"`
+	Kind   string     `parser:"@('record' | 'variant')"`
+	Name   *Reference `parser:"@@"`
+	Fields Fields     `parser:"@@?"`
+}
+
+// Fields are the braces of a constructor.
+type Fields struct {
+	Entries []*Entry `parser:"'{' NL* @@* '}'"`
 }
 
 // Entry without a value takes the local of its name.
