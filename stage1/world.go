@@ -39,7 +39,11 @@ func (w *world) meet(need compiler.Need) []compiler.Answer {
 		}
 		return answers
 	case compiler.NeedPlaces:
-		places := convert(w.disk.Places(n.Folder), func(place []source.File) []compiler.File { return convert(place, toFile) })
+		found, refusal := w.disk.Places(n.Folder)
+		if refusal != nil {
+			return []compiler.Answer{compiler.ProjectRefused{Folder: n.Folder, Diagnostic: toError(*refusal)}}
+		}
+		places := convert(found, func(place []source.File) []compiler.File { return convert(place, toFile) })
 		return []compiler.Answer{compiler.PlacesAnswer{Folder: n.Folder, Places: places}}
 	case compiler.NeedCharacter:
 		return []compiler.Answer{describe(n.Character)}

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"flang/internal/diagnostic"
 )
 
 // Entries names the given files, the sources at any depth in the given folders and those that the
@@ -76,11 +78,18 @@ func matching(glob string) ([]string, error) {
 }
 
 // Places gives the sources that an import without a path may find from a folder, nearest first:
-// the folder, each parent while it holds a .flang file and is not above FLANG_MODULE_ROOT, then
-// the folders of FLANG_MODULE_DIR.
-func (d *Disk) Places(folder string) [][]File {
+// the folder, all the roots of its project, each parent while it holds a .flang file and is not above
+// FLANG_MODULE_ROOT, then the folders of FLANG_MODULE_DIR. It fails on a mistake in the project's file.
+func (d *Disk) Places(folder string) ([][]File, *diagnostic.Diagnostic) {
 	folder = d.Real(folder)
+	roots, refusal := d.roots(folder)
+	if refusal != nil {
+		return nil, refusal
+	}
 	places := [][]File{d.place(folder)}
+	if len(roots) > 0 {
+		places = append(places, d.place(foldersIn(roots)...))
+	}
 	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
 		holdsFlang := slices.ContainsFunc(d.sourcesIn(parent), func(path string) bool { return filepath.Ext(path) == ".flang" })
 		if !holdsFlang || d.isAboveRoot(parent) {
@@ -93,7 +102,7 @@ func (d *Disk) Places(folder string) [][]File {
 			places = append(places, d.place(d.Real(dir)))
 		}
 	}
-	return places
+	return places, nil
 }
 
 func (d *Disk) isAboveRoot(folder string) bool {
@@ -105,13 +114,15 @@ func (d *Disk) isAboveRoot(folder string) bool {
 }
 
 // place leaves out a neighbour that is no text: it has no header, so it is no module.
-func (d *Disk) place(folder string) []File {
+func (d *Disk) place(folders ...string) []File {
 	files := []File{}
 	seen := map[string]bool{}
-	for _, path := range d.sourcesIn(folder) {
-		if file := d.Read(path).File; file != nil && !seen[file.Path] {
-			seen[file.Path] = true
-			files = append(files, *file)
+	for _, folder := range folders {
+		for _, path := range d.sourcesIn(folder) {
+			if file := d.Read(path).File; file != nil && !seen[file.Path] {
+				seen[file.Path] = true
+				files = append(files, *file)
+			}
 		}
 	}
 	return files

@@ -41,7 +41,8 @@ func TestPlaces(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var places []string
-			for _, place := range diskWith(t, c.root, c.dirs, files...).Places("a/b/c/d") {
+			places, _ := diskWith(t, c.root, c.dirs, files...).Places("a/b/c/d")
+			for _, place := range places {
 				names := ""
 				for _, file := range place {
 					names += filepath.Base(file.Path)
@@ -106,7 +107,8 @@ func TestDescribe(t *testing.T) {
 
 func TestFileNamesThatAreNotUTF8(t *testing.T) {
 	disk := diskWith(t, "", "", "src/a.flang", "src/\xff.flang")
-	if near := disk.Places("src")[0]; len(near) != 1 || near[0].Path != "src/a.flang" {
+	places, _ := disk.Places("src")
+	if near := places[0]; len(near) != 1 || near[0].Path != "src/a.flang" {
 		t.Errorf("an import may find %q", near)
 	}
 	if _, err := disk.Entries([]string{"src"}); err == nil || !strings.Contains(err.Error(), "not UTF-8") {

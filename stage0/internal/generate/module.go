@@ -109,15 +109,19 @@ func (p Program) readHeader(m *Module, line *syntax.HeaderLine) error {
 	for _, exported := range line.Exports {
 		m.exports = append(m.exports, exported.Name)
 	}
-	if line.Path == "" {
+	if line.Module == "" {
 		return nil
 	}
-	imported, err := p.Load(filepath.Join(filepath.Dir(m.path), string(line.Path)))
+	path, err := locate(filepath.Dir(m.path), line)
+	if err != nil {
+		return err
+	}
+	imported, err := p.Load(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return participle.Errorf(line.Pos, "there is no file %s", line.Path)
 	}
 	if errors.Is(err, errCycle) {
-		return participle.Errorf(line.Pos, "%s imports this file, directly or through others", line.Path)
+		return participle.Errorf(line.Pos, "%s imports this file, directly or through others", cmp.Or(string(line.Path), path))
 	}
 	if line.Qualifier == "" {
 		m.plain = append(m.plain, imported)

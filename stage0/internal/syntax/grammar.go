@@ -34,7 +34,8 @@ type File struct {
 type HeaderLine struct {
 	Pos       lexer.Position
 	Exports   []Exported `parser:"( 'exports' @@ (',' @@)*"`
-	Path      Name       `parser:"| 'uses' Quoted 'from' @String"`
+	Module    Name       `parser:"| 'uses' @Quoted"`
+	Path      Name       `parser:"  ('from' @String)?"`
 	Qualifier Name       `parser:"  ('as' @Word)? ) NL"`
 }
 
