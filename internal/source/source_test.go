@@ -41,8 +41,8 @@ func TestPlaces(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var places []string
-			places, _ := diskWith(t, c.root, c.dirs, files...).Places("a/b/c/d")
-			for _, place := range places {
+			found, _ := diskWith(t, c.root, c.dirs, files...).Places("a/b/c/d")
+			for _, place := range found {
 				names := ""
 				for _, file := range place {
 					names += filepath.Base(file.Path)
