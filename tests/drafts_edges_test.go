@@ -95,7 +95,7 @@ var rangeRules = grammar{
 		"(if (x modulo 1) equals 0 and also x is at most (length xs) then x else $N)",
 		"(if n is not equal to 0 then n minus 1 else $N)", "(record «Wild» {content = $X}).content",
 		"(«Pull» of (record «Source» {next = function «Parity»}) and $X)", "(g of $X)",
-		"(«Open» of $C)"}},
+		"(«Open» of $C)", `(if $B then $N else unreachable "n")`}},
 	'X': {3, []string{"x", "x", "n", "$N", "($X minus 1)", "(f of $X)", "(«Root» of (if $B then w else $X))",
 		"(fold $M starting with w as least and y → if least is less than y then least else y)",
 		"(fold $M starting with (record «Box» {value = n}) as box and y → if $B then box else {box | value = y}).value"}},
@@ -155,7 +155,8 @@ total function «Pull» accepts knot: «Knot» returns number
 var contractRules = grammar{
 	'C': {2, []string{"not empty xs", "(length xs) is at least 0", "$N equals $N", "$N is at least 0", "$N is at least 0",
 		"(empty xs or $N is greater than 0)", "(head xs) equals (head xs)", "(«Front» of xs) equals («Front» of xs)",
-		"(«Second» of xs) equals («Second» of xs)", "(«Second» of xs) is at least 0"}},
+		"(«Second» of xs) equals («Second» of xs)", "(«Second» of xs) is at least 0",
+		`($C or unreachable "c")`, `(empty (map xs as y → unreachable "m"))`, "(«$G» of xs) is at least 0"}},
 	'N': {4, []string{"(head xs)", "(«Front» of xs)", "(«Sum» of xs)", "(«Second» of xs)", "(«Sum» of $L)", "(«Front» of $L)",
 		"(«$G» of $L)", "(«$G» of xs)", "(«Applied» of (function «$G») and $L)", "(«Spin» of xs)",
 		"(«Pull» of (record «Knot» {next = function «Tied»}))"}},
