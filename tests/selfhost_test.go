@@ -40,7 +40,7 @@ func TestCompilerCompilesItselfOnOtherTargets(t *testing.T) {
 		if len(files) != len(snapshot) {
 			t.Errorf("it gives %d files, but the snapshot has %d", len(files), len(snapshot))
 		}
-		for _, file := range files {
+		for _, file := range toolchain.Seal(files) {
 			if file.Text != read(t, filepath.Join("stage1/internal", file.Path)) {
 				t.Errorf("%s differs from the snapshot", file.Path)
 			}

@@ -26,8 +26,13 @@ func Seal(project []source.File) (sealed []source.File) {
 	return sealed
 }
 
-// sealOf ignores white space, which editors, formatters and checkouts change.
+var lineDirective = regexp.MustCompile(`(?m)^//line .*$`)
+
+// sealOf ignores white space, which editors, formatters and checkouts change, and Go's line directives, so
+// that moving a function changes nothing else. Emitted files keep their seals, so after any change to this
+// hash they would all pass for edited.
 func sealOf(path, text string) string {
+	text = lineDirective.ReplaceAllString(text, "")
 	hash := sha256.Sum256([]byte(filepath.ToSlash(path) + "\x00" + strings.Join(strings.Fields(text), "")))
 	return fmt.Sprintf("%x", hash[:6])
 }
