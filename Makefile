@@ -41,9 +41,10 @@ test-skips:
 	@said=$$(go test -v -count=1 ./tests -run '^TestToolchainsAreInstalled$$') || { echo "$$said"; exit 1; }; \
 	echo "$$said" | sed -n 's/^.*: skipped /skipped /p'
 
-# The race detector needs cgo.
+# The race detector needs cgo. Its larger frames leave no room for the deepest value, whose test has one goroutine.
 test-race:
-	@if [ "$$(go env CGO_ENABLED)" = 1 ]; then go test -race $(GO_TEST_FLAGS) ./runtime/go/rt ./runtime/go/node ./internal/vm; \
+	@if [ "$$(go env CGO_ENABLED)" = 1 ]; then go test -race -skip NestUpToTheLimit $(GO_TEST_FLAGS) \
+	./runtime/go/rt ./runtime/go/node ./internal/vm; \
 	else echo "skipped the race detector: cgo is not available"; fi
 
 test-flang: all
