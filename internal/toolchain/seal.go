@@ -26,14 +26,19 @@ func Seal(project []source.File) (sealed []source.File) {
 	return sealed
 }
 
-var lineDirective = regexp.MustCompile(`(?m)^//line .*$`)
-
 // sealOf ignores white space, which editors, formatters and checkouts change, and Go's line directives, so
 // that moving a function changes nothing else. Emitted files keep their seals, so after any change to this
 // hash they would all pass for edited.
 func sealOf(path, text string) string {
-	text = lineDirective.ReplaceAllString(text, "")
-	hash := sha256.Sum256([]byte(filepath.ToSlash(path) + "\x00" + strings.Join(strings.Fields(text), "")))
+	kept := append(make([]byte, 0, len(text)), filepath.ToSlash(path)+"\x00"...)
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, "//line ") {
+			for word := range strings.FieldsSeq(line) {
+				kept = append(kept, word...)
+			}
+		}
+	}
+	hash := sha256.Sum256(kept)
 	return fmt.Sprintf("%x", hash[:6])
 }
 
