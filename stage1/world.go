@@ -11,11 +11,12 @@ import (
 type world struct {
 	disk     *source.Disk
 	answered map[compiler.Need]bool
+	listed   map[source.Place]bool
 	alphabet source.Alphabet
 }
 
 func newWorld(disk *source.Disk) *world {
-	return &world{disk: disk, answered: map[compiler.Need]bool{}, alphabet: source.Alphabet{}}
+	return &world{disk: disk, answered: map[compiler.Need]bool{}, listed: map[source.Place]bool{}, alphabet: source.Alphabet{}}
 }
 
 func (w *world) answer(needs []compiler.Need) []compiler.Answer {
@@ -43,8 +44,16 @@ func (w *world) meet(need compiler.Need) []compiler.Answer {
 		if refusal != nil {
 			return []compiler.Answer{compiler.ProjectRefused{Folder: n.Folder, Diagnostic: toError(*refusal)}}
 		}
-		places := convert(found, func(place []source.File) []compiler.File { return convert(place, toFile) })
-		return []compiler.Answer{compiler.PlacesAnswer{Folder: n.Folder, Places: places}}
+		names := convert(found, func(place source.Place) string { return string(place) })
+		answers := []compiler.Answer{compiler.SearchPathAnswer{Folder: n.Folder, Names: names}}
+		for _, place := range found {
+			if !w.listed[place] {
+				w.listed[place] = true
+				files := w.disk.Sources(place)
+				answers = append(answers, compiler.PlaceAnswer{Name: string(place), Files: convert(files, toFile)})
+			}
+		}
+		return answers
 	case compiler.NeedCharacter:
 		return []compiler.Answer{describe(n.Character)}
 	case compiler.NeedNormalForm:

@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,36 +12,41 @@ import (
 var layers = [][]string{
 	{"std/"},
 	{"self/data/", "self/source/", "self/scheduler/", "self/exact/"},
-	{"self/syntax/"},
-	{"self/lex/", "self/sugar/"},
+	{"self/ir/syntax/", "self/numbers/"},
+	{"self/lex/", "self/expand/"},
 	{"self/parse/"},
-	{"self/link/", "self/ir/"},
-	{"self/types/", "self/core/"},
-	{"proof/"},
+	{"self/link/", "self/ir/typed/"},
+	{"self/check/", "self/ir/core/"},
+	{"proof/", "self/ir/statements/"},
 	{"self/optimise/"},
-	{"ledger/", "self/lower/", "self/low/", "self/swap/"},
+	{"ledger/", "self/lower/", "self/flatten/", "self/tools/swap/"},
 	{"emit/"},
-	{"self/format/"},
+	{"self/pipeline.flang"},
+	{"self/tools/format/", "self/tools/index/"},
 	{"self/driver/"},
 	{"self/compiler.flang"},
 }
 
-var usesLine = regexp.MustCompile(`(?m)^ +uses «[^»]+»(?: from "([^"]+)")?`)
+var (
+	moduleLine = regexp.MustCompile(`(?m)^module «([^»]+)»`)
+	usesLine   = regexp.MustCompile(`(?m)^ +uses «([^»]+)»`)
+)
 
 func TestImportsPointOneWay(t *testing.T) {
-	for _, file := range programs(t, "std", "self", "proof", "ledger", "emit") {
-		if strings.Contains(file, "/testdata/") {
-			continue
+	files := programs(t, "std", "self", "proof", "ledger", "emit")
+	homes := map[string]string{}
+	for _, file := range files {
+		name := moduleLine.FindStringSubmatch(read(t, file))[1]
+		if other, isTaken := homes[name]; isTaken {
+			t.Errorf("%s and %s are both «%s»", other, file, name)
 		}
+		homes[name] = file
+	}
+	for _, file := range files {
 		folder, level := layerOf(t, file)
 		for _, uses := range usesLine.FindAllStringSubmatch(read(t, file), -1) {
-			if uses[1] == "" {
-				t.Errorf("%s: %s gives no path", file, strings.TrimSpace(uses[0]))
-				continue
-			}
-			imported := path.Join(path.Dir(file), uses[1])
-			if other, otherLevel := layerOf(t, imported); other != folder && otherLevel >= level {
-				t.Errorf("%s imports %s, which is not in an earlier layer", file, imported)
+			if other, otherLevel := layerOf(t, homes[uses[1]]); other != folder && otherLevel >= level {
+				t.Errorf("%s imports %s, which is not in an earlier layer", file, homes[uses[1]])
 			}
 		}
 	}

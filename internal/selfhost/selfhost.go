@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"flang/internal/diagnostic"
@@ -91,18 +92,24 @@ func foreseenAnswers(disk *source.Disk) ([]object, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The project's roots are the only place to search: no two of their modules share a name.
+	const roots = "roots"
 	var answers []object
+	var files []*source.File
 	alphabet := source.Alphabet{}
-	for _, path := range paths {
+	for _, name := range paths {
 		// A file that is no text is missed only if it is imported, and then it is named.
-		if file := disk.Read(path).File; file != nil {
-			answers = append(answers, variant("File answer", object{"path": path, "lookup": variant("Found", object{"file": file})}))
+		if file := disk.Read(name).File; file != nil {
+			files = append(files, file)
+			answers = append(answers,
+				variant("File answer", object{"path": name, "lookup": variant("Found", object{"file": file})}),
+				variant("Search path answer", object{"folder": path.Dir(name), "names": []string{roots}}))
 			for _, character := range alphabet.Learn(file.Text) {
 				answers = append(answers, describe(character))
 			}
 		}
 	}
-	return answers, nil
+	return append(answers, variant("Place answer", object{"name": roots, "files": files})), nil
 }
 
 func describe(character string) object {

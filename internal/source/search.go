@@ -77,29 +77,34 @@ func matching(glob string) ([]string, error) {
 	return found, err
 }
 
-// Places gives the sources that an import without a path may find from a folder, nearest first:
+// A Place is the folders that are searched for a module together, as a list of paths.
+type Place string
+
+func placeOf(folders ...string) Place { return Place(strings.Join(folders, "\x00")) }
+
+// Places gives where an import without a path is looked for from a folder, nearest first:
 // the folder, all the roots of its project, each parent while it holds a .flang file and is not above
 // FLANG_MODULE_ROOT, then the folders of FLANG_MODULE_DIR. It fails on a mistake in the project's file.
-func (d *Disk) Places(folder string) ([][]File, *diagnostic.Diagnostic) {
+func (d *Disk) Places(folder string) ([]Place, *diagnostic.Diagnostic) {
 	folder = d.Real(folder)
 	roots, refusal := d.roots(folder)
 	if refusal != nil {
 		return nil, refusal
 	}
-	places := [][]File{d.place(folder)}
+	places := []Place{placeOf(folder)}
 	if len(roots) > 0 {
-		places = append(places, d.place(foldersIn(roots)...))
+		places = append(places, placeOf(foldersIn(roots)...))
 	}
 	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
 		holdsFlang := slices.ContainsFunc(d.sourcesIn(parent), func(path string) bool { return filepath.Ext(path) == ".flang" })
 		if !holdsFlang || d.isAboveRoot(parent) {
 			break
 		}
-		places = append(places, d.place(parent))
+		places = append(places, placeOf(parent))
 	}
 	for _, dir := range d.moduleDirs {
 		if dir != "" {
-			places = append(places, d.place(d.Real(dir)))
+			places = append(places, placeOf(d.Real(dir)))
 		}
 	}
 	return places, nil
@@ -113,11 +118,11 @@ func (d *Disk) isAboveRoot(folder string) bool {
 	return err == nil && down != "." && filepath.IsLocal(down)
 }
 
-// place leaves out a neighbour that is no text: it has no header, so it is no module.
-func (d *Disk) place(folders ...string) []File {
+// Sources leaves out a neighbour that is no text: it has no header, so it is no module.
+func (d *Disk) Sources(place Place) []File {
 	files := []File{}
 	seen := map[string]bool{}
-	for _, folder := range folders {
+	for folder := range strings.SplitSeq(string(place), "\x00") {
 		for _, path := range d.sourcesIn(folder) {
 			if file := d.Read(path).File; file != nil && !seen[file.Path] {
 				seen[file.Path] = true

@@ -41,10 +41,11 @@ func TestPlaces(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var places []string
-			found, _ := diskWith(t, c.root, c.dirs, files...).Places("a/b/c/d")
+			disk := diskWith(t, c.root, c.dirs, files...)
+			found, _ := disk.Places("a/b/c/d")
 			for _, place := range found {
 				names := ""
-				for _, file := range place {
+				for _, file := range disk.Sources(place) {
 					names += filepath.Base(file.Path)
 				}
 				places = append(places, names)
@@ -108,7 +109,7 @@ func TestDescribe(t *testing.T) {
 func TestFileNamesThatAreNotUTF8(t *testing.T) {
 	disk := diskWith(t, "", "", "src/a.flang", "src/\xff.flang")
 	places, _ := disk.Places("src")
-	if near := places[0]; len(near) != 1 || near[0].Path != "src/a.flang" {
+	if near := disk.Sources(places[0]); len(near) != 1 || near[0].Path != "src/a.flang" {
 		t.Errorf("an import may find %q", near)
 	}
 	if _, err := disk.Entries([]string{"src"}); err == nil || !strings.Contains(err.Error(), "not UTF-8") {

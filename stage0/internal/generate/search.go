@@ -3,7 +3,6 @@ package generate
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -13,8 +12,10 @@ import (
 )
 
 var (
-	disk   = sync.OnceValues(source.NewDisk)
-	header = regexp.MustCompile(`(?m)^module «([^»]*)»`)
+	disk = sync.OnceValues(source.NewDisk)
+	// The files of each place that was searched, by the names in their headers.
+	modules = map[source.Place]map[string][]source.File{}
+	header  = regexp.MustCompile(`(?m)^module «([^»]*)»`)
 )
 
 // locate gives the file that a uses line in the folder means. It searches as the compiler does, but has no
@@ -32,10 +33,7 @@ func locate(folder string, line *syntax.HeaderLine) (string, error) {
 		return "", participle.Errorf(line.Pos, "%s: %s", refusal.File, refusal.Message)
 	}
 	for _, place := range places {
-		found := slices.DeleteFunc(place, func(file source.File) bool {
-			declared := header.FindStringSubmatch(file.Text)
-			return declared == nil || declared[1] != string(line.Module)
-		})
+		found := modulesIn(sources, place)[string(line.Module)]
 		if len(found) > 1 {
 			return "", participle.Errorf(line.Pos, "«%s» is both %s and %s", line.Module, found[0].Path, found[1].Path)
 		} else if len(found) == 1 {
@@ -43,4 +41,16 @@ func locate(folder string, line *syntax.HeaderLine) (string, error) {
 		}
 	}
 	return "", participle.Errorf(line.Pos, "no file is the module «%s»", line.Module)
+}
+
+func modulesIn(sources *source.Disk, place source.Place) map[string][]source.File {
+	if modules[place] == nil {
+		modules[place] = map[string][]source.File{}
+		for _, file := range sources.Sources(place) {
+			if declared := header.FindStringSubmatch(file.Text); declared != nil {
+				modules[place][declared[1]] = append(modules[place][declared[1]], file)
+			}
+		}
+	}
+	return modules[place]
 }
