@@ -13,7 +13,7 @@ type prune_Pruned struct {
 
 // prune_Assigns is «Assigns».
 //
-//line prune.flang:91
+//line prune.flang:92
 func prune_Assigns(statement statements_Statement, wanted rt.Text) bool {
 	if rt.Is[*statements_Statement_Assign](statement) {
 		name := statement.(*statements_Statement_Assign).name
@@ -41,7 +41,7 @@ func prune_Assigns(statement statements_Statement, wanted rt.Text) bool {
 
 // prune_Note is «Note».
 //
-//line prune.flang:106
+//line prune.flang:107
 func prune_Note(used *map_MapOfStringAndBoolean, value *statements_Value) *map_MapOfStringAndBoolean {
 	for {
 		subject := value.form
@@ -262,14 +262,14 @@ func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pr
 
 // prune_TouchOnceAssigned is «Touch once assigned».
 //
-//line prune.flang:81
+//line prune.flang:82
 func prune_TouchOnceAssigned(statements rt.List[statements_Statement], variable statements_Variable) rt.List[statements_Statement] {
 	return prune_TouchOnceAssignedGathering(statements, variable, rt.List[statements_Statement]{})
 }
 
 // prune_TouchOnceAssignedFinishing is «Touch once assigned finishing».
 //
-//line prune.flang:81
+//line prune.flang:82
 func prune_TouchOnceAssignedFinishing(front rt.List[statements_Statement], back rt.List[statements_Statement]) rt.List[statements_Statement] {
 	if float64(rt.Len(front)) < float64(rt.Len(back)) {
 		whole := back
@@ -287,14 +287,14 @@ func prune_TouchOnceAssignedFinishing(front rt.List[statements_Statement], back 
 
 // prune_TouchOnceAssignedGathering is «Touch once assigned gathering».
 //
-//line prune.flang:81
+//line prune.flang:82
 func prune_TouchOnceAssignedGathering(statements rt.List[statements_Statement], variable statements_Variable, front rt.List[statements_Statement]) rt.List[statements_Statement] {
 	return prune_TouchOnceAssignedGatheringGrowing(statements, variable, rt.Open(front), front)
 }
 
 // prune_TouchOnceAssignedGatheringGrowing is «Touch once assigned gathering growing».
 //
-//line prune.flang:81
+//line prune.flang:82
 func prune_TouchOnceAssignedGatheringGrowing(statements rt.List[statements_Statement], variable statements_Variable, front rt.Builder[statements_Statement], origin rt.List[statements_Statement]) rt.List[statements_Statement] {
 	for {
 		if rt.IsEmpty(statements) {
