@@ -8,7 +8,7 @@ var _ rt.Null
 
 // numberMap_KeysBoolean is «Keys boolean».
 //
-//line number-map.flang:39
+//line number-map.flang:45
 func numberMap_KeysBoolean(table *map_MapOfNumberAndBoolean) rt.List[float64] {
 	items := map_EntriesOntoNumberBoolean(table, rt.List[map_EntryOfNumberAndBoolean]{})
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -21,7 +21,7 @@ func numberMap_KeysBoolean(table *map_MapOfNumberAndBoolean) rt.List[float64] {
 
 // numberMap_KeysEdge is «Keys Edge».
 //
-//line number-map.flang:39
+//line number-map.flang:45
 func numberMap_KeysEdge(table *map_MapOfNumberAndEdge_2) rt.List[float64] {
 	items := map_EntriesOntoNumberEdge_2(table, rt.List[map_EntryOfNumberAndEdge_2]{})
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -34,7 +34,7 @@ func numberMap_KeysEdge(table *map_MapOfNumberAndEdge_2) rt.List[float64] {
 
 // numberMap_KeysNumber is «Keys number».
 //
-//line number-map.flang:39
+//line number-map.flang:45
 func numberMap_KeysNumber(table *map_MapOfNumberAndNumber) rt.List[float64] {
 	items := map_EntriesOntoNumberNumber(table, rt.List[map_EntryOfNumberAndNumber]{})
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -47,7 +47,7 @@ func numberMap_KeysNumber(table *map_MapOfNumberAndNumber) rt.List[float64] {
 
 // numberMap_KeysSource is «Keys Source».
 //
-//line number-map.flang:39
+//line number-map.flang:45
 func numberMap_KeysSource(table *map_MapOfNumberAndSource) rt.List[float64] {
 	items := map_EntriesOntoNumberSource(table, rt.List[map_EntryOfNumberAndSource]{})
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -60,7 +60,7 @@ func numberMap_KeysSource(table *map_MapOfNumberAndSource) rt.List[float64] {
 
 // numberMap_ValuesFindings is «Values Findings».
 //
-//line number-map.flang:49
+//line number-map.flang:55
 func numberMap_ValuesFindings(table *map_MapOfNumberAndFindings) rt.List[*state_Findings] {
 	items := map_EntriesOntoNumberFindings(table, rt.List[map_EntryOfNumberAndFindings]{})
 	mapped := rt.Room[*state_Findings](float64(rt.Len(items)))
@@ -73,7 +73,7 @@ func numberMap_ValuesFindings(table *map_MapOfNumberAndFindings) rt.List[*state_
 
 // numberMap_ValuesOwner is «Values Owner».
 //
-//line number-map.flang:49
+//line number-map.flang:55
 func numberMap_ValuesOwner(table *map_MapOfNumberAndOwner) rt.List[cCounts_Owner] {
 	items := map_EntriesOntoNumberOwner(table, rt.List[map_EntryOfNumberAndOwner]{})
 	mapped := rt.Room[cCounts_Owner](float64(rt.Len(items)))
@@ -86,7 +86,7 @@ func numberMap_ValuesOwner(table *map_MapOfNumberAndOwner) rt.List[cCounts_Owner
 
 // numberMap_ValuesSource is «Values Source».
 //
-//line number-map.flang:49
+//line number-map.flang:55
 func numberMap_ValuesSource(table *map_MapOfNumberAndSource) rt.List[functionValues_Source] {
 	items := map_EntriesOntoNumberSource(table, rt.List[map_EntryOfNumberAndSource]{})
 	mapped := rt.Room[functionValues_Source](float64(rt.Len(items)))

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // textMap_KeysBoolean is «Keys boolean».
 //
-//line text-map.flang:44
+//line text-map.flang:50
 func textMap_KeysBoolean(table *map_MapOfStringAndBoolean) rt.List[rt.Text] {
 	items := map_EntriesOntoStringBoolean(table, rt.List[map_EntryOfStringAndBoolean]{})
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -21,7 +21,7 @@ func textMap_KeysBoolean(table *map_MapOfStringAndBoolean) rt.List[rt.Text] {
 
 // textMap_KeysLocal is «Keys Local».
 //
-//line text-map.flang:44
+//line text-map.flang:50
 func textMap_KeysLocal(table *map_MapOfStringAndLocal) rt.List[rt.Text] {
 	items := map_EntriesOntoStringLocal(table, rt.List[*map_EntryOfStringAndLocal]{})
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -34,7 +34,7 @@ func textMap_KeysLocal(table *map_MapOfStringAndLocal) rt.List[rt.Text] {
 
 // textMap_ValuesGroup is «Values Group».
 //
-//line text-map.flang:49
+//line text-map.flang:55
 func textMap_ValuesGroup(table *map_MapOfStringAndGroup) rt.List[cover_Group] {
 	items := map_EntriesOntoStringGroup(table, rt.List[map_EntryOfStringAndGroup]{})
 	mapped := rt.Room[cover_Group](float64(rt.Len(items)))
@@ -47,7 +47,7 @@ func textMap_ValuesGroup(table *map_MapOfStringAndGroup) rt.List[cover_Group] {
 
 // textMap_ValuesLocal is «Values Local».
 //
-//line text-map.flang:49
+//line text-map.flang:55
 func textMap_ValuesLocal(table *map_MapOfStringAndLocal) rt.List[typedExpressions_Local] {
 	items := map_EntriesOntoStringLocal(table, rt.List[*map_EntryOfStringAndLocal]{})
 	mapped := rt.Room[typedExpressions_Local](float64(rt.Len(items)))
@@ -60,7 +60,7 @@ func textMap_ValuesLocal(table *map_MapOfStringAndLocal) rt.List[typedExpression
 
 // textMap_ValuesType is «Values Type».
 //
-//line text-map.flang:49
+//line text-map.flang:55
 func textMap_ValuesType(table *map_MapOfStringAndType_2) rt.List[coreTypes_Type] {
 	items := map_EntriesOntoStringType(table, rt.List[map_EntryOfStringAndType_2]{})
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(items)))
