@@ -44,7 +44,7 @@ test-skips:
 # The race detector needs cgo. Its larger frames leave no room for the deepest value, whose test has one goroutine.
 test-race:
 	@if [ "$$(go env CGO_ENABLED)" = 1 ]; then go test -race -skip NestUpToTheLimit $(GO_TEST_FLAGS) \
-	./runtime/go/rt ./runtime/go/node ./internal/vm; \
+	./runtime/go/rt ./runtime/go/actors/memory ./internal/vm; \
 	else echo "skipped the race detector: cgo is not available"; fi
 
 test-flang: all

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/internal/toolchain"
 )
 

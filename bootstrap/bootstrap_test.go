@@ -10,7 +10,7 @@ import (
 
 	"github.com/fatih/color"
 
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/internal/toolchain"
 )
 

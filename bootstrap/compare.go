@@ -11,7 +11,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 const (

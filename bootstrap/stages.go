@@ -10,8 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"flang/base/source"
 	"flang/internal/selfhost"
-	"flang/internal/source"
 	"flang/internal/toolchain"
 )
 

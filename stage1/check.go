@@ -3,9 +3,9 @@ package stage1
 import (
 	"strings"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/runner"
+	"flang/base/source"
 	compiler "flang/stage1/internal"
 )
 

@@ -5,8 +5,8 @@ package stage1
 import (
 	"fmt"
 
-	"flang/internal/diagnostic"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/source"
 	compiler "flang/stage1/internal"
 )
 

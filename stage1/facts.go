@@ -3,8 +3,8 @@ package stage1
 import (
 	"encoding/json"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
+	"flang/base/diagnostic"
+	"flang/base/runner"
 	compiler "flang/stage1/internal"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/diagnostic"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/source"
 	"flang/stage1"
 )
 

@@ -1,7 +1,7 @@
 package stage1
 
 import (
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	compiler "flang/stage1/internal"
 )
 

@@ -1,8 +1,8 @@
 package stage1
 
 import (
-	"flang/internal/diagnostic"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/source"
 	compiler "flang/stage1/internal"
 )
 

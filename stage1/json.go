@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/runtime/go/rt"
 	compiler "flang/stage1/internal"
 )

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
+	"flang/base/diagnostic"
+	"flang/base/runner"
 	compiler "flang/stage1/internal"
 )
 

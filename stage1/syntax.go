@@ -3,8 +3,8 @@ package stage1
 import (
 	"strings"
 
-	"flang/internal/diagnostic"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/source"
 	compiler "flang/stage1/internal"
 )
 

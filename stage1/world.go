@@ -3,7 +3,7 @@ package stage1
 import (
 	"fmt"
 
-	"flang/internal/source"
+	"flang/base/source"
 	compiler "flang/stage1/internal"
 )
 

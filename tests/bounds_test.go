@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/internal/vm"
 )
 

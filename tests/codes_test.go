@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/internal/toolchain"
 )
 

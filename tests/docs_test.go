@@ -24,8 +24,8 @@ import (
 	"time"
 	"unicode"
 
+	"flang/base/diagnostic"
 	"flang/internal/cli"
-	"flang/internal/diagnostic"
 )
 
 var update = flag.Bool("update", false, "rewrite the outputs in the manual's console blocks, and the TextMate grammar")

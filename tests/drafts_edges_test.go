@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 )
 
 // grammar maps each sort to its templates. The first `leaves` of them have no part of any sort that

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 )
 
 // author writes programs that are meant to be almost provable: a site usually stands under a test

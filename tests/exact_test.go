@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"testing"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/internal/vm"
 )
 

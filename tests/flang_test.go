@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"flang/base/source"
 	"flang/internal/cli"
-	"flang/internal/source"
 )
 
 func TestMain(m *testing.M) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/stage1"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"testing"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 )
 
 // syntaxTree is what the generator reads of `flang ast`.

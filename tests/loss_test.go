@@ -9,14 +9,14 @@ import (
 	"syscall"
 	"testing"
 
-	"flang/runtime/go/work"
+	"flang/runtime/go/actors/engine"
 )
 
 const postProgram = "tests/testdata/work/post.flang"
 
-func expectLost(t *testing.T, report string, want work.Lost) {
+func expectLost(t *testing.T, report string, want engine.Lost) {
 	t.Helper()
-	if got := decode[struct{ Lost work.Lost }](t, report).Lost; got != want {
+	if got := decode[struct{ Lost engine.Lost }](t, report).Lost; got != want {
 		t.Errorf("lost %+v, want %+v", got, want)
 	}
 }
@@ -37,7 +37,7 @@ func (s *served) endsWith(t *testing.T, want int) {
 
 func TestAnIdleNodeCountsWhatNobodyTook(t *testing.T) {
 	t.Parallel()
-	for input, want := range map[string]work.Lost{
+	for input, want := range map[string]engine.Lost{
 		line("Garçon", "Tell", `"name":"nobody"`):             {Dropped: 1},
 		line("Garçon", "Remind", `"name":"nobody","delay":1`): {Dropped: 1},
 		line("Garçon", "Tell", `"name":"\ud83d"`):             {Refused: 1},
@@ -57,7 +57,7 @@ func TestAnEscalationCountsWhatItCutsShort(t *testing.T) {
 	t.Parallel()
 	input := line("Patron", "Remind", `"name":"Patron","delay":1e9`) + line("Patron", "Fail", "") + strings.Repeat(line("Patron", "Loop", ""), 20_000)
 	report, _ := serve(t, 1, input, postProgram)
-	if lost := decode[struct{ Lost work.Lost }](t, report).Lost; lost.Timers != 1 || lost.Mail+lost.Refused != 20_000 {
+	if lost := decode[struct{ Lost engine.Lost }](t, report).Lost; lost.Timers != 1 || lost.Mail+lost.Refused != 20_000 {
 		t.Errorf("%+v", lost)
 	}
 }
@@ -69,7 +69,7 @@ func TestAStopCountsMailTimersAndUnreadInput(t *testing.T) {
 	io.WriteString(s.input, line("Patron", "Loop", "")+remind+remind+line("Garçon", "Fail", "")+`{"to":`)
 	s.await(t, `"failure"`)
 	s.stopWith(t, 1)
-	expectLost(t, s.out.String(), work.Lost{Refused: 1, Mail: 1, Timers: 2})
+	expectLost(t, s.out.String(), engine.Lost{Refused: 1, Mail: 1, Timers: 2})
 }
 
 // After three failures in a row the process pauses, with mail in its box.

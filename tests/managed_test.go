@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/internal/toolchain"
 	"flang/internal/vm"
 )

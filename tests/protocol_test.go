@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/internal/toolchain"
 	"flang/internal/vm"
 	"flang/stage1"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/internal/toolchain"
 	"flang/internal/vm"
 )

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"testing"
 
-	"flang/internal/runner"
+	"flang/base/runner"
+	"flang/base/source"
 	"flang/internal/selfhost"
-	"flang/internal/source"
 	"flang/internal/toolchain"
 	"flang/stage1"
 )

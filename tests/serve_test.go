@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"flang/internal/cli"
-	"flang/runtime/go/work"
+	"flang/runtime/go/actors/engine"
 )
 
 const (
@@ -124,7 +124,7 @@ func TestServeChecksItsInput(t *testing.T) {
 		line("Front", "Note", `"text":"x","word":"18446744073709551615"`) + line("Front", "Later", `"n":2,"delay":20`) +
 		strings.Repeat("x", 17<<20)
 	report, events := serve(t, 1, input, ledgerProgram)
-	expectLost(t, report, work.Lost{Refused: 5})
+	expectLost(t, report, engine.Lost{Refused: 5})
 	expectAll(t, report, `"outcome":"quiescent","turns":6`, `"Back":{"last":2,"faults":0}`)
 	expectAll(t, events, `"line":3,"code":"FLANG_CLI"`, `"line":4,"code":"FLANG_UNKNOWN_PROCESS"`, `"line":5,"code":"FLANG_TYPE"`,
 		"not UTF-8", "longer than 16 MiB")
@@ -166,7 +166,7 @@ func outlastALongTurn(t *testing.T, args ...string) {
 		s.stopWith(t, 0)
 	} else {
 		s.stopWith(t, 1)
-		expectLost(t, s.out.String(), work.Lost{Mail: 2})
+		expectLost(t, s.out.String(), engine.Lost{Mail: 2})
 	}
 	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"Endless":0`)
 }
@@ -193,7 +193,7 @@ func TestOrdersHaveDeadlinesAndDieWithTheirProcess(t *testing.T) {
 	expectAll(t, report, `"Listener":["failure"]`)
 	expectAll(t, events, `"alarm on","alarm":"long order"`)
 	report, _ = serve(t, 1, line("Worker", "Shell", `"script":"sleep 600"`)+line("Worker", "Fail", ""), troublesProgram, "--timeout", "0")
-	expectLost(t, report, work.Lost{Orders: 1})
+	expectLost(t, report, engine.Lost{Orders: 1})
 	expectAll(t, report, `"Listener":[]`)
 }
 
@@ -215,7 +215,7 @@ func TestShutdownLeavesNoChildOrGrandchild(t *testing.T) {
 		return len(all) == 20
 	})
 	s.stopWith(t, 1)
-	expectLost(t, s.out.String(), work.Lost{Orders: 10})
+	expectLost(t, s.out.String(), engine.Lost{Orders: 10})
 	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"Listener":[]`)
 	if !regexp.MustCompile(`(?s)"stopped","kind":"Worker".*"stopped","kind":"Narrow"`).MatchString(s.events.String()) {
 		t.Error("children do not stop before parents:", s.events.String())

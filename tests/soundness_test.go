@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/runner"
+	"flang/base/source"
 	"flang/internal/vm"
 	"flang/stage1"
 )

@@ -23,8 +23,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"flang/runtime/go/durable"
-	"flang/runtime/go/postgres"
+	"flang/runtime/go/actors/durable"
+	"flang/runtime/go/actors/postgres"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"flang/base/runner"
 	"flang/internal/cli"
-	"flang/internal/runner"
 	"flang/internal/toolchain"
 	"flang/stage1"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"flang/internal/diagnostic"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/source"
 	"flang/runtime/go/output"
 	"flang/stage1"
 )

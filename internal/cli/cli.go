@@ -15,9 +15,9 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/mattn/go-isatty"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/runner"
+	"flang/base/source"
 	"flang/internal/toolchain"
 	"flang/stage1"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 	"golang.org/x/sync/errgroup"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
+	"flang/base/diagnostic"
+	"flang/base/runner"
 	"flang/stage1"
 )
 

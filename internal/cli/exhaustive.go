@@ -8,7 +8,7 @@ import (
 	"math"
 	"strings"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	"flang/runtime/go/rt"
 	"flang/stage1"
 )

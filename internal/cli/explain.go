@@ -7,7 +7,7 @@ import (
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 )
 
 const codePrefix = "FLANG_"

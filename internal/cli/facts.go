@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/stage1"
 )
 

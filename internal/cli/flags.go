@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/internal/toolchain"
 	"flang/internal/vm"
 	"flang/stage1"

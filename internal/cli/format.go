@@ -8,7 +8,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	"flang/stage1"
 )
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	"flang/internal/vm"
 	plans "flang/runtime/go/host"
 	"flang/runtime/go/names"

@@ -11,7 +11,7 @@ import (
 	"github.com/chzyer/readline"
 	"github.com/mattn/go-isatty"
 
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/stage1"
 )
 

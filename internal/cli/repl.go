@@ -9,9 +9,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/runner"
+	"flang/base/source"
 	"flang/stage1"
 )
 

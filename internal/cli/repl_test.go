@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/runner"
+	"flang/base/source"
 	"flang/stage1"
 )
 

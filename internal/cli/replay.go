@@ -11,7 +11,7 @@ import (
 	"os"
 
 	"flang/internal/journal"
-	"flang/runtime/go/work"
+	"flang/runtime/go/actors/engine"
 	"flang/stage1"
 )
 
@@ -33,7 +33,7 @@ func (c *replayCommand) Run(h *host) error {
 		return usage("the journal cannot be read: %v", err)
 	}
 	content := io.MultiReader(bytes.NewReader(first), rest)
-	var header work.Header
+	var header engine.Header
 	if json.Unmarshal(bytes.TrimPrefix(first, []byte("\ufeff")), &header) == nil && header.IsReadable() {
 		return c.replayWork(h, header, content)
 	}
@@ -76,7 +76,7 @@ func (s *simulator) replay(recorded *journal.Recorded) error {
 	return recorded.Compare(account, played.answers)
 }
 
-func (c *replayCommand) replayWork(h *host, header work.Header, content io.Reader) error {
+func (c *replayCommand) replayWork(h *host, header engine.Header, content io.Reader) error {
 	c.IndexBase = cmp.Or(c.IndexBase, header.IndexBase)
 	served, err := c.loadServed(h, c.Entry, "")
 	if err != nil {
@@ -85,7 +85,7 @@ func (c *replayCommand) replayWork(h *host, header work.Header, content io.Reade
 	if header.Program != served.Hash {
 		return c.rejectForeign()
 	}
-	program, err := work.Load(served.Code, served.Hash)
+	program, err := engine.Load(served.Code, served.Hash)
 	if err != nil {
 		return asFailure(err)
 	}
@@ -94,8 +94,8 @@ func (c *replayCommand) replayWork(h *host, header work.Header, content io.Reade
 }
 
 // conclude says how far a journal holds. One that is cut off is not verified, however much of it is.
-func (c *replayCommand) conclude(h *host, title string, replayed work.Replayed, fault error) error {
-	_, isCutOff := errors.AsType[work.CutOff](fault)
+func (c *replayCommand) conclude(h *host, title string, replayed engine.Replayed, fault error) error {
+	_, isCutOff := errors.AsType[engine.CutOff](fault)
 	if fault != nil && !isCutOff {
 		return c.reject(fault)
 	}

@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 	"flang/stage1"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"flang/internal/journal"
 	"flang/internal/vm"
+	"flang/runtime/go/actors/serve"
 	"flang/runtime/go/rt"
-	"flang/runtime/go/serve"
 	"flang/stage1"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/mattn/go-isatty"
 
 	"flang/internal/journal"
+	"flang/runtime/go/actors/serve"
 	plans "flang/runtime/go/host"
 	"flang/runtime/go/rt"
-	"flang/runtime/go/serve"
 	"flang/stage1"
 )
 

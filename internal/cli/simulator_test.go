@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 func TestARunnerRefusesWhatItLacks(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	"flang/internal/vm"
 	"flang/runtime/go/names"
 	"flang/runtime/go/rt"

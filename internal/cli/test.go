@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	"flang/stage1"
 )
 

@@ -11,7 +11,7 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	"flang/internal/journal"
 	"flang/runtime/go/rt"
 )

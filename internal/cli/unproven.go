@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 )
 
 // unprovenFlags say whether a program with an unproved claim may run.

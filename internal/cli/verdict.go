@@ -9,8 +9,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
+	"flang/base/diagnostic"
+	"flang/base/runner"
 	"flang/stage1"
 )
 

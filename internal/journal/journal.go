@@ -9,13 +9,13 @@ import (
 	"fmt"
 	"strings"
 
+	"flang/runtime/go/actors/engine"
 	"flang/runtime/go/rt"
-	"flang/runtime/go/work"
 )
 
 const (
 	format  = "flang-journal"
-	version = work.JournalVersion
+	version = engine.JournalVersion
 	// simulated is the mode of a run on the virtual clock.
 	simulated = "sim"
 )

@@ -8,15 +8,15 @@ import (
 	"fmt"
 	"regexp"
 
+	"flang/runtime/go/actors/engine"
 	"flang/runtime/go/rt"
-	"flang/runtime/go/work"
 )
 
 // Recorded is a journal that has been read, and not yet compared with its program.
 type Recorded struct {
 	Header
 	// Counts are those of its records, and Preempted has the numbers of the turns that were.
-	Counts    work.Replayed
+	Counts    engine.Replayed
 	Preempted []int
 	// lines are whole, and the last is the end record unless the journal is cut off.
 	lines    [][]byte
@@ -100,7 +100,7 @@ func (r *Recorded) Plan() (Header, error) {
 	plan := r.Header
 	plan.Limits.Quantum = 0
 	if r.isCutOff && r.Counts.Turns == 0 {
-		return plan, work.CutOff{Line: len(r.lines)}
+		return plan, engine.CutOff{Line: len(r.lines)}
 	} else if r.isCutOff {
 		plan.Limits.Turns, plan.Schedule = int64(r.Counts.Turns), plan.Schedule[:min(len(plan.Schedule), r.Counts.Turns)]
 	}
@@ -129,7 +129,7 @@ func parseResponse(line []byte) (*rt.Wire, error) {
 
 var checksum = regexp.MustCompile(`,"checksum":"sha256:([0-9a-f]*)"\}$`)
 
-// Compare names the first record that does not [work.Agree] with the run as it was played again.
+// Compare names the first record that does not [engine.Agree] with the run as it was played again.
 func (r *Recorded) Compare(account *rt.Wire, answers []Answer) error {
 	lines, sum := split(encode(r.version, r.Header, account, answers)), sha256.New()
 	unsealed := func(line []byte) []byte {
@@ -141,19 +141,19 @@ func (r *Recorded) Compare(account *rt.Wire, answers []Answer) error {
 	for at, line := range r.lines {
 		if at == len(lines) {
 			return fmt.Errorf("line %d comes after the end of the run", at+1)
-		} else if old, fresh := unsealed(line), unsealed(lines[at]); !work.Agree(old, fresh) {
-			return work.Differs(fmt.Sprintf("line %d", at+1), old, fresh)
+		} else if old, fresh := unsealed(line), unsealed(lines[at]); !engine.Agree(old, fresh) {
+			return engine.Differs(fmt.Sprintf("line %d", at+1), old, fresh)
 		} else if at < len(r.lines)-1 {
 			sum.Write(line)
 			sum.Write([]byte("\n"))
 		}
 	}
 	if r.isCutOff {
-		return work.CutOff{Line: len(r.lines)}
+		return engine.CutOff{Line: len(r.lines)}
 	}
 	seal := checksum.FindSubmatch(r.lines[len(r.lines)-1])
 	if seal == nil || string(seal[1]) != fmt.Sprintf("%x", sum.Sum(nil)) {
-		return work.ErrChecksum
+		return engine.ErrChecksum
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	"flang/stage1"
 )
 

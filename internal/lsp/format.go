@@ -4,7 +4,7 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 	"flang/stage1"
 )
 

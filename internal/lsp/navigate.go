@@ -8,7 +8,7 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/stage1"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"flang/internal/runner"
+	"flang/base/runner"
 )
 
 const codeNotInitialized = -32002

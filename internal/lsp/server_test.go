@@ -11,8 +11,8 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/runner"
+	"flang/base/source"
 	"flang/internal/vm"
 )
 

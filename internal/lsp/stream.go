@@ -13,7 +13,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // largestMessage leaves room for the largest source with every character escaped.

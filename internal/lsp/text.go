@@ -7,7 +7,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"flang/internal/diagnostic"
+	"flang/base/diagnostic"
 )
 
 // byteOrderMark takes up a position for the client, but no column for the compiler.

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // pathOf puts a document that is no file, such as one never saved, in the working directory. So it

@@ -9,7 +9,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // watcher asks the client to report changes to sources on disk, as far as the client is able to.

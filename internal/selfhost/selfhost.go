@@ -8,9 +8,9 @@ import (
 	"path"
 	"strings"
 
-	"flang/internal/diagnostic"
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/diagnostic"
+	"flang/base/runner"
+	"flang/base/source"
 )
 
 // What the snapshot is made of, and how it is named.

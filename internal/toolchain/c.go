@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // C builds a native binary, against a runtime that is compiled once.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // keepFor is how long a build stays in the cache after its last use.

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/runner"
+	"flang/base/source"
 )
 
 func must(t *testing.T, err error) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 const installDotnet = "install the .NET 10 SDK from https://dotnet.microsoft.com/download"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // Elixir compiles to modules for the BEAM. The runtime is compiled once for all programs.

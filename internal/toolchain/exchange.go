@@ -7,8 +7,8 @@ import (
 	"os/exec"
 	"strings"
 
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/runner"
+	"flang/base/source"
 )
 
 // Exchange implements [runner.Target]. A request that brings the runner down gets a failure for a

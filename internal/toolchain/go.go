@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // Go builds a native binary.

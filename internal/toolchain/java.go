@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // Java compiles classes with javac, and runs them on the JVM.

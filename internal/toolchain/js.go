@@ -4,7 +4,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // JavaScript has nothing to build, and runs on Node.js.

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // splitRuntime parts the sources with an ending into those in the runtime's folder and the others.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // Python compiles a package as it first runs it, and takes any warning for an error.

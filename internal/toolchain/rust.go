@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // Rust builds a native binary with rustc alone, against a runtime that is compiled once.

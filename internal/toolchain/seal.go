@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // notice stands at the start of every emitted file, in a comment. A seal may follow it.

@@ -8,15 +8,15 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"flang"
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/runtime/go/output"
 )
 
 // ServeModule is the module path that a project for [WithServe] must have.
 const ServeModule = output.BuiltModule
 
-// servePackages are those of runtime/go that working mode adds to rt.
-var servePackages = []string{"host", "names", "output", "work", "node", "durable", "postgres", "serve"}
+// serveFolders are those of runtime/go that working mode adds to rt.
+var serveFolders = []string{"host", "names", "output", "actors"}
 
 // WithServe gives a Go project the command `serve`. The project then needs the modules that this
 // compiler was built with, at the same versions.
@@ -46,8 +46,8 @@ import program %q
 import %q
 
 func main() { serve.Main(serve.Program{Code: program.Program(), Hash: %q, IndexBase: %s}) }
-`, ServeModule, ServeModule+"/internal/serve", hash, base)})
-	for _, name := range servePackages {
+`, ServeModule, ServeModule+"/internal/actors/serve", hash, base)})
+	for _, name := range serveFolders {
 		for _, file := range source.Runtime("go/" + name) {
 			text := strings.ReplaceAll(file.Text, `"flang/runtime/go/`, `"`+ServeModule+"/internal/")
 			project = append(project, source.File{Path: "internal/" + name + "/" + file.Path, Text: text})

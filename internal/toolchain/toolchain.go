@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"flang/internal/source"
+	"flang/base/source"
 )
 
 // Toolchain builds and starts the runners of one target.

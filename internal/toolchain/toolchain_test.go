@@ -3,8 +3,8 @@ package toolchain
 import (
 	"testing"
 
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/runner"
+	"flang/base/source"
 )
 
 // fragile is a runner that answers true, until it is asked for «Overflow».

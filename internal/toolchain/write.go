@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/runtime/go/output"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/runner"
+	"flang/base/source"
 	"flang/internal/vm"
 	"flang/stage1"
 )

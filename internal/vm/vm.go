@@ -7,8 +7,8 @@ package vm
 import (
 	"unsafe"
 
-	"flang/internal/runner"
-	"flang/internal/source"
+	"flang/base/runner"
+	"flang/base/source"
 	"flang/runtime/go/host"
 	"flang/runtime/go/rt"
 )

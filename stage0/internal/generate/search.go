@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/participle/v2"
 
-	"flang/internal/source"
+	"flang/base/source"
 	"flang/stage0/internal/syntax"
 )
 
