@@ -12,7 +12,8 @@ import (
 var layers = [][]string{
 	{"std/"},
 	{"self/data/", "self/source/", "self/scheduler/", "self/exact/"},
-	{"self/ir/syntax/", "self/numbers/"},
+	{"self/ir/syntax/"},
+	{"self/numbers/"},
 	{"self/lex/", "self/expand/"},
 	{"self/parse/"},
 	{"self/link/", "self/ir/typed/"},
