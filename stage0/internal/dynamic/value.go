@@ -30,6 +30,9 @@ type Data struct {
 	Values []any
 }
 
+// Updated is the built-in record in which a function returns its value beside a state parameter.
+var Updated = &Shape{Fields: []string{"value", "state"}}
+
 // New builds a value from its fields in declared order.
 func New(shape *Shape, values ...any) any { return &Data{shape, values} }
 

@@ -24,29 +24,33 @@ func (w *writer) deliver(e *syntax.Expression, locals *scope, target string) {
 			w.control(p, locals, target)
 			return
 		}
-		if target == "" && w.isSelfCall(t) {
+		if target == "" && w.isSelfCall(t, locals) {
 			var parameters []string
 			for offset := range w.function.parts {
 				parameters = append(parameters, parameter(offset))
 			}
-			w.statement("%s = %s; continue", strings.Join(parameters, ", "), w.terms(locals, t.Suffixes[0].Arguments...))
+			w.statement("%s = %s; continue", strings.Join(parameters, ", "), w.arguments(t.Pos, w.function, t.Suffixes[0].Arguments, locals))
 			return
 		}
 	}
 	if value := w.expression(e, locals); target == "" {
-		w.statement("return %s", value)
+		w.statement("return %s", w.withStates(value))
 	} else {
 		w.statement("%s = %s", target, value)
 	}
 }
 
-func (w *writer) isSelfCall(t *syntax.Term) bool {
+func (w *writer) isSelfCall(t *syntax.Term, locals *scope) bool {
 	return t.Primary.Name != nil && t.Primary.Name.Quoted == w.function.name &&
-		len(t.Suffixes) == 1 && t.Suffixes[0].Arguments != nil && len(t.Suffixes[0].Arguments) == len(w.function.parts)
+		len(t.Suffixes) == 1 && t.Suffixes[0].Arguments != nil && len(t.Suffixes[0].Arguments) == len(w.function.parts) &&
+		w.passesOwnStates(t.Suffixes[0].Arguments, locals)
 }
 
 func (w *writer) control(p *syntax.Primary, locals *scope, target string) {
 	switch {
+	case p.Let != nil && p.Let.State != "":
+		w.statement("%s = %s", w.variable(w.at, p.Let.State, locals), w.expression(p.Let.Value, locals))
+		w.deliver(p.Let.Body, locals, target)
 	case p.Let != nil:
 		value := w.temporary(w.expression(p.Let.Value, locals))
 		if p.Let.Fields == nil {

@@ -147,7 +147,8 @@ func (w *writer) call(name *syntax.Reference, arguments []*syntax.Term, locals *
 	if len(arguments) != len(callee.parts) {
 		return w.fault(name.Pos, "wrong number of arguments: «%s» takes %d, not %d", callee.name, len(callee.parts), len(arguments))
 	}
-	return fmt.Sprintf("%s(%s)", w.reference(callee), w.terms(locals, arguments...))
+	value := fmt.Sprintf("%s(%s)", w.reference(callee), w.arguments(name.Pos, callee, arguments, locals))
+	return w.takeStates(value, callee, arguments, locals)
 }
 
 func (w *writer) primary(at lexer.Position, p *syntax.Primary, locals *scope) string {
@@ -176,6 +177,10 @@ func (w *writer) primary(at lexer.Position, p *syntax.Primary, locals *scope) st
 		return w.template(p.Template, locals)
 	case p.Loop != nil:
 		return w.loop(at, p.Loop, locals)
+	case p.State != "":
+		return w.fault(at, "!%s is not given to a state parameter", p.State)
+	case p.Closure != nil && p.Closure.Body != nil:
+		return w.anonymous(p.Closure, locals)
 	case p.Closure != nil:
 		return w.functionValue(at, p.Closure, locals)
 	case p.Reason != nil:
@@ -188,7 +193,12 @@ func (w *writer) primary(at lexer.Position, p *syntax.Primary, locals *scope) st
 	return result
 }
 
+// local copies the variable, which a later part of the same expression may update.
 func (w *writer) local(at lexer.Position, name syntax.Name, locals *scope) string {
+	return w.temporary(w.variable(at, name, locals))
+}
+
+func (w *writer) variable(at lexer.Position, name syntax.Name, locals *scope) string {
 	if variable := locals.find(name); variable != "" {
 		return variable
 	}
@@ -278,6 +288,23 @@ func (w *writer) functionValue(at lexer.Position, c *syntax.Closure, locals *sco
 	return w.closure(callee, c.Captured, w.temporary(w.expression(value, locals)))
 }
 
+// anonymous copies the locals in sight, since Go would capture their variables, which may change.
+func (w *writer) anonymous(c *syntax.Closure, locals *scope) string {
+	var inner *scope
+	for s := locals; s != nil; s = s.outer {
+		if inner.find(s.name) == "" {
+			inner = &scope{s.name, w.temporary(s.variable), inner}
+		}
+	}
+	value := w.temporary("nil")
+	w.statement("%s = func(a ...any) any {", value)
+	for offset, parameter := range append([]syntax.Parameter{{Name: c.Name.Word}}, c.Others...) {
+		inner = &scope{parameter.Name, w.temporary(fmt.Sprintf("a[%d]", offset)), inner}
+	}
+	w.statement("return %s }", w.expression(c.Body, inner))
+	return value
+}
+
 func (w *writer) closure(callee *symbol, captured syntax.Name, value string) string {
 	var arguments []string
 	passed := 0
@@ -320,7 +347,7 @@ func (w *writer) loop(at lexer.Position, l *syntax.Loop, locals *scope) string {
 	}
 	item := w.temporary("nil")
 	w.statement("for _, %s = range d.Items(%s) {", item, source)
-	body := w.expression(l.Body, &scope{l.Binder, item, locals})
+	body := w.expression(l.Body, &scope{l.Binder, w.temporary(item), locals})
 	switch l.Kind {
 	case "fold":
 		w.statement("%s = %s }", result, body)

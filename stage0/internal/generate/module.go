@@ -43,9 +43,13 @@ type symbol struct {
 	// exportedAs differs from name for a variant, which comes with its sum.
 	exportedAs syntax.Name
 	parts      []syntax.Name
-	function   *syntax.Function
-	sum        *syntax.Sum
+	// states are the offsets of the parameters that a function updates.
+	states   []int
+	function *syntax.Function
+	sum      *syntax.Sum
 }
+
+var updated = &symbol{kind: "record", name: "Updated", parts: []syntax.Name{"value", "state"}}
 
 func (s *symbol) goName() string { return strings.ToUpper(s.kind[:1]) + identifier(string(s.name)) }
 
@@ -145,9 +149,9 @@ func (m *Module) declare(d *syntax.Declaration) error {
 		return errors.Join(faults...)
 	}
 	f := d.Function
-	parameters, bodies := names(f.Parameters), 0
+	parameters, bodies := f.Parameters, 0
 	for _, line := range f.Lines {
-		parameters = append(parameters, names(line.Parameters)...)
+		parameters = append(parameters, line.Parameters...)
 		if line.Body != nil {
 			bodies++
 		}
@@ -155,7 +159,13 @@ func (m *Module) declare(d *syntax.Declaration) error {
 	if bodies != 1 {
 		return participle.Errorf(d.Pos, "«%s» needs exactly one body, and has %d", f.Head.Name, bodies)
 	}
-	return m.add(d.Pos, &symbol{kind: "function", name: f.Head.Name, exportedAs: f.Head.Name, parts: parameters, function: f})
+	declared := &symbol{kind: "function", name: f.Head.Name, exportedAs: f.Head.Name, parts: names(parameters), function: f}
+	for offset, parameter := range parameters {
+		if parameter.IsState {
+			declared.states = append(declared.states, offset)
+		}
+	}
+	return m.add(d.Pos, declared)
 }
 
 func (m *Module) add(at lexer.Position, s *symbol) error {
@@ -183,6 +193,9 @@ func (m *Module) find(kind string, name *syntax.Reference) *symbol {
 		if found == nil {
 			found = imported.exported(kind, bare)
 		}
+	}
+	if found == nil && kind == "record" && bare == updated.name {
+		return updated
 	}
 	return found
 }

@@ -170,6 +170,9 @@ func (w *writer) resolve(kind string, name *syntax.Reference) *symbol {
 }
 
 func (w *writer) reference(s *symbol) string {
+	if s == updated {
+		return "d.Updated"
+	}
 	if s.module == w.module {
 		return s.goName()
 	}

@@ -78,8 +78,9 @@ type Variant struct {
 
 // Typed is a field or a parameter.
 type Typed struct {
-	Name Name  `parser:"@(Word | Keyword) ':'"`
-	Type *Type `parser:"@@"`
+	IsState bool  `parser:"@'!'?"`
+	Name    Name  `parser:"@(Word | Keyword) ':'"`
+	Type    *Type `parser:"@@"`
 }
 
 // Type is read and then ignored.
@@ -189,6 +190,7 @@ type Primary struct {
 	Template *Template    `parser:"| @@"`
 	Loop     *Loop        `parser:"| @@"`
 	Closure  *Closure     `parser:"| 'function' @@"`
+	State    Name         `parser:"| '!' @Word"`
 	Reason   *Name        `parser:"| 'unreachable' @String"`
 	BuiltIn  *BuiltIn     `parser:"| @@"`
 }
@@ -200,9 +202,10 @@ type Literal struct {
 	Word   string `parser:"| @('true' | 'false' | 'null')"`
 }
 
-// Let binds a name or some fields of a record.
+// Let binds a name or some fields of a record, or updates a variable.
 type Let struct {
 	Name   Name        `parser:"( @Word"`
+	State  Name        `parser:"| '!' @Word"`
 	Fields []*Binding  `parser:"| '{' NL* @@+ '}' ) 'equals'"`
 	Value  *Expression `parser:"@@ NL?"`
 	Body   *Expression `parser:"@@"`
@@ -311,12 +314,20 @@ type Loop struct {
 	Body   *Expression `parser:"('→' @@ | NL Indent @@ NL? Dedent)"`
 }
 
-// Closure is a function value that captures at most one argument.
+// Closure is a function value that captures at most one argument. If it has a Body, it is an anonymous
+// function, and Name is its first parameter.
 type Closure struct {
 	Name     *Reference    `parser:"@@"`
-	Captured Name          `parser:"('with' @Word 'equal to'"`
+	Others   []Parameter   `parser:"( (?= ('and' Word)* '→') ('and' @@)*"`
+	Body     *Expression   `parser:"  '→' (NL Indent @@ NL? Dedent | @@)"`
+	Captured Name          `parser:"| 'with' @Word 'equal to'"`
 	Value    *Term         `parser:" @@"`
 	Rest     []*Arithmetic `parser:" @@*)?"`
+}
+
+// Parameter belongs to an anonymous function.
+type Parameter struct {
+	Name Name `parser:"@Word"`
 }
 
 // Arithmetic continues a captured value, which ends before a comparison.

@@ -176,7 +176,7 @@ func (s *scanner) token() error {
 		}
 		s.brackets = s.brackets[:len(s.brackets)-1]
 		s.emit(signToken, s.rest[:1], 1)
-	case strings.IndexByte(":,.=|", c) >= 0:
+	case strings.IndexByte(":,.=|!", c) >= 0:
 		s.emit(signToken, s.rest[:1], 1)
 	default:
 		return s.wordOrNumber()
