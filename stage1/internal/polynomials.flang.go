@@ -13,7 +13,7 @@ type polynomials_Term struct {
 
 // polynomials_Coefficient is «Coefficient».
 //
-//line polynomial.flang:92
+//line polynomial.flang:93
 func polynomials_Coefficient(polynomial rt.List[polynomials_Term], factors rt.List[rt.Text]) float64 {
 	found := 0.0
 	for _, term := range rt.Items(polynomial) {
@@ -26,7 +26,7 @@ func polynomials_Coefficient(polynomial rt.List[polynomials_Term], factors rt.Li
 
 // polynomials_Mentions is «Mentions».
 //
-//line polynomial.flang:50
+//line polynomial.flang:51
 func polynomials_Mentions(polynomial rt.List[polynomials_Term], name rt.Text) bool {
 	tally := true
 	for _, term := range rt.Items(polynomial) {
@@ -39,7 +39,7 @@ func polynomials_Mentions(polynomial rt.List[polynomials_Term], name rt.Text) bo
 
 // polynomials_PrintTerm is «Print term».
 //
-//line polynomial.flang:80
+//line polynomial.flang:81
 func polynomials_PrintTerm(term polynomials_Term) rt.Text {
 	seen := rt.List[rt.Text]{}
 	for _, name := range rt.Items(term.factors) {
@@ -79,7 +79,7 @@ func polynomials_PrintTerm(term polynomials_Term) rt.Text {
 
 // polynomials_Product is «Product».
 //
-//line polynomial.flang:34
+//line polynomial.flang:35
 func polynomials_Product(left rt.List[polynomials_Term], right rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	terms := rt.List[polynomials_Term]{}
 	for _, one := range rt.Items(left) {
@@ -98,7 +98,7 @@ func polynomials_Product(left rt.List[polynomials_Term], right rt.List[polynomia
 
 // polynomials_Put is «Put».
 //
-//line polynomial.flang:95
+//line polynomial.flang:96
 func polynomials_Put(polynomial rt.List[polynomials_Term], term polynomials_Term) rt.List[polynomials_Term] {
 	kept := rt.List[polynomials_Term]{}
 	kept_2 := rt.Open(kept)
@@ -112,7 +112,7 @@ func polynomials_Put(polynomial rt.List[polynomials_Term], term polynomials_Term
 
 // polynomials_Sum is «Sum».
 //
-//line polynomial.flang:24
+//line polynomial.flang:25
 func polynomials_Sum(left rt.List[polynomials_Term], right rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	terms := left
 	for _, term := range rt.Items(right) {
