@@ -111,7 +111,7 @@ type Simulator struct {
 	Sources []string
 }
 
-// PrepareSimulator readies one entry. The tools are files of self/scheduler, without their endings,
+// PrepareSimulator readies one entry. The tools are files of self/scheduler/services, without their endings,
 // whose exported functions become services.
 func PrepareSimulator(input Input, tools ...string) (Simulator, []diagnostic.Diagnostic, error) {
 	product, found, err := perform[compiler.SimProduct](input, compiler.SimTask{Settings: executable("vm"), Tools: tools})

@@ -12,7 +12,7 @@ import (
 	"flang/stage1"
 )
 
-// simulator is a program on the VM, with the services of self/scheduler/simulate.flang.
+// simulator is a program on the VM, with the services of self/scheduler/services/simulate.flang.
 type simulator struct {
 	program rt.Program
 	hash    string
@@ -22,7 +22,7 @@ type simulator struct {
 // playing is a run that has been played to its end.
 type playing struct {
 	header journal.Header
-	// finished is a handle on the «Finished» of self/scheduler/account.flang.
+	// finished is a handle on the «Finished» of self/scheduler/trace.flang.
 	finished *rt.Wire
 	answers  []journal.Answer
 }

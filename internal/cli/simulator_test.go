@@ -23,7 +23,7 @@ func TestARunnerRefusesWhatItLacks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := sourceFlags{}.loadSimulator(&host{stderr: io.Discard, disk: disk}, "reader.flang", "serve")
+	s, err := sourceFlags{}.loadSimulator(&host{stderr: io.Discard, disk: disk}, "reader.flang", "runner")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -64,7 +64,7 @@ func Hash(sources []string) string {
 	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
 }
 
-// Encode writes the journal of an «Account» of self/scheduler/account.flang. The end record has a
+// Encode writes the journal of a «Trace» of self/scheduler/trace.flang. The end record has a
 // checksum of the lines above it, because an edit to the header or an answer may change no turn.
 func Encode(header Header, account *rt.Wire, answers []Answer) []byte {
 	return encode(version, header, account, answers)

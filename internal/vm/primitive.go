@@ -107,12 +107,12 @@ var routines = map[string]builder{
 	"Same any":            of2(rt.WireSame),
 	"ToHandle":            of1(rt.ToHandle[value]),
 	"FromHandle":          of2(rt.FromHandle[value]),
-	"Tell": func(operands []compiled) compiled {
-		port, act, delay := as[*rt.Wire](operands[0]), as[float64](operands[1]), as[float64](operands[5])
-		name, kind, valueType := as[rt.Text](operands[2]), as[rt.Text](operands[3]), as[rt.Text](operands[4])
-		told := operands[6].boxed()
+	"WriteEffect": func(operands []compiled) compiled {
+		sink, delay, written := as[*rt.Wire](operands[0]), as[float64](operands[4]), operands[5].boxed()
+		act, name, kind := as[rt.Text](operands[1]), as[rt.Text](operands[2]), as[rt.Text](operands[3])
+		valueType := as[rt.Text](operands[6])
 		return code[*rt.Wire](func(f frame) *rt.Wire {
-			return rt.Tell(port(f), act(f), name(f), kind(f), valueType(f), delay(f), told(f))
+			return rt.WriteEffect(sink(f), act(f), name(f), kind(f), delay(f), written(f), valueType(f))
 		})
 	},
 	"NumbersToWire":   of1(func(l list) *rt.Wire { return rt.NumbersToWireAs(l, value.number) }),

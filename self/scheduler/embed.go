@@ -6,5 +6,5 @@ import "embed"
 
 // Files has one file for each module.
 //
-//go:embed *.flang
+//go:embed *.flang services/*.flang
 var Files embed.FS

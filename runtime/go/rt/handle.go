@@ -28,20 +28,19 @@ func (w *Wire) Hold(value any) *Wire {
 // Held is the value in a handle.
 func (w *Wire) Held() any { return w.need(handleKind, "a service's result").held }
 
-// Deed is one thing that a turn did; see «Telling» in self/scheduler/work.flang.
-type Deed struct {
-	Act              int
-	Name, Kind, Type string
-	Delay            float64
-	Value            any
+// Effect is one thing that a turn did; see «Writer» in self/scheduler/services/working-mode.flang.
+type Effect struct {
+	Act, Name, Kind, Type string
+	Delay                 float64
+	Value                 any
 }
 
-// Tell adds to the deeds that the port holds.
-func Tell(port *Wire, act float64, name, kind, valueType Text, delay float64, value any) *Wire {
-	deeds := port.held.(*[]Deed)
-	// A deed that is written in place is not built and then copied.
-	*deeds = slices.Grow(*deeds, 1)[:len(*deeds)+1]
-	d := &(*deeds)[len(*deeds)-1]
-	d.Act, d.Name, d.Kind, d.Type, d.Delay, d.Value = int(act), name.s, kind.s, valueType.s, delay, value
-	return port
+// WriteEffect adds to the effects that the sink holds.
+func WriteEffect(sink *Wire, act, name, kind Text, delay float64, value any, valueType Text) *Wire {
+	effects := sink.held.(*[]Effect)
+	// An effect that is written in place is not built and then copied.
+	*effects = slices.Grow(*effects, 1)[:len(*effects)+1]
+	e := &(*effects)[len(*effects)-1]
+	e.Act, e.Name, e.Kind, e.Type, e.Delay, e.Value = act.s, name.s, kind.s, valueType.s, delay, value
+	return sink
 }

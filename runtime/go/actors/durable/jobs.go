@@ -30,7 +30,7 @@ type job struct {
 type turn struct {
 	mail           Mail
 	state, message engine.Value
-	deeds          []engine.Deed
+	effects        []engine.Effect
 	took           time.Duration
 	fault          error
 	// spelled is its new state, if that has been checked. With unstorable, it has failed for what it made.
@@ -39,11 +39,11 @@ type turn struct {
 }
 
 func (t *turn) refuse(what string, err error) {
-	t.deeds = []engine.Deed{{Act: engine.Failed, Name: "FLANG_STORE"}}
+	t.effects = []engine.Effect{{Act: engine.Failed, Name: "FLANG_STORE"}}
 	t.spelled, t.unstorable = nil, fmt.Errorf("a store cannot hold %s: %w", what, err)
 }
 
-func (t *turn) hasState() bool { return t.fault == nil && t.deeds[0].Act == engine.Returned }
+func (t *turn) hasState() bool { return t.fault == nil && t.effects[0].Act == engine.Returned }
 
 func (j *job) holdsFor(row Row, mail []Mail) bool {
 	isSame := func(a, b Mail) bool { return a.Position == b.Position && bytes.Equal(a.Body, b.Body) }
@@ -91,13 +91,13 @@ func (n *Node) share(jobs []*job) {
 	var next, ended atomic.Int64
 	var isLate atomic.Bool
 	count, done := int64(len(jobs)), make(chan struct{})
-	for range min(cap(n.turners), len(jobs)) {
+	for range min(cap(n.executors), len(jobs)) {
 		go func() {
-			turner := <-n.turners
-			defer func() { n.turners <- turner }()
+			executor := <-n.executors
+			defer func() { n.executors <- executor }()
 			for i := next.Add(1) - 1; i < count; i = next.Add(1) - 1 {
 				j := jobs[i]
-				j.turns, j.err = n.runProcess(turner, j.row, j.mail)
+				j.turns, j.err = n.runProcess(executor, j.row, j.mail)
 				if close(j.ended); ended.Add(1) == count {
 					close(done)
 				}
@@ -116,7 +116,7 @@ func (n *Node) share(jobs []*job) {
 
 // runProcess goes on while its turns are quick, and each leaves the process alive and the next message
 // first in its box.
-func (n *Node) runProcess(turner *engine.Turner, row Row, mail []Mail) (turns []turn, err error) {
+func (n *Node) runProcess(executor *engine.Executor, row Row, mail []Mail) (turns []turn, err error) {
 	defer rt.Recover(&err)
 	kind := n.program.KindNamed(row.Kind)
 	state, err := n.restore(kind, row)
@@ -128,14 +128,14 @@ func (n *Node) runProcess(turner *engine.Turner, row Row, mail []Mail) (turns []
 		t := turn{mail: m, state: state}
 		if t.message, t.fault = n.read(kind, m.Body); t.fault == nil {
 			began := n.now()
-			t.deeds = slices.Clone(turner.Turn(kind, state, t.message))
-			state, t.took = t.deeds[0].Value, n.now().Sub(began)
-			if err := n.checkActions(t.deeds); err != nil {
+			t.effects = slices.Clone(executor.Turn(kind, state, t.message))
+			state, t.took = t.effects[0].Value, n.now().Sub(began)
+			if err := n.checkActions(t.effects); err != nil {
 				t.refuse("what the turn sends", err)
 			}
 		}
 		turns = append(turns, t)
-		if spent += t.took; spent > patience || slices.ContainsFunc(t.deeds, endsBatch) {
+		if spent += t.took; spent > patience || slices.ContainsFunc(t.effects, endsBatch) {
 			break
 		}
 	}
@@ -146,7 +146,7 @@ func (n *Node) runProcess(turner *engine.Turner, row Row, mail []Mail) (turns []
 // cannot hold it, the turns end with the failure of the first that made such a state.
 func (n *Node) checkStates(kind *engine.Kind, turns []turn) []turn {
 	check := func(t *turn) (err error) {
-		t.spelled, err = n.storableState(kind, t.deeds[0].Value)
+		t.spelled, err = n.storableState(kind, t.effects[0].Value)
 		return err
 	}
 	last := len(turns) - 1
@@ -167,6 +167,6 @@ func (n *Node) checkStates(kind *engine.Kind, turns []turn) []turn {
 	return turns
 }
 
-func endsBatch(deed engine.Deed) bool {
-	return deed.Act == engine.Failed || deed.Act == engine.Quit || deed.Act == engine.Abort || deed.Act == engine.Continue
+func endsBatch(effect engine.Effect) bool {
+	return effect.Act == engine.Failed || effect.Act == engine.Quit || effect.Act == engine.Abort || effect.Act == engine.Continue
 }

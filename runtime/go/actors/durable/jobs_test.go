@@ -26,7 +26,7 @@ func TestALongTurnCountsOnlyForItsOwnStateAndMail(t *testing.T) {
 		}
 		begun := n.unfinished["Tally"]
 		got := &run(c.state, c.message, true)[0][0]
-		if sum := string(n.program.Tagged(got.deeds[0].Value)); sum != `{"n":"`+c.sum+`"}` {
+		if sum := string(n.program.Tagged(got.effects[0].Value)); sum != `{"n":"`+c.sum+`"}` {
 			t.Errorf("%s and %s make %s", c.state, c.message, sum)
 		}
 		if isKept := got == &begun.turns[0]; isKept != (c.sum == "6") {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"flang/runtime/go/actors/engine"
 )
 
 // join waits for the place of the node, however long another incarnation keeps it. It gives up on a
@@ -134,8 +132,8 @@ func (r *round) superviseProxies() {
 		p.judged, p.wasSeen = sound, p.wasSeen || isThere
 		r.proxies[kind] = p
 		if !isThere && (p.wasSeen || n.now().Sub(n.started) > firstContact) {
-			judgement := r.judge(kind.Name, kind, "FLANG_LINK_DOWN")
-			p.hasStopped = judgement.Ruling != engine.Restart
+			recovery := r.judge(kind.Name, kind, "FLANG_LINK_DOWN")
+			p.hasStopped = !recovery.Restarts || recovery.EndsNode
 			r.proxies[kind] = p
 		}
 	}

@@ -47,9 +47,9 @@ type Node struct {
 	// takers are the names of the kinds that accept each type, and initial has their first states, spelled.
 	takers  map[string][]string
 	initial map[*engine.Kind][]byte
-	// turners are those of the workers that are free.
-	turners chan *engine.Turner
-	tally   engine.Tally
+	// executors are those of the workers that are free.
+	executors chan *engine.Executor
+	tally     engine.Tally
 
 	// The simulation gate replaces these.
 	now        func() time.Time
@@ -94,9 +94,9 @@ func New(program *engine.Program, store Store, options Options) *Node {
 	n := &Node{
 		program: program, telemetry: program.Telemetry, store: store, options: options,
 		tally: program.Telemetry.NewTally(), now: time.Now, chance: rand.Float64,
-		mayRun:   func(p *process) bool { return p.Alive && !p.hasDied },
-		hasEnded: func(j *job) bool { return isClosed(j.ended) },
-		turners:  make(chan *engine.Turner, options.Workers), unfinished: map[string]*job{},
+		mayRun:    func(p *process) bool { return p.Alive && !p.hasDied },
+		hasEnded:  func(j *job) bool { return isClosed(j.ended) },
+		executors: make(chan *engine.Executor, options.Workers), unfinished: map[string]*job{},
 		inputs: make(chan *input, mostInputs), woken: make(chan struct{}, 1),
 		orders: map[int64]*order{}, proxies: map[*engine.Kind]proxy{}, alarms: map[alarm]bool{},
 		takers: map[string][]string{}, initial: map[*engine.Kind][]byte{},
@@ -110,7 +110,7 @@ func New(program *engine.Program, store Store, options Options) *Node {
 		}
 	}
 	for range options.Workers {
-		n.turners <- program.NewTurner()
+		n.executors <- program.NewExecutor()
 	}
 	return n
 }

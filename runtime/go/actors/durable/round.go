@@ -98,7 +98,7 @@ func (r *round) decide() {
 			// An earlier turn of the round may have restarted or stopped the process.
 			if actor == nil || r.escaped || !r.node.mayRun(actor) || r.written >= most {
 				break
-			} else if full := r.pushedBackBy(t.deeds); full != nil {
+			} else if full := r.pushedBackBy(t.effects); full != nil {
 				r.holdBack(actor, row, t, full)
 				break
 			}
@@ -113,9 +113,9 @@ func (r *round) names() []string {
 	for i, row := range r.agenda.Ready {
 		names[row.Name] = true
 		for _, t := range r.turns[i] {
-			for _, deed := range t.deeds {
-				if deed.Type != "" {
-					names[deed.Name], names[deed.Kind] = true, true
+			for _, effect := range t.effects {
+				if effect.Type != "" {
+					names[effect.Name], names[effect.Kind] = true, true
 				}
 			}
 		}
@@ -151,10 +151,10 @@ func (r *round) endWait(wait Wait) {
 	}
 	r.changes.Ended = append(r.changes.Ended, wait.ID)
 	if fault != nil {
-		engine.Release(r, wait.Letter)
+		engine.Release(r, wait.Pending)
 		r.setAside(Dropped{To: wait.To, Body: wait.Body, IsOrder: o != nil}, fault)
 	} else {
-		engine.Arrive(r, wait.Letter, message)
+		engine.Arrive(r, wait.Pending, message)
 	}
 }
 
@@ -181,14 +181,14 @@ func (r *round) takeInputs() {
 }
 
 // pushedBackBy gives a process of another node whose mailbox has no room yet for a turn's messages, or nil.
-func (r *round) pushedBackBy(deeds []engine.Deed) *process {
+func (r *round) pushedBackBy(effects []engine.Effect) *process {
 	var addressees []*process
 	needs := map[*process]int{}
-	for _, deed := range deeds {
-		if deed.Type == "" || deed.Act == engine.Spawn {
+	for _, effect := range effects {
+		if effect.Type == "" || effect.Act == engine.Spawn {
 			continue
 		}
-		if p := r.Find(deed.Name); p != nil && p.Alive && !r.node.carries(p.Kind) {
+		if p := r.Find(effect.Name); p != nil && p.Alive && !r.node.carries(p.Kind) {
 			needs[p]++
 			addressees = append(addressees, p)
 		}
@@ -223,14 +223,14 @@ func (r *round) keep(actor *process, t turn) {
 		r.setAside(Dropped{To: actor.Name, Body: t.mail.Body}, t.fault)
 		return
 	}
-	code := engine.Apply(r, actor, t.message, t.deeds)
+	code := engine.Apply(r, actor, t.message, t.effects)
 	if t.hasState() {
 		actor.spelled, r.written = t.spelled, r.written+len(t.spelled)
 	}
 	r.news = append(r.news, func() {
 		n.tally[kind.Index].Add(1)
 		if t.unstorable == nil {
-			n.program.Kept(actor.Name, kind, t.state, t.message, t.deeds)
+			n.program.Kept(actor.Name, kind, t.state, t.message, t.effects)
 		} else { // A replay would find no failure in this turn.
 			n.telemetry.Log.Error("turn refused", "process", actor.Name, "reason", t.unstorable.Error())
 		}

@@ -23,7 +23,7 @@ func (n *Node) settle(ctx context.Context) error {
 		r.view = view
 		for _, kind := range n.program.Kinds {
 			if r.Find(kind.Name) == nil {
-				r.Bear(kind.Name, kind, false)
+				r.Create(kind.Name, kind, false)
 			}
 		}
 		if title := n.options.Title; title != "" && !slices.Contains(r.changes.Memory.Runs, title) {

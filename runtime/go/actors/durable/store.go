@@ -98,7 +98,7 @@ type Mail struct {
 // Wait is a timer, or an order if it has an Owner. The store gives it its ID.
 type Wait struct {
 	ID int64
-	engine.Letter
+	engine.Pending
 	Owner, OwnerKind string
 	Due              float64
 	Body             []byte

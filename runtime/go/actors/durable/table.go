@@ -86,7 +86,7 @@ func (r *round) Refuses(name string) string {
 	return ""
 }
 
-func (r *round) Bear(name string, kind *engine.Kind, keyed bool) *process {
+func (r *round) Create(name string, kind *engine.Kind, keyed bool) *process {
 	r.born++
 	r.processes[name] = &process{
 		Process: engine.Process{Name: name, Kind: kind, Keyed: keyed, State: kind.Initial, Alive: true}, spelled: r.node.initial[kind],
@@ -123,19 +123,19 @@ func (r *round) Drop(to string, addressee *process, message engine.Value) {
 	r.news = append(r.news, func() { r.node.telemetry.Dropped(kind) })
 }
 
-func (r *round) Promise(actor *process, letter engine.Letter, deed *engine.Deed) {
-	wait := Wait{Letter: letter, Body: r.node.spell(deed.Value), Due: r.view.Now()}
-	if addressee := r.Find(letter.To); addressee != nil {
+func (r *round) Schedule(actor *process, pending engine.Pending, effect *engine.Effect) {
+	wait := Wait{Pending: pending, Body: r.node.spell(effect.Value), Due: r.view.Now()}
+	if addressee := r.Find(pending.To); addressee != nil {
 		wait.Takers = []string{addressee.Kind.Name}
-	} else if isStorable(letter.To) {
-		wait.Takers = r.node.takers[letter.Type]
-	} else if strings.Contains(letter.To, "\x00") {
+	} else if isStorable(pending.To) {
+		wait.Takers = r.node.takers[pending.Type]
+	} else if strings.Contains(pending.To, "\x00") {
 		wait.To = ""
 	}
-	if deed.Act == engine.Request {
+	if effect.Act == engine.Request {
 		wait.Owner, wait.OwnerKind = actor.Name, actor.Kind.Name
 	} else {
-		wait.Due += engine.Milliseconds(deed.Delay).Seconds() * 1000
+		wait.Due += engine.Milliseconds(effect.Delay).Seconds() * 1000
 	}
 	r.changes.Waits, r.written = append(r.changes.Waits, wait), r.written+len(wait.Body)
 }

@@ -50,17 +50,17 @@ func (n *Node) storableMessage(kind *engine.Kind, message engine.Value) ([]byte,
 }
 
 // checkActions tells why the messages and orders of a turn cannot be stored.
-func (n *Node) checkActions(deeds []engine.Deed) error {
+func (n *Node) checkActions(effects []engine.Effect) error {
 	size := 0
-	for _, deed := range deeds {
-		if deed.Type == "" {
+	for _, effect := range effects {
+		if effect.Type == "" {
 			continue
 		}
 		var kind *engine.Kind
-		if takers := n.takers[deed.Type]; len(takers) > 0 && deed.Act != engine.Request {
+		if takers := n.takers[effect.Type]; len(takers) > 0 && effect.Act != engine.Request {
 			kind = n.program.KindNamed(takers[0])
 		}
-		body, err := n.storableMessage(kind, deed.Value)
+		body, err := n.storableMessage(kind, effect.Value)
 		if size += len(body); err != nil {
 			return err
 		} else if size > largestValue {

@@ -28,8 +28,8 @@ type Member interface {
 	Own() *Process
 }
 
-// Letter is a message that is yet to come: a timer's, or the answer to an order.
-type Letter struct {
+// Pending is a message that is yet to come: a timer's, or the answer to an order.
+type Pending struct {
 	To, Type  string
 	HoldsSlot bool
 }
@@ -37,38 +37,38 @@ type Letter struct {
 // Table is a node's processes, as one atomic step sees them.
 type Table[P Member] interface {
 	Find(name string) P
-	// Refuses gives the code of the failure if no process of that name can be born, or "".
+	// Refuses gives the code of the failure if no process of that name can be made, or "".
 	Refuses(name string) string
-	Bear(name string, kind *Kind, keyed bool) P
+	Create(name string, kind *Kind, keyed bool) P
 	Post(addressee P, message Value)
 	PutFirst(addressee P, message Value)
 	Drop(to string, addressee P, message Value)
-	// Promise sets a timer or starts an order.
-	Promise(actor P, letter Letter, deed *Deed)
+	// Schedule sets a timer or starts an order.
+	Schedule(actor P, pending Pending, effect *Effect)
 }
 
-type acting[P Member] struct {
+type applier[P Member] struct {
 	Table[P]
 	actor P
 	none  P
 	code  string
 }
 
-// Apply carries out all of a turn's deeds, even after a stop or a failure, as self/scheduler/effects.flang
+// Apply carries out all of a turn's effects, even after a stop or a failure, as self/scheduler/effects.flang
 // does in a world. The message has left the mailbox. It gives the code of the turn's failure, or "".
-func Apply[P Member](table Table[P], actor P, message Value, deeds []Deed) (code string) {
-	a := acting[P]{Table: table, actor: actor}
-	for i := range deeds {
-		switch deed := &deeds[i]; deed.Act {
+func Apply[P Member](table Table[P], actor P, message Value, effects []Effect) (code string) {
+	a := applier[P]{Table: table, actor: actor}
+	for i := range effects {
+		switch effect := &effects[i]; effect.Act {
 		case Returned:
-			actor.Own().State = deed.Value
+			actor.Own().State = effect.Value
 		case Failed:
-			a.fail(deed.Name)
+			a.fail(effect.Name)
 		case Send:
-			addressee := a.Find(deed.Name)
-			a.send(addressee, addressee != a.none && addressee.Own().Alive, deed)
+			addressee := a.Find(effect.Name)
+			a.send(addressee, addressee != a.none && addressee.Own().Alive, effect)
 		case After, Request:
-			a.promise(deed)
+			a.schedule(effect)
 		case Quit:
 			actor.Own().Alive = false
 		case Abort:
@@ -79,24 +79,26 @@ func Apply[P Member](table Table[P], actor P, message Value, deeds []Deed) (code
 		case Continue:
 			a.PutFirst(actor, message)
 		case Spawn:
-			a.spawn(deed, false)
+			a.spawn(effect, false)
 		case Deliver:
-			a.deliver(deed)
+			a.deliver(effect)
+		default:
+			panic("a turn wrote the unknown act " + effect.Act)
 		}
 	}
 	return a.code
 }
 
-func (a *acting[P]) fail(code string) {
+func (a *applier[P]) fail(code string) {
 	if a.actor.Own().Alive = false; a.code == "" {
 		a.code = code
 	}
 }
 
-// admits fails the actor if the addressee cannot take the deed's message.
-func (a *acting[P]) admits(addressee *Process, deed *Deed) bool {
+// admits fails the actor if the addressee cannot take the effect's message.
+func (a *applier[P]) admits(addressee *Process, effect *Effect) bool {
 	switch {
-	case deed.Type != addressee.Kind.MessageType:
+	case effect.Type != addressee.Kind.MessageType:
 		a.fail("FLANG_PROCESS_ACCEPTS")
 	case addressee.IsFull(1):
 		a.fail("FLANG_MAILBOX_FULL")
@@ -106,78 +108,78 @@ func (a *acting[P]) admits(addressee *Process, deed *Deed) bool {
 	return false
 }
 
-func (a *acting[P]) send(addressee P, listens bool, deed *Deed) {
+func (a *applier[P]) send(addressee P, listens bool, effect *Effect) {
 	if !listens {
-		a.Drop(deed.Name, addressee, deed.Value)
-	} else if a.admits(addressee.Own(), deed) {
-		a.Post(addressee, deed.Value)
+		a.Drop(effect.Name, addressee, effect.Value)
+	} else if a.admits(addressee.Own(), effect) {
+		a.Post(addressee, effect.Value)
 	}
 }
 
-// promise takes a bounded mailbox's slot now, even if its process is dead.
-func (a *acting[P]) promise(deed *Deed) {
-	letter := Letter{To: deed.Name, Type: deed.Type}
-	if addressee := a.Find(deed.Name); addressee != a.none {
-		if !a.admits(addressee.Own(), deed) {
+// schedule takes a bounded mailbox's slot now, even if its process is dead.
+func (a *applier[P]) schedule(effect *Effect) {
+	pending := Pending{To: effect.Name, Type: effect.Type}
+	if addressee := a.Find(effect.Name); addressee != a.none {
+		if !a.admits(addressee.Own(), effect) {
 			return
 		}
-		if letter.HoldsSlot = addressee.Own().Kind.Capacity > 0; letter.HoldsSlot {
+		if pending.HoldsSlot = addressee.Own().Kind.Capacity > 0; pending.HoldsSlot {
 			addressee.Own().Reserved++
 		}
 	}
-	a.Promise(a.actor, letter, deed)
+	a.Schedule(a.actor, pending, effect)
 }
 
-func (a *acting[P]) spawn(deed *Deed, keyed bool) {
-	switch pattern := a.Find(deed.Kind); {
+func (a *applier[P]) spawn(effect *Effect, keyed bool) {
+	switch pattern := a.Find(effect.Kind); {
 	case pattern == a.none:
 		a.fail("FLANG_UNKNOWN_PROCESS")
-	case deed.Name == "" || strings.Contains(deed.Name, "\x00"):
+	case effect.Name == "" || strings.Contains(effect.Name, "\x00"):
 		a.fail("FLANG_BAD_NAME")
-	case a.Refuses(deed.Name) != "":
-		a.fail(a.Refuses(deed.Name))
-	case a.Find(deed.Name) != a.none:
+	case a.Refuses(effect.Name) != "":
+		a.fail(a.Refuses(effect.Name))
+	case a.Find(effect.Name) != a.none:
 		a.fail("FLANG_NAME_TAKEN")
 	default:
-		a.Post(a.Bear(deed.Name, pattern.Own().Kind, keyed), deed.Value)
+		a.Post(a.Create(effect.Name, pattern.Own().Kind, keyed), effect.Value)
 	}
 }
 
 // deliver lets a keyed actor that has just stopped take mail, which passes to its successor.
-func (a *acting[P]) deliver(deed *Deed) {
-	switch addressee := a.Find(deed.Name); {
+func (a *applier[P]) deliver(effect *Effect) {
+	switch addressee := a.Find(effect.Name); {
 	case addressee == a.none:
-		a.spawn(deed, true)
-	case addressee.Own().Kind.Name != deed.Kind:
+		a.spawn(effect, true)
+	case addressee.Own().Kind.Name != effect.Kind:
 		a.fail("FLANG_NAME_TAKEN")
 	default:
 		isLeaving := addressee == a.actor && addressee.Own().Keyed && a.code == ""
-		a.send(addressee, addressee.Own().Alive || isLeaving, deed)
+		a.send(addressee, addressee.Own().Alive || isLeaving, effect)
 	}
 }
 
-// Release frees the slot that a letter holds, and gives its addressee.
-func Release[P Member](table Table[P], letter Letter) (addressee P) {
+// Release frees the slot that a pending message holds, and gives its addressee.
+func Release[P Member](table Table[P], pending Pending) (addressee P) {
 	var none P
-	if addressee = table.Find(letter.To); addressee != none && letter.HoldsSlot && addressee.Own().Reserved > 0 {
+	if addressee = table.Find(pending.To); addressee != none && pending.HoldsSlot && addressee.Own().Reserved > 0 {
 		addressee.Own().Reserved--
 	}
 	return addressee
 }
 
-// Arrive posts a letter's message, if its addressee is there to take it.
-func Arrive[P Member](table Table[P], letter Letter, message Value) {
+// Arrive posts a pending message, if its addressee is there to take it.
+func Arrive[P Member](table Table[P], pending Pending, message Value) {
 	var none P
-	if p := Release(table, letter); p != none && p.Own().Alive && p.Own().Kind.MessageType == letter.Type {
+	if p := Release(table, pending); p != none && p.Own().Alive && p.Own().Kind.MessageType == pending.Type {
 		table.Post(p, message)
 	} else {
-		table.Drop(letter.To, p, message)
+		table.Drop(pending.To, p, message)
 	}
 }
 
-// Treat restarts or stops a process. A restart keeps the mailbox and the timers; a stop keeps the state.
-func (p *Program) Treat(one *Process, ruling string) {
-	if one.Alive = ruling == Restart; one.Alive {
+// RestartOrStop carries out a [Recovery] for one process.
+func (p *Program) RestartOrStop(one *Process, restarts bool) {
+	if one.Alive = restarts; restarts {
 		one.State = one.Kind.Initial
 		p.Telemetry.restarts.WithLabelValues(one.Kind.Name).Inc()
 	}

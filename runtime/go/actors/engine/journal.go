@@ -73,31 +73,31 @@ func withList[T any](o object, key string, items []T, appendItem func(T, []byte)
 
 // turnRecord holds all that it takes to compute the turn again. If a value is past the depth that can
 // leave a program at all, it says so instead.
-func (p *Program) turnRecord(name string, kind *Kind, state, message Value, deeds []Deed) []byte {
+func (p *Program) turnRecord(name string, kind *Kind, state, message Value, effects []Effect) []byte {
 	opening := newObject("record", "turn").text("process", name).text("kind", kind.Name)
-	whole, err := p.withTurn(opening, state, message, deeds)
+	whole, err := p.withTurn(opening, state, message, effects)
 	if err != nil {
 		return opening.text("omitted", Code(err)).close()
 	}
 	return whole.close()
 }
 
-func (p *Program) withTurn(o object, state, message Value, deeds []Deed) (_ object, err error) {
+func (p *Program) withTurn(o object, state, message Value, effects []Effect) (_ object, err error) {
 	defer rt.Recover(&err)
 	o = o.value("state", p.Show(state)).value("message", p.Show(message))
-	return withList(o, "deeds", deeds, func(deed Deed, out []byte) []byte {
-		recorded := object(append(out, newObject("act", actNames[deed.Act])...)).text("name", deed.Name).text("kind", deed.Kind)
-		if deed.Act == After {
-			recorded = recorded.value("delay", rt.NumberToWire(deed.Delay))
+	return withList(o, "deeds", effects, func(effect Effect, out []byte) []byte {
+		recorded := object(append(out, newObject("act", effect.Act)...)).text("name", effect.Name).text("kind", effect.Kind)
+		if effect.Act == After {
+			recorded = recorded.value("delay", rt.NumberToWire(effect.Delay))
 		}
-		if hasValue(deed) {
-			recorded = recorded.value("value", p.Show(deed.Value))
+		if hasValue(effect) {
+			recorded = recorded.value("value", p.Show(effect.Value))
 		}
 		return recorded.close()
 	}), nil
 }
 
-func hasValue(deed Deed) bool { return deed.Act == Returned || deed.Type != "" }
+func hasValue(effect Effect) bool { return effect.Act == Returned || effect.Type != "" }
 
 func decisionRecord(policy string, arguments []*rt.Wire, result *rt.Wire) []byte {
 	o := newObject("record", "decision").text("policy", policy)

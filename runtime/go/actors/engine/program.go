@@ -1,6 +1,6 @@
 // Package engine is what the two nodes of working mode share, the one in memory and the one on a store:
 // the program's turns and policies, its journal, and its telemetry. It decides nothing itself; every
-// decision is a function of self/scheduler/work.flang.
+// decision is a function of self/scheduler/services/working-mode.flang.
 package engine
 
 import (
@@ -14,28 +14,24 @@ import (
 // Value is a state, a message or an order, as the program holds it. Values are immutable.
 type Value = any
 
-// Deed is one thing that a turn did. Its Act says which of its fields count.
-type Deed = rt.Deed
+// Effect is one thing that a turn did. Its Act says which of its fields count.
+type Effect = rt.Effect
 
-// The first deed of a turn is Returned or Failed, and its actions follow in order.
+// The acts, by the names that the program writes and a journal records. The first effect of a turn is
+// Returned or Failed, and its actions follow in order.
 const (
-	Returned = iota // Value is the new state.
-	Failed          // Name is the failure's code.
-	Send            // Value, of the type Type, goes to Name.
-	After           // Likewise, after Delay milliseconds.
-	Quit            // A normal stop.
-	Abort           // A stop for the reason Name, which is a failure.
-	Postpone
-	Continue
-	Spawn   // A process Name of the kind Kind gets Value.
-	Deliver // Likewise, unless it is there already.
-	Request // Value is an order, and its answer, of the type Type, goes to Name.
+	Returned = "returned" // Value is the new state.
+	Failed   = "failed"   // Name is the failure's code.
+	Send     = "send"     // Value, of the type Type, goes to Name.
+	After    = "after"    // Likewise, after Delay milliseconds.
+	Quit     = "quit"     // A normal stop.
+	Abort    = "abort"    // A stop for the reason Name, which is a failure.
+	Postpone = "postpone"
+	Continue = "continue"
+	Spawn    = "spawn"   // A process Name of the kind Kind gets Value.
+	Deliver  = "deliver" // Likewise, unless it is there already.
+	Request  = "request" // Value is an order, and its answer, of the type Type, goes to Name.
 )
-
-// actNames spells each act in a journal.
-var actNames = [...]string{
-	"returned", "failed", "send", "after", "quit", "abort", "postpone", "continue", "spawn", "deliver", "request",
-}
 
 // Kind is a declared process, and the pattern of those that are spawned from it.
 type Kind struct {
@@ -48,7 +44,9 @@ type Kind struct {
 	Capacity int
 	// The alarm of a deep mailbox turns on at one size, and off at the other.
 	AlarmOn, AlarmOff float64
-	position, handler *rt.Wire
+	position          *rt.Wire
+	// These are handles on the program's functions.
+	handler, checkState, checkMessage *rt.Wire
 }
 
 // Post is a message for a process.
@@ -73,9 +71,9 @@ type Program struct {
 	Journal   *Journal
 	Telemetry *Telemetry
 
-	code        rt.Program
-	engine      *rt.Wire
-	supervisors int
+	code             rt.Program
+	system, routines *rt.Wire
+	supervisors      int
 }
 
 // Load fails if the program has no processes, or if a start function does.
@@ -86,7 +84,8 @@ func Load(code rt.Program, hash string) (*Program, error) {
 	}
 	p := &Program{
 		Hash: hash, Runs: map[string][]Post{}, AnswerType: outline.TextField("answer-type"),
-		code: code, engine: outline.Field("engine"), supervisors: int(outline.NumberField("supervisors")),
+		code: code, system: outline.Field("system"), routines: outline.Field("routines"),
+		supervisors: int(outline.NumberField("supervisors")),
 	}
 	for i, kind := range outline.ListField("kinds") {
 		p.Kinds = append(p.Kinds, &Kind{
@@ -94,13 +93,14 @@ func Load(code rt.Program, hash string) (*Program, error) {
 			MessageType: kind.TextField("message-type"), Capacity: int(kind.NumberField("capacity")),
 			AlarmOn: kind.Field("alarm").NumberField("on"), AlarmOff: kind.Field("alarm").NumberField("off"),
 			position: rt.NumberToWire(float64(i + 1)), handler: kind.Field("handler"),
+			checkState: kind.Field("check-state"), checkMessage: kind.Field("check-message"),
 		})
 	}
 	p.StopOrder = p.kindsAt(outline.ListField("stop-order"))
 	for _, run := range outline.ListField("runs") {
 		posts := []Post{}
 		for _, post := range run.ListField("posts") {
-			posts = append(posts, Post{post.TextField("name"), post.Field("message").Held()})
+			posts = append(posts, Post{post.TextField("left"), post.Field("right").Held()})
 		}
 		p.Runs[run.TextField("title")] = posts
 	}
@@ -147,16 +147,16 @@ func (p *Program) Answer(order, response *rt.Wire) Value {
 
 // Admit makes a message for a kind of process, or says why the data is none.
 func (p *Program) Admit(kind *Kind, data *rt.Wire) (Value, error) {
-	return p.check("work admit", kind, data)
+	return p.check(kind.checkMessage, data)
 }
 
 // Restore is Admit for a state.
 func (p *Program) Restore(kind *Kind, data *rt.Wire) (Value, error) {
-	return p.check("work restore", kind, data)
+	return p.check(kind.checkState, data)
 }
 
-func (p *Program) check(service string, kind *Kind, data *rt.Wire) (Value, error) {
-	value, err := p.code.CallService(service, kind.position, data)
+func (p *Program) check(check, data *rt.Wire) (Value, error) {
+	value, err := p.code.CallService("work check", check, data)
 	if err != nil {
 		return nil, err
 	}
@@ -176,55 +176,55 @@ func (p *Program) Call(function string, arguments ...*rt.Wire) (result *rt.Wire,
 	return entry(rt.ListOf(arguments...), rt.NewMeter(p.code.Limits)), nil
 }
 
-// Turner runs handlers for one goroutine, and allocates nothing of its own for a turn.
-type Turner struct {
+// Executor runs handlers for one goroutine, and allocates nothing of its own for a turn.
+type Executor struct {
 	program        *Program
 	entry          rt.Entry
 	meter          *rt.Meter
 	arguments      rt.List[*rt.Wire]
 	slots          []*rt.Wire
 	state, message rt.Wire
-	deeds          []Deed
-	// Every turn writes to a Turner, which must therefore share no cache line with another.
+	effects        []Effect
+	// Every turn writes to an Executor, which must therefore share no cache line with another.
 	_ [64]byte
 }
 
-// NewTurner gives a Turner.
-func (p *Program) NewTurner() *Turner {
-	t := &Turner{program: p, entry: p.code.Services["work turn"]}
+// NewExecutor gives an Executor.
+func (p *Program) NewExecutor() *Executor {
+	t := &Executor{program: p, entry: p.code.Services["work turn"]}
 	t.meter = rt.NewMeter(rt.Limits{Steps: math.MaxInt64, Depth: rt.MaxDepth})
-	// There are four arguments. The spare slots and deeds fill whole cache lines.
+	// There are four arguments. The spare slots and effects fill whole cache lines.
 	t.arguments, t.slots = rt.Reserve[*rt.Wire](8)
-	t.deeds = make([]Deed, 0, 16)
-	copy(t.slots, []*rt.Wire{rt.ToHandle(&t.deeds), nil, &t.state, &t.message})
+	t.effects = make([]Effect, 0, 16)
+	copy(t.slots, []*rt.Wire{rt.ToHandle(&t.effects), nil, &t.state, &t.message})
 	return t
 }
 
 // Turn runs a handler within its budget. It changes nothing: a node that keeps the turn tells
-// [Program.Kept]. The deeds last until the next call. It panics only with what no supervisor may
+// [Program.Kept]. The effects last until the next call. It panics only with what no supervisor may
 // hide, such as FLANG_UNSOUND.
-func (t *Turner) Turn(kind *Kind, state, message Value) []Deed {
-	t.slots[1], t.deeds = kind.handler, t.deeds[:0]
+func (t *Executor) Turn(kind *Kind, state, message Value) []Effect {
+	t.slots[1], t.effects = kind.handler, t.effects[:0]
 	t.state.Hold(state)
 	t.message.Hold(message)
 	t.entry(t.arguments, t.meter)
-	// A deed is told with the type of its value, but a node wants that of the message that it leads to.
-	for i := range t.deeds {
-		switch deed := &t.deeds[i]; deed.Act {
+	// An effect is written with the type of its value, but a node wants that of the message that it leads to.
+	for i := range t.effects {
+		switch effect := &t.effects[i]; effect.Act {
 		case Send, After, Spawn, Deliver:
 		case Request:
-			deed.Type = t.program.AnswerType
+			effect.Type = t.program.AnswerType
 		default:
-			deed.Type = ""
+			effect.Type = ""
 		}
 	}
-	return t.deeds
+	return t.effects
 }
 
 // Kept puts a turn in the journal, if there is one.
-func (p *Program) Kept(name string, kind *Kind, state, message Value, deeds []Deed) {
+func (p *Program) Kept(name string, kind *Kind, state, message Value, effects []Effect) {
 	if p.Journal != nil {
-		p.Journal.write(p.turnRecord(name, kind, state, message, deeds))
+		p.Journal.write(p.turnRecord(name, kind, state, message, effects))
 	}
 }
 

@@ -18,7 +18,7 @@ var ErrChecksum = errors.New("lines have been changed, added or left out: the ch
 // Replay computes each turn and decision of a journal again, and counts them. Its error names the
 // first that differs, or is a [CutOff]. The header is the caller's to check.
 func (p *Program) Replay(journal io.Reader) (Replayed, error) {
-	r := replayer{Program: p, turner: p.NewTurner()}
+	r := replayer{Program: p, executor: p.NewExecutor()}
 	lines, sum := bufio.NewReader(journal), sha256.New()
 	for number := 1; ; number++ {
 		line, err := lines.ReadBytes('\n')
@@ -62,7 +62,7 @@ func isSpent(lines *bufio.Reader) bool {
 type replayer struct {
 	*Program
 	Replayed
-	turner *Turner
+	executor *Executor
 }
 
 // verify counts a record that holds. For one that does not, it gives what the record should be.
@@ -83,45 +83,45 @@ func (r *replayer) verify(record map[string]any) (recomputed []byte, err error) 
 
 func (r *replayer) verifyTurn(kind *Kind, record map[string]any) ([]byte, error) {
 	recorded, _ := record["deeds"].([]any)
-	agrees := func(recorded any, deed Deed) bool {
+	agrees := func(recorded any, effect Effect) bool {
 		fields, _ := recorded.(map[string]any)
-		return r.deedAgrees(kind, fields, deed)
+		return r.effectAgrees(kind, fields, effect)
 	}
 	state, stateErr := r.Restore(kind, rt.ParseStored(record["state"]))
 	message, messageErr := r.Admit(kind, rt.ParseStored(record["message"]))
 	if err := errors.Join(stateErr, messageErr); err != nil {
 		// A value that is out of its range fails a turn at the handler's door, as it fails here.
-		if !slices.EqualFunc(recorded, []Deed{{Act: Failed, Name: Code(err)}}, agrees) {
+		if !slices.EqualFunc(recorded, []Effect{{Act: Failed, Name: Code(err)}}, agrees) {
 			return nil, err
 		}
-	} else if deeds := r.turner.Turn(kind, state, message); !slices.EqualFunc(recorded, deeds, agrees) {
-		return r.turnRecord(textOf(record, "process"), kind, state, message, deeds), nil
+	} else if effects := r.executor.Turn(kind, state, message); !slices.EqualFunc(recorded, effects, agrees) {
+		return r.turnRecord(textOf(record, "process"), kind, state, message, effects), nil
 	}
 	r.Turns++
 	return nil, nil
 }
 
-func (r *replayer) deedAgrees(actor *Kind, recorded map[string]any, deed Deed) bool {
+func (r *replayer) effectAgrees(actor *Kind, recorded map[string]any, effect Effect) bool {
 	value, wasGiven := recorded["value"]
 	switch {
-	case recorded["act"] != actNames[deed.Act]:
+	case recorded["act"] != effect.Act:
 		return false
-	case textOf(recorded, "name") != deed.Name || textOf(recorded, "kind") != deed.Kind:
+	case textOf(recorded, "name") != effect.Name || textOf(recorded, "kind") != effect.Kind:
 		return false
-	case deed.Act == After && !valuesAgree(rt.ParseStored(recorded["delay"]), rt.NumberToWire(deed.Delay)):
+	case effect.Act == After && !valuesAgree(rt.ParseStored(recorded["delay"]), rt.NumberToWire(effect.Delay)):
 		return false
-	case !wasGiven || !hasValue(deed):
-		return wasGiven == hasValue(deed)
+	case !wasGiven || !hasValue(effect):
+		return wasGiven == hasValue(effect)
 	}
-	old, fresh := rt.ParseStored(value), r.Show(deed.Value)
-	return valuesAgree(old, fresh) || valuesAgree(r.canonical(actor, deed, old), fresh)
+	old, fresh := rt.ParseStored(value), r.Show(effect.Value)
+	return valuesAgree(old, fresh) || valuesAgree(r.canonical(actor, effect, old), fresh)
 }
 
-// canonical gives a deed's recorded value the form in which it would enter the program, as the turn's own
+// canonical gives an effect's recorded value the form in which it would enter the program, as the turn's own
 // state and message have done: the fraction 2/4 becomes 1/2.
-func (r *replayer) canonical(actor *Kind, deed Deed, data *rt.Wire) *rt.Wire {
+func (r *replayer) canonical(actor *Kind, effect Effect, data *rt.Wire) *rt.Wire {
 	enter, kind := r.Restore, actor
-	if at := slices.IndexFunc(r.Kinds, func(k *Kind) bool { return k.MessageType == deed.Type }); at >= 0 {
+	if at := slices.IndexFunc(r.Kinds, func(k *Kind) bool { return k.MessageType == effect.Type }); at >= 0 {
 		enter, kind = r.Admit, r.Kinds[at]
 	}
 	if value, err := enter(kind, data); err == nil {
@@ -141,7 +141,7 @@ func (r *replayer) verifyDecision(record map[string]any) ([]byte, error) {
 		return nil, err
 	case valuesAgree(rt.ParseStored(record["result"]), result):
 		r.Decisions++
-	case policy == "judge":
+	case policy == judge:
 		return decisionRecord(policy, arguments, result), nil
 	default:
 		r.Retuned++

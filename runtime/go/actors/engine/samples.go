@@ -58,7 +58,7 @@ func (t *Telemetry) SampleTurn(kind *Kind, message Value, waited, took time.Dura
 
 // isLight comes before Show, which takes memory for every part of a value, and again each time that a part is shared.
 func (p *Program) isLight(value Value) bool {
-	return rt.BooleanFromWire(p.must("work fits", rt.ToHandle(value), rt.NumberToWire(largestSample)), "work fits")
+	return rt.BooleanFromWire(p.must("work fits", p.routines, rt.ToHandle(value), rt.NumberToWire(largestSample)), "work fits")
 }
 
 func (t *Telemetry) sampleDecision(policy string, arguments []*rt.Wire, result *rt.Wire) {

@@ -120,10 +120,10 @@ func (t *Telemetry) Turns() (turns int64) {
 }
 
 // Failed notes a failure and what the supervisors made of it.
-func (t *Telemetry) Failed(name string, kind *Kind, code string, judgement Judgement) {
+func (t *Telemetry) Failed(name string, kind *Kind, code string, recovery Recovery) {
 	t.failures.WithLabelValues(kind.Name, code).Inc()
 	t.Log.Warn("failure", "process", name, "kind", kind.Name, "code", code,
-		"ruling", judgement.Ruling, "supervisor", judgement.Supervisor)
+		"ruling", recovery.Ruling, "supervisor", recovery.Supervisor)
 }
 
 // Dropped counts a message by the kind of its addressee, which is nil if there is none.

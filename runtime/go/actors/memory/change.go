@@ -14,7 +14,7 @@ type change struct {
 	// hasNode is set while it holds the node's lock.
 	hasNode bool
 	held    []*process
-	// addressees go with the deeds of a turn that only sends.
+	// addressees go with the effects of a turn that only sends.
 	addressees []*process
 	woken      []*process
 }
@@ -29,11 +29,11 @@ func (n *Node) change(apply func(*change)) {
 	apply(&c)
 }
 
-// begin takes the locks that a turn's deeds need.
-func (c *change) begin(actor *process, deeds []engine.Deed) {
-	if !c.trySending(actor, deeds) {
-		if c.unlock(); len(deeds) > mostSends {
-			c.node.names.warm(deeds)
+// begin takes the locks that a turn's effects need.
+func (c *change) begin(actor *process, effects []engine.Effect) {
+	if !c.trySending(actor, effects) {
+		if c.unlock(); len(effects) > mostSends {
+			c.node.names.warm(effects)
 		}
 		c.node.lock.Lock()
 		c.hasNode = true
@@ -42,12 +42,12 @@ func (c *change) begin(actor *process, deeds []engine.Deed) {
 }
 
 // trySending succeeds if the turn only sends and then perhaps stops, nothing can go wrong, and no addressee is locked.
-func (c *change) trySending(actor *process, deeds []engine.Deed) bool {
-	sends, quits := deeds[1:], deeds[len(deeds)-1].Act == engine.Quit
+func (c *change) trySending(actor *process, effects []engine.Effect) bool {
+	sends, quits := effects[1:], effects[len(effects)-1].Act == engine.Quit
 	if quits {
 		sends = sends[:len(sends)-1]
 	}
-	if deeds[0].Act != engine.Returned || len(sends) > mostSends || quits && actor.Keyed {
+	if effects[0].Act != engine.Returned || len(sends) > mostSends || quits && actor.Keyed {
 		return false
 	}
 	c.addressees = c.addressees[:0]
@@ -174,7 +174,7 @@ func (c *change) Refuses(string) string {
 	return ""
 }
 
-func (c *change) Bear(name string, kind *engine.Kind, keyed bool) *process {
+func (c *change) Create(name string, kind *engine.Kind, keyed bool) *process {
 	p := c.hold(&process{Process: engine.Process{Name: name, Kind: kind, Keyed: keyed, State: kind.Initial, Alive: true}})
 	c.node.names.add(p)
 	return p
@@ -188,19 +188,19 @@ func (c *change) Drop(_ string, addressee *process, _ engine.Value) {
 	}
 }
 
-func (c *change) commit(actor *process, deeds []engine.Deed) {
+func (c *change) commit(actor *process, effects []engine.Effect) {
 	taken := actor.take()
 	message := taken.body
 	c.worker.recycle(taken)
 	if !c.hasNode {
-		actor.State, actor.Alive = deeds[0].Value, deeds[len(deeds)-1].Act != engine.Quit
+		actor.State, actor.Alive = effects[0].Value, effects[len(effects)-1].Act != engine.Quit
 		for i, addressee := range c.addressees {
-			c.Post(addressee, deeds[i+1].Value)
+			c.Post(addressee, effects[i+1].Value)
 		}
 		c.succeed(actor)
 		return
 	}
-	code := engine.Apply(c, actor, message, deeds)
+	code := engine.Apply(c, actor, message, effects)
 	if !actor.Alive {
 		c.cancelOrders(actor)
 	}
@@ -219,8 +219,8 @@ func (c *change) forget(p *process) {
 	c.succeed(p)
 	c.node.names.remove(p)
 	if p.Size > 0 {
-		heir := c.Bear(p.Name, p.Kind, true)
-		heir.last, heir.Size, heir.Reserved = p.last, p.Size, p.Reserved
+		successor := c.Create(p.Name, p.Kind, true)
+		successor.last, successor.Size, successor.Reserved = p.last, p.Size, p.Reserved
 	}
 	p.gone, p.State, p.partner, p.last, p.Size = true, nil, nil, nil, 0
 }

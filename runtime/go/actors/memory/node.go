@@ -52,7 +52,7 @@ func New(program *engine.Program, options engine.Options) *Node {
 	n.pool.start(n)
 	n.change(func(c *change) {
 		for _, kind := range program.Kinds {
-			n.declared = append(n.declared, c.Bear(kind.Name, kind, false))
+			n.declared = append(n.declared, c.Create(kind.Name, kind, false))
 		}
 		for _, post := range options.Given {
 			c.Post(c.Find(post.To), post.Message)

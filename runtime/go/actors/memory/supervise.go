@@ -4,33 +4,28 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
-
-	"flang/runtime/go/actors/engine"
 )
 
 // supervise carries out what the program's policy decides about a failure.
 func (c *change) supervise(failed *process, code string) {
 	n := c.node
-	judgement := n.program.Judge(failed.Kind, n.history, float64(n.now())/float64(time.Millisecond))
-	n.history = judgement.History
-	n.telemetry.Failed(failed.Name, failed.Kind, code, judgement)
-	c.storm(failed, judgement.Storm && judgement.Ruling == engine.Restart)
-	switch {
-	case judgement.Ruling == engine.Unsupervised:
-	case judgement.Ruling == engine.Escaped:
-		n.escaped = true
+	recovery := n.program.Recover(failed.Kind, n.history, float64(n.now())/float64(time.Millisecond), false)
+	n.history = recovery.History
+	n.telemetry.Failed(failed.Name, failed.Kind, code, recovery)
+	c.storm(failed, recovery.RaisesAlarm)
+	if recovery.AffectsFailed {
+		c.restartOrStop(failed, recovery.Restarts)
+	}
+	if len(recovery.AffectedKinds) > 0 {
 		for p := range n.names.all {
-			c.treat(p, engine.Stop)
-		}
-		n.halt(nil)
-	case len(judgement.Kinds) == 0:
-		c.treat(failed, judgement.Ruling)
-	default:
-		for p := range n.names.all {
-			if slices.Contains(judgement.Kinds, p.Kind) {
-				c.treat(p, judgement.Ruling)
+			if slices.Contains(recovery.AffectedKinds, p.Kind) {
+				c.restartOrStop(p, recovery.Restarts)
 			}
 		}
+	}
+	if recovery.EndsNode {
+		n.escaped = true
+		n.halt(nil)
 	}
 	if failed.Alive {
 		if pause := n.program.Pause(&failed.Process, rand.Float64()); pause > 0 {
@@ -44,10 +39,10 @@ func (c *change) supervise(failed *process, code string) {
 	}
 }
 
-func (c *change) treat(p *process, ruling string) {
+func (c *change) restartOrStop(p *process, restarts bool) {
 	c.hold(p).epoch++
 	c.cancelOrders(p)
-	c.node.program.Treat(&p.Process, ruling)
+	c.node.program.RestartOrStop(&p.Process, restarts)
 }
 
 // succeed notes a turn that did not fail.

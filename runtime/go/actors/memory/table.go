@@ -71,11 +71,11 @@ func (t *table) find(name string) *process {
 	return p
 }
 
-// warm reads the slots of the names in many deeds, so that their cache misses overlap.
-func (t *table) warm(deeds []engine.Deed) {
+// warm reads the slots of the names in many effects, so that their cache misses overlap.
+func (t *table) warm(effects []engine.Effect) {
 	x := t.index.Load()
 	var homes [128]int
-	for some := range slices.Chunk(deeds, len(homes)) {
+	for some := range slices.Chunk(effects, len(homes)) {
 		for i := range some {
 			homes[i] = x.home(t.hash(some[i].Name))
 		}

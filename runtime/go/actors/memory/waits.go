@@ -10,12 +10,12 @@ import (
 	"flang/runtime/go/actors/engine"
 )
 
-// Promise implements [engine.Table].
-func (c *change) Promise(actor *process, letter engine.Letter, deed *engine.Deed) {
-	if value := deed.Value; deed.Act == engine.After {
-		c.setTimer(engine.Milliseconds(deed.Delay), func(c *change) { engine.Arrive(c, letter, value) })
+// Schedule implements [engine.Table].
+func (c *change) Schedule(actor *process, pending engine.Pending, effect *engine.Effect) {
+	if value := effect.Value; effect.Act == engine.After {
+		c.setTimer(engine.Milliseconds(effect.Delay), func(c *change) { engine.Arrive(c, pending, value) })
 	} else {
-		c.startOrder(actor, letter, value)
+		c.startOrder(actor, pending, value)
 	}
 }
 
@@ -87,12 +87,12 @@ type orders struct {
 }
 
 type order struct {
-	letter engine.Letter
-	cancel context.CancelFunc
-	ended  chan struct{}
+	pending engine.Pending
+	cancel  context.CancelFunc
+	ended   chan struct{}
 }
 
-func (c *change) startOrder(owner *process, l engine.Letter, value engine.Value) {
+func (c *change) startOrder(owner *process, l engine.Pending, value engine.Value) {
 	n := c.node
 	ctx, cancel := context.WithCancel(context.Background())
 	o := &order{l, cancel, make(chan struct{})}
@@ -125,7 +125,7 @@ func (c *change) cancelOrders(owner *process) {
 		o.cancel()
 		c.node.lost.Orders++
 		c.node.telemetry.Cancelled(owner.Kind)
-		engine.Release(c, o.letter)
+		engine.Release(c, o.pending)
 	}
 	delete(c.node.orders.waiting, owner)
 	c.hold(owner).hasOrders = false

@@ -28,14 +28,14 @@ type pool struct {
 
 // worker takes whole processes, from its own queue or else from another's.
 type worker struct {
-	node   *Node
-	turner *engine.Turner
-	tally  engine.Tally
-	change change
+	node     *Node
+	executor *engine.Executor
+	tally    engine.Tally
+	change   change
 	// next has just been sent a message, and goes before the queue. Nobody can steal it.
 	next *process
 	// ahead is the coming turn, if the last one could see it.
-	ahead cue
+	ahead turnStart
 	// spare is a list of used mail.
 	spare       *mail
 	spareCount  int
@@ -54,15 +54,15 @@ type worker struct {
 	_       [64]byte
 }
 
-// cue is what a turn starts from. It is read under the process's lock, and holds for as long as its epoch.
-type cue struct {
+// turnStart is what a turn starts from. It is read under the process's lock, and holds for as long as its epoch.
+type turnStart struct {
 	actor          *process
 	state, message engine.Value
 	sent           int64
 	epoch          uint32
 }
 
-func (c *cue) read(p *process) {
+func (c *turnStart) read(p *process) {
 	first := p.first()
 	c.actor, c.state, c.message, c.sent, c.epoch = p, p.State, first.body, first.sent, p.epoch
 }
@@ -70,7 +70,7 @@ func (c *cue) read(p *process) {
 func (p *pool) start(n *Node) {
 	p.woken.L = &p.lock
 	for range n.options.Workers {
-		w := &worker{node: n, turner: n.program.NewTurner(), tally: n.telemetry.NewTally()}
+		w := &worker{node: n, executor: n.program.NewExecutor(), tally: n.telemetry.NewTally()}
 		w.change = change{node: n, worker: w}
 		p.workers = append(p.workers, w)
 	}
@@ -186,7 +186,7 @@ func (w *worker) run() {
 				w.next = nil
 			}
 			if p != nil && turns >= batch && w.node.pool.hasWork() {
-				w.ahead = cue{}
+				w.ahead = turnStart{}
 				w.enqueue(p)
 				break
 			}
@@ -215,19 +215,19 @@ func (w *worker) turn(p *process) (goesOn bool) {
 	if sent != 0 {
 		began = n.now()
 	}
-	deeds := w.turner.Turn(p.Kind, state, message)
+	effects := w.executor.Turn(p.Kind, state, message)
 	if sent != 0 {
 		n.telemetry.SampleTurn(p.Kind, message, began-sent, n.now()-began)
 	}
 
-	if done, goesOn := w.relay(p, epoch, deeds); done {
+	if done, goesOn := w.relay(p, epoch, effects); done {
 		return goesOn
 	}
 	c := &w.change
-	c.begin(p, deeds)
+	c.begin(p, effects)
 	kept := p.epoch == epoch
 	if kept {
-		c.commit(p, deeds)
+		c.commit(p, effects)
 		w.tally[p.Kind.Index].Add(1)
 	}
 	goesOn = p.ready()
@@ -235,7 +235,7 @@ func (w *worker) turn(p *process) (goesOn bool) {
 		w.ahead.read(p)
 	}
 	if kept {
-		n.program.Kept(p.Name, p.Kind, state, message, deeds)
+		n.program.Kept(p.Name, p.Kind, state, message, effects)
 	}
 	c.end()
 	return goesOn

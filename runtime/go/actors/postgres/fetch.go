@@ -65,7 +65,7 @@ func (s *Store) Fetch(ctx context.Context, lease durable.Lease, kinds []string) 
 	}
 	for _, w := range waits {
 		agenda.Waits = append(agenda.Waits, durable.Wait{
-			ID: w.ID, Letter: engine.Letter{To: w.Addressee, Type: w.Type, HoldsSlot: w.HoldsSlot},
+			ID: w.ID, Pending: engine.Pending{To: w.Addressee, Type: w.Type, HoldsSlot: w.HoldsSlot},
 			Owner: w.Owner, OwnerKind: w.OwnerKind, Due: w.Due, Body: []byte(w.Body),
 		})
 	}
