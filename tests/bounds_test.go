@@ -21,6 +21,7 @@ func TestReasonsForNoBound(t *testing.T) {
 		"Drain": "numeric", "Twice": "branching", "Fibonacci": "branching", "Overlap": "branching",
 		"Either side": "branching", "Ping": "mutual", "Pong": "mutual", "Again": "in-loop", "Every pair": "in-loop",
 		"Swell": "growing", "Climb": "growing", "Applied": "apply", "Doubled": "size", "Caller": "callee",
+		"Through a helper": "in-loop",
 	}
 	for _, r := range ledgerOf(t, boundedProgram).Modules[0].Functions {
 		if r.NoBound != want[r.Name] || (r.Bound == "") == (r.NoBound == "") {
