@@ -28,7 +28,7 @@ import (
 	"flang/internal/cli"
 )
 
-var update = flag.Bool("update", false, "rewrite the outputs in the manual's console blocks, and the TextMate grammar")
+var update = flag.Bool("update", false, "rewrite the goldens, the outputs in the manual's console blocks, and the TextMate grammar")
 
 // piece is a stretch of a page: prose, or the inside of a fenced block.
 type piece struct {

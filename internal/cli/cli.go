@@ -89,6 +89,10 @@ func (h *host) run(args []string) error {
 			return usage("the argument %q is not UTF-8", arg)
 		}
 	}
+	stages, err := stage1.Stages()
+	if err != nil {
+		return err
+	}
 	limits := runner.DefaultLimits()
 	parser := kong.Must(&commands{},
 		kong.Name("flang"),
@@ -96,7 +100,7 @@ func (h *host) run(args []string) error {
 		kong.Writers(h.stdout, h.stderr),
 		// kong expects not to be returned to after --help and --version.
 		kong.Exit(func(code int) { panic(exit(code)) }),
-		kong.Vars{"targets": strings.Join(toolchain.Names(), ",")},
+		kong.Vars{"targets": strings.Join(toolchain.Names(), ","), "stages": strings.Join(stages, ",")},
 		kong.Vars{"version": "flang " + version, "steps": fmt.Sprint(limits.Steps), "depth": fmt.Sprint(limits.Depth)},
 	)
 	context, err := parser.Parse(args)

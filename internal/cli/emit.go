@@ -23,14 +23,19 @@ type codeFlags struct {
 	sourceFlags
 }
 
+// apply gives the options with the choices of the flags.
+func (f codeFlags) apply(options stage1.EmitOptions) stage1.EmitOptions {
+	options.NoPostconditions, options.Unmetered, options.Limits = f.NoPostconditions, f.Unmetered, f.limits()
+	options.NoOptimise = f.NoOptimise
+	return options
+}
+
 func (f codeFlags) emit(h *host, file string, options stage1.EmitOptions) (stage1.Project, error) {
 	input, err := f.program(h, file, f.NoCheck)
 	if err != nil {
 		return stage1.Project{}, err
 	}
-	options.NoPostconditions, options.Unmetered, options.Limits = f.NoPostconditions, f.Unmetered, f.limits()
-	options.NoOptimise = f.NoOptimise
-	project, found, err := stage1.EmitProject(input, options)
+	project, found, err := stage1.EmitProject(input, f.apply(options))
 	return project, h.judge(found, err)
 }
 
@@ -62,22 +67,31 @@ func (c *buildCommand) Run(h *host) error {
 }
 
 type emitCommand struct {
-	Entry    string `arg:"" name:"file" help:"The program's entry file."`
-	Target   string `enum:"${targets}" required:"" help:"The language to write: ${enum}."`
-	Out      string `xor:"destination" placeholder:"DIR" help:"The folder to write the project in."`
-	File     string `xor:"destination" placeholder:"NAME" help:"Print this file of the project instead."`
-	Package  string `placeholder:"NAME" help:"The package's name (default: after the flang module)."`
-	Module   string `placeholder:"PATH" help:"The Go module's path (default: flang.local/PACKAGE)."`
-	Runtime  string `placeholder:"PATH" help:"Import the runtime from this Go package, and write no go.mod and no runner."`
-	CLI      bool   `negatable:"" default:"true" help:"Include the runner, which answers JSON requests."`
-	NoFormat bool   `help:"Do not pass Go code through gofmt."`
-	KeepAll  bool   `help:"Keep unused code and optimise nothing, so that the guards are exactly the ledger's."`
-	JSON     bool   `help:"Print the project's files and the target's abilities as JSON."`
+	Entry    string  `arg:"" name:"file" help:"The program's entry file."`
+	Target   *string `enum:"${targets}" help:"The language to write: ${enum}. Only --dump has a default, go."`
+	Out      string  `xor:"destination" placeholder:"DIR" help:"The folder to write the project in."`
+	File     string  `xor:"destination" placeholder:"NAME" help:"Print this file of the project instead."`
+	Dump     *string `xor:"destination" enum:"${stages}" placeholder:"STAGE" help:"Print the program as this stage leaves it instead: ${enum}."`
+	DumpAll  bool    `help:"With --dump, print the library and the generated helpers too."`
+	Package  string  `placeholder:"NAME" help:"The package's name (default: after the flang module)."`
+	Module   string  `placeholder:"PATH" help:"The Go module's path (default: flang.local/PACKAGE)."`
+	Runtime  string  `placeholder:"PATH" help:"Import the runtime from this Go package, and write no go.mod and no runner."`
+	CLI      bool    `negatable:"" default:"true" help:"Include the runner, which answers JSON requests."`
+	NoFormat bool    `help:"Do not pass Go code through gofmt."`
+	KeepAll  bool    `help:"Keep unused code and optimise nothing, so that the guards are exactly the ledger's."`
+	JSON     bool    `help:"Print the project's files and the target's abilities as JSON."`
 	codeFlags
 }
 
 func (c *emitCommand) Validate() error {
 	switch {
+	case c.Dump != nil && c.JSON:
+		return errors.New("--dump and --json can't be used together")
+	case c.Dump != nil:
+	case c.DumpAll:
+		return errors.New("--dump-all needs --dump STAGE")
+	case c.Target == nil:
+		return fmt.Errorf("give --target, one of %s", strings.Join(toolchain.Names(), ", "))
 	case c.Out == "" && c.File == "" && !c.JSON:
 		return errors.New("give --out DIR or --file NAME")
 	case c.File != "" && c.JSON:
@@ -86,16 +100,43 @@ func (c *emitCommand) Validate() error {
 	return c.checkNames()
 }
 
-func (c *emitCommand) Run(h *host) error {
-	project, err := c.emit(h, c.Entry, stage1.EmitOptions{
-		Target:  c.Target,
+func (c *emitCommand) target() string {
+	if c.Target == nil {
+		return "go"
+	}
+	return *c.Target
+}
+
+func (c *emitCommand) options() stage1.EmitOptions {
+	return stage1.EmitOptions{
+		Target:  c.target(),
 		Package: c.Package,
 		Module:  c.Module,
 		Runtime: c.Runtime,
 		API:     true,
 		Runner:  c.CLI && c.Runtime == "",
 		KeepAll: c.KeepAll,
-	})
+	}
+}
+
+func (c *emitCommand) dump(h *host) error {
+	input, err := c.program(h, c.Entry, c.NoCheck)
+	if err != nil {
+		return err
+	}
+	text, found, err := stage1.Dump(input, *c.Dump, c.DumpAll, c.apply(c.options()))
+	if err := h.judge(found, err); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(h.stdout, text)
+	return err
+}
+
+func (c *emitCommand) Run(h *host) error {
+	if c.Dump != nil {
+		return c.dump(h)
+	}
+	project, err := c.emit(h, c.Entry, c.options())
 	if err == nil && !c.NoFormat {
 		project.Files, err = toolchain.Format(project.Files)
 	}
@@ -121,7 +162,7 @@ func (c *emitCommand) Run(h *host) error {
 		names = append(names, file.Path)
 	}
 	if c.JSON {
-		return printJSON(h.stdout, describeProject(c.Target, names, project))
+		return printJSON(h.stdout, describeProject(c.target(), names, project))
 	}
 	return usage("the project has no file %s; it has %s", c.File, strings.Join(names, ", "))
 }

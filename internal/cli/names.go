@@ -22,7 +22,7 @@ func (c *emitCommand) checkNames() error {
 	switch {
 	case len(c.Package) > longestPackage:
 		return fmt.Errorf("a package's name has at most %d bytes", longestPackage)
-	case c.Target == "go":
+	case c.target() == "go":
 		return errors.Join(checkGoPackage(c.Package), checkGoModule(c.Module), checkGoImport(c.Runtime))
 	case c.Module+c.Runtime != "":
 		return errors.New("--module and --runtime are for --target go")

@@ -11,7 +11,7 @@ import (
 	"flang/runtime/go/rt"
 )
 
-// save writes the journal and the diagram that were asked for, and gives the run's «Account».
+// save writes the journal and the diagram that were asked for, and gives the run's «Trace».
 func (c *simCommand) save(s *simulator, played playing) (*rt.Wire, error) {
 	account, err := s.call("sim account", played.finished)
 	if err != nil {

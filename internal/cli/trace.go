@@ -84,7 +84,7 @@ func heading(header journal.Header) string {
 	return fmt.Sprintf("run «%s», seed %d", header.Run, *header.Seed)
 }
 
-// printTrace shows an «Account»: a line for each turn and decision, then how each process ends.
+// printTrace shows an «Trace»: a line for each turn and decision, then how each process ends.
 func printTrace(out io.Writer, header journal.Header, account *rt.Wire) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s\nturn\ttime\tprocess\tsent by\toutcome\tmessage\n", printable(heading(header)))
