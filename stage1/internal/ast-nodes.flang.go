@@ -77,7 +77,7 @@ func aSTNodes_Reference(name *syntaxTree_Reference, id maybe_MaybeOfNumber) rt.L
 
 // aSTNodes_Type is «Type».
 //
-//line node.flang:64
+//line node.flang:61
 func aSTNodes_Type(written syntaxTree_Type, scope linked_Scope, generic rt.List[rt.Text]) jSONWriter_JSON {
 	switch written.(type) {
 	case *syntaxTree_Type_NamedType:

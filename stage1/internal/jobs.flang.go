@@ -17,7 +17,7 @@ type jobs_Job struct {
 
 // jobs_Files is «Files».
 //
-//line job.flang:48
+//line job.flang:49
 func jobs_Files(job *jobs_Job) rt.List[span_File] {
 	whole := job.loaded
 	workspace := whole.workspace
@@ -58,7 +58,7 @@ func jobs_Files(job *jobs_Job) rt.List[span_File] {
 
 // jobs_LibraryFiles is «Library files».
 //
-//line job.flang:31
+//line job.flang:32
 func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 	items := job.loaded.workspace.library
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -80,7 +80,7 @@ func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 
 // jobs_Sources is «Sources».
 //
-//line job.flang:38
+//line job.flang:39
 func jobs_Sources(files rt.List[span_File], program *typedProgram_Program) rt.List[rt.Text] {
 	items := program.modules
 	mapped := rt.List[rt.Text]{}

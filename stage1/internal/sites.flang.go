@@ -126,7 +126,7 @@ type sites_Site struct {
 
 // sites_IsScalar is «Is scalar».
 //
-//line site.flang:135
+//line site.flang:144
 func sites_IsScalar(subject types_Type) bool {
 	for {
 		switch subject.(type) {
@@ -148,7 +148,7 @@ func sites_IsScalar(subject types_Type) bool {
 
 // sites_KindName is «Kind name».
 //
-//line site.flang:146
+//line site.flang:155
 func sites_KindName(hazard sites_Hazard) rt.Text {
 	switch hazard.(type) {
 	case *sites_Hazard_Descent:
@@ -198,7 +198,7 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 
 // sites_PartialKindOf is «Partial kind of».
 //
-//line site.flang:102
+//line site.flang:111
 func sites_PartialKindOf(operation typedExpressions_Operation, operands rt.List[*typedExpressions_Expression]) maybe_MaybeOfPartialKind {
 	switch operation.(type) {
 	case *typedExpressions_Operation_Head:

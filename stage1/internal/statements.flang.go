@@ -175,7 +175,7 @@ type statements_Variable struct {
 
 // statements_Leaves is «Leaves».
 //
-//line statement.flang:68
+//line statement.flang:102
 func statements_Leaves(statements rt.List[statements_Statement]) bool {
 	found := false
 	for _, statement := range rt.Items(statements) {
