@@ -44,10 +44,10 @@ type Report struct {
 // Ledger counts the proved and guarded sites of the entries.
 func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic, error) {
 	wanted := compiler.ReportOptions{
-		Format:   options.format(),
-		Imports:  options.Imports,
-		Demand:   options.demand(),
-		Baseline: compiler.NoneOfJSON{},
+		Format:     options.format(),
+		Imports:    options.Imports,
+		Strictness: options.strictness(),
+		Baseline:   compiler.NoneOfJSON{},
 	}
 	if options.Baseline != nil {
 		saved, err := parseJSON(options.Baseline)
@@ -112,12 +112,12 @@ func (o LedgerOptions) format() compiler.ReportFormat {
 	return compiler.AsText{Explain: o.Explain}
 }
 
-func (o LedgerOptions) demand() compiler.Demand {
+func (o LedgerOptions) strictness() compiler.Strictness {
 	switch {
 	case o.DemandPromises:
-		return compiler.DemandPromises{}
+		return compiler.RequirePromises{}
 	case o.DemandProofs:
-		return compiler.DemandProofs{}
+		return compiler.RequireProofs{}
 	}
-	return compiler.DemandNothing{}
+	return compiler.Lenient{}
 }

@@ -17,22 +17,3 @@ func Dump(input Input, stage string, all bool, options EmitOptions) (string, []d
 	product, found, err := perform[compiler.TextProduct](input, compiler.DumpTask{Query: query})
 	return product.Text, found, err
 }
-
-func (o EmitOptions) emission() compiler.Emission {
-	emission := compiler.Emission{
-		Settings:       o.settings(),
-		Metering:       compiler.SafetyNet{},
-		KeepAll:        o.KeepAll,
-		Optimises:      !o.NoOptimise,
-		Postconditions: !o.NoPostconditions,
-		WithApi:        o.API,
-		WithRunner:     o.Runner,
-		WithWork:       o.Work,
-	}
-	if o.Unmetered {
-		emission.Metering = compiler.Unmetered{}
-	} else if o.CountAll {
-		emission.Metering = compiler.Exact{}
-	}
-	return emission
-}

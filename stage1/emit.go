@@ -48,23 +48,27 @@ func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnos
 
 // EmitProject gives the project for one entry.
 func EmitProject(input Input, options EmitOptions) (Project, []diagnostic.Diagnostic, error) {
+	product, found, err := perform[compiler.EmitProduct](input, compiler.EmitTask{Emission: options.emission()})
+	return Project{convert(product.Files, fromFile), product.Abilities.Hosts, product.Abilities.Works, product.Sources}, found, err
+}
+
+func (o EmitOptions) emission() compiler.Emission {
 	emission := compiler.Emission{
-		Settings:       options.settings(),
+		Settings:       o.settings(),
 		Metering:       compiler.SafetyNet{},
-		KeepAll:        options.KeepAll,
-		Optimises:      !options.NoOptimise,
-		Postconditions: !options.NoPostconditions,
-		WithApi:        options.API,
-		WithRunner:     options.Runner,
-		WithWork:       options.Work,
+		KeepAll:        o.KeepAll,
+		Optimises:      !o.NoOptimise,
+		Postconditions: !o.NoPostconditions,
+		WithApi:        o.API,
+		WithRunner:     o.Runner,
+		WithWork:       o.Work,
 	}
-	if options.Unmetered {
+	if o.Unmetered {
 		emission.Metering = compiler.Unmetered{}
-	} else if options.CountAll {
+	} else if o.CountAll {
 		emission.Metering = compiler.Exact{}
 	}
-	product, found, err := perform[compiler.EmitProduct](input, compiler.EmitTask{Emission: emission})
-	return Project{convert(product.Files, fromFile), product.Abilities.Hosts, product.Abilities.Works, product.Sources}, found, err
+	return emission
 }
 
 func (o EmitOptions) settings() compiler.Settings {

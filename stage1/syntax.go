@@ -18,6 +18,7 @@ func Tree(input Input) (string, []diagnostic.Diagnostic, error) {
 // selects its own uses.
 func Tokens(input Input, keyword string, asJSON bool) (string, []diagnostic.Diagnostic, error) {
 	query := compiler.TokenQuery{Path: input.Entries[0], Keyword: phrase(keyword), AsJson: asJSON}
+	input.Entries = nil
 	product, found, err := perform[compiler.TextProduct](input, compiler.TokensTask{Query: query})
 	return product.Text, found, err
 }

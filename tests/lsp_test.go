@@ -149,6 +149,17 @@ func (e *editor) locations(method, name, text string) (found []string) {
 	return found
 }
 
+// hovers checks how the hover on each text begins.
+func (e *editor) hovers(name string, wanted map[string]string) {
+	e.Helper()
+	for text, want := range wanted {
+		var hover struct{ Contents protocol.MarkupContent }
+		if e.call("textDocument/hover", e.at(name, text), &hover); !strings.HasPrefix(hover.Contents.Value, want) {
+			e.Errorf("on %s: got %q, want %q", text, hover.Contents.Value, want)
+		}
+	}
+}
+
 func (e *editor) expect(got []string, want ...string) {
 	e.Helper()
 	if !slices.Equal(got, want) {
@@ -198,19 +209,14 @@ func TestEditorNavigation(t *testing.T) {
 func TestEditorDescriptions(t *testing.T) {
 	e := startEditor(t)
 	e.open("shapes.flang", read(t, editorFolder+"shapes.flang"))
-	for text, want := range map[string]string{
+	e.hovers("shapes.flang", map[string]string{
 		"«First label»": "«First label»(box: «Box») → string\ntotal, carrier: composition\nsteps: ",
 		"head box":      "head guarded (",
 		"head turned":   "head proved (",
 		"turned equals": "turned: list string",
 		"turned then":   "turned: list string",
 		"«Box»":         "«Box» {side: number, labels: list string}",
-	} {
-		var hover struct{ Contents protocol.MarkupContent }
-		if e.call("textDocument/hover", e.at("shapes.flang", text), &hover); !strings.HasPrefix(hover.Contents.Value, want) {
-			t.Errorf("on %s: got %q, want %q", text, hover.Contents.Value, want)
-		}
-	}
+	})
 	var lenses []protocol.CodeLens
 	var titles []string
 	e.call("textDocument/codeLens", e.at("shapes.flang", ""), &lenses)
@@ -263,15 +269,10 @@ func TestEditorOnLoopsAndClasses(t *testing.T) {
 	e.call("textDocument/documentSymbol", e.at("sugar.flang", ""), &symbols)
 	e.expect(outline(symbols), "Row 13 [cells 2 [] Row: Size 8 [] Row: First 13 [Find 13 []]]",
 		"Sized 18 [Sized: Size 16 [] Sized: Is empty 18 []]", "Blank 21 []")
-	for text, want := range map[string]string{
+	e.hovers("sugar.flang", map[string]string{
 		"«Row» returns": "«Row» {cells: list number}", "«Sized»": "«Sized»: «Row»", "this": "this: «Sized»",
 		"«Find»": "«Find»(", "size: ": "size: number",
-	} {
-		var hover struct{ Contents protocol.MarkupContent }
-		if e.call("textDocument/hover", e.at("sugar.flang", text), &hover); !strings.HasPrefix(hover.Contents.Value, want) {
-			t.Errorf("on %s: got %q, want %q", text, hover.Contents.Value, want)
-		}
-	}
+	})
 	e.expect(e.locations("definition", "sugar.flang", "«Find»"), "sugar.flang 10:9-15")
 	e.expect(e.locations("definition", "sugar.flang", "«Row: Is empty»"), "sugar.flang 17:9-19")
 	e.expect(e.locations("references", "sugar.flang", "cells:"), "sugar.flang 5:25-30", "sugar.flang 11:33-38")
@@ -280,6 +281,41 @@ func TestEditorOnLoopsAndClasses(t *testing.T) {
 	if all := fmt.Sprint(items); strings.Contains(all, "—") || !strings.Contains(all, "{keeping}") {
 		t.Errorf("it offers %s", all)
 	}
+}
+
+// State parameters and anonymous functions are shown as they are written, and not as they are expanded.
+func TestEditorOnStateAndAnonymousFunctions(t *testing.T) {
+	e := startEditor(t)
+	e.open("state.flang", read(t, editorFolder+"state.flang"))
+	e.expect(e.diagnostics("state.flang", 1))
+	e.hovers("state.flang", map[string]string{
+		"«Next»":         "«Next»(!counter: number, prefix: string) → string\n",
+		"«Next» of":      "«Next»(!counter: number, prefix: string) → string\n",
+		"counter: ":      "!counter: number",
+		"counter equals": "!counter: number",
+		"label\n\n":      "label: string",
+		"issued and":     "issued: number",
+		"word →":         "word: string",
+		"word begins":    "word: string",
+		"unread →":       "unread: string",
+	})
+	e.expect(e.locations("references", "state.flang", "counter: "),
+		"state.flang 6:24-31", "state.flang 6:39-46", "state.flang 7:7-14", "state.flang 7:22-29", "state.flang 8:29-36")
+	e.expect(e.locations("definition", "state.flang", "issued and"), "state.flang 12:6-12")
+	e.expect(e.locations("references", "state.flang", "issued equals"), "state.flang 13:54-60", "state.flang 14:15-21")
+	e.expect(e.locations("definition", "state.flang", "word begins"), "state.flang 17:38-42")
+	e.expect(e.locations("references", "state.flang", "word →"), "state.flang 17:45-49")
+	e.expect(e.locations("definition", "state.flang", "start)"), "state.flang 16:53-58")
+
+	var items []protocol.CompletionItem
+	var locals []string
+	e.call("textDocument/completion", e.at("state.flang", "add (to text"), &items)
+	for _, item := range items {
+		if *item.Kind == protocol.CompletionItemKindVariable {
+			locals = append(locals, item.Label)
+		}
+	}
+	e.expect(locals, "tickets", "guest", "issued", "guests")
 }
 
 func TestEditorFindsImportsThatWereNeverSaved(t *testing.T) {
@@ -325,7 +361,7 @@ func TestEditorFormatting(t *testing.T) {
 // Whatever has been typed so far, every request has an answer.
 func TestEditorOnUnfinishedText(t *testing.T) {
 	e := startEditor(t)
-	for _, file := range []string{editorFolder + "shapes.flang", editorFolder + "sugar.flang", "tests/conformance/sugar/monad-block.flang"} {
+	for _, file := range []string{editorFolder + "shapes.flang", editorFolder + "sugar.flang", editorFolder + "state.flang", "tests/conformance/sugar/monad-block.flang"} {
 		text := []rune(read(t, file))
 		for end := 0; end < len(text); end += len(text) / 6 {
 			e.open("new.flang", string(text[:end])+"§")
