@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"proof/", "self/ir/statements/"},
 	{"self/optimise/"},
 	{"ledger/", "self/lower/", "self/flatten/", "self/tools/swap/"},
-	{"emit/"},
+	{"emit/", "self/stage.flang"},
 	{"self/pipeline.flang"},
 	{"self/tools/format/", "self/tools/index/"},
 	{"self/driver/"},
