@@ -28,6 +28,7 @@ func TestAdviceRemovesTheGuard(t *testing.T) {
 		{english, "u8", "u8 w", "w <= 255", true},
 		{english, "u32", "w shifted left by n", "n <= 31", true},
 		{russian, "число", "элемент (н делить на 2) в ряд", "(н divided by 2) whole", true},
+		{english, "number", "let first equals function x → head xs\n  first of n", "xs not empty", false},
 		{english, "number", "item 3 in [4, 5]", "3 <= length", false},
 		{english, "number", "if empty xs then head xs else 0", "xs not empty", false},
 		{english, "number", "head (filter xs where x → x is at least k)", "(...) not empty", false},
@@ -52,5 +53,23 @@ func TestAdviceRemovesTheGuard(t *testing.T) {
 				t.Errorf("%s leaves a guard:\n%s", found[2], after)
 			}
 		})
+	}
+}
+
+// The expansion of state parameters makes temporaries, which a detail does not name.
+func TestDetailsShowStatesAsWritten(t *testing.T) {
+	ledger, _ := flang(t, 0, "check", "--proof", "ledger", saved(t, `module «M»
+total function «Same» accepts xs: list number returns list number
+  xs
+total function «Take» accepts !xs: list number, !n: number returns list number
+  ensures «starts with one» (head !xs) equals (head result)
+  «Same» of xs
+total function «F» accepts xs: list number, n: number returns number
+  head («Take» of !xs and !n)
+`))
+	for _, want := range []string{"need !xs not empty", "need result not empty", "need («Take» of ...) not empty"} {
+		if !strings.Contains(ledger, want) {
+			t.Errorf("want %q in\n%s", want, ledger)
+		}
 	}
 }
