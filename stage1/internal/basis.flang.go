@@ -19,7 +19,7 @@ const (
 
 // basis_JointBasis is «Joint basis».
 //
-//line basis.flang:16
+//line basis.flang:17
 func basis_JointBasis(a basis_Basis, b basis_Basis) basis_Basis {
 	var chosen float64
 	switch a {

@@ -50,7 +50,7 @@ type jSONWriter_Member struct {
 
 // jSONWriter_Get is «Get».
 //
-//line json.flang:54
+//line json.flang:55
 func jSONWriter_Get(json jSONWriter_JSON, key rt.Text) maybe_MaybeOfJSON {
 	if rt.Is[*jSONWriter_JSON_JSONObject](json) {
 		members := json.(*jSONWriter_JSON_JSONObject).members
@@ -73,7 +73,7 @@ func jSONWriter_Get(json jSONWriter_JSON, key rt.Text) maybe_MaybeOfJSON {
 
 // jSONWriter_Print is «Print».
 //
-//line json.flang:21
+//line json.flang:22
 func jSONWriter_Print(json jSONWriter_JSON) rt.Text {
 	switch json.(type) {
 	case *jSONWriter_JSON_JSONNull:
@@ -118,7 +118,7 @@ func jSONWriter_Print(json jSONWriter_JSON) rt.Text {
 
 // jSONWriter_Quote is «Quote».
 //
-//line json.flang:40
+//line json.flang:41
 func jSONWriter_Quote(text rt.Text) rt.Text {
 	items := rt.Decompose(text)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))

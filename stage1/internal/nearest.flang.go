@@ -19,7 +19,7 @@ type nearest_Rows struct {
 
 // nearest_Distance is «Distance».
 //
-//line nearest.flang:43
+//line nearest.flang:44
 func nearest_Distance(left rt.Text, right rt.Text) float64 {
 	letters := nearest_Folded(right)
 	row := rt.ListOf(0.0)
@@ -59,7 +59,7 @@ func nearest_Distance(left rt.Text, right rt.Text) float64 {
 
 // nearest_Folded is «Folded».
 //
-//line nearest.flang:75
+//line nearest.flang:76
 func nearest_Folded(text rt.Text) rt.List[float64] {
 	items := rt.Decompose(text)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -80,7 +80,7 @@ func nearest_Folded(text rt.Text) rt.List[float64] {
 
 // nearest_Nearest is «Nearest».
 //
-//line nearest.flang:17
+//line nearest.flang:18
 func nearest_Nearest(written rt.Text, known rt.List[rt.Text]) rt.Text {
 	start := rt.Divide(float64(written.Len())+2.0, 3.0)
 	start_2 := nearest_Candidate{rt.ASCII(""), start}

@@ -10,7 +10,7 @@ var kept_numeral_Limit rt.Constant[rt.Text]
 
 // numeral_Limit is «Limit».
 //
-//line numeral.flang:34
+//line numeral.flang:30
 func numeral_Limit() rt.Text {
 	return kept_numeral_Limit.Get(func() rt.Text {
 		return rt.Join(rt.ListOf(rt.ASCII("1797693134862315807937289714053034150799341327100378269361737789804449682927647509466490179775872070963"), rt.ASCII("3028641669288791094655554785194040263065748867150582068190890200070838367627385484581771153176447573027"), rt.ASCII("0069855571366959622842914819860834936475292719074168444365510704342711559699508093042880177904174497792")), rt.ASCII(""))
@@ -19,7 +19,7 @@ func numeral_Limit() rt.Text {
 
 // numeral_Overflows is «Overflows».
 //
-//line numeral.flang:21
+//line numeral.flang:19
 func numeral_Overflows(digits rt.Text) bool {
 	var chosen rt.Text
 	if rt.ASCII("E").IsEmpty() {
@@ -65,7 +65,7 @@ func numeral_Overflows(digits rt.Text) bool {
 
 // numeral_WithoutLeadingZeros is «Without leading zeros».
 //
-//line numeral.flang:49
+//line numeral.flang:42
 func numeral_WithoutLeadingZeros(digits rt.Text) rt.Text {
 	for {
 		holds := !digits.IsEmpty()

@@ -65,7 +65,7 @@ var kept_path_ExactFile rt.Constant[rt.Text]
 
 // path_ExactFile is «Exact file».
 //
-//line path.flang:77
+//line path.flang:69
 func path_ExactFile() rt.Text {
 	return kept_path_ExactFile.Get(func() rt.Text {
 		return rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/exact/arithmetic.flang"))
@@ -76,7 +76,7 @@ var kept_path_SchedulerFolder rt.Constant[rt.Text]
 
 // path_SchedulerFolder is «Scheduler folder».
 //
-//line path.flang:68
+//line path.flang:60
 func path_SchedulerFolder() rt.Text {
 	return kept_path_SchedulerFolder.Get(func() rt.Text {
 		return rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"))

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // ranges_Arithmetic is «Arithmetic».
 //
-//line range.flang:70
+//line range.flang:59
 func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right types_Range, isDivisorUnsigned bool) types_Range {
 	var a intervals_Interval
 	if left.tag == types_Range_AnyNumber {
@@ -101,7 +101,7 @@ func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right typ
 
 // ranges_Around is «Around».
 //
-//line range.flang:135
+//line range.flang:122
 func ranges_Around(set intervals_Interval, scale float64) types_Range {
 	outer := intervals_ExactIntegers()
 	if (set.low >= outer.low) && (set.high <= outer.high) && (set.isWhole || !outer.isWhole) && (outer.mayBeNan || !set.mayBeNan) && (outer.mayBeMinusZero || !set.mayBeMinusZero) {
@@ -118,7 +118,7 @@ func ranges_Around(set intervals_Interval, scale float64) types_Range {
 
 // ranges_IsPoint is «Is point».
 //
-//line range.flang:162
+//line range.flang:145
 func ranges_IsPoint(range_ types_Range) bool {
 	var set intervals_Interval
 	if range_.tag == types_Range_AnyNumber {
@@ -140,7 +140,7 @@ func ranges_IsPoint(range_ types_Range) bool {
 
 // ranges_IsWithin is «Is within».
 //
-//line range.flang:43
+//line range.flang:36
 func ranges_IsWithin(inner types_Range, outer types_Range) bool {
 	holds := inner.tag == types_Range_Interval
 	if holds {
@@ -197,7 +197,7 @@ func ranges_Nothing() types_Range {
 
 // ranges_SharedScale is «Shared scale».
 //
-//line range.flang:153
+//line range.flang:138
 func ranges_SharedScale(left types_Range, right types_Range) float64 {
 	var a float64
 	if left.tag == types_Range_Interval {
@@ -221,7 +221,7 @@ func ranges_SharedScale(left types_Range, right types_Range) float64 {
 
 // ranges_Tighten is «Tighten».
 //
-//line range.flang:99
+//line range.flang:88
 func ranges_Tighten(range_ types_Range, order operator_Order, other types_Range) types_Range {
 	var limit intervals_Interval
 	if other.tag == types_Range_AnyNumber {

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // skip_Blanks is «Blanks».
 //
-//line skip.flang:21
+//line skip.flang:17
 func skip_Blanks(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -27,7 +27,7 @@ func skip_Blanks(text rt.Text) rt.Text {
 
 // skip_Comment is «Comment».
 //
-//line skip.flang:37
+//line skip.flang:29
 func skip_Comment(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -45,7 +45,7 @@ func skip_Comment(text rt.Text) rt.Text {
 
 // skip_Digits is «Digits».
 //
-//line skip.flang:103
+//line skip.flang:78
 func skip_Digits(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -65,7 +65,7 @@ func skip_Digits(text rt.Text) rt.Text {
 
 // skip_Line is «Line».
 //
-//line skip.flang:29
+//line skip.flang:23
 func skip_Line(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -84,7 +84,7 @@ func skip_Line(text rt.Text) rt.Text {
 
 // skip_Numeral is «Numeral».
 //
-//line skip.flang:64
+//line skip.flang:47
 func skip_Numeral(text rt.Text) rt.Text {
 	var unsigned rt.Text
 	holds := !text.IsEmpty()
@@ -180,7 +180,7 @@ func skip_Numeral(text rt.Text) rt.Text {
 
 // skip_Until is «Until».
 //
-//line skip.flang:45
+//line skip.flang:35
 func skip_Until(text rt.Text, one float64, two float64, three float64) rt.Text {
 	for {
 		if text.IsEmpty() {
