@@ -96,7 +96,7 @@ const (
 
 // primitives_Routine is «Routine».
 //
-//line primitive.flang:129
+//line primitive.flang:127
 func primitives_Routine(primitive primitives_Primitive) rt.Text {
 	switch primitive.tag {
 	case primitives_Primitive_Arithmetic:

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // wholeRanges_IfWhole is «If whole».
 //
-//line range.flang:8
+//line range.flang:12
 func wholeRanges_IfWhole(set intervals_Interval) intervals_Interval {
 	if set.isWhole && !set.mayBeNan && (set.low > doubles_MinusInfinity()) && (set.high < doubles_Infinity()) {
 		return set
@@ -20,7 +20,7 @@ var kept_wholeRanges_Length rt.Constant[intervals_Interval]
 
 // wholeRanges_Length is «Length».
 //
-//line range.flang:16
+//line range.flang:20
 func wholeRanges_Length() intervals_Interval {
 	return kept_wholeRanges_Length.Get(func() intervals_Interval {
 		return intervals_Interval{0.0, 2147483647.0, true, false, false}
@@ -29,7 +29,7 @@ func wholeRanges_Length() intervals_Interval {
 
 // wholeRanges_Widen is «Widen».
 //
-//line range.flang:32
+//line range.flang:36
 func wholeRanges_Widen(old intervals_Interval, new_ intervals_Interval) intervals_Interval {
 	a := old.low
 	b := new_.low
