@@ -16,6 +16,7 @@ type world struct {
 }
 
 func newWorld(disk *source.Disk) *world {
+	disk.Relist()
 	return &world{disk: disk, answered: map[compiler.Need]bool{}, listed: map[source.Place]bool{}, alphabet: source.Alphabet{}}
 }
 

@@ -42,6 +42,8 @@ type Disk struct {
 	moduleRoot string
 	moduleDirs []string
 	lookups    map[string]Lookup
+	// projects gives all the folders of a project by its roots.
+	projects map[Place]Place
 	// overlaid are the real paths of an editor's texts, which need not be on the disk.
 	overlaid []string
 	reading  sync.Mutex
@@ -61,6 +63,7 @@ func NewDisk() (*Disk, error) {
 		moduleRoot: os.Getenv("FLANG_MODULE_ROOT"),
 		moduleDirs: filepath.SplitList(os.Getenv("FLANG_MODULE_DIR")),
 		lookups:    map[string]Lookup{},
+		projects:   map[Place]Place{},
 	}, nil
 }
 

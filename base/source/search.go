@@ -93,7 +93,7 @@ func (d *Disk) Places(folder string) ([]Place, *diagnostic.Diagnostic) {
 	}
 	places := []Place{placeOf(folder)}
 	if len(roots) > 0 {
-		places = append(places, placeOf(foldersIn(roots)...))
+		places = append(places, d.projectPlace(roots))
 	}
 	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
 		holdsFlang := slices.ContainsFunc(d.sourcesIn(parent), func(path string) bool { return filepath.Ext(path) == ".flang" })
@@ -108,6 +108,24 @@ func (d *Disk) Places(folder string) ([]Place, *diagnostic.Diagnostic) {
 		}
 	}
 	return places, nil
+}
+
+// projectPlace walks the roots of a project once, however many of its folders have imports.
+func (d *Disk) projectPlace(roots []string) Place {
+	d.reading.Lock()
+	defer d.reading.Unlock()
+	key := placeOf(roots...)
+	if _, isWalked := d.projects[key]; !isWalked {
+		d.projects[key] = placeOf(foldersIn(roots)...)
+	}
+	return d.projects[key]
+}
+
+// Relist makes [Disk.Places] see the folders that have been made since it last walked a project.
+func (d *Disk) Relist() {
+	d.reading.Lock()
+	defer d.reading.Unlock()
+	clear(d.projects)
 }
 
 func (d *Disk) isAboveRoot(folder string) bool {

@@ -106,6 +106,19 @@ func TestDescribe(t *testing.T) {
 	}
 }
 
+func TestRelistFindsNewFolders(t *testing.T) {
+	disk := diskWith(t, "", "", "a/1.flang")
+	must(t, os.WriteFile(ProjectFile, nil, 0o666))
+	disk.Places("a")
+	must(t, os.Mkdir("b", 0o777))
+	must(t, os.WriteFile("b/2.flang", nil, 0o666))
+	disk.Relist()
+	places, _ := disk.Places("a")
+	if files := disk.Sources(places[1]); len(files) != 2 {
+		t.Errorf("the project has %q", files)
+	}
+}
+
 func TestFileNamesThatAreNotUTF8(t *testing.T) {
 	disk := diskWith(t, "", "", "src/a.flang", "src/\xff.flang")
 	places, _ := disk.Places("src")

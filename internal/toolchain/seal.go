@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"flang/base/source"
 )
@@ -33,13 +35,27 @@ func sealOf(path, text string) string {
 	kept := append(make([]byte, 0, len(text)), filepath.ToSlash(path)+"\x00"...)
 	for line := range strings.Lines(text) {
 		if !strings.HasPrefix(line, "//line ") {
-			for word := range strings.FieldsSeq(line) {
-				kept = append(kept, word...)
-			}
+			kept = appendWords(kept, line)
 		}
 	}
 	hash := sha256.Sum256(kept)
 	return fmt.Sprintf("%x", hash[:6])
+}
+
+// appendWords appends all of a line but its white space. Most of it is ASCII, which needs no decoding.
+func appendWords(kept []byte, line string) []byte {
+	for i := range len(line) {
+		switch c := line[i]; {
+		case c >= utf8.RuneSelf:
+			for word := range strings.FieldsSeq(line[i:]) {
+				kept = append(kept, word...)
+			}
+			return kept
+		case c > ' ' || !unicode.IsSpace(rune(c)):
+			kept = append(kept, c)
+		}
+	}
+	return kept
 }
 
 // authorship says who has made a file what it is.

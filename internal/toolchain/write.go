@@ -24,21 +24,23 @@ func Write(folder string, project []source.File) error {
 // that flang generated; if another is in the way, it writes nothing. One that has been edited is moved,
 // and its new name is among those aside.
 func Replace(folder string, project []source.File) (aside []string, err error) {
-	for _, file := range project {
+	authors := make([]authorship, len(project))
+	for i, file := range project {
 		target := filepath.Join(folder, file.Path)
+		authors[i] = authorOf(folder, file.Path)
 		switch info, err := os.Lstat(target); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return nil, err
-		case authorOf(folder, file.Path) == foreign:
+		case authors[i] == foreign:
 			return nil, fmt.Errorf("%s is in the way, and flang did not write it; move it or choose another folder", target)
 		case info.Mode().Perm()&0o222 == 0:
 			return nil, fmt.Errorf("%s is in the way, and is read-only", target)
 		}
 	}
-	for _, file := range project {
+	for i, file := range project {
 		target := filepath.Join(folder, file.Path)
-		if authorOf(folder, file.Path) == edited {
+		if authors[i] == edited {
 			moved, err := output.MoveAside(target)
 			if err != nil {
 				return aside, err
