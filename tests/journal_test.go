@@ -85,9 +85,9 @@ func TestJournalsOutliveTheLibraryAndTheScheduler(t *testing.T) {
 			"fold items starting with 0 as sum and x → sum plus x",
 			"fold (map (map items as x → x) as x → x) starting with 0 as sum and x → sum plus x",
 		},
-		"self/scheduler/loop.flang":       {"this run has no host to perform orders", "nobody is there"},
-		"self/scheduler/operations.flang": {"[0, 0, 0, 4, 8,", "[0, 0, 0, 5, 8,"},
-		"self/scheduler/trace.flang":      {"record «Turn»\n", "record «Turn»\n  weather: string\n"},
+		"self/scheduler/loop.flang":                  {"this run has no host to perform orders", "nobody is there"},
+		"self/scheduler/services/working-mode.flang": {"[0, 0, 0, 4, 8,", "[0, 0, 0, 5, 8,"},
+		"self/scheduler/trace.flang":                 {"record «Turn»\n", "record «Turn»\n  weather: string\n"},
 	} {
 		text := read(t, file)
 		if !strings.Contains(text, edit[0]) {
