@@ -16,7 +16,6 @@ type world struct {
 }
 
 func newWorld(disk *source.Disk) *world {
-	disk.Relist()
 	return &world{disk: disk, answered: map[compiler.Need]bool{}, listed: map[source.Place]bool{}, alphabet: source.Alphabet{}}
 }
 
@@ -41,6 +40,9 @@ func (w *world) meet(need compiler.Need) []compiler.Answer {
 		}
 		return answers
 	case compiler.NeedPlaces:
+		if len(w.listed) == 0 {
+			w.disk.Relist() // Folders may have been made since the last compilation.
+		}
 		found, refusal := w.disk.Places(n.Folder)
 		if refusal != nil {
 			return []compiler.Answer{compiler.ProjectRefused{Folder: n.Folder, Diagnostic: toError(*refusal)}}
