@@ -8,7 +8,7 @@ var _ rt.Null
 
 // aliases_Between is «Between».
 //
-//line alias.flang:43
+//line alias.flang:44
 func aliases_Between(text rt.Text, opening rt.Text, closing rt.Text) rt.List[rt.Text] {
 	items := sequence_DropString(rt.Split(text, opening), 1.0)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))

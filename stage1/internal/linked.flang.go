@@ -54,7 +54,7 @@ type linked_Variant struct {
 
 // linked_FindInNumber is «Find in number».
 //
-//line linked.flang:72
+//line linked.flang:76
 func linked_FindInNumber(layers rt.List[linked_Names], name rt.Text, space flang_FunctionFromNamesToMapOfStringAndNumber) maybe_MaybeOfNumber {
 	for {
 		if rt.IsEmpty(layers) {
@@ -74,7 +74,7 @@ func linked_FindInNumber(layers rt.List[linked_Names], name rt.Text, space flang
 
 // linked_FindInNumber_2 is «Find in number».
 //
-//line linked.flang:72
+//line linked.flang:76
 func linked_FindInNumber_2(layers rt.List[linked_Names], name rt.Text, space flang_FunctionFromNamesToMapOfStringAndNumber) maybe_MaybeOfNumber {
 	for {
 		if rt.IsEmpty(layers) {
@@ -94,7 +94,7 @@ func linked_FindInNumber_2(layers rt.List[linked_Names], name rt.Text, space fla
 
 // linked_FindInVariant is «Find in Variant».
 //
-//line linked.flang:72
+//line linked.flang:76
 func linked_FindInVariant(layers rt.List[linked_Names], name rt.Text, space flang_FunctionFromNamesToMapOfStringAndVariant) maybe_MaybeOfVariant {
 	for {
 		if rt.IsEmpty(layers) {
@@ -114,7 +114,7 @@ func linked_FindInVariant(layers rt.List[linked_Names], name rt.Text, space flan
 
 // linked_LayersFor is «Layers for».
 //
-//line linked.flang:68
+//line linked.flang:72
 func linked_LayersFor(scope linked_Scope, name *syntaxTree_Reference) rt.List[linked_Names] {
 	if name.qualifier.IsEmpty() {
 		return scope.layers

@@ -123,7 +123,7 @@ func prettyPrinter_Commas(parts rt.List[prettyPrinter_Doc]) prettyPrinter_Doc {
 
 // prettyPrinter_FunctionType is «Function type».
 //
-//line pretty.flang:123
+//line pretty.flang:127
 func prettyPrinter_FunctionType(parameters rt.List[prettyPrinter_Doc], outcome prettyPrinter_Doc) prettyPrinter_Doc {
 	var taken prettyPrinter_Doc
 	if rt.IsEmpty(parameters) {
@@ -240,7 +240,7 @@ func prettyPrinter_Row(parts rt.List[prettyPrinter_Doc]) prettyPrinter_Doc {
 
 // prettyPrinter_Signature is «Signature».
 //
-//line pretty.flang:128
+//line pretty.flang:132
 func prettyPrinter_Signature(parameters rt.List[prettyPrinter_Doc], outcome prettyPrinter_Doc) rt.List[prettyPrinter_Doc] {
 	var accepted rt.List[prettyPrinter_Doc]
 	if rt.IsEmpty(parameters) {

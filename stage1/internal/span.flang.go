@@ -94,7 +94,7 @@ type span_Span struct {
 
 // span_Errors is «Errors».
 //
-//line span.flang:51
+//line span.flang:52
 func span_Errors(diagnostics rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	kept := rt.List[*span_Diagnostic]{}
 	kept_2 := rt.Open(kept)
@@ -109,7 +109,7 @@ func span_Errors(diagnostics rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic
 
 // span_SpellCode is «Spell code».
 //
-//line span.flang:120
+//line span.flang:121
 func span_SpellCode(code span_ErrorCode) rt.Text {
 	switch code {
 	case span_ErrorCode_FLANGAMBIGUOUSNAME:

@@ -32,7 +32,7 @@ type symbols_Symbol struct {
 
 // symbols_Clashes is «Clashes».
 //
-//line symbol.flang:83
+//line symbol.flang:85
 func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[symbols_Clash] {
 	seen := (*map_MapOfStringAndSymbol)(nil)
 	value2 := flang_UpdatedOfListClashAndMapOfStringAndSymbol{rt.List[symbols_Clash]{}, seen}
@@ -138,7 +138,7 @@ func symbols_Declare(source *syntaxTree_Module, types float64, functions float64
 
 // symbols_Select is «Select».
 //
-//line symbol.flang:56
+//line symbol.flang:58
 func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListName) rt.List[*symbols_Symbol] {
 	if names.tag == maybe_MaybeOfListName_None {
 		return symbols
@@ -186,7 +186,7 @@ func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListNam
 
 // symbols_Table is «Table».
 //
-//line symbol.flang:71
+//line symbol.flang:73
 func symbols_Table(symbols rt.List[*symbols_Symbol]) linked_Names {
 	none := (*map_MapOfStringAndNumber)(nil)
 	none_2 := (*map_MapOfStringAndVariant)(nil)

@@ -59,7 +59,7 @@ func unify_Number() types_Type {
 
 // unify_ResolveWithin is «Resolve within».
 //
-//line unify.flang:55
+//line unify.flang:57
 func unify_ResolveWithin(substitution unify_Substitution, subject types_Type, links float64) types_Type {
 	for {
 		holds := rt.Is[*types_Type_Variable](subject)
@@ -125,7 +125,7 @@ func unify_ResolveWithin(substitution unify_Substitution, subject types_Type, li
 
 // unify_RoomAfter is «Room after».
 //
-//line unify.flang:155
+//line unify.flang:159
 func unify_RoomAfter(substitution unify_Substitution, subject types_Type, room float64) float64 {
 	for {
 		if room <= 0.0 {
@@ -172,7 +172,7 @@ func unify_RoomAfter(substitution unify_Substitution, subject types_Type, room f
 
 // unify_Solve is «Solve».
 //
-//line unify.flang:114
+//line unify.flang:116
 func unify_Solve(substitution unify_Substitution, id float64, solution types_Type) maybe_MaybeOfSubstitution {
 	found := rt.List[float64]{}
 	if flang_MemberListNumber(unify_VariablesWithin(substitution, solution, found, substitution.count), id) {
@@ -191,7 +191,7 @@ func unify_Solve(substitution unify_Substitution, id float64, solution types_Typ
 
 // unify_UnifyAll is «Unify all».
 //
-//line unify.flang:104
+//line unify.flang:106
 func unify_UnifyAll(substitution unify_Substitution, lefts rt.List[types_Type], rights rt.List[types_Type], depth float64) maybe_MaybeOfSubstitution {
 	for {
 		if rt.IsEmpty(lefts) && rt.IsEmpty(rights) {
@@ -212,7 +212,7 @@ func unify_UnifyAll(substitution unify_Substitution, lefts rt.List[types_Type], 
 
 // unify_UnifyWithin is «Unify within».
 //
-//line unify.flang:87
+//line unify.flang:89
 func unify_UnifyWithin(substitution unify_Substitution, left types_Type, right types_Type, depth float64) maybe_MaybeOfSubstitution {
 	a := unify_Follow(substitution, left, substitution.count)
 	b := unify_Follow(substitution, right, substitution.count)
@@ -341,7 +341,7 @@ func unify_Unknown() types_Type {
 
 // unify_VariablesWithin is «Variables within».
 //
-//line unify.flang:129
+//line unify.flang:131
 func unify_VariablesWithin(substitution unify_Substitution, subject types_Type, found rt.List[float64], links float64) rt.List[float64] {
 	for {
 		switch subject.(type) {
