@@ -51,7 +51,7 @@ func applications_CodeOf(declared *typedProgram_Function) rt.List[*typedExpressi
 
 // applications_Judge is «Judge».
 //
-//line applications.flang:177
+//line applications.flang:181
 func applications_Judge(ends *map_MapOfStringAndListEndpoint, others *map_MapOfStringAndListEndpoint, verdicts *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
 	value := map_EntriesOntoStringListEndpoint(ends, rt.List[map_EntryOfStringAndListEndpoint]{})
 	all := verdicts
@@ -102,7 +102,7 @@ func applications_Judge(ends *map_MapOfStringAndListEndpoint, others *map_MapOfS
 
 // applications_Note is «Note».
 //
-//line applications.flang:133
+//line applications.flang:135
 func applications_Note(program *typedProgram_Program, survey applications_Survey, instance applications_Instance, node *typedExpressions_Expression) applications_Survey {
 	owner := instance.id
 	subject := node.form
@@ -303,7 +303,7 @@ func applications_Spelling(program *typedProgram_Program, arguments rt.List[type
 
 // applications_Unguarded is «Unguarded».
 //
-//line applications.flang:194
+//line applications.flang:198
 func applications_Unguarded(own rt.List[*sites_Site], owner float64, verdicts *map_MapOfStringAndBoolean) rt.List[*sites_Site] {
 	mapped := rt.Room[*sites_Site](float64(rt.Len(own)))
 	mapped_2 := rt.Open(mapped)
@@ -407,7 +407,7 @@ func applications_Visit(program *typedProgram_Program, nodes rt.List[rt.List[*ty
 
 // applications_Widened is «Widened».
 //
-//line applications.flang:162
+//line applications.flang:166
 func applications_Widened(ranged rt.List[types_Type]) rt.List[types_Type] {
 	mapped := rt.Room[types_Type](float64(rt.Len(ranged)))
 	mapped_2 := rt.Open(mapped)
@@ -420,7 +420,7 @@ func applications_Widened(ranged rt.List[types_Type]) rt.List[types_Type] {
 
 // applications_Within is «Within».
 //
-//line applications.flang:159
+//line applications.flang:161
 func applications_Within(instance applications_Instance, written rt.List[types_Type]) rt.List[types_Type] {
 	mapped := rt.Room[types_Type](float64(rt.Len(written)))
 	mapped_2 := rt.Open(mapped)

@@ -70,7 +70,7 @@ type build_Rung struct {
 
 // build_After is «After».
 //
-//line build.flang:186
+//line build.flang:205
 func build_After(effects rt.List[*core_Term], body *core_Term) *core_Term {
 	if rt.IsEmpty(effects) {
 		return body
@@ -85,7 +85,7 @@ func build_After(effects rt.List[*core_Term], body *core_Term) *core_Term {
 
 // build_All is «All».
 //
-//line build.flang:270
+//line build.flang:291
 func build_All(conditions rt.List[*core_Term]) *core_Term {
 	if rt.IsEmpty(conditions) {
 		value := core_Literal(&core_Literal_BooleanLiteral{true})
@@ -100,7 +100,7 @@ func build_All(conditions rt.List[*core_Term]) *core_Term {
 
 // build_Both is «Both».
 //
-//line build.flang:259
+//line build.flang:280
 func build_Both(left *core_Term, right *core_Term) *core_Term {
 	subject := left.form
 	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
@@ -128,7 +128,7 @@ func build_Both(left *core_Term, right *core_Term) *core_Term {
 
 // build_Either is «Either».
 //
-//line build.flang:264
+//line build.flang:285
 func build_Either(left *core_Term, right *core_Term) *core_Term {
 	subject := left.form
 	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
@@ -156,7 +156,7 @@ func build_Either(left *core_Term, right *core_Term) *core_Term {
 
 // build_FieldsOf is «Fields of».
 //
-//line build.flang:135
+//line build.flang:152
 func build_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Term] {
 	items := sequence_NumberField(shape.fields)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -173,7 +173,7 @@ func build_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Te
 
 // build_FullLadder is «Full ladder».
 //
-//line build.flang:243
+//line build.flang:264
 func build_FullLadder(rungs rt.List[build_Rung], sort coreTypes_Type) *core_Term {
 	if rt.IsEmpty(rungs) {
 		value := core_Literal(&core_Literal_Blank{})
@@ -196,7 +196,7 @@ func build_FullLadder(rungs rt.List[build_Rung], sort coreTypes_Type) *core_Term
 
 // build_If is «If».
 //
-//line build.flang:214
+//line build.flang:233
 func build_If(condition *core_Term, consequent *core_Term, alternative *core_Term) *core_Term {
 	subject := consequent.form
 	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
@@ -257,7 +257,7 @@ func build_If(condition *core_Term, consequent *core_Term, alternative *core_Ter
 
 // build_Ladder is «Ladder».
 //
-//line build.flang:237
+//line build.flang:258
 func build_Ladder(rungs rt.List[build_Rung], otherwise *core_Term) *core_Term {
 	if rt.IsEmpty(rungs) {
 		return otherwise
@@ -269,7 +269,7 @@ func build_Ladder(rungs rt.List[build_Rung], otherwise *core_Term) *core_Term {
 
 // build_Lets is «Lets».
 //
-//line build.flang:172
+//line build.flang:191
 func build_Lets(bindings rt.List[build_Binding], body *core_Term) *core_Term {
 	if rt.IsEmpty(bindings) {
 		return body
@@ -319,7 +319,7 @@ func build_LocalFor(purpose build_Purpose, name rt.Text, sort coreTypes_Type) co
 
 // build_Map is «Map».
 //
-//line build.flang:281
+//line build.flang:302
 func build_Map(source *core_Term, binder core_Local, body *core_Term) *core_Term {
 	sort := source.type_
 	items := build_LocalFor(build_Purpose(&build_Purpose_TemporaryValue{1.0}), rt.ASCII("items"), sort)
@@ -360,7 +360,7 @@ func build_Map(source *core_Term, binder core_Local, body *core_Term) *core_Term
 
 // build_MapOutcomes is «Map outcomes».
 //
-//line build.flang:222
+//line build.flang:241
 func build_MapOutcomes(term *core_Term, change flang_FunctionFromTermToTerm) *core_Term {
 	subject := term.form
 	switch subject.(type) {
@@ -398,7 +398,7 @@ func build_MapOutcomes(term *core_Term, change flang_FunctionFromTermToTerm) *co
 
 // build_MapOutcomes_2 is «Map outcomes».
 //
-//line build.flang:222
+//line build.flang:241
 func build_MapOutcomes_2(term *core_Term, change flang_FunctionFromTermToTerm) *core_Term {
 	subject := term.form
 	switch subject.(type) {
@@ -465,7 +465,7 @@ func build_MapOutcomes_2(term *core_Term, change flang_FunctionFromTermToTerm) *
 
 // build_MapOutcomes_3 is «Map outcomes».
 //
-//line build.flang:222
+//line build.flang:241
 func build_MapOutcomes_3(term *core_Term, change flang_FunctionFromTermToTerm) *core_Term {
 	subject := term.form
 	switch subject.(type) {
@@ -496,7 +496,7 @@ func build_MapOutcomes_3(term *core_Term, change flang_FunctionFromTermToTerm) *
 
 // build_NameEach is «Name each».
 //
-//line build.flang:178
+//line build.flang:197
 func build_NameEach(values rt.List[*core_Term]) rt.List[build_Binding] {
 	bindings := rt.List[build_Binding]{}
 	bindings_2 := rt.Open(bindings)
@@ -511,7 +511,7 @@ func build_NameEach(values rt.List[*core_Term]) rt.List[build_Binding] {
 
 // build_Named is «Named».
 //
-//line build.flang:183
+//line build.flang:202
 func build_Named(bindings rt.List[build_Binding]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(bindings)))
 	mapped_2 := rt.Open(mapped)
@@ -527,7 +527,7 @@ func build_Named(bindings rt.List[build_Binding]) rt.List[*core_Term] {
 
 // build_Need is «Need».
 //
-//line build.flang:197
+//line build.flang:216
 func build_Need(condition *core_Term, code span_ErrorCode, message rt.Text, label rt.Text) *core_Term {
 	items := rt.ListOf(span_SpellCode(code), message, label)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -548,7 +548,7 @@ func build_Need(condition *core_Term, code span_ErrorCode, message rt.Text, labe
 
 // build_Reads is «Reads».
 //
-//line build.flang:80
+//line build.flang:95
 func build_Reads(locals rt.List[core_Local]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(locals)))
 	mapped_2 := rt.Open(mapped)

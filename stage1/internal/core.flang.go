@@ -1261,7 +1261,7 @@ func core_FoldSubtermsWorklist(term *core_Term, start monomorphise_Worklist, ste
 
 // core_IsPath is «Is path».
 //
-//line term.flang:199
+//line term.flang:201
 func core_IsPath(term *core_Term) bool {
 	for {
 		subject := term.form

@@ -287,7 +287,7 @@ func lowerCasts_Fits(context *loweringContext_Context, value *typedExpressions_E
 
 // lowerCasts_Recomputed is «Recomputed».
 //
-//line cast.flang:131
+//line cast.flang:133
 func lowerCasts_Recomputed(value *typedExpressions_Expression) maybe_MaybeOfTerm {
 	sort := coreTypes_Type(&coreTypes_Type_Number{})
 	subject := value.form

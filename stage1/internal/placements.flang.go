@@ -13,7 +13,7 @@ type placements_Placement struct {
 
 // placements_CarriedBy is «Carried by».
 //
-//line placement.flang:63
+//line placement.flang:65
 func placements_CarriedBy(node jSONWriter_Member) rt.List[rt.Text] {
 	value := placements_EitherKey(node.value, rt.Counted("процессы", 8), rt.ASCII("processes"))
 	var chosen rt.List[jSONWriter_JSON]
@@ -36,7 +36,7 @@ func placements_CarriedBy(node jSONWriter_Member) rt.List[rt.Text] {
 
 // placements_EitherKey is «Either key».
 //
-//line placement.flang:70
+//line placement.flang:72
 func placements_EitherKey(holder jSONWriter_JSON, russian rt.Text, english rt.Text) jSONWriter_JSON {
 	var items rt.List[jSONWriter_Member]
 	if rt.Is[*jSONWriter_JSON_JSONObject](holder) {
@@ -129,7 +129,7 @@ func placements_Faults(placement placements_Placement, declared rt.List[rt.Text]
 
 // placements_NodeFaults is «Node faults».
 //
-//line placement.flang:35
+//line placement.flang:37
 func placements_NodeFaults(node jSONWriter_Member, names rt.List[rt.Text], declared rt.List[rt.Text]) rt.List[rt.Text] {
 	title := rt.Concat(rt.ASCII("the node \""), node.key, rt.ASCII("\""))
 	carried := placements_CarriedBy(node)

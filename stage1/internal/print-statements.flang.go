@@ -8,7 +8,7 @@ var _ rt.Null
 
 // printStatements_All is «All».
 //
-//line print.flang:74
+//line print.flang:76
 func printStatements_All(names printCore_Names, values rt.List[*statements_Value]) rt.List[prettyPrinter_Doc] {
 	mapped := rt.Room[prettyPrinter_Doc](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -177,7 +177,7 @@ func printStatements_Block(names printCore_Names, statements rt.List[statements_
 
 // printStatements_Value is «Value».
 //
-//line print.flang:51
+//line print.flang:53
 func printStatements_Value(names printCore_Names, value *statements_Value) prettyPrinter_Doc {
 	subject := value.form
 	switch subject.(type) {

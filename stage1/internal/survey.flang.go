@@ -94,7 +94,7 @@ func survey_CalledIn(nodes rt.List[*typedExpressions_Expression]) rt.List[float6
 
 // survey_FitIn is «Fit in».
 //
-//line survey.flang:71
+//line survey.flang:73
 func survey_FitIn(nodes rt.List[*typedExpressions_Expression], allowance float64) bool {
 	for {
 		if rt.IsEmpty(nodes) {
