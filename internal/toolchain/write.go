@@ -24,10 +24,9 @@ func Write(folder string, project []source.File) error {
 // that flang generated; if another is in the way, it writes nothing. One that has been edited is moved,
 // and its new name is among those aside.
 func Replace(folder string, project []source.File) (aside []string, err error) {
-	authors := make([]authorship, len(project))
+	authors := eachFile(project, func(file source.File) authorship { return authorOf(folder, file.Path) })
 	for i, file := range project {
 		target := filepath.Join(folder, file.Path)
-		authors[i] = authorOf(folder, file.Path)
 		switch info, err := os.Lstat(target); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
