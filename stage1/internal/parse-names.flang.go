@@ -707,7 +707,7 @@ func parseNames_Result(parser parser_Parser, context *parser_ParseContext) flang
 
 // parseNames_StartsOperand is «Starts operand».
 //
-//line name.flang:182
+//line name.flang:183
 func parseNames_StartsOperand(parser parser_Parser, context *parser_ParseContext) bool {
 	stream := parser.stream
 	var subject tokenKind_Kind
