@@ -40,6 +40,13 @@ func size(a any) int {
 	return rt.Len(a.(List))
 }
 
+// Quotient divides whole numbers. Taking the remainder off first makes the division exact, and adding 0 clears a -0.
+func Quotient(a, b any) any {
+	dividend, divisor := a.(float64), b.(float64)
+	rt.Need(divisor != 0, "FLANG_BUILTIN_ARGS", "the divisor is zero", "")
+	return (dividend-math.Mod(dividend, divisor))/divisor + 0
+}
+
 func Unreachable(reason string) any {
 	rt.Need(false, "FLANG_UNREACHABLE", reason, "")
 	return nil

@@ -33,6 +33,7 @@ var operators = map[string]operator{
 	"is at most": {comparison, "AtMost"}, "is at least": {comparison, "AtLeast"},
 	"plus": {5, "Plus"}, "minus": {5, "Minus"},
 	"times": {6, "Times"}, "divided by": {6, "Divide"}, "modulo": {6, "Modulo"},
+	"divided wholly by": {6, "Quotient"},
 }
 
 var builtIns = map[string]string{

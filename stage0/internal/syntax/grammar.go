@@ -73,7 +73,7 @@ type Sum struct {
 // Variant is one case of a sum.
 type Variant struct {
 	Name   Name    `parser:"'variant' @Quoted"`
-	Fields []Typed `parser:"('contains' @@ (',' @@)*)? NL"`
+	Fields []Typed `parser:"('contains' @@ (',' @@)*)? NL (Indent (@@ ','? NL?)* Dedent)?"`
 }
 
 // Typed is a field or a parameter.
@@ -120,11 +120,11 @@ type Function struct {
 	Lines      []*FunctionLine `parser:"Indent @@+ Dedent"`
 }
 
-// FunctionLine is a clause, an example or the body. Contracts and measures are never run.
+// FunctionLine is a part of the header, an example or the body. A measure is never run.
 type FunctionLine struct {
 	Parameters []Typed     `parser:"  'accepts' @@ (',' @@)* NL"`
 	Result     *Type       `parser:"| 'returns' @@ NL"`
-	Clause     *Expression `parser:"| ('decreases' | ('requires' | 'ensures') Quoted) @@ NL?"`
+	Measure    *Expression `parser:"| 'decreases' @@ NL?"`
 	Example    *Example    `parser:"| 'example' @@"`
 	Body       *Expression `parser:"| @@ NL?"`
 }
@@ -152,7 +152,7 @@ type Expression struct {
 // Operation is an operator with its right operand, or a test of a variant.
 type Operation struct {
 	Variant  *Reference `parser:"  'is' 'variant' @@"`
-	Operator string     `parser:"| @('or' | 'and also' | 'equals' | 'is not equal to' | 'contains' | 'begins with' | 'is greater than' | 'is less than' | 'is at most' | 'is at least' | 'plus' | 'minus' | 'times' | 'divided by' | 'modulo')"`
+	Operator string     `parser:"| @('or' | 'and also' | 'equals' | 'is not equal to' | 'contains' | 'begins with' | 'is greater than' | 'is less than' | 'is at most' | 'is at least' | 'plus' | 'minus' | 'times' | 'divided by' | 'divided wholly by' | 'modulo')"`
 	Right    *Operand   `parser:"  @@"`
 }
 
@@ -332,7 +332,7 @@ type Parameter struct {
 
 // Arithmetic continues a captured value, which ends before a comparison.
 type Arithmetic struct {
-	Operator string `parser:"@('plus' | 'minus' | 'times' | 'divided by' | 'modulo')"`
+	Operator string `parser:"@('plus' | 'minus' | 'times' | 'divided by' | 'divided wholly by' | 'modulo')"`
 	Right    *Term  `parser:"@@"`
 }
 

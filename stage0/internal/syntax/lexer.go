@@ -33,7 +33,7 @@ requires,ensures,example,given,expected,let,if,then,else,match,case,any,of,and,a
 by,as,where,starting with,map,filter,fold,length,head,tail,empty,list,item,add,prepend,char,character code,
 character by code,decompose,into characters,substring,join,split,contains,begins with,to number,to text,hash256,
 plus,minus,times,divided by,modulo,equals,equal to,is not equal to,is greater than,is less than,is at most,
-is at least,true,false,null,number,string,boolean,unreachable`)
+is at least,divided wholly by,true,false,null,number,string,boolean,unreachable`)
 	foreign = wordSet(`only,object,structure,is defined as,may be,for all,such that,there is,namely,into,onto,at,
 field,head and tail,empty list,list of,to number or failure,integer part,multiplied by,percent,percents,
 with overflow,not equals,greater than,less than,at most,at least,yes,no,flag,money,date,u8,u16,u32,u64,i8,i16,
@@ -81,6 +81,7 @@ func (layoutLexer) Lex(file string, source io.Reader) (lexer.Lexer, error) {
 	for range s.levels[1:] {
 		s.emit(dedentToken, "end of block", 0)
 	}
+	s.tokens = withoutClaims(s.tokens)
 	return s, nil
 }
 
