@@ -1,6 +1,7 @@
 package stage1
 
 import (
+	"slices"
 	"strings"
 
 	"flang/base/diagnostic"
@@ -18,17 +19,18 @@ func Check(input Input) ([]diagnostic.Diagnostic, error) {
 // LedgerOptions shape a ledger. The zero value asks for text that lists the guarded sites.
 type LedgerOptions struct {
 	JSON, CSV, HTML bool
-	// Explain lists the proved sites too.
-	Explain bool
+	// EverySite lists the proved sites too, and Explain also says what each proof used.
+	EverySite, Explain bool
 	// Imports counts the modules that are imported but not named.
 	Imports bool
-	// DemandProofs allows no contract or measure guard; DemandPromises also wants an `ensures`, and nothing unjudged.
+	// DemandProofs allows no contract or measure guard, and no unproved statement. DemandPromises also wants a
+	// claim, nothing unjudged, and the runs to hold.
 	DemandProofs, DemandPromises bool
 	// Baseline, unless nil, is a saved JSON ledger than which nothing may be worse.
 	Baseline []byte
-	// Broken are the errors met in trying the examples. A program that links one has no rows.
-	Broken []diagnostic.Diagnostic
-	// VM tries the unproved promises on boundary values.
+	// Try gives the errors of the examples and runs that do not hold. A program that links one has no rows.
+	Try func([]Suite) ([]diagnostic.Diagnostic, error)
+	// VM tries the unproved claims on boundary values.
 	VM runner.Target
 }
 
@@ -57,8 +59,7 @@ func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic
 		wanted.Baseline = compiler.SomeOfJSON{Value: saved}
 		wanted.Gone = goneFiles(input.Disk, saved)
 	}
-	task := compiler.LedgerTask{Options: wanted, Broken: convert(options.Broken, toError)}
-	product, found, err := searchedLedger(input, task, options.VM)
+	product, found, err := triedLedger(input, wanted, options)
 	report := Report{Text: product.Report.Text, Complaints: product.Report.Complaints}
 	switch product.Report.Verdict.(type) {
 	case compiler.Failed:
@@ -69,6 +70,38 @@ func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic
 		return Report{}, found, badBaseline(strings.Join(report.Complaints, "; "))
 	}
 	return report, found, err
+}
+
+// triedLedger tries what comes with a ledger, and asks for it again if something does not hold.
+func triedLedger(
+	input Input, wanted compiler.ReportOptions, options LedgerOptions,
+) (compiler.LedgerProduct, []diagnostic.Diagnostic, error) {
+	trying := compiler.ToTry{Settings: executable("vm"), WithRuns: options.DemandPromises}
+	product, found, err := perform[compiler.LedgerProduct](input, compiler.LedgerTask{Options: wanted, Trying: trying})
+	if err != nil {
+		return product, found, err
+	}
+	broken, err := options.Try(convert(product.Suites, fromSuite))
+	if err != nil {
+		return product, found, err
+	}
+	outcome, err := search(product.Searches, options.VM)
+	if err == nil && len(broken)+len(outcome.refuted) > 0 {
+		// The second round emits nothing, so it is told of the programs that cannot be lowered.
+		broken = append(broken, errorsAmong(found)...)
+		tried := compiler.Tried{
+			Broken:  convert(broken, toError),
+			Refuted: outcome.counterexamples,
+			Errors:  convert(errorsAmong(convert(outcome.refuted, fromDiagnostic)), toError),
+		}
+		product, found, err = perform[compiler.LedgerProduct](input, compiler.LedgerTask{Options: wanted, Trying: tried})
+	}
+	return product, append(found, convert(outcome.unproved, fromDiagnostic)...), err
+}
+
+func errorsAmong(all []diagnostic.Diagnostic) []diagnostic.Diagnostic {
+	isWarning := func(d diagnostic.Diagnostic) bool { return d.Severity == diagnostic.Warning }
+	return slices.DeleteFunc(slices.Clone(all), isWarning)
 }
 
 // goneFiles gives the files of a baseline that have been moved or deleted. The compiler judges its form.
@@ -108,8 +141,12 @@ func (o LedgerOptions) format() compiler.ReportFormat {
 		return compiler.AsCSV{}
 	case o.HTML:
 		return compiler.AsHTML{}
+	case o.Explain:
+		return compiler.AsText{Detail: compiler.EveryProof{}}
+	case o.EverySite:
+		return compiler.AsText{Detail: compiler.EverySite{}}
 	}
-	return compiler.AsText{Explain: o.Explain}
+	return compiler.AsText{Detail: compiler.GuardedSites{}}
 }
 
 func (o LedgerOptions) strictness() compiler.Strictness {

@@ -1,21 +1,24 @@
 package stage1
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
+	"slices"
+	"strings"
 
 	"flang/base/diagnostic"
 	"flang/base/runner"
 	compiler "flang/stage1/internal"
 )
 
-// CheckAndRefute is [Check] of one entry, with a warning for each of its own promises that the VM shows false.
+// CheckAndRefute is [Check] of one entry, and reports each of its own claims that the VM shows false. A statement,
+// or the goal of a theorem, that is neither false nor proved gets a warning.
 func CheckAndRefute(input Input, vm runner.Target) ([]diagnostic.Diagnostic, error) {
 	_, found, err := refuting(input, compiler.SearchTask{Settings: executable("vm")}, vm)
 	return found, err
 }
 
-// TestsAndRefute is [Tests] for the VM and without runs, with such a warning for the entries and their imports.
+// TestsAndRefute is [Tests] for the VM and without runs, with such reports for the entries and their imports.
 func TestsAndRefute(input Input, vm runner.Target) ([]Suite, []diagnostic.Diagnostic, error) {
 	return refuting(input, compiler.TestTask{Settings: executable("vm"), WithSearches: true}, vm)
 }
@@ -25,80 +28,69 @@ func refuting(input Input, task compiler.Task, vm runner.Target) ([]Suite, []dia
 	if err != nil {
 		return nil, found, err
 	}
-	refuted, err := refutations(product.Searches, vm)
-	return convert(product.Suites, fromSuite), append(found, convert(refuted, refutation.warning)...), err
+	outcome, err := search(product.Searches, vm)
+	more := convert(slices.Concat(outcome.refuted, outcome.unproved), fromDiagnostic)
+	slices.SortStableFunc(more, func(a, b diagnostic.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Span.Line, b.Span.Line))
+	})
+	return convert(product.Suites, fromSuite), append(found, more...), err
 }
 
-// refutation is a promise, and arguments at which it is false.
-type refutation struct {
-	claim     compiler.Claim
-	arguments string
+// searched is what came of some searches. Each counterexample has a diagnostic in refuted.
+type searched struct {
+	counterexamples   []compiler.Counterexample
+	refuted, unproved []compiler.Diagnostic
 }
 
-func (r refutation) warning() diagnostic.Diagnostic {
-	return diagnostic.Diagnostic{
-		Code: "FLANG_REFUTED", Severity: diagnostic.Warning, File: r.claim.Span.File, Span: fromSpan(r.claim.Span),
-		Message: fmt.Sprintf("«%s» of «%s» is false for %s", r.claim.Title, r.claim.Owner, r.arguments),
-		Hint:    "correct the function or the promise, or rule such arguments out with a type or `requires`",
-	}
-}
-
-func (r refutation) counterexample() compiler.Counterexample {
-	return compiler.Counterexample{Span: r.claim.Span, Arguments: r.arguments}
-}
-
-// searchedLedger runs the searches that come with a ledger, and asks for it again if they refute a promise.
-func searchedLedger(
-	input Input, task compiler.LedgerTask, vm runner.Target,
-) (compiler.LedgerProduct, []diagnostic.Diagnostic, error) {
-	task.Refuting = compiler.ToSearch{Settings: executable("vm")}
-	product, found, err := perform[compiler.LedgerProduct](input, task)
-	if err != nil {
-		return product, found, err
-	}
-	refuted, err := refutations(product.Searches, vm)
-	if len(refuted) == 0 {
-		return product, found, err
-	}
-	task.Refuting = compiler.Searched{Refuted: convert(refuted, refutation.counterexample)}
-	return perform[compiler.LedgerProduct](input, task)
-}
-
-func refutations(searches []compiler.Search, vm runner.Target) ([]refutation, error) {
-	var refuted []refutation
-	for _, search := range searches {
-		more, err := counterexamples(search, vm)
+func search(searches []compiler.Search, vm runner.Target) (outcome searched, err error) {
+	for _, one := range searches {
+		replies, err := attempt(one, vm)
 		if err != nil {
-			return nil, err
+			return outcome, err
 		}
-		refuted = append(refuted, more...)
+		for _, probe := range one.Probes {
+			outcome.add(probe, replies[:len(probe.Attempts)])
+			replies = replies[len(probe.Attempts):]
+		}
 	}
-	return refuted, nil
+	return outcome, nil
 }
 
-// counterexamples gives the first of each claim that has one. An attempt that fails shows nothing.
-func counterexamples(search compiler.Search, vm runner.Target) ([]refutation, error) {
+// attempt gives a reply for each attempt of each probe.
+func attempt(search compiler.Search, vm runner.Target) ([]runner.Reply, error) {
 	var requests []runner.Request
-	for _, claim := range search.Claims {
-		for _, attempt := range claim.Attempts {
-			arguments := convert(attempt.Arguments, func(text string) json.RawMessage { return json.RawMessage(text) })
-			limits := runner.Limits{Steps: int64(attempt.Steps), Depth: int64(attempt.Steps)}
-			requests = append(requests, runner.Request{Function: claim.Probe, Arguments: arguments, Limits: limits})
+	for _, probe := range search.Probes {
+		for _, one := range probe.Attempts {
+			arguments := convert(one.Arguments, func(text string) json.RawMessage { return json.RawMessage(text) })
+			limits := runner.Limits{Steps: int64(one.Steps), Depth: int64(one.Steps)}
+			requests = append(requests, runner.Request{Function: probe.Name, Arguments: arguments, Limits: limits})
 		}
 	}
-	replies, err := runner.Ask(vm, convert(search.Files, fromFile), requests)
-	if err != nil {
-		return nil, err
+	if len(requests) == 0 {
+		return nil, nil
 	}
-	var refuted []refutation
-	for _, claim := range search.Claims {
-		for i, attempt := range claim.Attempts {
-			if replies[i].OK && replies[i].Value.Plain() == "false" {
-				refuted = append(refuted, refutation{claim, attempt.Shown})
-				break
-			}
-		}
-		replies = replies[len(claim.Attempts):]
+	return runner.Ask(vm, convert(search.Files, fromFile), requests)
+}
+
+// add takes the first attempt that shows the claim false. A claim that is owed at several sites is reported once.
+func (s *searched) add(probe compiler.Probe, replies []runner.Reply) {
+	doubt := probe.Doubt
+	i := slices.IndexFunc(replies, func(reply runner.Reply) bool { return showsFalse(reply, doubt.Marks) })
+	if i < 0 {
+		s.unproved = append(s.unproved, doubt.Otherwise...)
+		return
 	}
-	return refuted, nil
+	found := compiler.Counterexample{Span: doubt.Refuted.Span, Title: doubt.Title, Arguments: probe.Attempts[i].Shown}
+	if !slices.Contains(s.counterexamples, found) {
+		doubt.Refuted.Message += " for " + found.Arguments
+		s.counterexamples, s.refuted = append(s.counterexamples, found), append(s.refuted, doubt.Refuted)
+	}
+}
+
+func showsFalse(reply runner.Reply, marks []string) bool {
+	if reply.OK {
+		return reply.Value.Plain() == "false"
+	}
+	lacks := func(mark string) bool { return !strings.Contains(reply.Message, mark) }
+	return len(marks) > 0 && !slices.ContainsFunc(marks, lacks)
 }

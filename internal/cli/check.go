@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -25,12 +24,12 @@ type checkCommand struct {
 
 	Placement string `aliases:"размещение" placeholder:"FILE" help:"Check this placement of processes on nodes, and count a lost link as a failure."`
 
-	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a contract or measure guard remains. As --proof ledger, list the guarded sites and demand nothing."`
-	Strict bool      `aliases:"строго" help:"With --proof: also execute runs, and exit 3 if there is no ensures or if anything is not judged."`
+	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a contract or measure guard or an unproved statement remains. As --proof ledger, list the guarded sites and demand nothing."`
+	Strict bool      `aliases:"строго" help:"With --proof: also execute runs, and exit 3 if nothing is claimed or if anything is not judged."`
 
-	CSV      bool    `xor:"format" help:"With --proof ledger: print CSV, one row for each function."`
+	CSV      bool    `xor:"format" help:"With --proof ledger: print CSV, one row for each function and statement."`
 	HTML     *string `xor:"format" placeholder:"OUT" help:"With --proof ledger: write a web page with the source and its sites to this file."`
-	Explain  bool    `help:"With --proof ledger: list the proved sites too."`
+	Explain  bool    `help:"List every site, and say what each proof used. Alone, it implies --proof ledger."`
 	Imports  bool    `help:"With --proof ledger: count imported modules too."`
 	Baseline string  `placeholder:"FILE" help:"With --proof ledger: exit 1 if a function is worse than in this saved JSON ledger."`
 }
@@ -58,8 +57,14 @@ func (m *proofMode) Decode(context *kong.DecodeContext) error {
 func (*proofMode) IsBool() bool { return true }
 
 func (c *checkCommand) Validate() error {
-	if c.Proof != ledgerOnly && (c.CSV || c.HTML != nil || c.Explain || c.Imports || c.Baseline != "") {
-		return errors.New("--csv, --html, --explain, --imports and --baseline go with --proof ledger")
+	if c.Explain && c.Fast {
+		return errors.New("--fast stops before there is a proof to --explain")
+	}
+	if c.Explain && c.Proof == noProof {
+		c.Proof = ledgerOnly
+	}
+	if c.Proof != ledgerOnly && (c.CSV || c.HTML != nil || c.Imports || c.Baseline != "") {
+		return errors.New("--csv, --html, --imports and --baseline go with --proof ledger")
 	}
 	if c.HTML != nil {
 		if err := output.LedgerPage.Check(*c.HTML); err != nil {
@@ -138,7 +143,8 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 		JSON:           c.JSON,
 		CSV:            c.CSV,
 		HTML:           c.HTML != nil,
-		Explain:        c.Explain || c.Proof == demandProof,
+		EverySite:      c.Proof == demandProof,
+		Explain:        c.Explain,
 		Imports:        c.Imports,
 		DemandProofs:   c.Proof == demandProof,
 		DemandPromises: c.Strict,
@@ -151,16 +157,11 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 		}
 	}
 	judge := examiner{target: "vm", limits: c.limits()}
-	if c.Strict { // The expectations of runs are claims too.
-		judge.replay = func(run stage1.Run, seed int64) string { return c.simCommandLine(run, seed) }
+	judge.replay = func(run stage1.Run, seed int64) string { return c.simCommandLine(run, seed) }
+	options.Try = func(suites []stage1.Suite) ([]diagnostic.Diagnostic, error) {
+		trials, err := judge.tryAll(suites)
+		return failures(trials), err
 	}
-	trials, early, err := judge.examine(input)
-	if err != nil {
-		return err
-	}
-	// A program that cannot be lowered has had no example tried, and only these errors say so.
-	errs := slices.DeleteFunc(early, func(d diagnostic.Diagnostic) bool { return d.Severity != diagnostic.Error })
-	options.Broken = append(errs, failures(trials)...)
 	report, found, err := stage1.Ledger(input, options)
 	h.show(found)
 	if err != nil {

@@ -35,7 +35,7 @@ type examiner struct {
 	limits runner.Limits
 	// replay spells the command that shows one seed of a run. Without it no run is executed.
 	replay func(run stage1.Run, seed int64) string
-	// refutes looks for counterexamples to unproved promises too. It needs the VM, and no replay.
+	// refutes looks for counterexamples to unproved claims too. It needs the VM, and no replay.
 	refutes bool
 }
 
@@ -45,6 +45,11 @@ func (e examiner) examine(input stage1.Input) ([]trial, []diagnostic.Diagnostic,
 	if err != nil {
 		return nil, found, err
 	}
+	trials, err := e.tryAll(suites)
+	return trials, found, err
+}
+
+func (e examiner) tryAll(suites []stage1.Suite) ([]trial, error) {
 	trials := make([][]trial, len(suites))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -54,8 +59,8 @@ func (e examiner) examine(input stage1.Input) ([]trial, []diagnostic.Diagnostic,
 			return err
 		})
 	}
-	err = group.Wait()
-	return slices.Concat(trials...), found, err
+	err := group.Wait()
+	return slices.Concat(trials...), err
 }
 
 // prepare shares the entries out among the cores. What two shares both import is kept once.
