@@ -40,7 +40,8 @@ func (i Input) policy() (compiler.Policy, error) {
 		if err != nil {
 			return policy, &Failure{"FLANG_CLI", "the placement cannot be used: " + err.Error()}
 		}
-		policy.Placement = compiler.SomeOfPlacement{Value: compiler.Placement{File: i.Placement.Path, Content: asNames(content)}}
+		placement := compiler.Placement{File: i.Placement.Path, Content: asNames(content)}
+		policy.Placement = compiler.SomeOfPlacement{Value: placement}
 	}
 	return policy, nil
 }
@@ -55,7 +56,9 @@ func (f *Failure) Error() string { return f.Code + ": " + f.Message }
 
 // perform calls the compiler and answers its needs until it is done. The product is the zero value
 // when a diagnostic is in its way.
-func perform[P compiler.Product](input Input, task compiler.Task) (product P, found []diagnostic.Diagnostic, err error) {
+func perform[P compiler.Product](
+	input Input, task compiler.Task,
+) (product P, found []diagnostic.Diagnostic, err error) {
 	request := compiler.Request{
 		Task:    task,
 		Entries: input.Entries,
@@ -118,6 +121,8 @@ func fromDiagnostic(d compiler.Diagnostic) diagnostic.Diagnostic {
 }
 
 func toError(d diagnostic.Diagnostic) compiler.Diagnostic {
-	span := compiler.Span{File: d.File, Line: float64(d.Span.Line), Column: float64(d.Span.Column), Width: float64(d.Span.Width)}
+	span := compiler.Span{
+		File: d.File, Line: float64(d.Span.Line), Column: float64(d.Span.Column), Width: float64(d.Span.Width),
+	}
 	return compiler.Diagnostic{Code: d.Code, Severity: compiler.Fatal{}, Span: span, Message: d.Message, Hint: d.Hint}
 }

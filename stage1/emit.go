@@ -49,7 +49,8 @@ func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnos
 // EmitProject gives the project for one entry.
 func EmitProject(input Input, options EmitOptions) (Project, []diagnostic.Diagnostic, error) {
 	product, found, err := perform[compiler.EmitProduct](input, compiler.EmitTask{Emission: options.emission()})
-	return Project{convert(product.Files, fromFile), product.Abilities.Hosts, product.Abilities.Works, product.Sources}, found, err
+	abilities := product.Abilities
+	return Project{convert(product.Files, fromFile), abilities.Hosts, abilities.Works, product.Sources}, found, err
 }
 
 func (o EmitOptions) emission() compiler.Emission {

@@ -80,7 +80,8 @@ func PrepareCall(input Input, target, function string, arguments []byte) (Call, 
 	}
 	object, ok := parsed.(compiler.JSONObject)
 	if !ok {
-		return Call{}, nil, &Failure{"FLANG_CLI", `the arguments must be a JSON object keyed by parameter name, such as {"n": 3}`}
+		const message = `the arguments must be a JSON object keyed by parameter name, such as {"n": 3}`
+		return Call{}, nil, &Failure{"FLANG_CLI", message}
 	}
 	function = names.Bare(function)
 	task := compiler.RunTask{Settings: executable(target), Callee: function, Arguments: object.Members}

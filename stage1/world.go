@@ -16,7 +16,7 @@ type world struct {
 }
 
 func newWorld(disk *source.Disk) *world {
-	return &world{disk: disk, answered: map[compiler.Need]bool{}, listed: map[source.Place]bool{}, alphabet: source.Alphabet{}}
+	return &world{disk, map[compiler.Need]bool{}, map[source.Place]bool{}, source.Alphabet{}}
 }
 
 func (w *world) answer(needs []compiler.Need) []compiler.Answer {

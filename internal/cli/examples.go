@@ -92,8 +92,9 @@ func (e examiner) prepare(input stage1.Input) ([]stage1.Suite, []diagnostic.Diag
 		})
 	}
 	shown := map[diagnostic.Diagnostic]bool{}
-	distinct := slices.DeleteFunc(slices.Concat(found...), func(d diagnostic.Diagnostic) bool { return repeated(shown, d) })
-	return slices.DeleteFunc(all, func(suite stage1.Suite) bool { return len(suite.Examples)+len(suite.Runs) == 0 }), distinct, err
+	wasShown := func(d diagnostic.Diagnostic) bool { return repeated(shown, d) }
+	isIdle := func(suite stage1.Suite) bool { return len(suite.Examples)+len(suite.Runs) == 0 }
+	return slices.DeleteFunc(all, isIdle), slices.DeleteFunc(slices.Concat(found...), wasShown), err
 }
 
 func repeated[T comparable](seen map[T]bool, item T) bool {

@@ -211,7 +211,7 @@ func (s *swapper) serve(h *host, request swapRequest) (swapResult, error) {
 	}
 	step, err := program.CallService("swap import", handover.Field("world"), name, rt.ListToWire(rt.ListOf(states...)))
 	if err != nil {
-		return result, err
+		return fail(swapRefused, fmt.Sprintf("a state or a message does not fit the new program: %v", err))
 	} else if rt.WireHas(step, "code") {
 		return fail(swapRefused, step.TextField("message"))
 	}
@@ -223,7 +223,8 @@ func (s *swapper) serve(h *host, request swapRequest) (swapResult, error) {
 func migrate(program rt.Program, function string, states []*rt.Wire) (err error) {
 	defer rt.Recover(&err)
 	for i, state := range states {
-		states[i] = program.Functions[function](rt.ListOf(state), rt.NewMeter(rt.Limits{Steps: math.MaxInt64, Depth: rt.MaxDepth}))
+		meter := rt.NewMeter(rt.Limits{Steps: math.MaxInt64, Depth: rt.MaxDepth})
+		states[i] = program.Functions[function](rt.ListOf(state), meter)
 	}
 	return nil
 }
