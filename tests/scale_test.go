@@ -74,3 +74,34 @@ func TestRefusalPastEachLimit(t *testing.T) {
 		})
 	}
 }
+
+func TestCopiesThatDoubleAtEveryCallAreRefused(t *testing.T) {
+	t.Parallel()
+	program := "record «Box» of «A»\n  value: «A»\n\n" +
+		"total function «F0» of «A» accepts x: «A» returns number\n  1\n" +
+		lines(30, "total function «F%d» of «A» accepts x: «A» returns number\n"+
+			"  («F%d» of [x]) plus («F%[2]d» of «Box» {value = x})")
+	_, complaints := flang(t, 1, "run", saved(t, program), "--function", "F30", "--args", `{"x": 1}`)
+	if !strings.Contains(complaints, "error[FLANG_TYPE]: generic code is used at too many types") {
+		t.Errorf("got %.1000s", complaints)
+	}
+}
+
+// Each of 150 links is passed each of 150 function values, which would make 22,500 copies.
+func TestInliningGivesWayToTooManyCopies(t *testing.T) {
+	t.Parallel()
+	const link = "total function «L%d» accepts f: number → number, xs: list number returns number\n" +
+		"  if empty xs then «L%d» of f and xs else «L%[1]d» of f and (tail xs)"
+	program := "module «Copies»\n  exports «Main»\n\n" +
+		"total function «L0» accepts f: number → number, xs: list number returns number\n  f of 1\n" +
+		lines(150, link) + "total function «Main» returns number\n  let v0 equals 0\n" +
+		lines(150, "  let v%d equals v%d plus («L150» of (function x → x plus %[1]d) and [1])") + "  v150\n"
+	path := saved(t, program)
+	code, _ := flang(t, 0, "emit", path, "--target", "go", "--audit-guards", "--dump", "tail-calls")
+	if n := strings.Count(code, "\nfunction «L150»"); n != 1 {
+		t.Errorf("the first link has %d copies, want 1", n)
+	}
+	if got, _ := flang(t, 0, "run", path, "--function", "Main", "--target", "go"); strings.TrimSpace(got) != "11475" {
+		t.Errorf("got %q, want 11475", got)
+	}
+}
