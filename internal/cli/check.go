@@ -24,7 +24,7 @@ type checkCommand struct {
 
 	Placement string `aliases:"размещение" placeholder:"FILE" help:"Check this placement of processes on nodes, and count a lost link as a failure."`
 
-	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a contract or measure guard or an unproved statement remains. As --proof ledger, list the guarded sites and demand nothing."`
+	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a claim or a descent is not proved. As --proof ledger, list the guarded sites and demand nothing."`
 	Strict bool      `aliases:"строго" help:"With --proof: also execute runs, and exit 3 if nothing is claimed or if anything is not judged."`
 
 	CSV      bool    `xor:"format" help:"With --proof ledger: print CSV, one row for each function and statement."`
