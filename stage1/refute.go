@@ -36,7 +36,7 @@ func refuting(input Input, task compiler.Task, vm runner.Target) ([]Suite, []dia
 	return convert(product.Suites, fromSuite), append(found, more...), err
 }
 
-// searched is what came of some searches. Each counterexample has a diagnostic in refuted.
+// searched is what came of some searches.
 type searched struct {
 	counterexamples   []compiler.Counterexample
 	refuted, unproved []compiler.Diagnostic
@@ -72,7 +72,8 @@ func attempt(search compiler.Search, vm runner.Target) ([]runner.Reply, error) {
 	return runner.Ask(vm, convert(search.Files, fromFile), requests)
 }
 
-// add takes the first attempt that shows the claim false. A claim that is owed at several sites is reported once.
+// add takes the first attempt that shows the claim false. Claims that share a place, as the laws of a monoid do,
+// share a diagnostic.
 func (s *searched) add(probe compiler.Probe, replies []runner.Reply) {
 	doubt := probe.Doubt
 	i := slices.IndexFunc(replies, func(reply runner.Reply) bool { return showsFalse(reply, doubt.Marks) })
@@ -81,9 +82,16 @@ func (s *searched) add(probe compiler.Probe, replies []runner.Reply) {
 		return
 	}
 	found := compiler.Counterexample{Span: doubt.Refuted.Span, Title: doubt.Title, Arguments: probe.Attempts[i].Shown}
-	if !slices.Contains(s.counterexamples, found) {
-		doubt.Refuted.Message += " for " + found.Arguments
-		s.counterexamples, s.refuted = append(s.counterexamples, found), append(s.refuted, doubt.Refuted)
+	isSame := func(one compiler.Counterexample) bool { return one.Span == found.Span && one.Title == found.Title }
+	if slices.ContainsFunc(s.counterexamples, isSame) {
+		return // A loop's invariant is owed at several sites.
+	}
+	s.counterexamples = append(s.counterexamples, found)
+	doubt.Refuted.Message += " for " + found.Arguments
+	if last := len(s.refuted) - 1; last >= 0 && s.refuted[last].Span == found.Span {
+		s.refuted[last].Message += "\n  " + doubt.Refuted.Message
+	} else {
+		s.refuted = append(s.refuted, doubt.Refuted)
 	}
 }
 
