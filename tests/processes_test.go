@@ -21,6 +21,7 @@ const (
 	requestProgram = "corpus/processes/settings.flang"
 	limitsProgram  = "tests/testdata/processes/limits.flang"
 	failedProgram  = "tests/testdata/processes/failures.flang"
+	runawayProgram = "tests/testdata/processes/runaway.flang"
 	rulesProgram   = "tests/testdata/processes/rules.flang"
 )
 
@@ -317,6 +318,16 @@ func TestTurnLimitsAreExact(t *testing.T) {
 			}
 			if !slices.Equal(got, c.want) {
 				t.Errorf("%v gives %q, want %q", c.request, got, c.want)
+			}
+		}
+	})
+}
+
+func TestRunsEndWhateverHandlersDo(t *testing.T) {
+	onEveryTarget(t, runawayProgram, func(t *testing.T, s stage) {
+		for _, title := range runTitles(t, runawayProgram) {
+			if report := s.reports(t, runRequest(title, "check", "1"))[0]; !report.Passed {
+				t.Errorf("%s: %s", title, report.Message)
 			}
 		}
 	})
