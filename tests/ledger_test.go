@@ -63,7 +63,7 @@ func classOf(kind string) string {
 	switch kind {
 	case "descent":
 		return kind
-	case "requires", "ensures":
+	case "requires", "ensures", "assert", "invariant", "always":
 		return "contract"
 	}
 	return "partial"

@@ -154,7 +154,8 @@ func (c campaign) auditMutants(program draft, count int) {
 }
 
 var (
-	bodyLine   = regexp.MustCompile(`(?m)^ +(?:if|then|else|let|case|item|char|substring|fold|requires|ensures|[(«]).*`)
+	bodyLine = regexp.MustCompile(
+		`(?m)^ +(?:if|then|else|let|case|item|char|substring|fold|requires|ensures|assert|invariant|always|[(«]).*`)
 	smallBound = regexp.MustCompile(` \d\b`)
 	orderWords = regexp.MustCompile(`is (?:less than|at most|greater than|at least)`)
 	plusOrLess = regexp.MustCompile(`\b(?:plus|minus)\b`)
@@ -212,6 +213,24 @@ func TestGeneratedTotalFunctionsEnd(t *testing.T) {
 		c.audit((&author{Rand: c.Rand}).descending())
 	}
 	c.demand(3, "carrier size-change", "carrier structure", "refused with FLANG_NOT_TOTAL")
+}
+
+func TestGeneratedRewritesEnd(t *testing.T) {
+	c := newCampaign(t)
+	for range 60 * *soundnessScale {
+		c.audit((&author{Rand: c.Rand}).rewriting())
+	}
+	c.demand(5, "carrier size-change", "refused with FLANG_NOT_TOTAL")
+}
+
+func TestGeneratedClaimsPassTheAudit(t *testing.T) {
+	c := newCampaign(t)
+	for range 25 * *soundnessScale {
+		c.auditMutants((&author{Rand: c.Rand}).claiming(), 1)
+	}
+	c.demand(30, "programs")
+	c.demand(2, "proved assert", "proved invariant", "proved always", "proved divisor")
+	c.demand(2, "fired assert", "fired invariant", "fired always", "fired divisor")
 }
 
 func TestGeneratedRangesPassTheAudit(t *testing.T) {
