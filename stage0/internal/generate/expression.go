@@ -49,7 +49,9 @@ func (w *writer) expression(e *syntax.Expression, locals *scope) string {
 }
 
 // climb takes the operators that bind at least as tightly as least, and gives back the others.
-func (w *writer) climb(first syntax.Operand, rest []*syntax.Operation, least int, locals *scope) (string, []*syntax.Operation) {
+func (w *writer) climb(
+	first syntax.Operand, rest []*syntax.Operation, least int, locals *scope,
+) (string, []*syntax.Operation) {
 	var left, right string
 	if len(first.Nots) > 0 {
 		left, rest = w.climb(syntax.Operand{Nots: first.Nots[1:], Term: first.Term}, rest, negation, locals)
@@ -146,7 +148,8 @@ func (w *writer) call(name *syntax.Reference, arguments []*syntax.Term, locals *
 		return "nil"
 	}
 	if len(arguments) != len(callee.parts) {
-		return w.fault(name.Pos, "wrong number of arguments: «%s» takes %d, not %d", callee.name, len(callee.parts), len(arguments))
+		return w.fault(name.Pos, "wrong number of arguments: «%s» takes %d, not %d",
+			callee.name, len(callee.parts), len(arguments))
 	}
 	value := fmt.Sprintf("%s(%s)", w.reference(callee), w.arguments(name.Pos, callee, arguments, locals))
 	return w.takeStates(value, callee, arguments, locals)
