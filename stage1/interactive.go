@@ -1,7 +1,10 @@
 package stage1
 
 import (
+	"slices"
+
 	"flang/base/diagnostic"
+	"flang/base/runner"
 	"flang/base/source"
 	compiler "flang/stage1/internal"
 )
@@ -49,8 +52,10 @@ type Prepared struct {
 }
 
 // PrepareInput readies the latest input of a session. It extends the entry, if there is one, and
-// the earlier inputs, which are declarations.
-func PrepareInput(input Input, earlier []source.File, latest source.File) (Prepared, []diagnostic.Diagnostic, error) {
+// the earlier inputs, which are declarations. The VM tries the unproved claims of these inputs.
+func PrepareInput(
+	input Input, earlier []source.File, latest source.File, vm runner.Target,
+) (Prepared, []diagnostic.Diagnostic, error) {
 	task := compiler.InputTask{Settings: executable("vm"), Earlier: convert(earlier, toFile), Latest: toFile(latest)}
 	product, found, err := perform[compiler.Product](input, task)
 	var prepared Prepared
@@ -60,6 +65,13 @@ func PrepareInput(input Input, earlier []source.File, latest source.File) (Prepa
 		prepared.Call.Request.Function, err = compiler.InputFunction()
 	case compiler.TestProduct:
 		prepared.Suites = convert(p.Suites, fromSuite)
+		var outcome searched
+		outcome, err = search(p.Searches, vm)
+		for _, d := range outcome.diagnostics() {
+			if d.File == latest.Path || slices.ContainsFunc(earlier, func(f source.File) bool { return f.Path == d.File }) {
+				found = append(found, d)
+			}
+		}
 	}
 	return prepared, found, err
 }

@@ -29,17 +29,22 @@ func refuting(input Input, task compiler.Task, vm runner.Target) ([]Suite, []dia
 		return nil, found, err
 	}
 	outcome, err := search(product.Searches, vm)
-	more := convert(slices.Concat(outcome.refuted, outcome.unproved), fromDiagnostic)
-	slices.SortStableFunc(more, func(a, b diagnostic.Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Span.Line, b.Span.Line))
-	})
-	return convert(product.Suites, fromSuite), append(found, more...), err
+	return convert(product.Suites, fromSuite), append(found, outcome.diagnostics()...), err
 }
 
 // searched is what came of some searches.
 type searched struct {
 	counterexamples   []compiler.Counterexample
 	refuted, unproved []compiler.Diagnostic
+}
+
+// diagnostics are in the order of the sources.
+func (s searched) diagnostics() []diagnostic.Diagnostic {
+	all := convert(slices.Concat(s.refuted, s.unproved), fromDiagnostic)
+	slices.SortStableFunc(all, func(a, b diagnostic.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Span.Line, b.Span.Line))
+	})
+	return all
 }
 
 func search(searches []compiler.Search, vm runner.Target) (outcome searched, err error) {

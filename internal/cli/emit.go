@@ -53,7 +53,8 @@ func (c *buildCommand) Run(h *host) error {
 	} else if !errors.Is(err, output.ErrNoFolder) {
 		return usage("%v", err)
 	}
-	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Target: "go", Module: toolchain.ServeModule, Runner: true, Work: true})
+	options := stage1.EmitOptions{Target: "go", Module: toolchain.ServeModule, Runner: true, Work: true}
+	project, err := c.emit(h, c.Entry, options)
 	if err == nil && len(project.Sources) > 0 {
 		project.Files, err = toolchain.WithServe(project.Files, journal.Hash(project.Sources), c.IndexBase)
 	}

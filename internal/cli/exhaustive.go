@@ -45,7 +45,8 @@ func (c *simCommand) exhaust(h *host, s *simulator, run stage1.Run) error {
 	step, err := s.call("search", rt.Settings(runSettings(header)),
 		rt.NumberToWire(float64(c.SearchWorlds)), rt.NumberToWire(float64(c.SearchTurns)))
 	for err == nil && rt.WireHas(step, "search") {
-		status.show("turn %.0f, %.0f of at most %d worlds", step.NumberField("turns"), step.NumberField("worlds"), c.SearchWorlds)
+		status.show("turn %.0f, %.0f of at most %d worlds",
+			step.NumberField("turns"), step.NumberField("worlds"), c.SearchWorlds)
 		step, err = s.call("search on", step.Field("search"))
 	}
 	status.clear()

@@ -61,10 +61,12 @@ func checkGoModule(path string) error {
 		return err
 	}
 	if root, _, _ := strings.Cut(path, "/"); slices.Contains(goRoots, root) || slices.Contains(goWords, path) {
-		return fmt.Errorf("%q cannot be a module's path: Go keeps %q for itself; start with a domain, as in example.com/%s", path, root, path)
+		return fmt.Errorf("%q cannot be a module's path: Go keeps %q for itself; start with a domain, as in example.com/%s",
+			path, root, path)
 	}
 	if _, _, ok := module.SplitPathVersion(path); !ok {
-		return fmt.Errorf("%q cannot be a module's path: it must end in no version, or in /v2 or later (.vN at gopkg.in)", path)
+		return fmt.Errorf("%q cannot be a module's path: it must end in no version, or in /v2 or later (.vN at gopkg.in)",
+			path)
 	}
 	return nil
 }

@@ -98,7 +98,7 @@ func (s *session) take(text string) error {
 	}
 	latest := source.File{Path: fmt.Sprintf("<input %d>", s.count), Text: text}
 	s.disk.Hold(latest)
-	prepared, found, err := stage1.PrepareInput(s.input, s.accepted, latest)
+	prepared, found, err := stage1.PrepareInput(s.input, s.accepted, latest, target("vm"))
 	// Each earlier text has had its warnings.
 	found = slices.DeleteFunc(found, func(d diagnostic.Diagnostic) bool {
 		return d.Severity == diagnostic.Warning && d.File != latest.Path

@@ -100,10 +100,12 @@ func (c *replayCommand) conclude(h *host, title string, replayed engine.Replayed
 		return c.reject(fault)
 	}
 	if replayed.Omitted > 0 {
-		fmt.Fprintf(h.stdout, "note: %s with a value too deep to record cannot be computed again\n", counted(replayed.Omitted, "turn"))
+		fmt.Fprintf(h.stdout, "note: %s with a value too deep to record cannot be computed again\n",
+			counted(replayed.Omitted, "turn"))
 	}
 	if replayed.Retuned > 0 {
-		fmt.Fprintf(h.stdout, "note: this flang would choose another pause or lease in %s\n", counted(replayed.Retuned, "decision"))
+		fmt.Fprintf(h.stdout, "note: this flang would choose another pause or lease in %s\n",
+			counted(replayed.Retuned, "decision"))
 	}
 	records := counted(replayed.Turns, "turn") + " and " + counted(replayed.Decisions, "decision")
 	if isCutOff {

@@ -58,7 +58,8 @@ const longestShown = 120
 // and one that ends with a site is about a call further in.
 func given(reply runner.Reply, arguments []byte) string {
 	var members map[string]json.RawMessage
-	if reply.Code != "FLANG_TYPE" || strings.HasSuffix(reply.Message, " range)") || json.Unmarshal(arguments, &members) != nil {
+	if reply.Code != "FLANG_TYPE" || strings.HasSuffix(reply.Message, " range)") ||
+		json.Unmarshal(arguments, &members) != nil {
 		return ""
 	}
 	for name, value := range members {

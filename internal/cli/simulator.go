@@ -119,7 +119,8 @@ func (s *simulator) playPreempting(header journal.Header, turns []int, perform p
 				return played, err
 			}
 			responses = append(responses, response)
-			played.answers = append(played.answers, journal.Answer{Turn: step.NumberField("turn"), Order: order, Response: response})
+			answer := journal.Answer{Turn: step.NumberField("turn"), Order: order, Response: response}
+			played.answers = append(played.answers, answer)
 		}
 		service, arguments = "sim answer", []*rt.Wire{step.Field("session"), rt.ListToWire(rt.ListOf(responses...))}
 	}

@@ -94,7 +94,9 @@ func (c *testCommand) printJSON(h *host, trials []trial, found []diagnostic.Diag
 		Diagnostics: append(append([]diagnostic.Diagnostic{}, found...), failed...),
 	}
 	for _, t := range trials {
-		result := testResult{File: t.File, Line: t.Span.Line, Function: t.Function, Example: t.Title, Passed: t.failure == nil, Run: t.run}
+		result := testResult{
+			File: t.File, Line: t.Span.Line, Function: t.Function, Example: t.Title, Passed: t.failure == nil, Run: t.run,
+		}
 		if t.failure != nil && t.sides != nil {
 			result.Expected, result.Actual = []byte(t.sides.Expected.Plain()), []byte(t.sides.Actual.Plain())
 		}

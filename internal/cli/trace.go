@@ -106,7 +106,8 @@ func printTrace(out io.Writer, header journal.Header, account *rt.Wire) error {
 		}
 	}
 	end := account.Field("end")
-	fmt.Fprintf(table, "%s after %s, at time %s\n", end.TextField("ending"), counted(len(turns), "turn"), plain(end, "time"))
+	fmt.Fprintf(table, "%s after %s, at time %s\n",
+		end.TextField("ending"), counted(len(turns), "turn"), plain(end, "time"))
 	for _, process := range end.ListField("processes") {
 		status := "stopped"
 		if rt.BooleanFromWire(process.Field("alive"), "alive") {

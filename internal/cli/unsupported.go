@@ -13,7 +13,8 @@ func unsupported(args []string) error {
 		case "--record", "--записать":
 			return usage("%s is not supported; --proof --json lists every site and its verdict", flag)
 		case "--step-limit", "--предел-шагов", "--depth-limit", "--предел-глубины", "--memory-limit", "--предел-памяти":
-			return usage("%s is not supported: the compiler has no such limit; --max-steps and --max-depth bound a program", flag)
+			return usage("%s is not supported: the compiler has no such limit; --max-steps and --max-depth bound a program",
+				flag)
 		}
 	}
 	return nil

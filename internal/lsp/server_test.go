@@ -48,7 +48,8 @@ func connect(t *testing.T, watching string, target runner.Target) client {
 		}
 	}()
 	t.Cleanup(func() { out.Close() })
-	c.send(`{"id":1,"method":"initialize","params":{"capabilities":{"workspace":{"didChangeWatchedFiles":{%s}}}}}`, watching)
+	c.send(`{"id":1,"method":"initialize","params":{"capabilities":{"workspace":{"didChangeWatchedFiles":{%s}}}}}`,
+		watching)
 	c.next()
 	c.send(`{"method":"initialized","params":{}}`)
 	return c
@@ -78,7 +79,8 @@ func (c client) expect(method, part string) {
 }
 
 func (c client) open(path, text string) {
-	c.send(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":%q,"version":1,"text":%q}}}`, fileURI(path), text)
+	c.send(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":%q,"version":1,"text":%q}}}`,
+		fileURI(path), text)
 }
 
 func (c client) stillAnswers() {
@@ -123,7 +125,8 @@ func TestAFaultyMessageGetsAnErrorAndTheNextAnAnswer(t *testing.T) {
 	}
 }
 
-const falsePromise = "total function «Next» accepts n: nat returns number\n  ensures «small» result is at most 7\n  n plus 1\n"
+const falsePromise = "total function «Next» accepts n: nat returns number\n" +
+	"  ensures «small» result is at most 7\n  n plus 1\n"
 
 func TestAFalsePromiseIsAWarning(t *testing.T) {
 	editor := connect(t, "", vm.Target{})
