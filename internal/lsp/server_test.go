@@ -27,6 +27,7 @@ type message struct {
 	ID     any
 	Method string
 	Params any
+	Result any
 	Error  *jsonrpc2.Error
 }
 
@@ -132,6 +133,21 @@ func TestAFalsePromiseIsAWarning(t *testing.T) {
 	editor := connect(t, "", vm.Target{})
 	editor.open(filepath.Join(t.TempDir(), "m.flang"), falsePromise)
 	editor.expect(publish, `FLANG_REFUTED message:«small» of «Next» is false for {"n": 7}`)
+}
+
+func TestAStatementIsFalseOrShowsItsStuckCase(t *testing.T) {
+	const statement = "statement «s»\n  for all n: nat such that n is at least 2\n  claim n times n is not equal to %d\n"
+	editor := connect(t, "", vm.Target{})
+	path := filepath.Join(t.TempDir(), "m.flang")
+	editor.open(path, fmt.Sprintf(statement, 9))
+	editor.expect(publish, `FLANG_REFUTED message:«s» is false for {"n": 3}`)
+	editor.open(path, fmt.Sprintf(statement, 12345*12345))
+	editor.expect(publish, "FLANG_NOT_PROVED message:«s» is not proved, and no counterexample was found\n  known: ")
+	editor.send(`{"id":2,"method":"textDocument/hover","params":{"textDocument":{"uri":%q},`+
+		`"position":{"line":0,"character":11}}}`, fileURI(path))
+	if hover := fmt.Sprint(editor.next().Result); !strings.Contains(hover, "left to prove: ") {
+		t.Errorf("the hover is %s", hover)
+	}
 }
 
 type panicking struct{}
