@@ -28,6 +28,8 @@ type LedgerOptions struct {
 	DemandProofs, DemandPromises bool
 	// Baseline, unless nil, is a saved JSON ledger than which nothing may be worse.
 	Baseline []byte
+	// Scripts asks for the solver's proofs in SMT-LIB.
+	Scripts bool
 	// Try gives the errors of the examples and runs that do not hold. A program that links one has no rows.
 	Try func([]Suite) ([]diagnostic.Diagnostic, error)
 	// VM tries the unproved claims on boundary values.
@@ -41,6 +43,8 @@ type Report struct {
 	Failed, Unproved bool
 	// Complaints are lines that say why, and what a baseline is too old to judge.
 	Complaints []string
+	// Scripts has a file for each goal that the solver proved, if that was asked for.
+	Scripts []source.File
 }
 
 // Ledger counts the proved and guarded sites of the entries.
@@ -61,6 +65,7 @@ func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic
 	}
 	product, found, err := triedLedger(input, wanted, options)
 	report := Report{Text: product.Report.Text, Complaints: product.Report.Complaints}
+	report.Scripts = convert(product.Scripts, fromFile)
 	switch product.Report.Verdict.(type) {
 	case compiler.Failed:
 		report.Failed = true
@@ -77,7 +82,8 @@ func triedLedger(
 	input Input, wanted compiler.ReportOptions, options LedgerOptions,
 ) (compiler.LedgerProduct, []diagnostic.Diagnostic, error) {
 	trying := compiler.ToTry{Settings: executable("vm"), WithRuns: options.DemandPromises}
-	product, found, err := perform[compiler.LedgerProduct](input, compiler.LedgerTask{Options: wanted, Trying: trying})
+	task := compiler.LedgerTask{Options: wanted, Trying: trying, WithScripts: options.Scripts}
+	product, found, err := perform[compiler.LedgerProduct](input, task)
 	if err != nil {
 		return product, found, err
 	}
@@ -89,12 +95,12 @@ func triedLedger(
 	if err == nil && len(broken)+len(outcome.refuted) > 0 {
 		// The second round emits nothing, so it is told of the programs that cannot be lowered.
 		broken = append(broken, errorsAmong(found)...)
-		tried := compiler.Tried{
+		task.Trying = compiler.Tried{
 			Broken:  convert(broken, toError),
 			Refuted: outcome.counterexamples,
 			Errors:  convert(errorsAmong(convert(outcome.refuted, fromDiagnostic)), toError),
 		}
-		product, found, err = perform[compiler.LedgerProduct](input, compiler.LedgerTask{Options: wanted, Trying: tried})
+		product, found, err = perform[compiler.LedgerProduct](input, task)
 	}
 	return product, append(found, convert(outcome.unproved, fromDiagnostic)...), err
 }

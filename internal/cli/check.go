@@ -26,6 +26,7 @@ type checkCommand struct {
 
 	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a claim or a descent is not proved. As --proof ledger, list the guarded sites and demand nothing."`
 	Strict bool      `aliases:"строго" help:"With --proof: also execute runs, and exit 3 if nothing is claimed or if anything is not judged."`
+	SMT    *string   `placeholder:"DIR" help:"With --proof: write each proof of the solver to this folder as SMT-LIB, for another solver to confirm."`
 
 	CSV      bool    `xor:"format" help:"With --proof ledger: print CSV, one row for each function and statement."`
 	HTML     *string `xor:"format" placeholder:"OUT" help:"With --proof ledger: write a web page with the source and its sites to this file."`
@@ -69,6 +70,14 @@ func (c *checkCommand) Validate() error {
 	if c.HTML != nil {
 		if err := output.LedgerPage.Check(*c.HTML); err != nil {
 			return err
+		}
+	}
+	if c.SMT != nil {
+		if c.Proof == noProof {
+			return errors.New("--smt goes with --proof")
+		}
+		if info, err := os.Stat(*c.SMT); *c.SMT == "" || err == nil && !info.IsDir() {
+			return fmt.Errorf("--smt takes a folder, and %q is none", *c.SMT)
 		}
 	}
 	if c.Fast && c.Placement != "" {
@@ -148,6 +157,7 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 		Imports:        c.Imports,
 		DemandProofs:   c.Proof == demandProof,
 		DemandPromises: c.Strict,
+		Scripts:        c.SMT != nil,
 		VM:             target("vm"),
 	}
 	if c.Baseline != "" {
@@ -175,6 +185,12 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 	if err != nil {
 		return err
 	}
+	if c.SMT != nil {
+		if err := writeScripts(*c.SMT, report.Scripts); err != nil {
+			return err
+		}
+		fmt.Fprintf(h.stderr, "wrote %s to %s\n", counted(len(report.Scripts), "SMT-LIB file"), *c.SMT)
+	}
 	for _, line := range report.Complaints {
 		fmt.Fprintln(h.stderr, line)
 	}
@@ -183,6 +199,24 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 		return exitRejected
 	case report.Unproved:
 		return exitUnproved
+	}
+	return nil
+}
+
+// writeScripts writes nothing if a file of another kind is in the way of one.
+func writeScripts(folder string, scripts []source.File) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return usage("the folder for --smt cannot be made: %v", err)
+	}
+	for _, script := range scripts {
+		if err := output.Script.Check(filepath.Join(folder, script.Path)); err != nil {
+			return usage("%v", err)
+		}
+	}
+	for _, script := range scripts {
+		if err := output.Script.Write(filepath.Join(folder, script.Path), []byte(script.Text)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

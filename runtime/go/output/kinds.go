@@ -16,6 +16,7 @@ var (
 		`<svg xmlns=[^>]* font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="12">\s*<marker id="tip" `)}
 	LedgerPage = Kind{"a web page of the ledger", 0o666, begins(
 		`<!doctype html>\s*<html lang=en>(<meta [^>]*>\s*)+<title>Proof ledger</title>`)}
+	Script = Kind{"a script of flang check --smt", 0o666, begins(`; Written by flang check --smt\.`)}
 	Binary = Kind{"a binary of flang build", 0o777, isBuilt}
 )
 
