@@ -59,11 +59,11 @@ func TestAdviceRemovesTheGuard(t *testing.T) {
 // The expansion of state parameters makes temporaries, which a detail does not name.
 func TestDetailsShowStatesAsWritten(t *testing.T) {
 	ledger, _ := flang(t, 0, "check", "--proof", "ledger", saved(t, `module «M»
-total function «Same» accepts xs: list number returns list number
-  xs
+total function «Positive» accepts xs: list number returns list number
+  filter xs where x → x is greater than 0
 total function «Take» accepts !xs: list number, !n: number returns list number
   ensures «starts with one» (head !xs) equals (head result)
-  «Same» of xs
+  «Positive» of xs
 total function «F» accepts xs: list number, n: number returns number
   head («Take» of !xs and !n)
 `))
