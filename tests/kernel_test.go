@@ -221,11 +221,11 @@ var defects = []struct {
 	{"a guessed lemma taken unproved", "addition commutes", []replacement{
 		{"solver/search.flang", "Prove", `
   accepts theory: theories::«Theory», !fuel: number, claim: terms::«Lemma», companions: list number
-  accepts schemes: list inductions::«Scheme»
+  accepts all: list schemes::«Scheme»
   returns «Result»
   let unproved equals certificates::«Proof» {induction = certificates::«On parts» {variable = 1}, steps = []}
   if empty companions then «Found» {proof = unproved}
-  else «Prove as written» of theory and !fuel and claim and companions and schemes`},
+  else «Prove as written» of theory and !fuel and claim and companions and all`},
 	}},
 	{"a wrong rounding", "rounding", []replacement{
 		{"kernel/polynomial.flang", "Reduced", ` accepts a: «Polynomial» returns «Polynomial»
