@@ -8,7 +8,7 @@ var _ rt.Null
 
 // callGraph_Calls is «Calls».
 //
-//line graph.flang:18
+//line graph.flang:28
 func callGraph_Calls(functions rt.List[*core_Function], positions *map_MapOfStringAndNumber) rt.List[rt.List[float64]] {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(functions)))
 	mapped_2 := rt.Open(mapped)
@@ -21,7 +21,7 @@ func callGraph_Calls(functions rt.List[*core_Function], positions *map_MapOfStri
 
 // callGraph_Outcomes is «Outcomes».
 //
-//line graph.flang:49
+//line graph.flang:62
 func callGraph_Outcomes(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
 		subject := term.form

@@ -129,7 +129,7 @@ func (*coreTypes_Type_Meter) is_coreTypes_Type() {}
 
 // coreTypes_Innermost is «Innermost».
 //
-//line type.flang:127
+//line type.flang:130
 func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 	for {
 		if rt.Is[*coreTypes_Type_List](subject) {
@@ -143,7 +143,7 @@ func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 
 // coreTypes_Key is «Key».
 //
-//line type.flang:83
+//line type.flang:86
 func coreTypes_Key(subject coreTypes_Type) rt.Text {
 	switch subject.(type) {
 	case *coreTypes_Type_Number:
@@ -188,7 +188,7 @@ func coreTypes_Key(subject coreTypes_Type) rt.Text {
 
 // coreTypes_Keys is «Keys».
 //
-//line type.flang:102
+//line type.flang:105
 func coreTypes_Keys(subjects rt.List[coreTypes_Type]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(subjects)))
 	mapped_2 := rt.Open(mapped)
@@ -201,7 +201,7 @@ func coreTypes_Keys(subjects rt.List[coreTypes_Type]) rt.Text {
 
 // coreTypes_Title is «Title».
 //
-//line type.flang:106
+//line type.flang:109
 func coreTypes_Title(subject coreTypes_Type) rt.Text {
 	if rt.Is[*coreTypes_Type_List](subject) {
 		element := subject.(*coreTypes_Type_List).element
@@ -250,7 +250,7 @@ var kept_coreTypes_Wildcard rt.Constant[coreTypes_Type]
 
 // coreTypes_Wildcard is «Wildcard».
 //
-//line type.flang:77
+//line type.flang:80
 func coreTypes_Wildcard() coreTypes_Type {
 	return kept_coreTypes_Wildcard.Get(func() coreTypes_Type {
 		return coreTypes_Type(&coreTypes_Type_Data{rt.ASCII("wildcard"), coreTypes_Origin(&coreTypes_Origin_Boxes{})})

@@ -101,7 +101,7 @@ func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right typ
 
 // ranges_Around is «Around».
 //
-//line range.flang:122
+//line range.flang:132
 func ranges_Around(set intervals_Interval, scale float64) types_Range {
 	outer := intervals_ExactIntegers()
 	if (set.low >= outer.low) && (set.high <= outer.high) && (set.isWhole || !outer.isWhole) && (outer.mayBeNan || !set.mayBeNan) && (outer.mayBeMinusZero || !set.mayBeMinusZero) {
@@ -118,7 +118,7 @@ func ranges_Around(set intervals_Interval, scale float64) types_Range {
 
 // ranges_IsPoint is «Is point».
 //
-//line range.flang:145
+//line range.flang:155
 func ranges_IsPoint(range_ types_Range) bool {
 	var set intervals_Interval
 	if range_.tag == types_Range_AnyNumber {
@@ -197,7 +197,7 @@ func ranges_Nothing() types_Range {
 
 // ranges_SharedScale is «Shared scale».
 //
-//line range.flang:138
+//line range.flang:148
 func ranges_SharedScale(left types_Range, right types_Range) float64 {
 	var a float64
 	if left.tag == types_Range_Interval {
@@ -221,7 +221,7 @@ func ranges_SharedScale(left types_Range, right types_Range) float64 {
 
 // ranges_Tighten is «Tighten».
 //
-//line range.flang:88
+//line range.flang:98
 func ranges_Tighten(range_ types_Range, order operator_Order, other types_Range) types_Range {
 	var limit intervals_Interval
 	if other.tag == types_Range_AnyNumber {

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // skip_Blanks is «Blanks».
 //
-//line skip.flang:17
+//line skip.flang:18
 func skip_Blanks(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -27,7 +27,7 @@ func skip_Blanks(text rt.Text) rt.Text {
 
 // skip_Comment is «Comment».
 //
-//line skip.flang:37
+//line skip.flang:40
 func skip_Comment(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -45,7 +45,7 @@ func skip_Comment(text rt.Text) rt.Text {
 
 // skip_Digits is «Digits».
 //
-//line skip.flang:86
+//line skip.flang:90
 func skip_Digits(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -65,7 +65,7 @@ func skip_Digits(text rt.Text) rt.Text {
 
 // skip_Line is «Line».
 //
-//line skip.flang:31
+//line skip.flang:33
 func skip_Line(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -84,7 +84,7 @@ func skip_Line(text rt.Text) rt.Text {
 
 // skip_Numeral is «Numeral».
 //
-//line skip.flang:55
+//line skip.flang:59
 func skip_Numeral(text rt.Text) rt.Text {
 	var unsigned rt.Text
 	holds := !text.IsEmpty()
@@ -180,7 +180,7 @@ func skip_Numeral(text rt.Text) rt.Text {
 
 // skip_Plain is «Plain».
 //
-//line skip.flang:23
+//line skip.flang:25
 func skip_Plain(text rt.Text) rt.Text {
 	for {
 		if text.IsEmpty() {
@@ -199,7 +199,7 @@ func skip_Plain(text rt.Text) rt.Text {
 
 // skip_Until is «Until».
 //
-//line skip.flang:43
+//line skip.flang:47
 func skip_Until(text rt.Text, one float64, two float64, three float64) rt.Text {
 	for {
 		if text.IsEmpty() {

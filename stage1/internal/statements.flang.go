@@ -175,7 +175,7 @@ type statements_Variable struct {
 
 // statements_Blocks is «Blocks».
 //
-//line statement.flang:64
+//line statement.flang:63
 func statements_Blocks(statement statements_Statement) rt.List[rt.List[statements_Statement]] {
 	switch statement.(type) {
 	case *statements_Statement_Define, *statements_Statement_Declare, *statements_Statement_Assign, *statements_Statement_Perform, *statements_Statement_Discard, *statements_Statement_Return, *statements_Statement_Repeat:
@@ -201,7 +201,7 @@ func statements_Blocks(statement statements_Statement) rt.List[rt.List[statement
 
 // statements_Leaves is «Leaves».
 //
-//line statement.flang:102
+//line statement.flang:89
 func statements_Leaves(statements rt.List[statements_Statement]) bool {
 	found := false
 	for _, statement := range rt.Items(statements) {
@@ -217,7 +217,7 @@ func statements_Leaves(statements rt.List[statements_Statement]) bool {
 
 // statements_Parts is «Parts».
 //
-//line statement.flang:86
+//line statement.flang:73
 func statements_Parts(value *statements_Value) rt.List[*statements_Value] {
 	subject := value.form
 	switch subject.(type) {
