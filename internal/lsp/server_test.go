@@ -142,12 +142,20 @@ func TestAStatementIsFalseOrShowsItsStuckCase(t *testing.T) {
 	editor.open(path, fmt.Sprintf(statement, 9))
 	editor.expect(publish, `FLANG_REFUTED message:«s» is false for {"n": 3}`)
 	editor.open(path, fmt.Sprintf(statement, 12345*12345))
-	editor.expect(publish, "FLANG_NOT_PROVED message:«s» is not proved, and no counterexample was found\n  known: ")
+	const stuck = "left to prove: n times n is not equal to 152399025"
+	editor.expect(publish, "no counterexample was found\n  known: n is at least 2\n  "+stuck)
 	editor.send(`{"id":2,"method":"textDocument/hover","params":{"textDocument":{"uri":%q},`+
 		`"position":{"line":0,"character":11}}}`, fileURI(path))
-	if hover := fmt.Sprint(editor.next().Result); !strings.Contains(hover, "left to prove: ") {
+	if hover := fmt.Sprint(editor.next().Result); !strings.Contains(hover, stuck) {
 		t.Errorf("the hover is %s", hover)
 	}
+}
+
+func TestAStuckCaseHasTheKeywordsOfItsFile(t *testing.T) {
+	editor := connect(t, "", vm.Target{})
+	editor.open(filepath.Join(t.TempDir(), "m.flang"),
+		"утверждение «у»\n  для всех н: нат таких что н не меньше 2\n  утверждаем н умножить на н не равно 152399025\n")
+	editor.expect(publish, "known: н не меньше 2\n  left to prove: н умножить на н не равно 152399025")
 }
 
 type panicking struct{}
