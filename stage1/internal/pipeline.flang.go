@@ -8,7 +8,7 @@ var _ rt.Null
 
 // pipeline_Emit is «Emit».
 //
-//line pipeline.flang:63
+//line pipeline.flang:64
 func pipeline_Emit(source *typedProgram_Program, wanted *loweringOptions_Options, settings *project_Settings) project_Project {
 	name := settings.target
 	value := backEnds_All()

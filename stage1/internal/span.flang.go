@@ -119,7 +119,7 @@ func span_Errors(diagnostics rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic
 
 // span_SpellCode is «Spell code».
 //
-//line span.flang:131
+//line span.flang:135
 func span_SpellCode(code span_ErrorCode) rt.Text {
 	switch code {
 	case span_ErrorCode_FLANGAMBIGUOUSNAME:
