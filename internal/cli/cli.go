@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -61,6 +62,18 @@ type commands struct {
 	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags in a shell."`
 }
 
+// grammarFor leaves out the other commands if the line is a check. kong takes about 4 ms to build them,
+// and a check runs at every save.
+func grammarFor(args []string) any {
+	if len(args) == 0 || args[0] != "check" {
+		return &commands{}
+	}
+	all := reflect.TypeFor[commands]()
+	version, _ := all.FieldByName("Version")
+	check, _ := all.FieldByName("Check")
+	return reflect.New(reflect.StructOf([]reflect.StructField{version, check})).Interface()
+}
+
 // host is what a command reaches the world through.
 type host struct {
 	stdin          io.Reader
@@ -94,7 +107,7 @@ func (h *host) run(args []string) error {
 		return err
 	}
 	limits := runner.DefaultLimits()
-	parser := kong.Must(&commands{},
+	parser := kong.Must(grammarFor(args),
 		kong.Name("flang"),
 		kong.Description("The flang compiler."),
 		kong.Writers(h.stdout, h.stderr),
