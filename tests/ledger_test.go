@@ -29,6 +29,7 @@ type ledger struct {
 type row struct {
 	Name           string
 	Total          bool
+	Statement      bool
 	Carrier        *string
 	Bound, NoBound string
 	Own, Reach     []string
@@ -88,19 +89,36 @@ func TestLedgerIdentities(t *testing.T) {
 			l := ledgerOf(t, "--imports", entry)
 			var all []row
 			for _, module := range l.Modules {
-				for _, r := range module.Functions {
+				code := withoutStatements(module.Functions)
+				for _, r := range code {
 					auditRow(t, r)
 				}
-				if want := sum(module.Functions); !reflect.DeepEqual(module.Totals, want) {
+				if strings.HasPrefix(module.File, "<std>") {
+					auditLibraryStatements(t, module.Functions)
+				}
+				if want := sum(code); !reflect.DeepEqual(module.Totals, want) {
 					t.Errorf("%s: the totals are %+v, but the rows add up to %+v", module.File, module.Totals, want)
 				}
-				all = append(all, module.Functions...)
+				all = append(all, code...)
 			}
 			if want := sum(all); !reflect.DeepEqual(l.Totals, want) {
 				t.Errorf("the totals are %+v, but the rows add up to %+v", l.Totals, want)
 			}
 			auditGuards(t, entry, l)
 		})
+	}
+}
+
+// A statement has no code, so it has no guard and counts in no total of functions or sites.
+func withoutStatements(rows []row) []row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.Statement })
+}
+
+func auditLibraryStatements(t *testing.T, rows []row) {
+	for _, r := range rows {
+		if r.Statement && r.Counts["ensures"].Guarded > 0 {
+			t.Errorf("the library's «%s» is listed as unproved", r.Name)
+		}
 	}
 }
 
@@ -159,7 +177,7 @@ func sum(rows []row) totals {
 func auditGuards(t *testing.T, entry string, l ledger) {
 	guarded := map[string]bool{}
 	for _, module := range l.Modules {
-		for _, r := range module.Functions {
+		for _, r := range withoutStatements(module.Functions) {
 			for _, site := range r.Sites {
 				if site.Status == "guarded" {
 					guarded[fmt.Sprintf("%s:%d:%d %s", path.Base(module.File), site.Line, site.Column, site.Kind)] = true
