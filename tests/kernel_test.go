@@ -243,9 +243,14 @@ var defects = []struct {
 }
 
 // withoutSamples keeps a defective solver from seeing that its claim is false.
-var withoutSamples = replacement{"solver/trial.flang", "Try", `
+var withoutSamples = []replacement{
+	{"solver/trial.flang", "Try", `
   accepts theory: theories::«Theory», !fuel: number, lemma: terms::«Lemma», count: nat returns «Trial»
-  «Upheld»`}
+  «Upheld»`},
+	{"solver/trial.flang", "Try harshly", `
+  accepts theory: theories::«Theory», !fuel: number, lemma: terms::«Lemma» returns «Trial»
+  «Upheld»`},
+}
 
 func TestDefectiveSolversProveNothingFalse(t *testing.T) {
 	t.Parallel()
@@ -253,7 +258,7 @@ func TestDefectiveSolversProveNothingFalse(t *testing.T) {
 	titles := sound.titles()
 	for _, defect := range defects {
 		t.Run(defect.name, func(t *testing.T) {
-			defective := newProver(t, slices.Concat(defect.replacements, []replacement{withoutSamples})...)
+			defective := newProver(t, slices.Concat(defect.replacements, withoutSamples)...)
 			found := defective.certify([]int{slices.Index(titles, defect.family)}, true)
 			if len(found) == 0 {
 				t.Fatal("the defect gives no certificate for a false claim, so it tests nothing")
