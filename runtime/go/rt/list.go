@@ -3,6 +3,7 @@ package rt
 import (
 	"math"
 	"sync/atomic"
+	"unsafe"
 )
 
 // List is an immutable view of part of a shared array. The zero value is the empty list.
@@ -22,8 +23,9 @@ type array[T any] struct {
 	front, back int32
 	// rest is what follows the last slot.
 	rest List[T]
-	// index serves positions in rest.
-	index atomic.Pointer[index[T]]
+	// index serves positions in rest. It is an *index[T]; as an atomic.Pointer it would make Go compile
+	// a set of methods for each item type.
+	index unsafe.Pointer
 }
 
 // index counts the links that look-ups have followed, until a flat copy of the rest has been paid for.
@@ -154,7 +156,7 @@ func beyond[T any](a *array[T], offset int) *T {
 	for links := 1; ; links++ {
 		offset -= len(a.slots)
 		var found *T
-		if known := a.index.Load(); known != nil && known.flat != nil {
+		if known := (*index[T])(atomic.LoadPointer(&a.index)); known != nil && known.flat != nil {
 			found = &known.flat[offset]
 		} else if offset, a = offset+int(a.rest.lo), a.rest.shared; offset < len(a.slots) {
 			found = &a.slots[offset]
@@ -174,7 +176,7 @@ func beyond[T any](a *array[T], offset int) *T {
 
 func charge[T any](a *array[T], links int) {
 	next := &index[T]{links: links}
-	if known := a.index.Load(); known != nil {
+	if known := (*index[T])(atomic.LoadPointer(&a.index)); known != nil {
 		if known.flat != nil {
 			return
 		}
@@ -184,7 +186,7 @@ func charge[T any](a *array[T], links int) {
 	if next.links*8 >= Len(a.rest) {
 		next.flat = Items(a.rest)
 	}
-	a.index.Store(next)
+	atomic.StorePointer(&a.index, unsafe.Pointer(next))
 }
 
 // Add puts an item last.
