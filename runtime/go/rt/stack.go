@@ -11,13 +11,17 @@ func IsEndOfStack(depth int) bool { return int32(depth)%levelsOfAStack == 0 }
 
 // OnNewStack makes a call on a goroutine of its own, and gives its result or repeats its panic.
 func OnNewStack[T any](call func() T) (result T) {
+	onNewStack(func() { result = call() })
+	return result
+}
+
+func onNewStack(call func()) {
 	ended := make(chan any)
 	go func() {
 		defer func() { ended <- recover() }()
-		result = call()
+		call()
 	}()
 	if cause := <-ended; cause != nil {
 		panic(cause)
 	}
-	return result
 }

@@ -1,6 +1,9 @@
 package rt
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Null is the type with one value.
 type Null = struct{}
@@ -18,15 +21,18 @@ func Is[Shape any](value any) bool {
 }
 
 // Constant keeps the value of a parameterless function.
-type Constant[T any] struct{ value atomic.Pointer[T] }
+type Constant[T any] struct {
+	// value is a *T. As an atomic.Pointer it would make Go compile a set of methods for each type.
+	value unsafe.Pointer
+}
 
 // Get computes the value on first use. A failure keeps nothing, so it happens at every use.
 func (c *Constant[T]) Get(compute func() T) T {
-	if kept := c.value.Load(); kept != nil {
-		return *kept
+	if kept := atomic.LoadPointer(&c.value); kept != nil {
+		return *(*T)(kept)
 	}
 	value := compute()
-	c.value.Store(&value)
+	atomic.StorePointer(&c.value, unsafe.Pointer(&value))
 	return value
 }
 
