@@ -1,12 +1,6 @@
 package rt
 
-import (
-	"math"
-	"regexp"
-	"strconv"
-	"strings"
-	"sync"
-)
+import "math"
 
 // largestExact is 2^53-1, up to which doubles hold every whole number.
 const largestExact = 1<<53 - 1
@@ -84,54 +78,3 @@ func IsWhole(x float64) bool { return x == math.Trunc(x) }
 
 // InRange tells whether a number is whole and within the bounds.
 func InRange(x, low, high float64) bool { return x >= low && x <= high && IsWhole(x) }
-
-// NumberToText spells a number as ECMAScript does.
-func NumberToText(x float64) Text { return ASCII(format(x)) }
-
-func format(x float64) string {
-	switch size := math.Abs(x); {
-	case size <= largestExact && IsWhole(x):
-		return strconv.FormatInt(int64(x), 10)
-	case math.IsNaN(x):
-		return "NaN"
-	case math.IsInf(x, 1):
-		return "Infinity"
-	case math.IsInf(x, -1):
-		return "-Infinity"
-	case size >= 1e-6 && size < 1e21:
-		return strconv.FormatFloat(x, 'f', -1, 64)
-	}
-	// Go pads a one-digit exponent with a zero.
-	return strings.Replace(strconv.FormatFloat(x, 'e', -1, 64), "e-0", "e-", 1)
-}
-
-var numeral = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?$`)
-})
-
-const blanks = "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a" +
-	"\u2028\u2029\u202f\u205f\u3000\ufeff"
-
-// NumeralFault says why a text is no number, or is empty if it is one.
-func NumeralFault(t Text) Text {
-	switch {
-	case !numeral().MatchString(strings.Trim(t.s, blanks)):
-		return NewText(quoted(t.s) + " is not a decimal numeral")
-	case math.IsInf(ToNumber(t), 0):
-		return NewText(quoted(t.s) + " is too large for a number")
-	}
-	return Text{}
-}
-
-// ToNumber reads a decimal numeral. One that is too large gives an infinity.
-func ToNumber(t Text) float64 {
-	x, _ := strconv.ParseFloat(strings.Trim(t.s, blanks), 64)
-	return x
-}
-
-// NeedNumeral guards to number.
-func NeedNumeral(t Text, site string) {
-	if fault := NumeralFault(t); !fault.IsEmpty() {
-		Fail("FLANG_BUILTIN_ARGS", site, "%s", fault.s)
-	}
-}

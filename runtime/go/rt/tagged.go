@@ -103,7 +103,7 @@ func parseNumber(digits string) float64 {
 		return math.Inf(-1)
 	}
 	number, err := strconv.ParseFloat(digits, 64)
-	if err != nil || !numeral().MatchString(digits) {
+	if err != nil || !isNumeral(digits) {
 		panic(malformed())
 	}
 	return number
