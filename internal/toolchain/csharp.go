@@ -60,7 +60,7 @@ func buildCSharp(c cache, project []source.File, folder string) error {
 	library, program := splitRuntime(project, ".cs", "Runtime")
 	shared, err := c.folder("csharp-runtime", library, func(files []source.File, folder string) error {
 		return csc(files, []string{
-			"Collections", "Collections.Concurrent", "Console", "Memory", "Security.Cryptography",
+			"Collections", "Collections.Concurrent", "Console", "Memory", "Runtime.Numerics", "Security.Cryptography",
 			"Text.Encoding.Extensions", "Text.Json", "Threading", "Threading.Thread",
 		}, "-target:library", "-out:"+filepath.Join(folder, "runtime.dll"))
 	})

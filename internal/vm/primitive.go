@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math/big"
 	"unsafe"
 
 	"flang/runtime/go/rt"
@@ -60,6 +61,13 @@ var routines = map[string]builder{
 		rt.NeedPosition(rt.Len(l.list()), at.number(), int(base.number()), site)
 	}),
 	"IsSorted": of1(func(l list) bool { return rt.IsSorted(rt.ListFrom(rt.Items(l), value.number)) }),
+
+	"ExactSum":          onDigits((*big.Int).Add),
+	"ExactDifference":   onDigits((*big.Int).Sub),
+	"ExactProduct":      onDigits((*big.Int).Mul),
+	"ExactQuotient":     onDigits((*big.Int).Quo),
+	"ExactRemainder":    onDigits((*big.Int).Rem),
+	"ExactCommonFactor": onDigits(rt.GCD),
 
 	"Same string":     of2(rt.TextSame),
 	"Length string":   of1(func(t rt.Text) float64 { return float64(t.Len()) }),
@@ -130,6 +138,10 @@ var routines = map[string]builder{
 	},
 	"NeedRecord": fieldGuard(rt.NeedRecord),
 	"NeedFields": fieldGuard(rt.NeedFields),
+}
+
+func onDigits(operate func(result, a, b *big.Int) *big.Int) builder {
+	return of2(func(a, b list) list { return rt.OnDigits(operate, a, b) })
 }
 
 func concat(operands []compiled) compiled {

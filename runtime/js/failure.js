@@ -32,6 +32,9 @@ export function asFailure(cause) {
   if (cause instanceof RangeError && /Invalid (string|array) length/.test(cause.message)) {
     return new Failure("FLANG_MEMORY", "a string or a list is too long");
   }
+  if (cause instanceof RangeError && /BigInt (size|is too large)/.test(cause.message)) {
+    return new Failure("FLANG_MEMORY", "an exact number is too large");
+  }
   return new Failure("FLANG_INTERNAL", cause instanceof Error ? `${cause.stack}` : String(cause));
 }
 

@@ -3,6 +3,7 @@
 from functools import cache
 from operator import is_
 
+from .exact import *
 from .failure import *
 from .limits import *
 from .lists import *

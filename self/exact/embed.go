@@ -4,7 +4,7 @@ package exact
 
 import "embed"
 
-// Files has the one module.
+// Files has its modules.
 //
 //go:embed *.flang
 var Files embed.FS
