@@ -2,18 +2,73 @@ package rt
 
 import (
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Code is the first code point.
 func Code(t Text) float64 { return float64(Rune(t)) }
 
 // Rune is Code as an integer.
-func Rune(t Text) rune {
-	for _, first := range t.s {
-		return first
+func Rune(t Text) rune { return firstRune(t, wideRune) }
+
+func firstRune(t Text, slow func(Text) rune) rune {
+	if t.shape == oneByte {
+		return rune(*(*byte)(t.at))
 	}
-	return 0
+	return slow(t)
+}
+
+func wideRune(t Text) rune {
+	if t.IsEmpty() {
+		return 0
+	}
+	return rune(t.CodeAt(0))
+}
+
+// CodeAt is the code point at an offset. It makes no call for an ASCII character of a text that is ASCII or indexed.
+func (t Text) CodeAt(offset int) int64 { return codeAt(t, offset, peek, wideCodeAt) }
+
+func codeAt(t Text, offset int, quick func(Text, int) int64, slow func(Text, int) int64) int64 {
+	if lead := quick(t, offset); lead < utf8.RuneSelf {
+		return lead
+	}
+	return slow(t, offset)
+}
+
+// peek gives the first byte of the character at an offset if that is at hand, and else a byte that is not ASCII.
+func peek(t Text, offset int) int64 {
+	if t.shape < 0 {
+		known := (*textIndex)(atomic.LoadPointer(&(*store)(t.at).known))
+		if at := int(^t.shape>>32) + offset - known.from; uint(at) < uint(len(known.leads)) {
+			return int64(known.leads[at])
+		}
+	} else if int32(t.shape>>32) == int32(t.shape) {
+		return int64(unsafe.String((*byte)(t.at), t.shape>>32)[offset])
+	}
+	return utf8.RuneSelf
+}
+
+func wideCodeAt(t Text, offset int) int64 {
+	var rest string
+	if t.shape >= 0 {
+		rest = skip(t.direct(), offset)
+	} else if s, position := t.store(), t.start()+offset; s.isASCII {
+		if s.index() == &nothingKnown {
+			atomic.StorePointer(&s.known, unsafe.Pointer(&textIndex{leads: s.bytes}))
+		}
+		return int64(s.bytes[position])
+	} else if known := s.index(); known.has(position) {
+		rest = unsafe.String(unsafe.SliceData(s.bytes), len(s.bytes))[known.offset(position):]
+	} else {
+		rest = s.from(t, offset)
+	}
+	if lead := rest[0]; lead>>5 == 0b110 {
+		return int64(lead&0x1f)<<6 | int64(rest[1]&0x3f)
+	}
+	code, _ := utf8.DecodeRuneInString(rest)
+	return int64(code)
 }
 
 // FromCode is the character with the given code point.
@@ -31,9 +86,9 @@ var short = func() string {
 // Character is FromCode for a machine integer.
 func Character(code int64) Text {
 	if uint64(code) >= 0x800 {
-		return Text{s: string(rune(code)), count: 1}
+		return Direct(string(rune(code)), 1)
 	}
-	return Text{s: short[2*code:][:min(code>>7, 1)+1], count: 1}
+	return Direct(short[2*code:][:min(code>>7, 1)+1], 1)
 }
 
 // CodeAmong tells whether a character is in a set of ASCII ones. The masks have a bit for each of those:
@@ -44,32 +99,33 @@ func CodeAmong(low, high uint64, code int64) bool {
 
 // Among is Contains for an ASCII literal, with the masks of CodeAmong.
 func Among(literal string, low, high uint64, part Text) bool {
-	if part.count == 1 {
-		return CodeAmong(low, high, int64(part.s[0]))
+	if part.Len() == 1 {
+		return CodeAmong(low, high, int64(*(*byte)(part.at)))
 	}
-	return strings.Contains(literal, part.s)
+	return strings.Contains(literal, part.String())
 }
 
 // Codes is Decompose for a list that holds each character as its code.
 func Codes(t Text) List[int64] {
 	codes, slots := Reserve[int64](t.Len())
-	for _, code := range t.s {
+	for _, code := range t.String() {
 		slots[0], slots = int64(code), slots[1:]
 	}
 	return codes
 }
 
 // JoinCodes is Join for such a list.
-func JoinCodes(codes List[int64], separator Text) Text {
-	gaps := max(Len(codes)-1, 0)
-	needSize(gaps * len(separator.s))
-	var joined strings.Builder
-	joined.Grow(Len(codes) + gaps*len(separator.s))
-	for i, code := range Items(codes) {
-		if i > 0 {
-			joined.WriteString(separator.s)
+func JoinCodes(codes List[int64], separator Text) Text { return JoinCodeItems(Items(codes), separator) }
+
+// JoinCodeItems is JoinCodes for the items of a list.
+func JoinCodeItems(codes []int64, separator Text) Text {
+	gaps, between := max(len(codes)-1, 0), separator.String()
+	joined := TextBuilder(nil).reserve(len(codes) + gaps*len(between))
+	for i, code := range codes {
+		if i > 0 && between != "" {
+			joined = WriteText(joined, separator)
 		}
-		joined.WriteRune(rune(code))
+		joined = WriteCode(joined, code)
 	}
-	return Counted(joined.String(), Len(codes)+gaps*separator.Len())
+	return FinishText(joined)
 }

@@ -41,6 +41,7 @@ func WriteEffect(sink *Wire, act, name, kind Text, delay float64, value any, val
 	// An effect that is written in place is not built and then copied.
 	*effects = slices.Grow(*effects, 1)[:len(*effects)+1]
 	e := &(*effects)[len(*effects)-1]
-	e.Act, e.Name, e.Kind, e.Type, e.Delay, e.Value = act.s, name.s, kind.s, valueType.s, delay, value
+	e.Act, e.Name, e.Kind, e.Type = act.String(), name.String(), kind.String(), valueType.String()
+	e.Delay, e.Value = delay, value
 	return sink
 }

@@ -4,42 +4,40 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"math"
-	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 	"unsafe"
 )
 
-// Text is a string that knows its length in code points. The zero value is empty.
+// Text is a string that knows its length in code points, in two words. The zero value is empty.
 //
-// A long text is a view of a shared store. The view that ends at the store's watermark is extended
-// in place, and the store indexes its code points the first time a position is looked up.
+// A direct text points at its bytes. It is ASCII or short, so a position in it is found at once or by a short
+// scan. Any other text is a range of the characters of a store, which indexes them and has room to grow. Such a
+// text is never short.
 type Text struct {
-	s     string
-	count int32
-	// start is the number of code points before the view in the store.
-	start int32
-	store *store
+	// at is the first byte, or a *store.
+	at unsafe.Pointer
+	// shape has the number of code points in its low half. The high half is the number of bytes, or else the
+	// complement of the first character's position in the store, which makes the whole negative.
+	shape int64
 }
 
-type store struct {
-	bytes []byte
-	used  atomic.Int64
-	// offsets holds where each code point starts, as far as anyone has looked.
-	offsets  atomic.Pointer[[]int32]
-	indexing sync.Mutex
-}
-
-// shortText is the size in bytes up to which scanning or copying beats keeping a store.
+// shortText is the number of code points up to which scanning or copying beats keeping a store.
 const shortText = 32
 
+// oneByte is the shape of an ASCII character. Every text loses as much when it loses one from its front.
+const oneByte = 1<<32 | 1
+
 // ASCII wraps a string that is known to be ASCII.
-func ASCII(s string) Text { return Text{s: s, count: int32(len(s))} }
+func ASCII(s string) Text { return Text{unsafe.Pointer(unsafe.StringData(s)), int64(len(s)) * oneByte} }
+
+// Direct wraps valid UTF-8 of count code points that is short or ASCII.
+func Direct(s string, count int) Text {
+	return Text{unsafe.Pointer(unsafe.StringData(s)), int64(len(s))<<32 | int64(count)}
+}
 
 // NewText wraps valid UTF-8.
-func NewText(s string) Text { return Counted(s, utf8.RuneCountInString(s)) }
+func NewText(s string) Text { return Counted(s, countCharacters(s)) }
 
 // CheckedText wraps a string from outside.
 func CheckedText(s string) Text {
@@ -52,13 +50,11 @@ func CheckedText(s string) Text {
 // Counted wraps valid UTF-8 whose length in code points is known.
 func Counted(s string, count int) Text {
 	needSize(len(s))
-	t := Text{s: s, count: int32(count)}
-	if len(s) > shortText && len(s) != count {
-		// The store is full, so nothing ever writes to the string's bytes.
-		t.store = &store{bytes: unsafe.Slice(unsafe.StringData(s), len(s))}
-		t.store.used.Store(int64(len(s)))
+	if count <= shortText || count == len(s) {
+		return Direct(s, count)
 	}
-	return t
+	// The store is full, so nothing ever writes to the string's bytes.
+	return newStore(unsafe.Slice(unsafe.StringData(s), len(s)), 0, len(s), count)
 }
 
 func needSize(size int) {
@@ -67,195 +63,156 @@ func needSize(size int) {
 	}
 }
 
-func (t Text) String() string { return t.s }
+// The functions that take their slow path as a parameter do so because Go inlines them only then.
+
+func (t Text) String() string { return bytesOf(t, storedBytes) }
+
+func bytesOf(t Text, slow func(Text) string) string {
+	if t.shape < 0 {
+		return slow(t)
+	}
+	return unsafe.String((*byte)(t.at), t.shape>>32)
+}
+
+// direct is String for a direct text.
+func (t Text) direct() string { return unsafe.String((*byte)(t.at), t.shape>>32) }
+
+// isPlain tells whether the text is direct and ASCII.
+func (t Text) isPlain() bool { return int32(t.shape>>32) == int32(t.shape) }
 
 // Len is the number of code points.
-func (t Text) Len() int { return int(t.count) }
+func (t Text) Len() int { return int(uint32(t.shape)) }
 
 // IsEmpty tells whether there are no characters.
-func (t Text) IsEmpty() bool { return t.count == 0 }
+func (t Text) IsEmpty() bool { return t.shape == 0 }
 
 // widths gives the size of a code point from the top four bits of its first byte.
 const widths = "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x03\x04"
 
-// begins tells from the top two bits of a byte whether it is the first of a code point.
-const begins = "\x01\x01\x00\x01"
-
 // Head is the first character.
-func (t Text) Head() Text { return Text{s: t.s[:widths[t.s[0]>>4]], count: 1} }
+func (t Text) Head() Text { return t.At(0) }
 
 // Tail is all but the first character.
-func (t Text) Tail() Text {
-	return Text{t.s[widths[t.s[0]>>4]:], t.count - 1, t.start + 1, t.store}
+func (t Text) Tail() Text { return tail(t, wideTail) }
+
+func tail(t Text, slow func(Text) Text) Text {
+	if t.shape < 0 && uint32(t.shape) > shortText+1 {
+		return Text{t.at, t.shape - oneByte}
+	}
+	return slow(t)
+}
+
+func wideTail(t Text) Text {
+	s := t.String()
+	return Direct(s[widths[s[0]>>4]:], t.Len()-1)
 }
 
 // At is the character at an offset.
-func (t Text) At(offset int) Text {
-	return Text{s: t.at(offset, Text.wideAt), count: 1}
-}
+func (t Text) At(offset int) Text { return characterAt(t, offset, wideAt) }
 
-func (t Text) at(offset int, slow func(Text, int) string) string {
-	if len(t.s) == int(t.count) {
-		return t.s[offset : offset+1]
+func characterAt(t Text, offset int, slow func(Text, int) Text) Text {
+	if t.isPlain() && uint(offset) < uint(uint32(t.shape)) {
+		return Text{unsafe.Add(t.at, offset), oneByte}
 	}
 	return slow(t, offset)
 }
 
-func (t Text) wideAt(offset int) string {
-	if t.store != nil {
-		if known := t.store.offsets.Load(); known != nil && int(t.start)+offset+1 < len(*known) {
-			offsets := (*known)[t.start:]
-			return t.s[offsets[offset]-offsets[0] : offsets[offset+1]-offsets[0]]
-		}
+func wideAt(t Text, offset int) Text {
+	var rest string
+	if t.shape < 0 {
+		rest = t.store().from(t, offset)
+	} else {
+		rest = skip(t.direct(), offset)
 	}
-	offset = t.locate(offset)
-	return t.s[offset : offset+int(widths[t.s[offset]>>4])]
+	return Direct(rest[:widths[rest[0]>>4]], 1)
 }
 
-// TextSame compares characters of one or two bytes with no call and no branch on their values.
-func TextSame(a, b Text) bool {
-	if last := len(a.s) - 1; uint(last) < 2 && len(a.s) == len(b.s) {
-		return (a.s[0]^b.s[0])|(a.s[last]^b.s[last]) == 0
+// skip drops a number of characters.
+func skip(s string, count int) string {
+	at := 0
+	for ; count > 0; count-- {
+		at += int(widths[s[at]>>4])
 	}
-	return a.s == b.s
+	return s[at:]
 }
 
 // Substring is the characters between two positions. From a base of 0, the last is not included.
 func (t Text) Substring(first, last float64, base int) Text {
-	from, to := int(first)-base, int(last)
-	if from == to {
-		return Text{}
-	}
-	lo, hi := from, to
-	if len(t.s) != int(t.count) {
-		lo, hi = t.locate(from), t.locate(to)
-	}
-	return Text{t.s[lo:hi], int32(to - from), t.start + int32(from), t.store}
+	return t.Slice(int(first)-base, int(last))
 }
 
-// locate turns an offset in code points into one in bytes.
-func (t Text) locate(offset int) int {
-	if offset == int(t.count) {
-		return len(t.s)
-	}
-	if len(t.s) <= shortText || offset <= 4 {
-		at := 0
-		for ; offset > 0; offset-- {
-			at += int(widths[t.s[at]>>4])
-		}
-		return at
-	}
-	wanted := int(t.start) + offset
-	offsets := t.store.offsets.Load()
-	if offsets == nil || wanted >= len(*offsets) {
-		offsets = t.store.index(t.end())
-	}
-	return int((*offsets)[wanted] - (*offsets)[t.start])
-}
-
-// end is where a view that is not empty ends among its store's bytes.
-func (t Text) end() int {
-	first := uintptr(unsafe.Pointer(unsafe.SliceData(t.store.bytes)))
-	return int(uintptr(unsafe.Pointer(unsafe.StringData(t.s)))-first) + len(t.s)
-}
-
-// index extends the offsets over the first size bytes.
-func (s *store) index(size int) *[]int32 {
-	s.indexing.Lock()
-	defer s.indexing.Unlock()
-	var offsets []int32
-	at := 0
-	if known := s.offsets.Load(); known != nil {
-		offsets = *known
-		last := int(offsets[len(offsets)-1])
-		at = last + int(widths[s.bytes[last]>>4])
-	}
-	// Each byte is written as if it began a character, so the loop does not branch on the text.
-	count := len(offsets)
-	if at < size {
-		offsets = slices.Grow(offsets, size-at)[:count+size-at]
-		for i, b := range s.bytes[at:size] {
-			offsets[count] = int32(at + i)
-			count += int(begins[b>>6])
-		}
-	}
-	offsets = offsets[:count]
-	s.offsets.Store(&offsets)
-	return &offsets
-}
-
-// Concat joins texts, extending the first in place when it can.
-func Concat(first Text, rest ...Text) Text {
-	added, count := 0, first.Len()
-	for _, piece := range rest {
-		added += len(piece.s)
-		count += piece.Len()
-	}
-	if added == 0 {
-		return first
-	}
-	size := len(first.s) + added
-	needSize(size)
-	joined := Text{count: int32(count)}
-	var bytes []byte
+// Slice is the characters from one offset up to another.
+func (t Text) Slice(from, to int) Text {
+	count := to - from
 	switch {
-	case first.claim(added):
-		joined.start, joined.store = first.start, first.store
-		bytes = first.store.bytes[first.end()-len(first.s) : first.end()]
-	case size <= shortText:
-		bytes = append(make([]byte, 0, size), first.s...)
-	default:
-		// Room grows with the first text alone, so a one-off join of long pieces wastes little.
-		joined.store = &store{bytes: make([]byte, size+len(first.s))}
-		joined.store.used.Store(int64(size))
-		bytes = append(joined.store.bytes[:0], first.s...)
-	}
-	for _, piece := range rest {
-		bytes = append(bytes, piece.s...)
-	}
-	joined.s = unsafe.String(unsafe.SliceData(bytes), size)
-	return joined
-}
-
-// claim takes the bytes after the view, if they are free.
-func (t Text) claim(size int) bool {
-	if t.store == nil || t.count == 0 {
-		return false
-	}
-	end := t.end()
-	return end+size <= len(t.store.bytes) && t.store.used.CompareAndSwap(int64(end), int64(end+size))
-}
-
-// Join puts a separator between the pieces.
-func Join(pieces List[Text], separator Text) Text {
-	switch Len(pieces) {
-	case 0:
-		return Text{}
-	case 1:
-		return Head(pieces)
-	}
-	size, count := -len(separator.s), -separator.Len()
-	for _, piece := range Items(pieces) {
-		size += len(separator.s) + len(piece.s)
-		count += separator.Len() + piece.Len()
-	}
-	needSize(size)
-	var joined strings.Builder
-	joined.Grow(size)
-	for i, piece := range Items(pieces) {
-		if i > 0 {
-			joined.WriteString(separator.s)
+	case t.isPlain():
+		return ASCII(t.direct()[from:to])
+	case t.shape >= 0:
+		rest := skip(t.direct(), from)
+		if to < t.Len() {
+			rest = rest[:len(rest)-len(skip(rest, count))]
 		}
-		joined.WriteString(piece.s)
+		return Direct(rest, count)
+	case count > shortText:
+		return t.store().view(t.start()+from, count)
 	}
-	return Counted(joined.String(), count)
+	return Direct(t.store().between(t, from, to), count)
+}
+
+// TextSame is the equality of texts.
+func TextSame(a, b Text) bool { return sameText(a, b, sameBytes) }
+
+func sameText(a, b Text, slow func(a, b Text) bool) bool {
+	return uint32(a.shape) == uint32(b.shape) && (a == b || slow(a, b))
+}
+
+func sameBytes(a, b Text) bool {
+	switch {
+	case a.shape|b.shape < 0:
+		return a.String() == b.String()
+	case a.shape != b.shape:
+		return false
+	case a.shape == 0:
+		return true
+	}
+	return *(*byte)(a.at) == *(*byte)(b.at) && (a.shape == oneByte || a.direct() == b.direct())
+}
+
+// Is compares the text with a short string. Go compares a constant with no call.
+func (t Text) Is(short string) bool {
+	return t.shape>>32 == int64(len(short)) && unsafe.String((*byte)(t.at), len(short)) == short
+}
+
+// Compare orders two texts by code point, giving -1, 0 or 1.
+func Compare(left, right Text) float64 {
+	return float64(strings.Compare(left.String(), right.String()))
+}
+
+// Contains tells whether part occurs in the text.
+func Contains(t, part Text) bool { return strings.Contains(t.String(), part.String()) }
+
+// BeginsWith tells whether the text starts with the prefix.
+func BeginsWith(t, prefix Text) bool {
+	switch {
+	case prefix.Len() > t.Len():
+		return false
+	case t.shape >= 0:
+		return strings.HasPrefix(t.direct(), prefix.String())
+	}
+	return t.store().between(t, 0, prefix.Len()) == prefix.String()
 }
 
 // Split cuts at each occurrence of a separator that is not empty.
 func Split(t, separator Text) List[Text] {
-	pieces, slots := Reserve[Text](strings.Count(t.s, separator.s) + 1)
-	for piece := range strings.SplitSeq(t.s, separator.s) {
-		slots[0], slots = NewText(piece), slots[1:]
+	s, by := t.String(), separator.String()
+	pieces, slots := Reserve[Text](strings.Count(s, by) + 1)
+	for piece := range strings.SplitSeq(s, by) {
+		if len(s) == t.Len() {
+			slots[0] = ASCII(piece)
+		} else {
+			slots[0] = NewText(piece)
+		}
+		slots = slots[1:]
 	}
 	return pieces
 }
@@ -263,37 +220,30 @@ func Split(t, separator Text) List[Text] {
 // Decompose lists the characters.
 func Decompose(t Text) List[Text] {
 	characters, slots := Reserve[Text](t.Len())
+	s := t.String()
 	for i := range slots {
-		slots[i], t = t.Head(), t.Tail()
+		width := widths[s[0]>>4]
+		slots[i], s = Direct(s[:width], 1), s[width:]
 	}
 	return characters
 }
 
-// Contains tells whether part occurs in the text.
-func Contains(t, part Text) bool { return strings.Contains(t.s, part.s) }
-
-// BeginsWith tells whether the text starts with the prefix.
-func BeginsWith(t, prefix Text) bool { return strings.HasPrefix(t.s, prefix.s) }
-
-// Compare orders two texts by code point, giving -1, 0 or 1.
-func Compare(left, right Text) float64 { return float64(strings.Compare(left.s, right.s)) }
-
 // Hash is the SHA-256 of the text in hexadecimal.
 func Hash(t Text) Text {
-	sum := sha256.Sum256([]byte(t.s))
+	sum := sha256.Sum256([]byte(t.String()))
 	return ASCII(hex.EncodeToString(sum[:]))
 }
 
 // BooleanToText spells a boolean, in Russian whatever the program's keywords.
 func BooleanToText(value bool) Text {
 	if value {
-		return Text{s: "да", count: 2}
+		return Direct("да", 2)
 	}
-	return Text{s: "нет", count: 3}
+	return Direct("нет", 3)
 }
 
 // NullToText spells null.
-func NullToText(Null) Text { return Text{s: "ничто", count: 5} }
+func NullToText(Null) Text { return Direct("ничто", 5) }
 
 // NeedSubstring guards Substring.
 func NeedSubstring(t Text, from, to float64, base int, site string) {

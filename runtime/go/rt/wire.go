@@ -110,14 +110,14 @@ func BooleanToWire(value bool) *Wire { return &Wire{kind: booleanKind, boolean: 
 func NumberToWire(value float64) *Wire { return &Wire{kind: numberKind, number: value} }
 
 // TextToWire writes a string.
-func TextToWire(value Text) *Wire { return &Wire{kind: textKind, text: value.s} }
+func TextToWire(value Text) *Wire { return &Wire{kind: textKind, text: value.String()} }
 
 // ListToWire writes a list.
 func ListToWire(items List[*Wire]) *Wire { return &Wire{kind: listKind, items: Items(items)} }
 
 // WordToWire writes a word.
 func WordToWire[W Word](value W) *Wire {
-	return &Wire{kind: wordKind, word: wordName[W](), text: WordToText(value).s}
+	return &Wire{kind: wordKind, word: wordName[W](), text: WordToText(value).String()}
 }
 
 // NewWireRecord has no fields yet.
