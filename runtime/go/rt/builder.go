@@ -11,51 +11,58 @@ import (
 type Builder[T any] []T
 
 // Open claims the room behind the list. If another has, the first Push copies.
+//
+//go:noinline
 func Open[T any](l List[T]) Builder[T] {
 	if claim(l, math.MaxInt32) {
-		return l.shared.slots[l.lo:l.hi]
+		return unsafe.Slice((*T)(l.shared.slots), uint32(l.shared.size))[l.lo:l.hi]
 	}
-	items := Items(l)
-	return items[:len(items):len(items)]
+	return Items(l)
 }
 
 // Push puts an item last. The loop may well add as many more as guess says.
 func Push[T any](b Builder[T], item T, guess float64) Builder[T] {
-	return append(withRoom(b, guess, grown[T]), item)
-}
-
-func withRoom[T any](b Builder[T], guess float64, slow func(Builder[T], float64) Builder[T]) Builder[T] {
 	if len(b) == cap(b) {
-		return slow(b, guess)
+		b = grown(b, guess)
 	}
-	return b
+	return append(b, item)
 }
 
-// grown trusts a guess only so far, since a loop may end early.
+//go:noinline
 func grown[T any](b Builder[T], guess float64) Builder[T] {
-	size := len(b) + max(len(b), 2, min(int(guess), 16*len(b)+16))
+	larger := make([]T, len(b), grownSize(len(b), guess))
+	copy(larger, b)
+	return larger
+}
+
+// grownSize trusts a guess only so far, since a loop may end early.
+//
+//go:noinline
+func grownSize(length int, guess float64) int {
+	size := length + max(length, 2, min(int(guess), 16*length+16))
 	needLength(size)
-	return append(make([]T, 0, size), b...)
+	return size
 }
 
 // Close gives back the room that is left. The builder was opened from origin.
+//
+//go:noinline
 func Close[T any](b Builder[T], origin List[T]) List[T] {
-	s := origin.shared
-	switch {
-	case cap(b) == 0:
-		return origin
-	case s == nil || !isWithin(b, s.slots[origin.lo:]):
-		needLength(len(b))
-		return List[T]{&array[T]{slots: b[:cap(b)], back: int32(len(b))}, 0, int32(len(b))}
-	case cap(b) > Len(origin):
-		origin.hi = origin.lo + int32(len(b))
-		atomic.StoreInt32(&s.back, origin.hi)
-	}
-	return origin
+	return closed(unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), origin, unsafe.Sizeof(b[0]))
 }
 
-// isWithin tells whether the builder still lies at the start of the slots. Arrays of items with no
-// size may all have one address, so it must fit too.
-func isWithin[T any](b Builder[T], slots []T) bool {
-	return cap(b) <= len(slots) && unsafe.SliceData(b) == unsafe.SliceData(slots)
+func closed(slots unsafe.Pointer, length, room int, origin view, width uintptr) view {
+	a := origin.shared
+	switch {
+	case room == 0:
+		return origin
+	// Arrays of items with no size may all have one address, so a builder that has not moved must fit too.
+	case a == nil || room > int(a.size-origin.lo) || uintptr(slots) != uintptr(a.slots)+uintptr(origin.lo)*width:
+		needLength(length)
+		return view{&array{slots: slots, size: int32(room), back: int32(length)}, 0, int32(length)}
+	case room > Len(origin):
+		origin.hi = origin.lo + int32(length)
+		atomic.StoreInt32(&a.back, origin.hi)
+	}
+	return origin
 }
