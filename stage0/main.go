@@ -52,7 +52,7 @@ func (c *buildCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	return goTool(packages, generate.ServingMain(modules[0]), "build", "-trimpath", "-o", c.Output)
+	return goTool(packages, generate.ServingMain(modules[0]), "build", "-ldflags=-w", "-o", c.Output)
 }
 
 func (c *testCommand) Run() error {
@@ -60,7 +60,7 @@ func (c *testCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	return goTool(packages, generate.TestingMain(modules), "run", "-trimpath")
+	return goTool(packages, generate.TestingMain(modules), "run")
 }
 
 // translate gives the named modules, and the Go packages of all that they reach.
@@ -74,7 +74,7 @@ func translate(files ...string) ([]*generate.Module, map[string]string, error) {
 		}
 		modules = append(modules, module)
 	}
-	packages, err := program.Packages()
+	packages, err := program.Packages(modules)
 	return modules, packages, err
 }
 
@@ -100,7 +100,9 @@ func goTool(packages map[string]string, main string, args ...string) error {
 	if err != nil {
 		return err
 	}
-	command := exec.Command("go", append(args, "./stage0/program")...)
+	// The program runs once, which would not pay for inlining.
+	const quickly = "-gcflags=flang/stage0/program/...=-l -dwarf=false"
+	command := exec.Command("go", append(args, "-trimpath", quickly, "./stage0/program")...)
 	command.Dir, command.Env = folder, append(os.Environ(), "GOWORK=off")
 	command.Stdout, command.Stderr = os.Stdout, os.Stderr
 	return command.Run()

@@ -9,8 +9,8 @@ import (
 
 // The operators and built-in forms, with their operands in written order.
 
-func Plus(a, b any) any       { return a.(float64) + b.(float64) }
-func Minus(a, b any) any      { return a.(float64) - b.(float64) }
+func Plus(a, b any) any       { return number(a.(float64) + b.(float64)) }
+func Minus(a, b any) any      { return number(a.(float64) - b.(float64)) }
 func Times(a, b any) any      { return rt.Times(a.(float64), b.(float64)) }
 func Divide(a, b any) any     { return rt.Divide(a.(float64), b.(float64)) }
 func Modulo(a, b any) any     { return rt.Modulo(a.(float64), b.(float64)) }
@@ -24,14 +24,41 @@ func Not(a any) any           { return !a.(bool) }
 func True(a any) bool         { return a.(bool) }
 func Text(s string) any       { return rt.NewText(s) }
 func FromBits(b uint64) any   { return math.Float64frombits(b) }
-func ListOf(items ...any) any { return rt.ListOf(items...) }
 func Items(list any) []any    { return rt.Items(list.(List)) }
-func Length(a any) any        { return float64(size(a)) }
+func Length(a any) any        { return number(float64(size(a))) }
 func Empty(a any) any         { return size(a) == 0 }
 func Add(x, list any) any     { return rt.Add(list.(List), x) }
 func Prepend(x, list any) any { return rt.Prepend(list.(List), x) }
 func BeginsWith(a, b any) any { return rt.BeginsWith(a.(rt.Text), b.(rt.Text)) }
 func Hash(a any) any          { return rt.Hash(a.(rt.Text)) }
+
+// Compare is the library's «Compare» of strings.
+func Compare(a, b any) any { return number(rt.Compare(a.(rt.Text), b.(rt.Text))) }
+
+// Go allocates for each number or list that it puts in an interface, so the commonest are put there once.
+var (
+	smallNumbers = func() (numbers [1 << 16]any) {
+		for i := range numbers {
+			numbers[i] = float64(i - 1)
+		}
+		return numbers
+	}()
+	emptyList any = List{}
+)
+
+func number(n float64) any {
+	if i := int(n) + 1; i >= 0 && i < len(smallNumbers) && math.Float64bits(n) == math.Float64bits(float64(i-1)) {
+		return smallNumbers[i]
+	}
+	return n
+}
+
+func ListOf(items ...any) any {
+	if len(items) == 0 {
+		return emptyList
+	}
+	return rt.ListOf(items...)
+}
 
 func size(a any) int {
 	if text, ok := a.(rt.Text); ok {
@@ -91,7 +118,10 @@ func Contains(whole, part any) any {
 }
 
 func Concat(pieces ...any) any {
-	texts := rt.Items(convert(pieces, func(piece any) rt.Text { return piece.(rt.Text) }))
+	texts := make([]rt.Text, 0, 16)
+	for _, piece := range pieces {
+		texts = append(texts, piece.(rt.Text))
+	}
 	return rt.Concat(texts[0], texts[1:]...)
 }
 
@@ -133,7 +163,8 @@ func ToText(value any) any {
 	case nil:
 		return rt.NullToText(rt.Null{})
 	}
-	return value.(rt.Text)
+	_ = value.(rt.Text)
+	return value
 }
 
 func box(text rt.Text) any { return text }

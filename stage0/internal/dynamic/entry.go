@@ -39,6 +39,7 @@ type Example struct {
 // prints the result as JSON.
 func Serve(entries map[string]Entry) {
 	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(2 << 30)
 	ok := attempt(func() {
 		if len(os.Args) != 2 || entries[os.Args[1]].Call == nil {
 			rt.Fail("FLANG_CLI", "", "name one function of the entry module")
@@ -119,13 +120,13 @@ func encode(value any) any {
 		return "a function value"
 	case *Data:
 		fields := map[string]any{}
-		for offset, name := range v.Shape.Fields {
-			fields[name] = encode(v.Values[offset])
+		for offset, name := range v.Shape().Fields {
+			fields[name] = encode(At(v, offset))
 		}
-		if v.Shape.Variant == "" {
+		if v.Shape().Variant == "" {
 			return fields
 		}
-		return map[string]any{"variant": v.Shape.Variant, "fields": fields}
+		return map[string]any{"variant": v.Shape().Variant, "fields": fields}
 	}
 	return value
 }
@@ -143,7 +144,11 @@ func decode(plain any) any {
 		if inner, nested := v["fields"].(map[string]any); named && (len(v) == 1 || len(v) == 2 && nested) {
 			shape, fields = findVariant(name, inner), inner
 		}
-		return New(shape, rt.Items(convert(shape.Fields, func(name string) any { return decode(fields[name]) }))...)
+		parts := []any{shape}
+		for _, name := range shape.Fields {
+			parts = append(parts, decode(fields[name]))
+		}
+		return New(parts...)
 	}
 	return plain
 }

@@ -4,6 +4,8 @@ package dynamic
 
 import (
 	"slices"
+	"strings"
+	"unsafe"
 
 	"flang/runtime/go/rt"
 )
@@ -24,42 +26,44 @@ type Shape struct {
 	Fields  []string
 }
 
-// Data is a record or a variant.
-type Data struct {
-	Shape  *Shape
-	Values []any
-}
+// Data is a record or a variant. It is the first item of an array, in which its fields follow, so that
+// it takes one allocation.
+type Data struct{ shape any }
+
+func (d *Data) Shape() *Shape { return d.shape.(*Shape) }
+
+// parts are the shape, and then the fields.
+func (d *Data) parts() []any { return unsafe.Slice(&d.shape, 1+len(d.shape.(*Shape).Fields)) }
 
 // Updated is the built-in record in which a function returns its value beside a state parameter.
 var Updated = &Shape{Fields: []string{"value", "state"}}
 
-// New builds a value from its fields in declared order.
-func New(shape *Shape, values ...any) any { return &Data{shape, values} }
+// New builds a value from its shape, and then all its fields in declared order.
+func New(parts ...any) any { return (*Data)(unsafe.Pointer(&parts[0])) }
 
 // Is tests the variant.
-func Is(value any, shape *Shape) bool { return value.(*Data).Shape == shape }
+func Is(value any, shape *Shape) bool { return value.(*Data).Shape() == shape }
 
 // At is the field at an offset.
-func At(value any, offset int) any { return value.(*Data).Values[offset] }
+func At(value any, offset int) any { return value.(*Data).parts()[1+offset] }
 
 // Field is the field of a name.
-func Field(value any, name string) any {
-	data := value.(*Data)
-	return data.Values[data.offset(name)]
+func Field(value any, name string) any { return At(value, offsetOf(value, name)) }
+
+// With copies a record, and replaces fields. Each name in changes is followed by its value.
+func With(value any, changes ...any) any {
+	parts := slices.Clone(value.(*Data).parts())
+	for ; len(changes) > 0; changes = changes[2:] {
+		parts[1+offsetOf(value, changes[0].(string))] = changes[1]
+	}
+	return New(parts...)
 }
 
-// With copies a record with one field replaced.
-func With(value any, name string, replacement any) any {
-	data := value.(*Data)
-	values := slices.Clone(data.Values)
-	values[data.offset(name)] = replacement
-	return &Data{data.Shape, values}
-}
-
-func (d *Data) offset(name string) int {
-	offset := slices.Index(d.Shape.Fields, name)
+func offsetOf(value any, name string) int {
+	fields := value.(*Data).Shape().Fields
+	offset := slices.Index(fields, name)
 	if offset < 0 {
-		rt.Fail("FLANG_UNKNOWN_NAME", "", "no field %s among %v", name, d.Shape.Fields)
+		rt.Fail("FLANG_UNKNOWN_NAME", "", "no field %s among %v", strings.Clone(name), fields)
 	}
 	return offset
 }
@@ -75,11 +79,11 @@ func Equal(left, right any) bool {
 		return slices.EqualFunc(rt.Items(a), rt.Items(right.(List)), Equal)
 	case *Data:
 		b := right.(*Data)
-		if a == b || a.Shape.Variant != b.Shape.Variant {
+		if a == b || a.Shape().Variant != b.Shape().Variant {
 			return a == b
 		}
-		for offset, name := range a.Shape.Fields {
-			if !Equal(a.Values[offset], Field(b, name)) {
+		for offset, name := range a.Shape().Fields {
+			if !Equal(At(a, offset), Field(b, name)) {
 				return false
 			}
 		}

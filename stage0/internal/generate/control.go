@@ -81,9 +81,9 @@ func (w *writer) match(m *syntax.Match, locals *scope, target string) {
 		inner := w.openCase(c, subject, locals)
 		guard := "true"
 		if c.Guard != nil {
-			guard = w.expression(c.Guard, inner)
+			guard = "d.True(" + w.expression(c.Guard, inner) + ")"
 		}
-		w.statement("if d.True(%s) {", guard)
+		w.statement("if %s {", guard)
 		w.deliver(c.Body.Value, inner, target)
 		if target != "" {
 			w.statement("break match%s", subject)
@@ -121,6 +121,9 @@ func (w *writer) openCase(c *syntax.Case, subject string, locals *scope) *scope 
 	// The earliest alternative that fits assigns last.
 	for i, a := range slices.Backward(alternatives) {
 		if len(a.names) > 0 {
+			if len(alternatives) == 1 {
+				conditions[i] = "true"
+			}
 			var variables []string
 			for _, name := range a.names {
 				variables = append(variables, locals.find(name))

@@ -172,11 +172,11 @@ func (w *writer) primary(at lexer.Position, p *syntax.Primary, locals *scope) st
 		}
 		return "d.ListOf(" + strings.Join(items, ", ") + ")"
 	case p.Update != nil:
-		value := w.expression(p.Update.Subject, locals)
+		arguments := w.expression(p.Update.Subject, locals)
 		for _, entry := range p.Update.Entries {
-			value = fmt.Sprintf("d.With(%s, %q, %s)", value, entry.Name, w.entry(entry, locals))
+			arguments += fmt.Sprintf(", %q, %s", entry.Name, w.entry(entry, locals))
 		}
-		return value
+		return "d.With(" + arguments + ")"
 	case p.Template != nil:
 		return w.template(p.Template, locals)
 	case p.Loop != nil:
@@ -241,7 +241,10 @@ func (w *writer) text(text syntax.Name) string {
 func (w *writer) template(t *syntax.Template, locals *scope) string {
 	var pieces []string
 	for _, piece := range t.Pieces {
-		pieces = append(pieces, w.text(piece.Text))
+		// A template that starts with a hole may extend that string in place.
+		if piece.Text != "" || piece.Hole == nil {
+			pieces = append(pieces, w.text(piece.Text))
+		}
 		if piece.Hole != nil {
 			pieces = append(pieces, "d.ToText("+w.expression(piece.Hole, locals)+")")
 		}
@@ -344,10 +347,12 @@ func (w *writer) loop(at lexer.Position, l *syntax.Loop, locals *scope) string {
 		return w.fault(at, "a fold, and only a fold, has `starting with`")
 	}
 	source := w.temporary(w.expression(l.Source, locals))
-	result := w.temporary("d.ListOf()")
+	result := w.temporary("nil")
 	if l.Start != nil {
 		w.statement("%s = %s", result, w.expression(l.Start, locals))
 		locals = &scope{l.Sum, result, locals}
+	} else {
+		w.statement("var %sItems []any", result)
 	}
 	item := w.temporary("nil")
 	w.statement("for _, %s = range d.Items(%s) {", item, source)
@@ -355,10 +360,11 @@ func (w *writer) loop(at lexer.Position, l *syntax.Loop, locals *scope) string {
 	switch l.Kind {
 	case "fold":
 		w.statement("%s = %s }", result, body)
+		return result
 	case "map":
-		w.statement("%s = d.Add(%s, %s) }", result, body, result)
+		w.statement("%[1]sItems = append(%[1]sItems, %s) }", result, body)
 	default:
-		w.statement("if d.True(%s) { %s = d.Add(%s, %s) } }", body, result, item, result)
+		w.statement("if d.True(%s) { %[2]sItems = append(%[2]sItems, %s) } }", body, result, item)
 	}
-	return result
+	return "d.ListOf(" + result + "Items...)"
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,14 +21,23 @@ const (
 	packages = "flang/stage0/program/"
 )
 
-// Packages gives the Go source of each module, by its path under the program's folder.
-func (p Program) Packages() (map[string]string, error) {
+// Packages gives the Go source of each module, by its path under the program's folder. Only the roots
+// have their entries and examples; the examples of the others are checked and dropped.
+func (p Program) Packages(roots []*Module) (map[string]string, error) {
 	files := map[string]string{}
 	var faults []error
 	for _, path := range slices.Sorted(maps.Keys(p)) {
-		w := &writer{module: p[path], imports: map[string]bool{}, texts: map[syntax.Name]int{}}
-		files[w.module.goPackage+"/module.go"] = w.file()
-		faults = append(faults, w.faults...)
+		m := p[path]
+		kept, dropped := newWriter(m), newWriter(m)
+		kept.writeDeclarations()
+		if slices.Contains(roots, m) {
+			kept.writeEntries()
+			kept.writeExamples()
+		} else {
+			dropped.writeExamples()
+		}
+		files[m.goPackage+"/module.go"] = kept.file()
+		faults = slices.Concat(faults, kept.faults, dropped.faults)
 	}
 	return files, errors.Join(faults...)
 }
@@ -62,7 +72,11 @@ type writer struct {
 	temporaries int
 }
 
-func (w *writer) file() string {
+func newWriter(m *Module) *writer {
+	return &writer{module: m, imports: map[string]bool{}, texts: map[syntax.Name]int{}}
+}
+
+func (w *writer) writeDeclarations() {
 	for _, shape := range w.module.shapes {
 		variant := ""
 		if shape.sum != nil {
@@ -73,13 +87,15 @@ func (w *writer) file() string {
 	for _, f := range w.module.functions {
 		w.writeFunction(f)
 	}
-	w.writeEntries()
-	w.writeExamples()
+}
+
+func (w *writer) file() string {
 	var head strings.Builder
 	fmt.Fprintf(&head, "%spackage %s\n\nimport %s\n", banner, w.module.goPackage, dynamic)
 	for _, name := range slices.Sorted(maps.Keys(w.imports)) {
 		fmt.Fprintf(&head, "import %q\n", packages+name)
 	}
+	head.WriteString("var _ d.Shape\n")
 	for _, text := range slices.Sorted(maps.Keys(w.texts)) {
 		fmt.Fprintf(&head, "var text%d = d.Text(%+q)\n", w.texts[text], text)
 	}
@@ -102,6 +118,10 @@ func (w *writer) writeFunction(f *symbol) {
 		name = "compute" + name
 	}
 	fmt.Fprintf(&w.code, "func %s(%s) any {\nfor {\n", name, strings.Join(parameters, ", "))
+	// Every map of strings spends its time here, so the real compiler too leaves it to the runtime.
+	if f.name == "Compare" && strings.HasSuffix(filepath.ToSlash(w.module.path), "std/text.flang") {
+		w.statement("return d.Compare(%s, %s)", parameter(0), parameter(1))
+	}
 	for _, line := range f.function.Lines {
 		if line.Body != nil {
 			w.deliver(line.Body, locals, "")
