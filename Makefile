@@ -2,6 +2,11 @@ PREFIX ?= $(HOME)/.local
 GO_TEST_FLAGS ?= -timeout 1h
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
+# One setting for every build, so that Go compiles each package once. For a debugger, use `go build ./cmd/flang`.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath -gcflags=all=-dwarf=false -ldflags=-w
+# Left to itself, Go's compiler spends a quarter of its time on the snapshot collecting garbage.
+GO = GOGC=300 go
+
 # With --imports the entry stands for every module of the compiler, each analysed once.
 COMPILER = self/compiler.flang
 GATED = std corpus
@@ -14,15 +19,15 @@ BASELINE = tests/ledger-baseline.json
 
 # The compiler, from the committed snapshot.
 all:
-	go build -o bin/flang ./cmd/flang
+	$(GO) build -o bin/flang ./cmd/flang
 
 # The compiler, from source; fails unless it reproduces itself and the snapshot.
 bootstrap:
-	go run ./bootstrap
+	$(GO) run ./bootstrap
 
 # Rewrites the snapshot from source.
 stage1:
-	go run ./bootstrap --write
+	$(GO) run ./bootstrap --write
 
 # The fixpoint comes first: with a stale snapshot the rest would test an old compiler.
 test:

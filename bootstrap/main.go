@@ -42,6 +42,9 @@ func (b bootstrap) run(out io.Writer) error {
 	}
 	defer os.RemoveAll(scratch)
 	s := stages{scratch: scratch}
+	if !b.Write {
+		defer s.buildAhead()()
+	}
 
 	err = timed(out, step{"stage0 builds the stage 1 compiler", s.buildFirst}, step{"stage 1 compiles the compiler", s.runFirst})
 	if err != nil {

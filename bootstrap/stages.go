@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 
 	"flang/base/source"
 	"flang/internal/selfhost"
@@ -19,10 +21,20 @@ import (
 type stages struct {
 	scratch       string
 	first, second []source.File
+	ahead         sync.WaitGroup
 }
 
 func (s *stages) firstCompiler() string  { return filepath.Join(s.scratch, "stage1.exe") }
 func (s *stages) secondCompiler() string { return filepath.Join(s.scratch, "stage2.exe") }
+
+// buildAhead fills Go's cache with the packages of the flang command, the snapshot among them, while
+// the first stages leave cores idle. The cache goes by content, so stage 2 is built of that snapshot only
+// if stage 1 gives the same bytes. A failure here only leaves more for buildSecond to do.
+func (s *stages) buildAhead() (stop func()) {
+	running, stop := context.WithCancel(context.Background())
+	s.ahead.Go(func() { _ = exec.CommandContext(running, "go", "build", "./internal/cli").Run() })
+	return stop
+}
 
 func (s *stages) buildFirst() error {
 	_, err := execute(nil, "go", "run", "./stage0", "build", selfhost.Entry, "-o", s.firstCompiler())
@@ -65,6 +77,7 @@ func (s *stages) buildSecond() error {
 	if err := os.WriteFile(overlay, text, 0o666); err != nil {
 		return err
 	}
+	s.ahead.Wait()
 	_, err = execute(nil, "go", "build", "-overlay", overlay, "-o", s.secondCompiler(), "./cmd/flang")
 	return err
 }
