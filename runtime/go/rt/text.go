@@ -93,11 +93,14 @@ const widths = "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x03\x04
 func (t Text) Head() Text { return t.At(0) }
 
 // Tail is all but the first character.
-func (t Text) Tail() Text { return tail(t, wideTail) }
+func (t Text) Tail() Text { return textTail(t, wideTail) }
 
-func tail(t Text, slow func(Text) Text) Text {
+func textTail(t Text, slow func(Text) Text) Text {
 	if t.shape < 0 && uint32(t.shape) > shortText+1 {
 		return Text{t.at, t.shape - oneByte}
+	}
+	if t.shape > oneByte && *(*int8)(t.at) >= 0 {
+		return Text{unsafe.Add(t.at, 1), t.shape - oneByte}
 	}
 	return slow(t)
 }
@@ -198,9 +201,14 @@ func BeginsWith(t, prefix Text) bool {
 		return false
 	case t.shape >= 0:
 		return strings.HasPrefix(t.direct(), prefix.String())
+	case prefix.shape > 0 && peek(t, 0) < utf8.RuneSelf && byte(peek(t, 0)) != *(*byte)(prefix.at):
+		return false
 	}
 	return t.store().between(t, 0, prefix.Len()) == prefix.String()
 }
+
+// BeginsWithCode is BeginsWith for a prefix of one character.
+func (t Text) BeginsWithCode(code int64) bool { return t.shape != 0 && t.CodeAt(0) == code }
 
 // Split cuts at each occurrence of a separator that is not empty.
 func Split(t, separator Text) List[Text] {

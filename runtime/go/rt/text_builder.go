@@ -25,7 +25,7 @@ func reserve(b TextBuilder, size int, slow func(TextBuilder, int) TextBuilder) T
 
 func enlarged(b TextBuilder, size int) TextBuilder {
 	needSize(len(b) + size)
-	return append(make([]byte, 0, min(max(len(b)+size, 2*cap(b), 16), math.MaxInt32)), b...)
+	return append(make([]byte, 0, min(max(len(b)+size, 2*cap(b), min(4*cap(b), 256), 16), math.MaxInt32)), b...)
 }
 
 // WriteText puts a text last.
@@ -33,9 +33,11 @@ func WriteText(b TextBuilder, t Text) TextBuilder {
 	if t.shape == oneByte && len(b) < cap(b) {
 		return append(b, *(*byte)(t.at))
 	}
-	s := t.String()
-	return append(b.reserve(len(s)), s...)
+	return WriteString(b, t.String())
 }
+
+// WriteString is WriteText for a literal.
+func WriteString(b TextBuilder, s string) TextBuilder { return append(b.reserve(len(s)), s...) }
 
 // WriteCode puts the character with the given code point last.
 func WriteCode(b TextBuilder, code int64) TextBuilder { return writeCode(b, code, writeWide) }
@@ -54,6 +56,14 @@ func writeWide(b TextBuilder, code int64) TextBuilder {
 // WriteNumber puts last what NumberToText gives.
 func WriteNumber(b TextBuilder, x float64) TextBuilder {
 	return appendNumber(b.reserve(longestNumeral), x)
+}
+
+// WrittenSize is the number of bytes so far.
+func WrittenSize(b TextBuilder) float64 { return float64(len(b)) }
+
+// Unwrite takes back the separator that was written last, unless nothing was written since the size was start.
+func Unwrite(b TextBuilder, start float64, separator Text) TextBuilder {
+	return b[:max(int(start), len(b)-len(separator.String()))]
 }
 
 // FinishText gives what has been written.
