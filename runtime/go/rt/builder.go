@@ -6,14 +6,13 @@ import (
 	"unsafe"
 )
 
-// Builder is a list that one loop is growing. It holds all the free room of its array, so it needs
+// A builder is a slice that one loop is growing. It holds all the free room of its array, so it needs
 // no compare-and-swap for each item.
-type Builder[T any] []T
 
 // Open claims the room behind the list. If another has, the first Push copies.
 //
 //go:noinline
-func Open[T any](l List[T]) Builder[T] {
+func Open[T any](l List[T]) []T {
 	if claim(l, math.MaxInt32) {
 		return unsafe.Slice((*T)(l.shared.slots), uint32(l.shared.size))[l.lo:l.hi]
 	}
@@ -21,7 +20,7 @@ func Open[T any](l List[T]) Builder[T] {
 }
 
 // Push puts an item last. The loop may well add as many more as guess says.
-func Push[T any](b Builder[T], item T, guess float64) Builder[T] {
+func Push[T any](b []T, item T, guess float64) []T {
 	if len(b) == cap(b) {
 		b = grown(b, guess)
 	}
@@ -29,7 +28,7 @@ func Push[T any](b Builder[T], item T, guess float64) Builder[T] {
 }
 
 //go:noinline
-func grown[T any](b Builder[T], guess float64) Builder[T] {
+func grown[T any](b []T, guess float64) []T {
 	larger := make([]T, len(b), grownSize(len(b), guess))
 	copy(larger, b)
 	return larger
@@ -47,7 +46,7 @@ func grownSize(length int, guess float64) int {
 // Close gives back the room that is left. The builder was opened from origin.
 //
 //go:noinline
-func Close[T any](b Builder[T], origin List[T]) List[T] {
+func Close[T any](b []T, origin List[T]) List[T] {
 	return closed(unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), origin, unsafe.Sizeof(b[0]))
 }
 
