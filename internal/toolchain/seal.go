@@ -24,7 +24,7 @@ func Seal(project []source.File) []source.File {
 	return eachFile(project, func(file source.File) source.File {
 		if found := notice.FindStringSubmatch(file.Text); found != nil {
 			rest := file.Text[len(found[0]):]
-			file.Text = fmt.Sprintf("%s (seal %s)%s", found[1], sealOf(file.Path, rest), rest)
+			file.Text = found[1] + " (seal " + sealOf(file.Path, rest) + ")" + rest
 		}
 		return file
 	})
@@ -49,14 +49,20 @@ func eachFile[T any](project []source.File, work func(source.File) T) []T {
 // that moving a function changes nothing else. Emitted files keep their seals, so after any change to this
 // hash they would all pass for edited.
 func sealOf(path, text string) string {
-	kept := append(make([]byte, 0, len(text)), filepath.ToSlash(path)+"\x00"...)
+	const batch = 4096
+	hash := sha256.New()
+	kept := append(make([]byte, 0, 2*batch), filepath.ToSlash(path)+"\x00"...)
 	for line := range strings.Lines(text) {
 		if !strings.HasPrefix(line, "//line ") {
 			kept = appendWords(kept, line)
 		}
+		if len(kept) >= batch {
+			hash.Write(kept)
+			kept = kept[:0]
+		}
 	}
-	hash := sha256.Sum256(kept)
-	return fmt.Sprintf("%x", hash[:6])
+	hash.Write(kept)
+	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
 }
 
 // appendWords appends all of a line but its white space. Most of it is ASCII, which needs no decoding.
@@ -84,9 +90,9 @@ const (
 	edited
 )
 
-// authorOf takes a path within the folder. A notice with no seal is taken at its word.
-func authorOf(folder, path string) authorship {
-	name := filepath.Join(folder, path)
+// authorOf tells of what the folder holds in the place of a new file. A notice with no seal is taken at its word.
+func authorOf(folder string, file source.File) authorship {
+	name := filepath.Join(folder, file.Path)
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
 		return foreign
 	}
@@ -94,7 +100,8 @@ func authorOf(folder, path string) authorship {
 	switch found := notice.FindSubmatch(content); {
 	case found == nil:
 		return foreign
-	case len(found[2]) > 0 && string(found[2]) != sealOf(path, string(content[len(found[0]):])):
+	case string(content) == file.Text:
+	case len(found[2]) > 0 && string(found[2]) != sealOf(file.Path, string(content[len(found[0]):])):
 		return edited
 	}
 	return generated

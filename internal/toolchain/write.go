@@ -24,7 +24,7 @@ func Write(folder string, project []source.File) error {
 // that flang generated; if another is in the way, it writes nothing. One that has been edited is moved,
 // and its new name is among those aside.
 func Replace(folder string, project []source.File) (aside []string, err error) {
-	authors := eachFile(project, func(file source.File) authorship { return authorOf(folder, file.Path) })
+	authors := eachFile(project, func(file source.File) authorship { return authorOf(folder, file) })
 	for i, file := range project {
 		target := filepath.Join(folder, file.Path)
 		switch info, err := os.Lstat(target); {
@@ -77,7 +77,7 @@ func removeStale(folder string, project []source.File) error {
 		entries, _ := os.ReadDir(filepath.Join(folder, part)) // A missing folder holds nothing stale.
 		for _, entry := range entries {
 			path := filepath.Join(part, entry.Name())
-			if !wanted[path] && endings[filepath.Ext(path)] && authorOf(folder, path) == generated {
+			if !wanted[path] && endings[filepath.Ext(path)] && authorOf(folder, source.File{Path: path}) == generated {
 				if err := os.Remove(filepath.Join(folder, path)); err != nil {
 					return err
 				}
