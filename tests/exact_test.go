@@ -5,11 +5,17 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 
+	"flang/base/diagnostic"
 	"flang/base/runner"
+	"flang/base/source"
+	"flang/internal/toolchain"
 	"flang/internal/vm"
+	"flang/stage1"
 )
 
 const digitBase = 1 << 22
@@ -35,53 +41,137 @@ func exactWire(value any) any {
 	return map[string]any{"l": items}
 }
 
-func TestExactNumbersAgreeWithBig(t *testing.T) {
-	t.Parallel()
+// exactCalls gives seeded calls of exactProgram, and the replies that math/big predicts.
+func exactCalls(t *testing.T) (requests []runner.Request, wanted []runner.Reply) {
 	random := rand.New(rand.NewPCG(22, 1))
+	whole, ratio := func() *big.Int { return new(big.Int) }, func() *big.Rat { return new(big.Rat) }
+	// Runs of the least and the greatest digits make long carries, and guesses at a quotient that fall short.
+	digit := func() *big.Int {
+		return big.NewInt([]int64{0, 1, digitBase - 1, random.Int64N(digitBase), random.Int64N(digitBase)}[random.IntN(5)])
+	}
 	positive := func() *big.Int {
-		n := big.NewInt(1 + random.Int64N(digitBase-1))
-		for range random.IntN(4) {
-			digit := []int64{0, digitBase - 1, random.Int64N(digitBase)}[random.IntN(3)]
-			n.Add(n.Lsh(n, 22), big.NewInt(digit))
+		n := whole()
+		for length := []int{1, 2, 3, 4, 1 + random.IntN(30)}[random.IntN(5)]; n.BitLen() <= 22*(length-1); {
+			n.Add(n.Lsh(n, 22), digit())
 		}
 		return n
 	}
-	var requests []runner.Request
-	var wanted []json.RawMessage
 	encode := func(value any) json.RawMessage {
 		text, err := json.Marshal(exactWire(value))
 		must(t, err)
 		return text
 	}
-	call := func(function string, want any, arguments ...any) {
+	call := func(function string, want any, a ...any) {
 		request := runner.Request{Function: function, Limits: runner.DefaultLimits()}
-		request.Limits.Steps = 100_000_000
-		for _, argument := range arguments {
+		for _, argument := range a {
 			request.Arguments = append(request.Arguments, encode(argument))
 		}
-		requests, wanted = append(requests, request), append(wanted, encode(want))
+		reply, err := runner.ParseReply(fmt.Appendf(nil, `{"ok":true,"value":%s}`, encode(want)))
+		must(t, err)
+		requests, wanted = append(requests, request), append(wanted, reply)
 	}
-	for range 20 {
-		a, b := positive(), positive()
+	try := func(a, b, c, d *big.Int) {
 		call("Меньше", a.Cmp(b) < 0, a, b)
 		if a.Cmp(b) < 0 {
 			a, b = b, a
 		}
-		whole := func() *big.Int { return new(big.Int) }
 		call("Действия", []any{whole().Add(a, b), whole().Sub(a, b), whole().Mul(a, b), whole().Mod(a, b)}, a, b)
-		ratio := func() *big.Rat { return new(big.Rat) }
-		x, y := ratio().SetFrac(a, positive()), ratio().SetFrac(b, positive())
+		x, y := ratio().SetFrac(a, c), ratio().SetFrac(b, d)
 		if x.Cmp(y) < 0 {
 			x, y = y, x
 		}
 		call("Дроби", []any{ratio().Add(x, y), ratio().Sub(x, y), ratio().Mul(x, y), ratio().Quo(x, y), ratio()}, x, y)
-		call("Пол", whole().Div(x.Num(), x.Denom()), x)
+		// This fraction arrives in other terms than its lowest.
+		call("Пол", whole().Div(a, c), []any{whole().Mul(a, d), whole().Mul(c, d)})
 	}
-	for i, reply := range ask(t, "vm", vm.Target{}, conformance+"sugar/exact-numbers.flang", requests) {
-		want, err := runner.ParseReply(fmt.Appendf(nil, `{"ok":true,"value":%s}`, wanted[i]))
+	for range 150 {
+		a, b, c, d := positive(), positive(), positive(), positive()
+		try(a, b, c, d)
+		// Long common factors, and a remainder that is all but the divisor.
+		multiple := whole().Mul(a, b)
+		try(whole().Add(multiple, whole().Sub(b, big.NewInt(1))), b, whole().Mul(c, b), whole().Mul(c, d))
+	}
+	// Euclid's rule is slowest on neighbours in Fibonacci's series.
+	for a, b := big.NewInt(1), big.NewInt(1); a.BitLen() < 150; a, b = whole().Add(a, b), a {
+		try(a, b, b, a)
+	}
+	call("Пол", whole(), []any{whole(), positive()})
+	return requests, wanted
+}
+
+const exactProgram = conformance + "sugar/exact-numbers.flang"
+
+// A program that counts every step runs the routines of self/exact. One that does not runs its target's big
+// integers, if there are any.
+func TestExactNumbersAgreeWithBig(t *testing.T) {
+	t.Parallel()
+	requests, wanted := exactCalls(t)
+	agrees := func(t *testing.T, name string, target runner.Target, countAll bool) {
+		disk, err := source.NewDisk()
 		must(t, err)
-		if !reply.OK || reply.Value.Plain() != want.Value.Plain() {
-			t.Errorf("«%s» %s: want %s, got %v", requests[i].Function, requests[i].Arguments, wanted[i], reply)
+		options := stage1.EmitOptions{Target: name, Runner: true, CountAll: countAll, Limits: runner.DefaultLimits()}
+		program, found, err := stage1.Emit(stage1.Input{Disk: disk, Entries: []string{exactProgram}}, options)
+		if err != nil || diagnostic.HasErrors(found) {
+			t.Fatal(found, err)
+		}
+		// Only the reference's descents have guards, whose labels name its file.
+		hasReference := slices.ContainsFunc(program, func(file source.File) bool {
+			return referenceSite.MatchString(file.Text)
+		})
+		if want := countAll || name == "c" || name == "rust"; hasReference != want {
+			t.Errorf("has the routines of self/exact: %v, want %v", hasReference, want)
+		}
+		replies, err := runner.Ask(target, program, requests)
+		must(t, err)
+		wrong := disagreements(requests, wanted, replies)
+		for _, one := range wrong[:min(len(wrong), 5)] {
+			t.Error(one)
+		}
+	}
+	t.Run("reference", func(t *testing.T) { agrees(t, "vm", vm.Target{}, true) })
+	t.Run("vm", func(t *testing.T) { agrees(t, "vm", vm.Target{}, false) })
+	onRivals(t, func(t *testing.T, target toolchain.Toolchain) { agrees(t, target.Name, target, false) })
+}
+
+var referenceSite = regexp.MustCompile(`digits\.flang:\d+:\d+ descent`)
+
+// Steps stand for time: the reference spends a few on each pair of digits.
+func TestExactReferenceIsQuadratic(t *testing.T) {
+	t.Parallel()
+	file := saveProgram(t, `total function «Product» accepts a: exact integer, b: exact integer returns exact integer
+  a times b
+total function «Remainder» accepts a: exact integer, b: exact integer returns exact integer
+  (a times a) modulo b
+total function «Itself» accepts a: exact fraction returns exact fraction
+  a
+`)
+	const digits = 300
+	power := func(base int64) *big.Int {
+		n := big.NewInt(1)
+		for n.BitLen() <= 22*(digits-1) {
+			n.Mul(n, big.NewInt(base))
+		}
+		return n
+	}
+	a, b := power(3), power(7)
+	var requests []runner.Request
+	for _, call := range []struct {
+		function  string
+		perPair   int64
+		arguments []any
+	}{{"Product", 4, []any{a, b}}, {"Remainder", 8, []any{a, b}}, {"Itself", 6, []any{[]any{a, b}}}} {
+		request := runner.Request{Function: call.function, Limits: runner.DefaultLimits()}
+		request.Limits.Steps = call.perPair * digits * digits
+		for _, argument := range call.arguments {
+			text, err := json.Marshal(exactWire(argument))
+			must(t, err)
+			request.Arguments = append(request.Arguments, text)
+		}
+		requests = append(requests, request)
+	}
+	for i, reply := range ask(t, "vm", vm.Target{}, file, requests) {
+		if !reply.OK {
+			t.Errorf("«%s»: %s", requests[i].Function, reply.Message)
 		}
 	}
 }
