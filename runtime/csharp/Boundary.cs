@@ -77,7 +77,7 @@ public static class Boundary
 
     public static IReadOnlyList<TOuter> ListOut<TInner, TOuter>(Seq<TInner> items, Func<TInner, TOuter> convert)
     {
-        var converted = new List<TOuter>(items.Size);
+        var converted = new List<TOuter>(items.Size());
         foreach (var item in items)
         {
             converted.Add(convert(item));

@@ -26,14 +26,14 @@ public static class Exact
     private static Seq<double> OnDigits(Seq<double> a, Seq<double> b, Func<BigInteger, BigInteger, BigInteger> operate)
     {
         // A BigInteger has somewhat fewer than 2^31 bits.
-        var fits = ((long)a.Size + b.Size + 16) * Bits < int.MaxValue;
+        var fits = ((long)a.Size() + b.Size() + 16) * Bits < int.MaxValue;
         Values.Need(fits, "FLANG_MEMORY", "an exact number is too large", "");
         return ToDigits(operate(FromDigits(a), FromDigits(b)));
     }
 
     private static BigInteger FromDigits(Seq<double> digits)
     {
-        var bytes = new byte[digits.Size * Bits / 8 + 1];
+        var bytes = new byte[digits.Size() * Bits / 8 + 1];
         int place = 0, waiting = 0, count = 0;
         foreach (var digit in digits)
         {

@@ -29,7 +29,7 @@ public static class Numbers
 
     public static bool IsSorted(Seq<double> items)
     {
-        for (var rest = items; rest.Size > 1; rest = rest.Tail())
+        for (var rest = items; rest.Size() > 1; rest = rest.Tail())
         {
             if (!(rest.Head() <= rest.Tail().Head()))
             {
@@ -40,6 +40,17 @@ public static class Numbers
     }
 
     public static Text FromCode(double code) => Text.Character((int)code);
+
+    public static Text FromCode(long code) => Text.Character((int)code);
+
+    /// <summary>The sum that doubles would give, for a counter that is held as a machine integer.</summary>
+    public static long Rounded(long sum) => (ulong)(sum + LargestExact) > 2 * LargestExact ? (long)(double)sum : sum;
+
+    /// <summary>Counts a position from 0.</summary>
+    public static int Offset(double position, double origin) =>
+        double.ConvertToIntegerNative<int>(position) - (int)origin;
+
+    public static int Offset(long position, double origin) => (int)position - (int)origin;
 
     public static Text ToText(double x) => Text.Of(Format(x));
 
@@ -76,7 +87,15 @@ public static class Numbers
         }
     }
 
-    internal static void NeedPosition(int length, double position, double origin, string site)
+    public static void NeedPosition(int length, long position, double origin, string site)
+    {
+        if ((ulong)(position - (int)origin) >= (ulong)length)
+        {
+            throw BadPosition(length, position, site);
+        }
+    }
+
+    public static void NeedPosition(int length, double position, double origin, string site)
     {
         if (!InRange(position, origin, origin + length - 1))
         {

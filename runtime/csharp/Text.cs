@@ -53,7 +53,20 @@ public sealed class Text
         return new(joined, 0, joined.Length);
     }
 
-    public double Length() => size;
+    /// <summary>Joins characters that are held as their codes.</summary>
+    public static Text JoinPoints(Seq<long> codes, Text separator)
+    {
+        var joined = Allocate(Math.Max(0, codes.Size() * (separator.size + 1L) - separator.size));
+        var filled = 0;
+        foreach (var code in codes)
+        {
+            filled = filled == 0 || separator.size == 0 ? filled : separator.CopyTo(joined, filled);
+            joined[filled++] = (int)code;
+        }
+        return new(joined, 0, joined.Length);
+    }
+
+    public int Size() => size;
 
     public bool IsEmpty() => size == 0;
 
@@ -63,10 +76,9 @@ public sealed class Text
 
     public double Code() => points[start];
 
-    public Text Item(double position, double origin) => Character(points[start + (int)position - (int)origin]);
+    public long Point() => points[start];
 
-    public void NeedItem(double position, double origin, string site) =>
-        Numbers.NeedPosition(size, position, origin, site);
+    public Text At(int offset) => Character(points[start + offset]);
 
     /// <summary>From an origin of 0, the last position is not included.</summary>
     public Text Substring(double first, double last, double origin) =>
@@ -122,10 +134,22 @@ public sealed class Text
         return Seq<Text>.Of(characters);
     }
 
+    public Seq<long> Points()
+    {
+        var codes = new long[size];
+        for (var i = 0; i < size; i++)
+        {
+            codes[i] = points[start + i];
+        }
+        return Seq<long>.Of(codes);
+    }
+
     public bool Same(Text other) =>
         size == other.size && (size == 1 ? points[start] == other.points[other.start] : Span.SequenceEqual(other.Span));
 
     public bool Contains(Text part) => Span.IndexOf(part.Span) >= 0;
+
+    public bool Contains(long code) => Span.Contains((int)code);
 
     public bool BeginsWith(Text prefix) => Span.StartsWith(prefix.Span);
 

@@ -44,6 +44,8 @@ public static class Values
 
     public static bool SameReference(object a, object b) => a == b;
 
+    public static bool SameReference<T>(Seq<T> a, Seq<T> b) => a.IsSame(b);
+
     /// <summary>In Russian, whatever the program's keywords.</summary>
     public static Text ToText(bool value) => Text.Of(value ? "да" : "нет");
 

@@ -93,7 +93,7 @@ public sealed class Wire
     public bool WireHas(string name) => Names is not null && Names.Contains(name);
 
     public Wire WireField(string name, string place) =>
-        WireHas(name) ? Items.Item(Names!.IndexOf(name), 0) : throw FlangException.Mistyped(place + " is missing");
+        WireHas(name) ? Items.At(Names!.IndexOf(name)) : throw FlangException.Mistyped(place + " is missing");
 
     public Text ToText() => Kind switch
     {
@@ -110,14 +110,14 @@ public sealed class Wire
     {
         CallStack.NeedRoom();
         if (Kind != other.Kind || !Numbers.Same(Number, other.Number) || Spelling != other.Spelling
-            || Word != other.Word || Items.Size != other.Items.Size)
+            || Word != other.Word || Items.Size() != other.Items.Size())
         {
             return false;
         }
-        for (var i = 0; i < Items.Size; i++)
+        for (var i = 0; i < Items.Size(); i++)
         {
             var twin = Names is null ? i : other.Names!.IndexOf(Names[i]);
-            if (twin < 0 || !Items.Item(i, 0).Same(other.Items.Item(twin, 0)))
+            if (twin < 0 || !Items.At(i).Same(other.Items.At(twin)))
             {
                 return false;
             }

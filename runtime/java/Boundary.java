@@ -78,17 +78,31 @@ public final class Boundary {
     }
 
     public static <A, B> Seq<B> listIn(List<A> items, Function<A, B> convert) {
-        Seq<B> converted = Seq.room(given(items).size());
+        Builder<B> converted = Seq.<B>empty().open();
+        int size = given(items).size();
         for (A item : items) {
-            converted = converted.add(convert.apply(item));
+            B inner = convert.apply(item);
+            if (inner instanceof Double number) {
+                converted.pushDouble(number, size);
+            } else if (inner instanceof Long word) {
+                converted.pushLong(word, size);
+            } else {
+                converted.push(inner, size);
+            }
         }
-        return converted;
+        return converted.close();
     }
 
     public static <A, B> List<B> listOut(Seq<A> items, Function<A, B> convert) {
         List<B> converted = new ArrayList<>(items.size());
-        for (A item : items) {
-            converted.add(convert.apply(item));
+        Slots kind = Slots.of(items.block.slots);
+        for (Cursor<A> rest = items.cursor(); !rest.isEmpty(); rest.advance()) {
+            Object item = switch (kind) {
+                case OBJECTS -> rest.head();
+                case DOUBLES -> Double.valueOf(rest.headDouble());
+                case LONGS -> Long.valueOf(rest.headLong());
+            };
+            converted.add(convert.apply(Seq.cast(item)));
         }
         return Collections.unmodifiableList(converted);
     }

@@ -45,8 +45,8 @@ public final class Exact {
         int place = bytes.length;
         int waiting = 0;
         int count = 0;
-        for (double digit : digits) {
-            waiting |= (int) digit << count;
+        for (Cursor<Double> rest = digits.cursor(); !rest.isEmpty(); rest.advance()) {
+            waiting |= (int) rest.headDouble() << count;
             for (count += BITS; count >= 8; count -= 8) {
                 bytes[--place] = (byte) waiting;
                 waiting >>= 8;
@@ -58,7 +58,7 @@ public final class Exact {
 
     private static Seq<Double> toDigits(BigInteger number) {
         byte[] bytes = number.toByteArray();
-        Object[] digits = new Object[(number.bitLength() + BITS - 1) / BITS];
+        double[] digits = new double[(number.bitLength() + BITS - 1) / BITS];
         int place = bytes.length;
         int waiting = 0;
         int count = 0;
@@ -66,7 +66,7 @@ public final class Exact {
             for (; count < BITS && place > 0; count += 8) {
                 waiting |= Byte.toUnsignedInt(bytes[--place]) << count;
             }
-            digits[i] = (double) (waiting & ((1 << BITS) - 1));
+            digits[i] = waiting & ((1 << BITS) - 1);
             waiting >>= BITS;
             count -= BITS;
         }

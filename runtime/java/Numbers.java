@@ -42,8 +42,8 @@ public final class Numbers {
     }
 
     public static boolean isSorted(Seq<Double> items) {
-        for (Seq<Double> rest = items; rest.length() > 1; rest = rest.tail()) {
-            if (!(rest.head() <= rest.tail().head())) {
+        for (int i = 1; i < items.size(); i++) {
+            if (!(items.atDouble(i - 1) <= items.atDouble(i))) {
                 return false;
             }
         }
@@ -52,6 +52,24 @@ public final class Numbers {
 
     public static Text fromCode(double code) {
         return Text.character((int) code);
+    }
+
+    public static Text fromCode(long code) {
+        return Text.character((int) code);
+    }
+
+    /** The sum that doubles would give, for a counter that is held as a machine integer. */
+    public static long rounded(long sum) {
+        return Math.abs(sum) > LARGEST_EXACT ? (long) (double) sum : sum;
+    }
+
+    /** Counts a position from 0. */
+    public static int offset(double position, double base) {
+        return (int) position - (int) base;
+    }
+
+    public static int offset(long position, double base) {
+        return (int) position - (int) base;
     }
 
     public static Text toText(double x) {
@@ -83,10 +101,20 @@ public final class Numbers {
         }
     }
 
-    static void needPosition(int length, double position, double base, String site) {
+    public static void needPosition(int length, double position, double base, String site) {
         if (!((int) position == position && position >= base && position - base < length)) {
-            throw badArgument(site, "there is no position " + format(position) + " in a length of " + length);
+            throw badPosition(length, position, site);
         }
+    }
+
+    public static void needPosition(int length, long position, double base, String site) {
+        if (position < (int) base || position - (int) base >= length) {
+            throw badPosition(length, position, site);
+        }
+    }
+
+    private static FlangException badPosition(int length, double position, String site) {
+        return badArgument(site, "there is no position " + format(position) + " in a length of " + length);
     }
 
     static FlangException badArgument(String site, String message) {

@@ -1,7 +1,5 @@
 package flang.runtime;
 
-import java.util.Iterator;
-import java.util.NoSuchElementException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
@@ -10,32 +8,38 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
  * <p>A block has a watermark at each end of its used slots, which never change. A view that reaches
  * a watermark may move it and so grow in place. Any other view copies itself to add, but to prepend
  * it chains a new block in front; its end then lies past that block's.
+ *
+ * <p>The items of a {@code Seq<Double>} lie in a {@code double[]}, and are reached only by the methods
+ * whose names end in {@code Double}. So it is with {@code Long}.
  */
-public final class Seq<T> implements Iterable<T> {
+public final class Seq<T> {
     private static final AtomicIntegerFieldUpdater<Block> FRONT =
         AtomicIntegerFieldUpdater.newUpdater(Block.class, "front");
     private static final AtomicIntegerFieldUpdater<Block> BACK =
         AtomicIntegerFieldUpdater.newUpdater(Block.class, "back");
-    private static final Seq<Object> EMPTY = new Seq<>(new Block(new Object[0], 0, 0, null), 0, 0);
+    private static final Seq<Object> EMPTY = within(new Object[0], 0, 0);
     /** How many links a look-up may follow without paying towards a flat copy. */
     private static final int FREE_LINKS = 4;
 
-    private final Block block;
-    private final int start;
-    private final int end;
+    final Block block;
+    final int start;
+    final int end;
 
-    private static final class Block {
-        final Object[] slots;
+    static final class Block {
+        /** An array of one of the kinds of {@link Slots}, and its length. */
+        final Object slots;
+        final int capacity;
         /** What follows the last slot, or null. */
         final Seq<?> rest;
         volatile int front;
         volatile int back;
         /** A copy of the rest, made once look-ups have followed enough links to pay for it. */
-        volatile Object[] flat;
+        volatile Block flat;
         int links;
 
-        Block(Object[] slots, int front, int back, Seq<?> rest) {
+        Block(Object slots, int capacity, int front, int back, Seq<?> rest) {
             this.slots = slots;
+            this.capacity = capacity;
             this.rest = rest;
             FRONT.lazySet(this, front);
             BACK.lazySet(this, back);
@@ -54,16 +58,32 @@ public final class Seq<T> implements Iterable<T> {
 
     /** Keeps the array, whose items must be of the list's type. */
     public static <T> Seq<T> of(Object[] items) {
-        return new Seq<>(new Block(items, 0, items.length, null), 0, items.length);
+        return within(items, items.length, items.length);
+    }
+
+    public static Seq<Double> of(double[] items) {
+        return within(items, items.length, items.length);
+    }
+
+    public static Seq<Long> of(long[] items) {
+        return within(items, items.length, items.length);
     }
 
     /** An empty list that can grow to a size without copying. */
     public static <T> Seq<T> room(double size) {
-        return size == 0 ? empty() : new Seq<>(new Block(slots((long) size), 0, 0, null), 0, 0);
+        return room(size, Slots.OBJECTS);
     }
 
-    public double length() {
-        return size();
+    public static Seq<Double> roomDouble(double size) {
+        return room(size, Slots.DOUBLES);
+    }
+
+    public static Seq<Long> roomLong(double size) {
+        return room(size, Slots.LONGS);
+    }
+
+    public int size() {
+        return end - start;
     }
 
     public boolean isEmpty() {
@@ -71,133 +91,185 @@ public final class Seq<T> implements Iterable<T> {
     }
 
     public T head() {
-        return cast(block.slots[start]);
+        return cast(((Object[]) block.slots)[start]);
+    }
+
+    public double headDouble() {
+        return ((double[]) block.slots)[start];
+    }
+
+    public long headLong() {
+        return ((long[]) block.slots)[start];
     }
 
     public Seq<T> tail() {
-        if (start + 1 == block.slots.length) {
-            return block.rest == null ? empty() : cast(block.rest);
-        }
-        return new Seq<>(block, start + 1, end);
+        return start + 1 == block.capacity ? afterBlock() : new Seq<>(block, start + 1, end);
     }
 
-    public T item(double position, double base) {
-        int offset = start + (int) position - (int) base;
-        return cast(offset < block.slots.length ? block.slots[offset] : beyond(offset));
+    /** The item at an offset from the first. */
+    public T at(int offset) {
+        Object[] slots = (Object[]) block.slots;
+        return start + offset < slots.length ? cast(slots[start + offset]) : beyond(start + offset).head();
     }
 
-    public void needItem(double position, double base, String site) {
-        Numbers.needPosition(size(), position, base, site);
+    public double atDouble(int offset) {
+        double[] slots = (double[]) block.slots;
+        return start + offset < slots.length ? slots[start + offset] : beyond(start + offset).headDouble();
+    }
+
+    public long atLong(int offset) {
+        long[] slots = (long[]) block.slots;
+        return start + offset < slots.length ? slots[start + offset] : beyond(start + offset).headLong();
     }
 
     public Seq<T> add(T item) {
-        if (end < block.slots.length && BACK.compareAndSet(block, end, end + 1)) {
-            block.slots[end] = item;
-            return new Seq<>(block, start, end + 1);
-        }
-        // Keeping the room in front makes growth at both ends by turns amortised too.
-        return spread(isChain() ? size() : Math.max(0, Math.min(block.front, size())), size() + 2).add(item);
+        Seq<T> longer = withLast(Slots.OBJECTS);
+        ((Object[]) longer.block.slots)[longer.end - 1] = item;
+        return longer;
+    }
+
+    public Seq<T> addDouble(double item) {
+        Seq<T> longer = withLast(Slots.DOUBLES);
+        ((double[]) longer.block.slots)[longer.end - 1] = item;
+        return longer;
+    }
+
+    public Seq<T> addLong(long item) {
+        Seq<T> longer = withLast(Slots.LONGS);
+        ((long[]) longer.block.slots)[longer.end - 1] = item;
+        return longer;
     }
 
     public Seq<T> prepend(T item) {
-        if (block.slots.length == 0) {
-            return chain(item, 2);
-        } else if (block.front != start || !FRONT.compareAndSet(block, start, start - 1)) {
-            return chain(item, 1);
-        } else if (start > 0) {
-            block.slots[start - 1] = item;
-            return new Seq<>(block, start - 1, end);
-        } else if (isChain()) {
-            // Only one view ever outgrows a block, so making that block has paid for a larger one.
-            return chain(item, 2L * block.slots.length);
-        }
-        return spread(size() + 2, Math.min(block.slots.length - end, size())).prepend(item);
+        Seq<T> longer = withFirst(Slots.OBJECTS);
+        ((Object[]) longer.block.slots)[longer.start] = item;
+        return longer;
     }
 
-    @Override
-    public Iterator<T> iterator() {
-        Object[] items = isChain() ? copy(0, 0) : block.slots;
-        int first = isChain() ? 0 : start;
-        int stop = first + size();
-        return new Iterator<>() {
-            private int next = first;
-
-            @Override
-            public boolean hasNext() {
-                return next < stop;
-            }
-
-            @Override
-            public T next() {
-                if (next == stop) {
-                    throw new NoSuchElementException();
-                }
-                return cast(items[next++]);
-            }
-        };
+    public Seq<T> prependDouble(double item) {
+        Seq<T> longer = withFirst(Slots.DOUBLES);
+        ((double[]) longer.block.slots)[longer.start] = item;
+        return longer;
     }
 
-    int size() {
-        return end - start;
+    public Seq<T> prependLong(long item) {
+        Seq<T> longer = withFirst(Slots.LONGS);
+        ((long[]) longer.block.slots)[longer.start] = item;
+        return longer;
+    }
+
+    public Cursor<T> cursor() {
+        return new Cursor<>(this);
+    }
+
+    /** A builder that has claimed the room behind the list. If another has, its first push copies. */
+    public Builder<T> open() {
+        return new Builder<>(isChain() ? spread(0, 0, Slots.of(block.slots)) : this);
+    }
+
+    /** The first slots of an array, which nothing else holds. */
+    static <T> Seq<T> within(Object slots, int capacity, int size) {
+        return new Seq<>(new Block(slots, capacity, 0, size, null), 0, size);
+    }
+
+    /** Moves the back watermark, if this view ends at it and there is room. */
+    boolean claim(int back) {
+        return end < block.capacity && BACK.compareAndSet(block, end, back);
+    }
+
+    /** Gives back the room that a builder has claimed and not filled. */
+    Seq<T> release(int back) {
+        BACK.lazySet(block, back);
+        return new Seq<>(block, start, back);
+    }
+
+    /** What follows the last slot of the block. */
+    Seq<T> afterBlock() {
+        return cast(block.rest == null ? EMPTY : block.rest);
+    }
+
+    Seq<T> from(int slot) {
+        return slot == start ? this : new Seq<>(block, slot, end);
+    }
+
+    private static <T> Seq<T> room(double size, Slots kind) {
+        return size == 0 ? empty() : within(kind.allocate((long) size), (int) size, 0);
     }
 
     private boolean isChain() {
-        return end > block.slots.length;
+        return end > block.capacity;
     }
 
-    private Object beyond(int slot) {
+    /** The list with one more slot at its end, for the caller to fill. */
+    private Seq<T> withLast(Slots kind) {
+        if (claim(end + 1)) {
+            return new Seq<>(block, start, end + 1);
+        }
+        // Keeping the room in front makes growth at both ends by turns amortised too.
+        Seq<T> copy = spread(isChain() ? size() : Math.max(0, Math.min(block.front, size())), size() + 2, kind);
+        return copy.release(copy.end + 1);
+    }
+
+    /** The same at its start. */
+    private Seq<T> withFirst(Slots kind) {
+        if (block.capacity == 0) {
+            return chain(2, kind);
+        } else if (block.front != start || !FRONT.compareAndSet(block, start, start - 1)) {
+            return chain(1, kind);
+        } else if (start > 0) {
+            return new Seq<>(block, start - 1, end);
+        } else if (isChain()) {
+            // Only one view ever outgrows a block, so making that block has paid for a larger one.
+            return chain(2L * block.capacity, kind);
+        }
+        return spread(size() + 2, Math.min(block.capacity - end, size()), kind).withFirst(kind);
+    }
+
+    /** A view whose head is the item in a slot past the end of the block. */
+    private Seq<T> beyond(int slot) {
         Block current = block;
         Block payer = block;
         int offset = slot;
         int links = 0;
-        while (offset >= current.slots.length && current.flat == null) {
+        while (offset >= current.capacity) {
             // A block some way down the chain outlives a few pushes and pops.
             if (++links <= FREE_LINKS) {
                 payer = current;
             }
-            offset += current.rest.start - current.slots.length;
-            current = current.rest.block;
+            Block flat = current.flat;
+            offset += (flat == null ? current.rest.start : 0) - current.capacity;
+            current = flat == null ? current.rest.block : flat;
         }
-        if (links > FREE_LINKS) {
+        if (links > FREE_LINKS && payer.flat == null) {
             // Threads may lose each other's counts, which only delays the copy.
             payer.links += links;
             if (payer.links * 8L >= payer.rest.size()) {
-                payer.flat = payer.rest.copy(0, 0);
+                payer.flat = payer.rest.spread(0, 0, Slots.of(block.slots)).block;
             }
         }
-        return offset < current.slots.length ? current.slots[offset] : current.flat[offset - current.slots.length];
+        return new Seq<>(current, offset, offset + 1);
     }
 
-    private Seq<T> chain(T item, long room) {
-        Object[] slots = slots(room);
-        int last = slots.length - 1;
-        slots[last] = item;
-        return new Seq<>(new Block(slots, last, last + 1, isEmpty() ? null : this), last, last + 1 + size());
+    private Seq<T> chain(long room, Slots kind) {
+        Object slots = kind.allocate(room);
+        int last = (int) room - 1;
+        return new Seq<>(new Block(slots, last + 1, last, last + 1, isEmpty() ? null : this), last, last + 1 + size());
     }
 
-    private Seq<T> spread(int before, int after) {
-        return new Seq<>(new Block(copy(before, after), before, before + size(), null), before, before + size());
-    }
-
-    /** The items, with free slots before and after them. */
-    private Object[] copy(int before, int after) {
-        Object[] items = slots((long) before + size() + after);
+    /** A copy, with free slots before and after it. */
+    private Seq<T> spread(int before, int after, Slots kind) {
+        Object slots = kind.allocate((long) before + size() + after);
         int filled = before;
-        for (Seq<?> part = this; part != null; part = part.block.rest) {
-            int count = Math.min(part.end, part.block.slots.length) - part.start;
-            System.arraycopy(part.block.slots, part.start, items, filled, count);
+        for (Seq<?> part = this; !part.isEmpty(); part = part.afterBlock()) {
+            int count = Math.min(part.end, part.block.capacity) - part.start;
+            System.arraycopy(part.block.slots, part.start, slots, filled, count);
             filled += count;
         }
-        return items;
-    }
-
-    private static Object[] slots(long size) {
-        Values.need(size <= Integer.MAX_VALUE / 2, "FLANG_MEMORY", "a list is too long", "");
-        return new Object[(int) size];
+        return new Seq<>(new Block(slots, filled + after, before, filled, null), before, filled);
     }
 
     @SuppressWarnings("unchecked")
-    private static <T> T cast(Object value) {
+    static <T> T cast(Object value) {
         return (T) value;
     }
 }

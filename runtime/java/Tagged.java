@@ -62,7 +62,8 @@ final class Tagged {
     private static StringBuilder writeItems(StringBuilder out, Wire wire) {
         String separator = "";
         out.append('[');
-        for (Wire item : wire.items) {
+        for (int i = 0; i < wire.items.size(); i++) {
+            Wire item = wire.items.at(i);
             write(out.append(separator), item);
             separator = ",";
         }

@@ -50,19 +50,30 @@ public final class Text {
 
     public static Text join(Seq<Text> pieces, Text separator) {
         long size = pieces.isEmpty() ? 0 : -separator.size();
-        for (Text piece : pieces) {
-            size += separator.size() + piece.size();
+        for (Cursor<Text> rest = pieces.cursor(); !rest.isEmpty(); rest.advance()) {
+            size += separator.size() + rest.head().size();
         }
         int[] joined = allocate(size);
         int filled = -1;
-        for (Text piece : pieces) {
-            filled = piece.copyTo(joined, filled < 0 ? 0 : separator.copyTo(joined, filled));
+        for (Cursor<Text> rest = pieces.cursor(); !rest.isEmpty(); rest.advance()) {
+            filled = rest.head().copyTo(joined, filled < 0 ? 0 : separator.copyTo(joined, filled));
         }
         return new Text(joined, 0, joined.length, null);
     }
 
-    public double length() {
-        return size();
+    /** Joins characters that are held as their codes. */
+    public static Text joinPoints(Seq<Long> codes, Text separator) {
+        int[] joined = allocate(Math.max(0, codes.size() * (separator.size() + 1L) - separator.size()));
+        int filled = 0;
+        for (Cursor<Long> rest = codes.cursor(); !rest.isEmpty(); rest.advance()) {
+            filled = filled == 0 || separator.isEmpty() ? filled : separator.copyTo(joined, filled);
+            joined[filled++] = (int) rest.headLong();
+        }
+        return new Text(joined, 0, joined.length, null);
+    }
+
+    public int size() {
+        return end - start;
     }
 
     public boolean isEmpty() {
@@ -81,12 +92,12 @@ public final class Text {
         return points[start];
     }
 
-    public Text item(double position, double base) {
-        return character(points[start + (int) position - (int) base]);
+    public long point() {
+        return points[start];
     }
 
-    public void needItem(double position, double base, String site) {
-        Numbers.needPosition(size(), position, base, site);
+    public Text at(int offset) {
+        return character(points[start + offset]);
     }
 
     /** From a base of 0, the last position is not included. */
@@ -144,12 +155,29 @@ public final class Text {
         return Seq.of(characters);
     }
 
+    public Seq<Long> points() {
+        long[] codes = new long[size()];
+        for (int i = 0; i < codes.length; i++) {
+            codes[i] = points[start + i];
+        }
+        return Seq.of(codes);
+    }
+
     public boolean same(Text other) {
         return size() == other.size() && (isEmpty() || holds(other, start));
     }
 
     public boolean contains(Text part) {
         return part.isEmpty() || find(part, start) >= 0;
+    }
+
+    public boolean contains(long code) {
+        for (int at = start; at < end; at++) {
+            if (points[at] == code) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public boolean beginsWith(Text prefix) {
@@ -185,10 +213,6 @@ public final class Text {
     @Override
     public String toString() {
         return new String(points, start, size());
-    }
-
-    private int size() {
-        return end - start;
     }
 
     /** Whether a part that is not empty, and that fits, lies at an index of the array. */

@@ -183,7 +183,7 @@ public final class Wire {
             return false;
         }
         for (int i = 0; i < items.size(); i++) {
-            if (!items.item(i, 0).same(other.items.item(i, 0))) {
+            if (!items.at(i).same(other.items.at(i))) {
                 return false;
             }
         }

@@ -2,6 +2,7 @@
 import { asFailure, fail } from "./failure.js";
 import { MAX_DEPTH, firstMeter, kept, unwind } from "./limits.js";
 import { items, listOf } from "./list.js";
+import { numberList } from "./number-list.js";
 import { text } from "./text.js";
 import { Wire, booleanToWire, newWireRecord, nullToWire, numberToWire, textToWire, wireWith } from "./wire.js";
 import { Word } from "./word.js";
@@ -96,7 +97,7 @@ function* inward(type, value, place, depth) {
     for (const item of value) {
       parts.push(isScalar(element) ? scalarInward(element, item, place) : yield inward(element, item, place, depth));
     }
-    return listOf(parts);
+    return element === "number" ? numberList(parts) : listOf(parts);
   }
   const held = hidden.get(value);
   if (held?.type === type) return held.value;

@@ -2,15 +2,17 @@
 //
 // Used slots never change, and no item is `undefined`. So a view that ends where its array does
 // grows in place, as does one with a free slot before it. Any other prepend makes a cell.
+//
+// Lists of numbers have routines of their own in number-list.js for whatever touches a slot.
 import { fail } from "./failure.js";
 
 /** @type {any[]} */
-const NO_SLOTS = [];
+export const NO_SLOTS = [];
 
 export class List {
   /**
    * @param {number} length
-   * @param {any} first
+   * @param {any} first The item of a cell, and null in a view.
    * @param {List | null} rest The tail of a cell, and null in a view.
    * @param {any[]} slots
    * @param {number} start
@@ -28,7 +30,7 @@ export const EMPTY = new List(0, null, null, NO_SLOTS, 0);
 
 /** Takes the array over. @param {any[]} slots */
 export function listOf(slots) {
-  return slots.length === 0 ? EMPTY : new List(slots.length, slots[0], null, slots, 0);
+  return slots.length === 0 ? EMPTY : new List(slots.length, null, null, slots, 0);
 }
 
 /** The items in a new array. @param {List} list @returns {any[]} */
@@ -39,47 +41,84 @@ export function items(list) {
   return list.length === 0 ? all : all.concat(items(list));
 }
 
+/** The list as a view. @param {List} list */
+export function listView(list) {
+  return list.rest === null ? list : listOf(items(list));
+}
+
+/** @param {List} list */
+export function listHead(list) {
+  return list.rest === null ? list.slots[list.start] : list.first;
+}
+
 /** @param {List} list */
 export function listTail(list) {
   if (list.rest !== null) return list.rest;
-  if (list.length === 1) return EMPTY;
-  const { slots, start } = list;
-  return new List(list.length - 1, slots[start + 1], null, slots, start + 1);
+  return list.length === 1 ? EMPTY : new List(list.length - 1, null, null, list.slots, list.start + 1);
 }
 
 /** @param {List} list @param {any} item */
-export function prepend(list, item) {
+export function listPrepend(list, item) {
   const { length, slots, start } = list;
   if (start === 0 || slots[start - 1] !== undefined) return new List(length + 1, item, list, NO_SLOTS, 0);
   slots[start - 1] = item;
-  return new List(length + 1, item, null, slots, start - 1);
+  return new List(length + 1, null, null, slots, start - 1);
 }
 
 /** @param {List} list @param {any} item */
-export function add(list, item) {
+export function listAdd(list, item) {
   if (list.length === 0) return listOf([item]);
-  if (list.rest !== null) flatten(list);
-  let { length, slots, start } = list;
-  // A queue moves on from an array that it has mostly left behind.
-  if (start + length !== slots.length || start > 2 * length + 32) {
-    slots = items(list);
-    start = 0;
-  }
-  slots.push(item);
-  return new List(length + 1, list.first, null, slots, start);
+  if (list.rest !== null) flatten(list, spreadItems);
+  return listPush(open(list), item);
 }
 
-/** Turns a chain of cells into views of one array, with room in front. @param {List} list */
-function flatten(list) {
+/** A builder: a list that one loop is growing, and that `listPush` changes in place. @param {List} list */
+export function open(list) {
+  return new List(list.length, list.first, list.rest, list.slots, list.start);
+}
+
+/** @param {List} builder @param {any} item */
+export function listPush(builder, item) {
+  if (builder.rest !== null) flatten(builder, spreadItems);
+  if (!canGrow(builder)) moveTo(builder, builder.length === 0 ? [] : items(builder));
+  builder.slots.push(item);
+  builder.length++;
+  return builder;
+}
+
+/**
+ * Whether the list ends where its array does. A queue moves on from an array that it has mostly left behind.
+ * @param {List} list
+ */
+export function canGrow({ length, slots, start }) {
+  return length > 0 && start + length === slots.length && start <= 2 * length + 32;
+}
+
+/** @param {List} builder @param {any[]} slots */
+export function moveTo(builder, slots) {
+  builder.slots = slots;
+  builder.start = 0;
+}
+
+/**
+ * Turns a chain of cells into views of one array, with room in front.
+ * @param {List} list @param {(list: List, room: number) => any[]} spread
+ */
+export function flatten(list, spread) {
   let start = list.length;
-  const slots = new Array(start).fill(undefined).concat(items(list));
+  const slots = spread(list, start);
   while (list.rest !== null) {
     const rest = list.rest;
-    list.rest = null;
+    list.first = list.rest = null;
     list.slots = slots;
     list.start = start++;
     list = rest;
   }
+}
+
+/** The items in a new array, after some free slots. @param {List} list @param {number} room */
+function spreadItems(list, room) {
+  return new Array(room).fill(undefined).concat(items(list));
 }
 
 const FREE_LINKS = 4;
@@ -89,16 +128,24 @@ let followed = 0;
 
 /** @param {List} list @param {number} position @param {number} base */
 export function listItem(list, position, base) {
-  const offset = position - base;
+  if (list.rest === null) return list.slots[list.start + position - base];
+  return listHead(inChain(list, position - base, spreadItems));
+}
+
+/**
+ * A list whose head is the item at an offset in a chain of cells.
+ * @param {List} list @param {number} offset @param {(list: List, room: number) => any[]} spread
+ */
+export function inChain(list, offset, spread) {
   let links = 0;
   let reached = list;
   for (; reached.rest !== null && links < offset; links++) reached = reached.rest;
-  const item = links === offset ? reached.first : reached.slots[reached.start + offset - links];
+  const found = links === offset ? reached : new List(1, null, null, reached.slots, reached.start + offset - links);
   if (links > FREE_LINKS && (followed += links) >= list.length) {
     followed -= list.length;
-    flatten(list);
+    flatten(list, spread);
   }
-  return item;
+  return found;
 }
 
 /** @param {List} list */
@@ -108,9 +155,9 @@ export function isSorted(list) {
 
 /**
  * Guards a position in a list or a text.
- * @param {{length: number}} subject @param {number} position @param {number} base @param {string} site
+ * @param {number} length @param {number} position @param {number} base @param {string} site
  */
-export function needItem({ length }, position, base, site) {
+export function needItem(length, position, base, site) {
   if (!(position >= base && position < length + base && Number.isInteger(position))) {
     fail("FLANG_BUILTIN_ARGS", `there is no position ${position} in a length of ${length}`, site);
   }
