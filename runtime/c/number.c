@@ -14,6 +14,44 @@ void fl_fail_measure(double current, double next, fl_label call, fl_label site) 
   fl_fail("FLANG_MEASURE", site, "%s %s: from %n to %n", call, fault, current, next);
 }
 
+/* Sizes of packed numbers. A fraction's bits are added to those of the infinity, and those of 1,
+   which is no fraction, stand for NaN and -0. */
+#define LAST_PLAIN (INT64_C(1) << 53)
+#define LARGE_OFFSET (INT64_C(1074) << 52)
+#define PACKED_INFINITY (INT64_C(973) << 52)
+#define PACKED_NAN (PACKED_INFINITY + (INT64_C(1023) << 52))
+
+int64_t fl_pack_rare(double x) {
+  if (isnan(x)) return PACKED_NAN;
+  if (x == 0) return signbit(x) ? -PACKED_NAN : 0;
+  int64_t bits = (int64_t)fl_bits(fabs(x));
+  int64_t size = fabs(x) > 0x1p53 ? bits - LARGE_OFFSET
+                 : fl_is_whole(x) ? (int64_t)fabs(x)
+                                  : bits + PACKED_INFINITY;
+  return x < 0 ? -size : size;
+}
+
+double fl_unpack_rare(int64_t n) {
+  int64_t size = n < 0 ? -n : n;
+  if (size <= LAST_PLAIN) return (double)n;
+  if (size == PACKED_NAN) return n < 0 ? -0.0 : (double)NAN;
+  int64_t bits = size <= PACKED_INFINITY ? size + LARGE_OFFSET : size - PACKED_INFINITY;
+  double x;
+  memcpy(&x, &bits, sizeof x);
+  return n < 0 ? -x : x;
+}
+
+#define RARE_ARITHMETIC(name)                                                                      \
+  int64_t fl_rare_##name(int64_t a, int64_t b) {                                                   \
+    return fl_pack(fl_number_##name(fl_unpack(a), fl_unpack(b)));                                  \
+  }
+
+RARE_ARITHMETIC(plus)
+RARE_ARITHMETIC(minus)
+RARE_ARITHMETIC(times)
+RARE_ARITHMETIC(divide)
+RARE_ARITHMETIC(modulo)
+
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static bool reads_as(uint64_t digits, int exponent, double x) {

@@ -68,10 +68,62 @@ FL_INLINE bool fl_whole_at_least(int64_t a, int64_t b) { return a >= b; }
 /* The equality of booleans, integers, nulls and tags. */
 FL_INLINE bool fl_same_bits(uint64_t a, uint64_t b) { return a == b; }
 
-/* The sum that doubles would give. */
+/* The sum or the product that doubles would give. */
 FL_INLINE int64_t fl_rounded(int64_t sum) {
   return FL_RARELY(sum > FL_LARGEST_EXACT || sum < -FL_LARGEST_EXACT) ? (int64_t)(double)sum : sum;
 }
+
+/* A machine integer can pack any double: see self/ir/core/number-operation.flang. Each routine is
+   quick on whole numbers that are small enough, and leaves any others to doubles. */
+FL_COLD int64_t fl_pack_rare(double x);
+FL_COLD double fl_unpack_rare(int64_t n);
+
+FL_INLINE int64_t fl_pack(double x) {
+  bool is_plain = fabs(x) <= 0x1p53 && fl_bits((double)(int64_t)x) == fl_bits(x);
+  return FL_RARELY(!is_plain) ? fl_pack_rare(x) : (int64_t)x;
+}
+
+FL_INLINE double fl_unpack(int64_t n) {
+  return FL_RARELY(n > FL_LARGEST_EXACT || n < -FL_LARGEST_EXACT) ? fl_unpack_rare(n) : (double)n;
+}
+
+/* Whether both are within 2^52 of zero. */
+FL_INLINE bool fl_are_small(int64_t a, int64_t b) {
+  const uint64_t half = UINT64_C(1) << 52;
+  return (((uint64_t)a + half) | ((uint64_t)b + half)) >> 53 == 0;
+}
+
+FL_INLINE bool fl_can_multiply(int64_t a, int64_t b) {
+  double x = (double)a, y = (double)b;
+  return (x * x + 1) * (y * y + 1) < 0x1p105;
+}
+
+FL_INLINE bool fl_can_divide(int64_t a, int64_t b) {
+  return ((uint64_t)a | ((uint64_t)b - 1)) >> 53 == 0;
+}
+
+#define FL_CHECKED_ARITHMETIC(name, is_quick, quick)                                               \
+  FL_COLD int64_t fl_rare_##name(int64_t a, int64_t b);                                            \
+  FL_INLINE int64_t fl_checked_##name(int64_t a, int64_t b) {                                      \
+    return FL_RARELY(!(is_quick)) ? fl_rare_##name(a, b) : (quick);                                \
+  }
+
+FL_CHECKED_ARITHMETIC(plus, fl_are_small(a, b), a + b)
+FL_CHECKED_ARITHMETIC(minus, fl_are_small(a, b), a - b)
+FL_CHECKED_ARITHMETIC(times, fl_can_multiply(a, b), (a * b))
+FL_CHECKED_ARITHMETIC(divide, fl_can_divide(a, b) && a % b == 0, a / b)
+FL_CHECKED_ARITHMETIC(modulo, fl_can_divide(a, b), a % b)
+
+FL_INLINE bool fl_checked_less(int64_t a, int64_t b) {
+  return FL_RARELY(!fl_are_small(a, b)) ? fl_unpack_rare(a) < fl_unpack_rare(b) : a < b;
+}
+
+FL_INLINE bool fl_checked_at_most(int64_t a, int64_t b) {
+  return FL_RARELY(!fl_are_small(a, b)) ? fl_unpack_rare(a) <= fl_unpack_rare(b) : a <= b;
+}
+
+FL_INLINE bool fl_checked_greater(int64_t a, int64_t b) { return fl_checked_less(b, a); }
+FL_INLINE bool fl_checked_at_least(int64_t a, int64_t b) { return fl_checked_at_most(b, a); }
 
 FL_COLD void fl_fail_measure(double current, double next, fl_label call, fl_label site);
 

@@ -35,14 +35,29 @@ func Divide(a, b float64) float64 { return unsigned(float64(a / b)) }
 func Percent(rate, amount float64) float64 { return Times(rate/100, amount) }
 
 // Modulo has the sign of the dividend, and gives no -0.
-func Modulo(a, b float64) float64 { return modulo(a, b, math.Mod) }
+func Modulo(a, b float64) float64 { return modulo(a, b, remainder) }
 
 // A double that survives the round trip is whole, unless it is 2^63 and the processor saturates.
 func modulo(a, b float64, slow func(a, b float64) float64) float64 {
 	if x, y := int64(a), int64(b); float64(x) == a && float64(y) == b && y > 0 && max(x, y) < math.MaxInt64 {
 		return float64(x % y)
 	}
-	return slow(a, b) + 0
+	return slow(a, b)
+}
+
+// remainder is math.Mod, which takes a turn for each bit of the quotient, with no loop where that is small.
+// A remainder is always a double, so one fused operation finds it.
+func remainder(a, b float64) float64 {
+	quotient := math.Trunc(a / b)
+	if !(math.Abs(quotient) < 1<<52) || math.IsInf(b, 0) {
+		return unsigned(math.Mod(a, b))
+	}
+	rest := math.FMA(-quotient, b, a)
+	if rest != 0 && (rest < 0) != (a < 0) {
+		// The division has rounded up to the next whole number.
+		rest = math.FMA(math.Copysign(1, quotient)-quotient, b, a)
+	}
+	return unsigned(rest)
 }
 
 // RawTimes is Times where the sign of a zero does not matter.
@@ -51,7 +66,7 @@ func RawTimes(a, b float64) float64 { return float64(a * b) }
 // RawDivide is Divide where the sign of a zero does not matter.
 func RawDivide(a, b float64) float64 { return float64(a / b) }
 
-// Rounded gives the sum that doubles would, for a counter that is held as a machine integer.
+// Rounded gives what doubles would, for a sum or a product of machine integers.
 func Rounded(sum int64) int64 {
 	if uint64(sum+largestExact) > 2*largestExact {
 		return int64(float64(sum))
