@@ -31,6 +31,7 @@ var parts = []struct {
 }{
 	{"kernels", bench.kernels},
 	{"lists", bench.lists},
+	{"exact", bench.exact},
 	{"actors", bench.actors},
 	{"store", bench.store},
 	{"vm", bench.vm},
