@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"slices"
 	"testing"
 
 	"flang/base/diagnostic"
@@ -11,10 +12,10 @@ import (
 	"flang/stage1"
 )
 
-const optimiserStress = "tests/testdata/optimise.flang"
+var optimiserStress = []string{"tests/testdata/optimise.flang", "tests/testdata/optimise-loops.flang"}
 
 func TestOptimisingChangesNoAnswer(t *testing.T) {
-	for _, file := range append(programs(t, "corpus", "std"), optimiserStress) {
+	for _, file := range append(programs(t, "corpus", "std"), optimiserStress...) {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			compareOptimised(t, "vm", vm.Target{}, file, 10, true)
@@ -22,19 +23,24 @@ func TestOptimisingChangesNoAnswer(t *testing.T) {
 	}
 }
 
-// Only Go and C have builders, machine integers and raw arithmetic.
-func TestOptimisingForGoChangesNoAnswer(t *testing.T) {
-	for name, countAll := range map[string]bool{"as in a turn": true, "outside turns": false} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			compareOptimised(t, "go", toolchain.Go, optimiserStress, 150, countAll)
-		})
+// In a turn every call spends a step, so most rewrites of loops happen only outside turns.
+func TestOptimisingForTargetsChangesNoAnswer(t *testing.T) {
+	for _, file := range optimiserStress {
+		for name, countAll := range map[string]bool{"as in a turn": true, "outside turns": false} {
+			t.Run(file+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				t.Run("vm", func(t *testing.T) { compareOptimised(t, "vm", vm.Target{}, file, 150, countAll) })
+				onSomeRivals(t, 2, func(t *testing.T, target toolchain.Toolchain) {
+					compareOptimised(t, target.Name, target, file, 150, countAll)
+				})
+			})
+		}
 	}
 }
 
 // An audit verifies the program after each pass, and Go takes them all.
 func TestEveryPassLeavesAWellFormedProgram(t *testing.T) {
-	for _, file := range append(programs(t, "corpus", "std"), optimiserStress) {
+	for _, file := range append(programs(t, "corpus", "std"), optimiserStress...) {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			emitProgram(t, file, true, stage1.EmitOptions{Target: "go", Runner: true, API: true})
@@ -65,7 +71,7 @@ func compareOptimised(t *testing.T, name string, target runner.Target, file stri
 	for _, one := range found[:min(len(found), 5)] {
 		t.Errorf("seed %d: %s", *differentialSeed, one)
 	}
-	if file != optimiserStress {
+	if !slices.Contains(optimiserStress, file) {
 		return
 	}
 	answered, codes := map[string]bool{}, map[string]bool{}
