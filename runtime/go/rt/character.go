@@ -2,7 +2,6 @@ package rt
 
 import (
 	"strings"
-	"sync/atomic"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -28,44 +27,48 @@ func wideRune(t Text) rune {
 }
 
 // CodeAt is the code point at an offset. It makes no call for an ASCII character of a text that is ASCII or indexed.
-func (t Text) CodeAt(offset int) int64 { return codeAt(t, offset, peek, wideCodeAt) }
+func (t Text) CodeAt(offset int) int64 { return codeAt(t, offset, Text.peek, wideCodeAt) }
 
-func codeAt(t Text, offset int, quick func(Text, int) int64, slow func(Text, int) int64) int64 {
-	if lead := quick(t, offset); lead < utf8.RuneSelf {
-		return lead
+func codeAt(t Text, offset int, quick, slow func(Text, int) int64) int64 {
+	if first := quick(t, offset); first < utf8.RuneSelf {
+		return first
 	}
 	return slow(t, offset)
 }
 
 // peek gives the first byte of the character at an offset if that is at hand, and else a byte that is not ASCII.
-func peek(t Text, offset int) int64 {
+func (t Text) peek(offset int) int64 { return peekAt(t, offset, (*store).peek) }
+
+func peekAt(t Text, offset int, stored func(*store, int) int64) int64 {
 	if t.shape < 0 {
-		known := (*textIndex)(atomic.LoadPointer(&(*store)(t.at).known))
-		if at := int(^t.shape>>32) + offset - known.from; uint(at) < uint(len(known.leads)) {
-			return int64(known.leads[at])
-		}
-	} else if int32(t.shape>>32) == int32(t.shape) {
+		return stored((*store)(t.at), int(^t.shape>>32)+offset)
+	}
+	if int32(t.shape>>32) == int32(t.shape) {
 		return int64(unsafe.String((*byte)(t.at), t.shape>>32)[offset])
 	}
 	return utf8.RuneSelf
+}
+
+func (s *store) peek(position int) int64 {
+	if s.knows(position) {
+		position = s.index.offset(position)
+	} else if !s.isASCII {
+		return utf8.RuneSelf
+	}
+	return int64(s.bytes[position])
 }
 
 func wideCodeAt(t Text, offset int) int64 {
 	var rest string
 	if t.shape >= 0 {
 		rest = skip(t.direct(), offset)
-	} else if s, position := t.store(), t.start()+offset; s.isASCII {
-		if s.index() == &nothingKnown {
-			atomic.StorePointer(&s.known, unsafe.Pointer(&textIndex{leads: s.bytes}))
-		}
-		return int64(s.bytes[position])
-	} else if known := s.index(); known.has(position) {
-		rest = unsafe.String(unsafe.SliceData(s.bytes), len(s.bytes))[known.offset(position):]
+	} else if s, position := t.store(), t.start()+offset; s.knows(position) {
+		rest = unsafe.String(unsafe.SliceData(s.bytes), len(s.bytes))[s.index.offset(position):]
 	} else {
 		rest = s.from(t, offset)
 	}
-	if lead := rest[0]; lead>>5 == 0b110 {
-		return int64(lead&0x1f)<<6 | int64(rest[1]&0x3f)
+	if first := rest[0]; first>>5 == 0b110 {
+		return int64(first&0x1f)<<6 | int64(rest[1]&0x3f)
 	}
 	code, _ := utf8.DecodeRuneInString(rest)
 	return int64(code)

@@ -201,7 +201,8 @@ func BeginsWith(t, prefix Text) bool {
 		return false
 	case t.shape >= 0:
 		return strings.HasPrefix(t.direct(), prefix.String())
-	case prefix.shape > 0 && peek(t, 0) < utf8.RuneSelf && byte(peek(t, 0)) != *(*byte)(prefix.at):
+	}
+	if first := t.peek(0); prefix.shape > 0 && first < utf8.RuneSelf && byte(first) != *(*byte)(prefix.at) {
 		return false
 	}
 	return t.store().between(t, 0, prefix.Len()) == prefix.String()
