@@ -23,13 +23,12 @@ static int32_t count_characters(const char *bytes, size_t size) {
   return count;
 }
 
-/* An empty string with room for `size` bytes, and if possible for `spare` more. */
-static fl_text new_text(int64_t size, int64_t spare) {
-  if (size > INT32_MAX) fl_out_of_memory();
-  int32_t capacity = (int32_t)(size + spare > INT32_MAX ? INT32_MAX : size + spare);
+/* An empty string with room for `capacity` bytes. */
+static fl_text new_text(int64_t capacity) {
+  if (capacity > INT32_MAX) fl_out_of_memory();
   struct fl_store *store = fl_new(&fl_store_layout, sizeof *store + (size_t)capacity, 0);
-  store->capacity = capacity;
-  store->used = store->indexed = store->index_capacity = store->recent = 0;
+  store->capacity = (int32_t)capacity;
+  store->front = store->used = store->indexed = store->index_capacity = store->recent = 0;
   store->offsets = NULL;
   return (fl_text){bytes_of(store), store, 0, 0};
 }
@@ -47,6 +46,14 @@ static inline void extend(fl_text *text, fl_text piece) {
   text->count += piece.count;
 }
 
+/* The same at the front. */
+static void extend_front(fl_text *text, fl_text piece) {
+  text->store->front -= piece.size;
+  char *start = bytes_of(text->store) + text->store->front;
+  if (piece.size > 0) memcpy(start, piece.bytes, (size_t)piece.size);
+  *text = (fl_text){start, text->store, text->size + piece.size, text->count + piece.count};
+}
+
 fl_text fl_label_text(fl_label label) {
   size_t size = 0;
   if (*label == 1) {
@@ -60,7 +67,7 @@ fl_text fl_label_text(fl_label label) {
 
 fl_text fl_copy_text(const char *bytes, size_t size) {
   if (size == 0) return (fl_text){0};
-  fl_text text = new_text((int64_t)size, 0);
+  fl_text text = new_text((int64_t)size);
   extend(&text, (fl_text){bytes, NULL, (int32_t)size, count_characters(bytes, size)});
   return text;
 }
@@ -103,13 +110,18 @@ fl_text fl_text_share(fl_text text) {
 
 void fl_text_release(fl_text text) { fl_drop(text.store); }
 
-void fl_write_code(fl_buffer *buffer, int32_t code) {
+/* The character, in bytes that the caller holds. */
+static fl_text encode(int32_t code, unsigned char bytes[4]) {
   static const unsigned char marks[] = {0, 0, 0xc0, 0xe0, 0xf0};
-  unsigned char bytes[4];
   int width = width_of_code(code);
   for (int i = width - 1; i > 0; i--, code >>= 6) bytes[i] = 0x80 | (code & 0x3f);
   bytes[0] = (unsigned char)(marks[width] | code);
-  fl_write(buffer, bytes, (size_t)width);
+  return (fl_text){(const char *)bytes, NULL, width, 1};
+}
+
+void fl_write_code(fl_buffer *buffer, int32_t code) {
+  fl_text character = encode(code, (unsigned char[4]){0});
+  fl_write(buffer, character.bytes, (size_t)character.size);
 }
 
 static fl_text short_character(int32_t code) {
@@ -118,13 +130,14 @@ static fl_text short_character(int32_t code) {
 
 fl_text fl_from_code(double code) {
   if (code < 0x800) return short_character((int32_t)code);
-  fl_buffer buffer = {0};
-  fl_write_code(&buffer, (int32_t)code);
-  return fl_take_buffer(buffer);
+  fl_text character = encode((int32_t)code, (unsigned char[4]){0});
+  return fl_copy_text(character.bytes, (size_t)character.size);
 }
 
-static void index_store(struct fl_store *store) {
-  int32_t at = store->offsets ? store->offsets[store->indexed] : 0;
+/* The index grows only at its end, so it starts again for a view that begins before it. */
+static void index_store(struct fl_store *store, int32_t start) {
+  if (store->indexed > 0 && start < store->offsets[0]) store->indexed = store->recent = 0;
+  int32_t at = store->indexed > 0 ? store->offsets[store->indexed] : store->front;
   if (at == store->used) return;
   int64_t most = (int64_t)store->indexed + store->used - at;
   if (most > store->index_capacity) {
@@ -166,8 +179,9 @@ int32_t fl_locate_slowly(const char *bytes, struct fl_store *store, int32_t offs
     return at;
   }
   if (!store) return locate_in_literal(bytes, offset);
-  index_store(store);
-  int32_t start = (int32_t)(bytes - bytes_of(store)), low = 0, high = store->indexed;
+  int32_t start = (int32_t)(bytes - bytes_of(store));
+  index_store(store, start);
+  int32_t low = 0, high = store->indexed;
   while (low < high) {
     int32_t middle = low + (high - low) / 2;
     if (store->offsets[middle] < start) {
@@ -196,11 +210,6 @@ bool fl_contains_slowly(fl_text text, fl_text part) {
   return part.size == 0 || find(text, part) >= 0;
 }
 
-bool fl_begins_with(fl_text text, fl_text prefix) {
-  if (text.size > prefix.size) text.size = prefix.size;
-  return fl_text_same(text, prefix);
-}
-
 double fl_compare(fl_text left, fl_text right) {
   size_t common = (size_t)(left.size < right.size ? left.size : right.size);
   int order = common > 0 ? memcmp(left.bytes, right.bytes, common) : 0;
@@ -208,25 +217,58 @@ double fl_compare(fl_text left, fl_text right) {
   return (order > 0) - (order < 0);
 }
 
-static bool has_room(fl_text text, int64_t size) {
-  struct fl_store *store = text.store;
-  return store && text.bytes + text.size == bytes_of(store) + store->used &&
-         size <= store->capacity - store->used;
+static int64_t size_of(const fl_text *pieces, size_t from, size_t to) {
+  int64_t size = 0;
+  while (from < to) size += pieces[from++].size;
+  return size;
 }
 
+/* The room that a text could grow into at each end. */
+static int64_t room_before(fl_text text) {
+  struct fl_store *store = text.store;
+  return store && text.bytes == bytes_of(store) + store->front ? store->front : 0;
+}
+
+static int64_t room_after(fl_text text) {
+  struct fl_store *store = text.store;
+  bool is_last = store && text.bytes + text.size == bytes_of(store) + store->used;
+  return is_last ? store->capacity - store->used : 0;
+}
+
+/* A copy that can take `before` and `after` bytes more. An end that is growing gets as much room
+   again as the text has bytes. The other keeps what it had, so growth by turns is amortised too. */
+static fl_text with_room(fl_text text, int64_t before, int64_t after) {
+  int64_t size = before + text.size + after, most = (INT32_MAX - size) / 2;
+  if (size > INT32_MAX) fl_out_of_memory();
+  if (most > text.size) most = text.size;
+  int64_t front = before > 0 || room_before(text) > most ? most : room_before(text);
+  int64_t back = after > 0 || room_after(text) > most ? most : room_after(text);
+  fl_text copy = new_text(front + size + back);
+  copy.store->front = copy.store->used = (int32_t)(front + before);
+  copy.bytes += copy.store->front;
+  extend(&copy, text);
+  return copy;
+}
+
+/* The other pieces are written around the first, or around one that is long and most of the whole.
+ */
 fl_text fl_concat(size_t count, const fl_text *pieces) {
-  fl_text joined = pieces[0];
-  int64_t added = 0;
-  for (size_t i = 1; i < count; i++) added += pieces[i].size;
-  if (added == 0 || has_room(joined, added)) {
-    fl_share(joined.store);
-    if (added == 0) return joined;
-  } else {
-    /* Room grows with the first text alone, so a one-off join of long pieces wastes little. */
-    joined = new_text(joined.size + added, joined.size);
-    extend(&joined, pieces[0]);
+  const int64_t long_size = 64;
+  int64_t size = size_of(pieces, 0, count);
+  size_t core = 0;
+  for (size_t i = 1; i < count; i++) {
+    int64_t own = pieces[i].size;
+    if (own == size || (own > long_size && 3 * own > 2 * size)) core = i;
   }
-  for (size_t i = 1; i < count; i++) extend(&joined, pieces[i]);
+  fl_text joined = pieces[core];
+  int64_t before = size_of(pieces, 0, core), after = size - before - joined.size;
+  if (before <= room_before(joined) && after <= room_after(joined)) {
+    fl_share(joined.store);
+  } else {
+    joined = with_room(joined, before, after);
+  }
+  for (size_t i = core + 1; after > 0 && i < count; i++) extend(&joined, pieces[i]);
+  while (before > 0 && core > 0) extend_front(&joined, pieces[--core]);
   return joined;
 }
 
@@ -237,7 +279,7 @@ fl_text fl_join(fl_list pieces, fl_text separator) {
   for (fl_list rest = pieces; rest.lo < rest.hi; rest = fl_tail(rest)) {
     size += (int64_t)separator.size + FL_HEAD(fl_text, rest).size;
   }
-  fl_text joined = new_text(size, 0);
+  fl_text joined = new_text(size);
   for (; pieces.lo < pieces.hi; pieces = fl_tail(pieces)) {
     extend(&joined, FL_HEAD(fl_text, pieces));
     if (fl_length(pieces) > 1) extend(&joined, separator);
@@ -246,12 +288,45 @@ fl_text fl_join(fl_list pieces, fl_text separator) {
 }
 
 fl_text fl_join_codes(fl_list codes, fl_text separator) {
-  fl_buffer joined = {0};
+  fl_text joined = fl_new_text_builder();
   for (; codes.lo < codes.hi; codes = fl_tail(codes)) {
-    fl_write_code(&joined, (int32_t)FL_HEAD(int64_t, codes));
-    if (fl_length(codes) > 1) fl_write(&joined, separator.bytes, (size_t)separator.size);
+    joined = fl_write_character(joined, FL_HEAD(int64_t, codes));
+    if (fl_length(codes) > 1) joined = fl_write_text(joined, separator);
   }
-  return fl_take_buffer(joined);
+  return fl_finish_text(joined);
+}
+
+fl_text fl_replace_all(fl_text text, fl_text separator, fl_text replacement) {
+  int32_t size = find(text, separator);
+  if (size < 0) return fl_text_share(text);
+  fl_text replaced = fl_enlarge_builder(fl_new_text_builder(), text.size);
+  for (; size >= 0; size = find(text, separator)) {
+    fl_text piece = {text.bytes, NULL, size, count_characters(text.bytes, (size_t)size)};
+    replaced = fl_write_text(fl_write_text(replaced, piece), replacement);
+    text.bytes += size + separator.size;
+    text.size -= size + separator.size;
+    text.count -= piece.count + separator.count;
+  }
+  return fl_finish_text(fl_write_text(replaced, text));
+}
+
+fl_text fl_enlarge_builder(fl_text builder, int32_t size) {
+  const int64_t least = 16;
+  int64_t needed = (int64_t)builder.size + size, wanted = needed + builder.size + least;
+  fl_text larger = new_text(needed > INT32_MAX ? needed : wanted > INT32_MAX ? INT32_MAX : wanted);
+  extend(&larger, builder);
+  fl_drop(builder.store);
+  return larger;
+}
+
+fl_text fl_write_wide_character(fl_text builder, int64_t code) {
+  return fl_write_text(builder, encode((int32_t)code, (unsigned char[4]){0}));
+}
+
+fl_text fl_write_number(fl_text builder, double x) {
+  const char *digits = fl_spell_number(x, (fl_digits){0});
+  int32_t size = (int32_t)strlen(digits);
+  return fl_write_text(builder, (fl_text){digits, NULL, size, size});
 }
 
 fl_list fl_split(fl_text text, fl_text separator) {

@@ -1,5 +1,6 @@
-/* A string is a view of a counted store, or of constant bytes. The view that ends at the store's
-   watermark is extended in place. A store indexes its code points once a position is looked up. */
+/* A string is a view of a counted store, or of constant bytes. The store has a watermark at each
+   end of its used part, and the view that reaches one is extended in place. A store indexes its
+   code points once a position is looked up. */
 #ifndef FLANG_TEXT_H
 #define FLANG_TEXT_H
 
@@ -10,7 +11,7 @@
 /* The bytes follow it. */
 struct fl_store {
   fl_object head;
-  int32_t capacity, used;
+  int32_t capacity, front, used;
   /* Where each of the first `indexed` code points starts, and then where they end. */
   int32_t *offsets;
   int32_t indexed, index_capacity;
@@ -57,7 +58,7 @@ FL_INLINE int32_t fl_locate(fl_text text, int32_t offset) {
   return offset == text.count ? text.size : fl_locate_slowly(text.bytes, store, offset);
 }
 
-/* These four lend a part. */
+/* These lend a part, as do the substrings. */
 FL_INLINE fl_text fl_text_head(fl_text text) {
   return (fl_text){text.bytes, text.store, fl_width(text.bytes), 1};
 }
@@ -72,17 +73,21 @@ FL_INLINE fl_text fl_text_at(fl_text text, int64_t offset) {
   return fl_text_head(text);
 }
 
-FL_INLINE fl_text fl_substring(fl_text text, double first, double last, double base) {
-  int32_t from = (int32_t)(first - base), to = (int32_t)last;
-  if (from == to) return (fl_text){0};
-  int32_t lo = fl_locate(text, from);
-  return (fl_text){text.bytes + lo, text.store, fl_locate(text, to) - lo, to - from};
-}
-
 FL_INLINE bool fl_text_same(fl_text a, fl_text b) {
   if (a.size != b.size) return false;
   if (a.bytes == b.bytes || a.size == 0) return true;
   return *a.bytes == *b.bytes && (a.size == 1 || memcmp(a.bytes, b.bytes, (size_t)a.size) == 0);
+}
+
+FL_INLINE fl_text fl_whole_substring(fl_text text, int64_t first, int64_t last, double base) {
+  int32_t from = (int32_t)first - (int32_t)base, to = (int32_t)last;
+  if (from == to) return (fl_text){0};
+  int32_t lo = fl_locate(text, from), hi = to == text.count ? text.size : fl_locate(text, to);
+  return (fl_text){text.bytes + lo, text.store, hi - lo, to - from};
+}
+
+FL_INLINE fl_text fl_substring(fl_text text, double first, double last, double base) {
+  return fl_whole_substring(text, (int64_t)first, (int64_t)last, base);
 }
 
 fl_text fl_from_code(double code);
@@ -102,12 +107,64 @@ FL_INLINE bool fl_contains(fl_text text, fl_text part) {
   return memchr(text.bytes, *part.bytes, (size_t)text.size);
 }
 
-bool fl_begins_with(fl_text text, fl_text prefix);
+FL_INLINE bool fl_begins_with(fl_text text, fl_text prefix) {
+  if (text.size > prefix.size) text.size = prefix.size;
+  return fl_text_same(text, prefix);
+}
+
 double fl_compare(fl_text left, fl_text right);
 fl_text fl_concat(size_t count, const fl_text *pieces);
 fl_text fl_join(fl_list pieces, fl_text separator);
 fl_list fl_split(fl_text text, fl_text separator);
 fl_list fl_decompose(fl_text text);
+fl_text fl_replace_all(fl_text text, fl_text separator, fl_text replacement);
+
+/* A builder is a string that starts its store, and has all the room after it. The compiler uses
+   each version once. The routines that give a builder, and the one that finishes it, take it. */
+FL_INLINE fl_text fl_new_text_builder(void) { return (fl_text){0}; }
+FL_INLINE double fl_written_size(fl_text builder) { return builder.size; }
+
+fl_text fl_enlarge_builder(fl_text builder, int32_t size);
+
+FL_INLINE fl_text fl_write_text(fl_text builder, fl_text piece) {
+  if (piece.size == 0) return builder;
+  if (FL_RARELY(!builder.store || piece.size > builder.store->capacity - builder.size)) {
+    builder = fl_enlarge_builder(builder, piece.size);
+  }
+  char *end = (char *)(builder.store + 1) + builder.size;
+  if (piece.size == 1) {
+    *end = *piece.bytes;
+  } else {
+    memcpy(end, piece.bytes, (size_t)piece.size);
+  }
+  builder.size += piece.size;
+  builder.count += piece.count;
+  return builder;
+}
+
+fl_text fl_write_number(fl_text builder, double x);
+
+/* The builder is taken back by the separator that it ends with, if it has grown past `start`. */
+FL_INLINE fl_text fl_unwrite(fl_text builder, double start, fl_text separator) {
+  if (builder.size > start) {
+    builder.size -= separator.size;
+    builder.count -= separator.count;
+  }
+  return builder;
+}
+
+FL_INLINE fl_text fl_finish_text(fl_text builder) {
+  if (builder.store) builder.store->used = builder.size;
+  return builder;
+}
+
+fl_text fl_write_wide_character(fl_text builder, int64_t code);
+
+FL_INLINE fl_text fl_write_character(fl_text builder, int64_t code) {
+  if (code >= 0x80) return fl_write_wide_character(builder, code);
+  char byte = (char)code;
+  return fl_write_text(builder, (fl_text){&byte, NULL, 1, 1});
+}
 
 /* The same for a list that holds each character as its code. */
 fl_text fl_join_codes(fl_list codes, fl_text separator);

@@ -128,7 +128,7 @@ func JoinCodeItems(codes []int64, separator Text) Text {
 		if i > 0 && between != "" {
 			joined = WriteText(joined, separator)
 		}
-		joined = WriteCode(joined, code)
+		joined = WriteCharacter(joined, code)
 	}
 	return FinishText(joined)
 }

@@ -39,10 +39,10 @@ func WriteText(b TextBuilder, t Text) TextBuilder {
 // WriteString is WriteText for a literal.
 func WriteString(b TextBuilder, s string) TextBuilder { return append(b.reserve(len(s)), s...) }
 
-// WriteCode puts the character with the given code point last.
-func WriteCode(b TextBuilder, code int64) TextBuilder { return writeCode(b, code, writeWide) }
+// WriteCharacter puts the character with the given code point last.
+func WriteCharacter(b TextBuilder, code int64) TextBuilder { return writeCharacter(b, code, writeWide) }
 
-func writeCode(b TextBuilder, code int64, slow func(TextBuilder, int64) TextBuilder) TextBuilder {
+func writeCharacter(b TextBuilder, code int64, slow func(TextBuilder, int64) TextBuilder) TextBuilder {
 	if code < utf8.RuneSelf && len(b) < cap(b) {
 		return append(b, byte(code))
 	}

@@ -166,7 +166,7 @@ func TestABuilderHoldsWhatWasWritten(t *testing.T) {
 		builder, want := NewTextBuilder(), ""
 		for range rapid.IntRange(0, 20).Draw(t, "turns") {
 			piece, code, x := mixedText(40).Draw(t, "piece"), rapid.Rune().Draw(t, "code"), rapid.Float64().Draw(t, "x")
-			builder = WriteNumber(WriteCode(WriteText(builder, NewText(piece)), int64(code)), x)
+			builder = WriteNumber(WriteCharacter(WriteText(builder, NewText(piece)), int64(code)), x)
 			want += piece + string(code) + NumberToText(x).String()
 		}
 		if got := FinishText(builder); got.String() != want || got.Len() != len([]rune(want)) {
