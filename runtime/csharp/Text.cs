@@ -1,16 +1,16 @@
 namespace Flang.Runtime;
 
 using System;
-using System.Runtime.CompilerServices;
 using System.Security.Cryptography;
 using System.Text;
 using System.Threading;
 
-/// <summary>A string: a view of an array of code points. The view that ends at the watermark grows in place.</summary>
+/// <summary>A string: a view of an array of code points. The view that reaches a watermark grows in place.</summary>
 public sealed class Text
 {
     // The length up to which copying beats keeping room.
     private const int Short = 16;
+    private const int Longest = int.MaxValue / 2;
 
     // The commonest characters, each made at its first use.
     private static readonly Text?[] Characters = new Text?[0x800];
@@ -18,10 +18,10 @@ public sealed class Text
     private readonly int[] points;
     private readonly int start;
     private readonly int size;
-    // The watermark, or null if the array has no room.
-    private readonly StrongBox<int>? used;
+    // The watermarks, or null if the array has no room.
+    private readonly Used? used;
 
-    private Text(int[] points, int start, int size, StrongBox<int>? used = null) =>
+    private Text(int[] points, int start, int size, Used? used = null) =>
         (this.points, this.start, this.size, this.used) = (points, start, size, used);
 
     private ReadOnlySpan<int> Span => new(points, start, size);
@@ -93,6 +93,7 @@ public sealed class Text
         }
     }
 
+    /// <summary>Writes the others around this text, or around a piece that is most of the whole.</summary>
     public Text Concat(params Text[] pieces)
     {
         long total = size;
@@ -100,15 +101,22 @@ public sealed class Text
         {
             total += piece.size;
         }
-        if (total == size)
-        {
-            return this;
-        }
-        var joined = Claim(total) ? new Text(points, start, (int)total, used) : Widen(total);
-        var filled = joined.start + size;
+        var (core, before, passed) = (this, 0L, (long)size);
         foreach (var piece in pieces)
         {
-            filled = piece.CopyTo(joined.points, filled);
+            (core, before) = 3L * piece.size > 2 * total ? (piece, passed) : (core, before);
+            passed += piece.size;
+        }
+        if (core.size == total)
+        {
+            return core;
+        }
+        var joined = core.Widen(before, total - before - core.size);
+        var filled = core == this ? joined.start + size : CopyTo(joined.points, joined.start);
+        foreach (var piece in pieces)
+        {
+            var isThere = piece == core && filled == joined.start + before;
+            filled = isThere ? filled + piece.size : piece.CopyTo(joined.points, filled);
         }
         return joined;
     }
@@ -182,20 +190,30 @@ public sealed class Text
 
     private static int[] Allocate(long size)
     {
-        Values.Need(size <= int.MaxValue / 2, "FLANG_MEMORY", "a string is too long", "");
+        Values.Need(size <= Longest, "FLANG_MEMORY", "a string is too long", "");
         return new int[size];
     }
 
-    // Takes the room after the view, if it is free.
-    private bool Claim(long total) => used is not null && start + total <= points.Length
-        && Interlocked.CompareExchange(ref used.Value, start + (int)total, start + size) == start + size;
+    private static bool Move(ref int watermark, int from, long by) =>
+        by == 0 || Interlocked.CompareExchange(ref watermark, from + (int)by, from) == from;
 
-    // Room grows with the first text alone, so a one-off join of long pieces wastes little.
-    private Text Widen(long total)
+    // This text with more places at each end, which the caller fills.
+    private Text Widen(long before, long after)
     {
-        var larger = Allocate(total <= Short ? total : total + size);
-        CopyTo(larger, 0);
-        return new(larger, 0, (int)total, total <= Short ? null : new((int)total));
+        var total = before + size + after;
+        if (used is not null && before <= start && start + size + after <= points.Length
+            && Move(ref used.Back, start + size, after) && Move(ref used.Front, start, -before))
+        {
+            return new(points, start - (int)before, (int)total, used);
+        }
+        // Room grows with this text alone. An end that is not growing keeps what it had.
+        var most = total <= Short ? 0 : Math.Clamp((Longest - total) / 2, 0, size);
+        var front = before > 0 ? most : Math.Min(most, used?.Front ?? 0);
+        var back = after > 0 ? most : Math.Min(most, used is null ? 0 : points.Length - used.Back);
+        var larger = Allocate(front + total + back);
+        CopyTo(larger, (int)(front + before));
+        var marks = most == 0 ? null : new Used { Front = (int)front, Back = (int)(front + total) };
+        return new(larger, (int)front, (int)total, marks);
     }
 
     // Gives the index after the copy.
@@ -203,5 +221,12 @@ public sealed class Text
     {
         Span.CopyTo(goal.AsSpan(at));
         return at + size;
+    }
+
+    // Where the used part of an array starts and ends.
+    private sealed class Used
+    {
+        public int Front;
+        public int Back;
     }
 }

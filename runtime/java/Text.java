@@ -7,20 +7,24 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A string: a view of an array of code points. The view that ends at the watermark grows in place. */
+/** A string: a view of an array of code points. The view that reaches a watermark grows in place. */
 public final class Text {
     /** The length up to which copying beats keeping room. */
     private static final int SHORT = 16;
+    private static final int LONGEST = Integer.MAX_VALUE / 2;
     /** The commonest characters, each made at its first use. */
     private static final Text[] CHARACTERS = new Text[0x800];
 
     private final int[] points;
     private final int start;
     private final int end;
-    /** The watermark, or null if the array has no room. */
-    private final AtomicInteger used;
+    /** The watermarks, or null if the array has no room. */
+    private final Used used;
 
-    private Text(int[] points, int start, int end, AtomicInteger used) {
+    /** Where the used part of an array starts and ends. */
+    private record Used(AtomicInteger front, AtomicInteger back) {}
+
+    private Text(int[] points, int start, int end, Used used) {
         this.points = points;
         this.start = start;
         this.end = end;
@@ -112,29 +116,51 @@ public final class Text {
         }
     }
 
+    /** Writes the others around this text, or around a piece that is most of the whole. */
     public Text concat(Text... pieces) {
-        long added = 0;
+        long total = size();
         for (Text piece : pieces) {
-            added += piece.size();
+            total += piece.size();
         }
-        if (added == 0) {
-            return this;
+        Text core = this;
+        long before = 0;
+        for (int i = 0, passed = size(); i < pieces.length; passed += pieces[i++].size()) {
+            if (3L * pieces[i].size() > 2 * total) {
+                core = pieces[i];
+                before = passed;
+            }
         }
-        Text joined;
-        if (used != null && end + added <= points.length && used.compareAndSet(end, end + (int) added)) {
-            joined = new Text(points, start, end + (int) added, used);
-        } else {
-            // Room grows with the first text alone, so a one-off join of long pieces wastes little.
-            long size = size() + added;
-            int[] larger = allocate(size <= SHORT ? size : size + size());
-            copyTo(larger, 0);
-            joined = new Text(larger, 0, (int) size, size <= SHORT ? null : new AtomicInteger((int) size));
+        if (core.size() == total) {
+            return core;
         }
-        int filled = joined.start + size();
+        Text joined = core.widen(before, total - before - core.size());
+        int filled = core == this ? joined.start + size() : copyTo(joined.points, joined.start);
         for (Text piece : pieces) {
-            filled = piece.copyTo(joined.points, filled);
+            filled = filled == joined.start + before && piece == core
+                ? filled + piece.size()
+                : piece.copyTo(joined.points, filled);
         }
         return joined;
+    }
+
+    /** This text with more places at each end, which the caller fills. */
+    private Text widen(long before, long after) {
+        if (used != null && before <= start && end + after <= points.length
+            && (after == 0 || used.back.compareAndSet(end, end + (int) after))
+            && (before == 0 || used.front.compareAndSet(start, start - (int) before))) {
+            return new Text(points, start - (int) before, end + (int) after, used);
+        }
+        // Room grows with this text alone. An end that is not growing keeps what it had.
+        long total = before + size() + after;
+        long most = total <= SHORT ? 0 : Math.max(0, Math.min(size(), (LONGEST - total) / 2));
+        long front = before > 0 ? most : used == null ? 0 : Math.min(most, used.front.get());
+        long back = after > 0 ? most : used == null ? 0 : Math.min(most, points.length - used.back.get());
+        int[] larger = allocate(front + total + back);
+        copyTo(larger, (int) (front + before));
+        int first = (int) front;
+        int last = (int) (front + total);
+        Used marks = most == 0 ? null : new Used(new AtomicInteger(first), new AtomicInteger(last));
+        return new Text(larger, first, last, marks);
     }
 
     public Seq<Text> split(Text separator) {
@@ -237,7 +263,7 @@ public final class Text {
     }
 
     private static int[] allocate(long size) {
-        Values.need(size <= Integer.MAX_VALUE / 2, "FLANG_MEMORY", "a string is too long", "");
+        Values.need(size <= LONGEST, "FLANG_MEMORY", "a string is too long", "");
         return new int[(int) size];
     }
 }
