@@ -7,11 +7,10 @@ import (
 )
 
 // The compiler allocates much and keeps little, so the heap may grow by mostGrowth percent between
-// collections. That falls towards leastGrowth as far as it takes to stay within heapBudget.
+// collections, as far as that stays within heapBudget. A heap that is too large for that may nearly double.
 const (
-	mostGrowth  = 400
-	leastGrowth = 150
-	heapBudget  = 248 << 20
+	mostGrowth = 400
+	heapBudget = 232 << 20
 )
 
 // TuneCollector trades memory for time, for the rest of the process, unless GOGC is set.
@@ -26,15 +25,15 @@ func TuneCollector() {
 func followHeap() {
 	growth := mostGrowth
 	for range time.Tick(20 * time.Millisecond) {
-		if wanted := growthFor(memoryHeld()); wanted != growth {
+		if wanted := growthFor(int64(memoryHeld())); wanted != growth {
 			growth = wanted
 			debug.SetGCPercent(growth)
 		}
 	}
 }
 
-// growthFor moves in steps of ten percent, because each change stops the world.
-func growthFor(held uint64) int {
-	tenths := int(10 * heapBudget / max(held, 1<<20))
-	return min(max(10*tenths-100, leastGrowth), mostGrowth)
+// growthFor moves in steps of five percent, because each change stops the world.
+func growthFor(held int64) int {
+	room := max(heapBudget-held, held-heapBudget/3)
+	return min(5*int(20*room/max(held, 1)), mostGrowth)
 }
