@@ -397,7 +397,7 @@ func NeedPosition(length int, position float64, base int, site string) {
 // NeedWholePosition is NeedPosition for a machine integer.
 func NeedWholePosition(length int, position, base int64, site string) {
 	if uint64(position-base) >= uint64(length) {
-		panic(badPosition{float64(position), length, site})
+		panic(badPosition{Unpack(position), length, site})
 	}
 }
 
