@@ -15,11 +15,12 @@ import (
 
 const arraysProgram = "tests/testdata/arrays.flang"
 
-// These targets have routines of their own for each kind of array, and two of them change a builder in place.
+// Java and JavaScript have routines for each kind of array, and change a builder in place. All five replace an item
+// in a way of their own.
 func TestFlatArraysKeepOlderVersions(t *testing.T) {
 	t.Parallel()
 	var requests []runner.Request
-	for _, function := range []string{"Halves", "Fractions", "Words", "Flags", "Letters", "Rows"} {
+	for _, function := range []string{"Halves", "Fractions", "Words", "Flags", "Letters", "Rows", "Tables", "Stacks"} {
 		for seed := range 4 {
 			given := []json.RawMessage{json.RawMessage(taggedNumber(strconv.Itoa(seed)))}
 			requests = append(requests, runner.Request{Function: function, Arguments: given, Limits: runner.DefaultLimits()})
@@ -38,7 +39,9 @@ func TestFlatArraysKeepOlderVersions(t *testing.T) {
 			t.Fatalf("«%s» of %s: %v", requests[i].Function, requests[i].Arguments, reply)
 		}
 	}
-	targets := []toolchain.Toolchain{toolchain.Java, toolchain.CSharp, toolchain.JavaScript}
+	targets := []toolchain.Toolchain{
+		toolchain.Java, toolchain.CSharp, toolchain.JavaScript, toolchain.Python, toolchain.Elixir,
+	}
 	onEach(t, targets, func(t *testing.T, target toolchain.Toolchain) {
 		for _, one := range disagreements(requests, want, answers(t, target.Name, target)) {
 			t.Error(one)

@@ -52,6 +52,13 @@ public static class Numbers
 
     public static int Offset(long position, double origin) => (int)position - (int)origin;
 
+    /// <summary>The same, or -1 for a number that is no position.</summary>
+    public static int OffsetIfAny(double position, double origin) =>
+        position >= 0 && Same((int)position, position) ? Offset(position, origin) : -1;
+
+    public static int OffsetIfAny(long position, double origin) =>
+        (ulong)position <= int.MaxValue ? Offset(position, origin) : -1;
+
     public static Text ToText(double x) => Text.Of(Format(x));
 
     public static void NeedCode(double code, string site)
@@ -91,7 +98,7 @@ public static class Numbers
     {
         if ((ulong)(position - (int)origin) >= (ulong)length)
         {
-            throw BadPosition(length, position, site);
+            throw BadPosition(length, Packed.Unpack(position), site);
         }
     }
 

@@ -14,6 +14,8 @@ public readonly struct Seq<T>
 {
     // How many links a look-up may follow without paying towards a flat copy.
     private const int FreeLinks = 4;
+    // Bounds the room that is made before the items exist, since a loop may fail on the way.
+    private const int MostReserved = 1 << 22;
 
     private readonly Block block;
     private readonly int start;
@@ -80,6 +82,32 @@ public readonly struct Seq<T>
             : Spread(Size() + 2, Math.Min(block.Slots.Length - end, Size())).Prepend(item);
     }
 
+    /// <summary>A list with the same items, whose array nothing else holds.</summary>
+    public Seq<T> Copy() => Of(Copy(0, 0));
+
+    /// <summary>
+    /// Changes the item at an offset, if there is one. Nobody else may hold the list. A chain is copied, once.
+    /// </summary>
+    public Seq<T> Overwrite(int offset, T item)
+    {
+        var flat = IsChain ? Copy() : this;
+        if ((uint)offset < (uint)Size())
+        {
+            flat.block.Slots[flat.start + offset] = item;
+        }
+        return flat;
+    }
+
+    /// <summary>
+    /// The same list, with room for a loop that will add about so many items. It at least doubles, so that many
+    /// short loops stay linear.
+    /// </summary>
+    public Seq<T> Reserve(double count)
+    {
+        var wanted = (int)Math.Min(count, MostReserved);
+        return wanted > 0 && wanted > (block?.Slots.Length ?? 0) - end ? Spread(0, Math.Max(wanted, Size())) : this;
+    }
+
     /// <summary>A builder that has claimed the room behind the list. If another has, its first push copies.</summary>
     public Builder<T> Open() => IsChain
         ? new(Copy(0, 0), 0, Size(), Size())
@@ -90,7 +118,7 @@ public readonly struct Seq<T>
 
     internal static T[] Allocate(long size)
     {
-        Values.Need(size <= int.MaxValue / 2, "FLANG_MEMORY", "a list is too long", "");
+        Values.NeedLength(size);
         return new T[size];
     }
 

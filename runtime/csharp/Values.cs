@@ -46,8 +46,13 @@ public static class Values
 
     public static bool SameReference<T>(Seq<T> a, Seq<T> b) => a.IsSame(b);
 
+    public static bool SameReference<T>(Cells<T> a, Cells<T> b) => a.IsSame(b);
+
     /// <summary>In Russian, whatever the program's keywords.</summary>
     public static Text ToText(bool value) => Text.Of(value ? "да" : "нет");
 
     public static Text ToText(Unit _) => Text.Of("ничто");
+
+    internal static void NeedLength(long size) =>
+        Need(size <= int.MaxValue / 2, "FLANG_MEMORY", "a list is too long", "");
 }

@@ -76,6 +76,19 @@ defmodule Flang.Items do
     if offset < in_front, do: at(front, offset), else: at(back, count - 1 - offset)
   end
 
+  # With no such position, the list stays as it is.
+  @spec replace(t(), Number.t(), integer(), term()) :: t()
+  def replace({count, in_front, front, back, dropped}, position, base, item)
+      when is_integer(position) and position >= base and position - base < count do
+    offset = position - base
+
+    if offset < in_front,
+      do: {count, in_front, put(front, offset, item), back, dropped},
+      else: {count, in_front, front, put(back, count - 1 - offset, item), dropped}
+  end
+
+  def replace(list, _position, _base, _item), do: list
+
   @spec need_item(t(), Number.t(), integer(), String.t()) :: nil
   def need_item(list, position, base, site),
     do: Number.need_position(length(list), position, base, site)
@@ -128,5 +141,21 @@ defmodule Flang.Items do
   defp at(size, {_, left, right}, offset) do
     half = Bitwise.bsr(size, 1)
     if offset <= half, do: at(half, left, offset - 1), else: at(half, right, offset - 1 - half)
+  end
+
+  defp put({size, tree, rest}, offset, new) when offset < size,
+    do: {size, put(size, tree, offset, new), rest}
+
+  defp put({size, tree, rest}, offset, new), do: {size, tree, put(rest, offset - size, new)}
+
+  defp put(1, _, 0, new), do: new
+  defp put(_, {_, left, right}, 0, new), do: {new, left, right}
+
+  defp put(size, {item, left, right}, offset, new) do
+    half = Bitwise.bsr(size, 1)
+
+    if offset <= half,
+      do: {item, put(half, left, offset - 1, new), right},
+      else: {item, left, put(half, right, offset - 1 - half, new)}
   end
 end

@@ -72,6 +72,15 @@ public final class Numbers {
         return (int) position - (int) base;
     }
 
+    /** The same, or -1 for a number that is no position. */
+    public static int offsetIfAny(double position, double base) {
+        return position >= 0 && same((int) position, position) ? offset(position, base) : -1;
+    }
+
+    public static int offsetIfAny(long position, double base) {
+        return position >= 0 && (int) position == position ? offset(position, base) : -1;
+    }
+
     public static Text toText(double x) {
         return Text.of(format(x));
     }
@@ -109,7 +118,7 @@ public final class Numbers {
 
     public static void needPosition(int length, long position, double base, String site) {
         if (position < (int) base || position - (int) base >= length) {
-            throw badPosition(length, position, site);
+            throw badPosition(length, Packed.unpack(position), site);
         }
     }
 

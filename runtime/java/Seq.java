@@ -20,6 +20,8 @@ public final class Seq<T> {
     private static final Seq<Object> EMPTY = within(new Object[0], 0, 0);
     /** How many links a look-up may follow without paying towards a flat copy. */
     private static final int FREE_LINKS = 4;
+    /** Bounds the room that is made before the items exist, since a loop may fail on the way. */
+    private static final int MOST_RESERVED = 1 << 22;
 
     final Block block;
     final int start;
@@ -158,13 +160,56 @@ public final class Seq<T> {
         return longer;
     }
 
+    /** A list with the same items, whose array nothing else holds. */
+    public Seq<T> copy() {
+        return isEmpty() ? this : spread(0, 0, Slots.of(block.slots));
+    }
+
+    /** Changes the item at an offset, if there is one. Nobody else may hold the list. A chain is copied, once. */
+    public Seq<T> overwrite(int offset, T item) {
+        Seq<T> flat = flat();
+        if (offset >= 0 && offset < size()) {
+            ((Object[]) flat.block.slots)[flat.start + offset] = item;
+        }
+        return flat;
+    }
+
+    public Seq<T> overwriteDouble(int offset, double item) {
+        Seq<T> flat = flat();
+        if (offset >= 0 && offset < size()) {
+            ((double[]) flat.block.slots)[flat.start + offset] = item;
+        }
+        return flat;
+    }
+
+    public Seq<T> overwriteLong(int offset, long item) {
+        Seq<T> flat = flat();
+        if (offset >= 0 && offset < size()) {
+            ((long[]) flat.block.slots)[flat.start + offset] = item;
+        }
+        return flat;
+    }
+
+    /** The same list, with room for a loop that will add about so many items. */
+    public Seq<T> reserve(double count) {
+        return reserve(count, Slots.OBJECTS);
+    }
+
+    public Seq<T> reserveDouble(double count) {
+        return reserve(count, Slots.DOUBLES);
+    }
+
+    public Seq<T> reserveLong(double count) {
+        return reserve(count, Slots.LONGS);
+    }
+
     public Cursor<T> cursor() {
         return new Cursor<>(this);
     }
 
     /** A builder that has claimed the room behind the list. If another has, its first push copies. */
     public Builder<T> open() {
-        return new Builder<>(isChain() ? spread(0, 0, Slots.of(block.slots)) : this);
+        return new Builder<>(flat());
     }
 
     /** The first slots of an array, which nothing else holds. */
@@ -198,6 +243,16 @@ public final class Seq<T> {
 
     private boolean isChain() {
         return end > block.capacity;
+    }
+
+    private Seq<T> flat() {
+        return isChain() ? copy() : this;
+    }
+
+    /** It at least doubles, so that many short loops stay linear. */
+    private Seq<T> reserve(double count, Slots kind) {
+        int wanted = (int) Math.min(count, MOST_RESERVED);
+        return wanted > 0 && wanted > block.capacity - end ? spread(0, Math.max(wanted, size()), kind) : this;
     }
 
     /** The list with one more slot at its end, for the caller to fill. */

@@ -10,8 +10,12 @@ enum Slots {
         return array instanceof double[] ? DOUBLES : array instanceof long[] ? LONGS : OBJECTS;
     }
 
-    Object allocate(long size) {
+    static void needLength(long size) {
         Values.need(size <= Integer.MAX_VALUE / 2, "FLANG_MEMORY", "a list is too long", "");
+    }
+
+    Object allocate(long size) {
+        needLength(size);
         int length = (int) size;
         return this == OBJECTS ? new Object[length] : this == DOUBLES ? new double[length] : new long[length];
     }

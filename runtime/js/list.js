@@ -121,6 +121,26 @@ function spreadItems(list, room) {
   return new Array(room).fill(undefined).concat(items(list));
 }
 
+/** A list with the same items, whose array nothing else holds. @param {List} list */
+export function listCopy(list) {
+  return listOf(items(list));
+}
+
+/**
+ * Changes the item at a position, if there is one. Nobody else may hold the list. A chain is copied, once.
+ * @param {List} list @param {number} position @param {number} base @param {any} item
+ */
+export function listOverwrite(list, position, base, item) {
+  const view = listView(list);
+  if (isPosition(view, position, base)) view.slots[view.start + position - base] = item;
+  return view;
+}
+
+/** @param {List} list @param {number} position @param {number} base */
+export function isPosition({ length }, position, base) {
+  return position >= base && position < length + base && Number.isInteger(position) && !Object.is(position, -0);
+}
+
 const FREE_LINKS = 4;
 
 /** The links that look-ups have followed. They pay for flattening, which so never costs more. */

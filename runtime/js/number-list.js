@@ -1,6 +1,6 @@
 // The routines of list.js that touch a slot, once more for lists of numbers. An engine keeps an array's numbers
 // unboxed only while the code that makes, reads and writes it has met no array of anything else. A free slot is a hole.
-import { List, NO_SLOTS, canGrow, flatten, inChain, items, listOf, moveTo, open } from "./list.js";
+import { List, NO_SLOTS, canGrow, flatten, inChain, isPosition, items, listOf, moveTo, open } from "./list.js";
 
 /** @param {List} list @returns {number} */
 export function numberHead(list) {
@@ -40,6 +40,18 @@ export function numberPush(builder, item) {
 /** @param {List} list */
 export function numberView(list) {
   return list.rest === null ? list : listOf(spreadNumbers(list, 0));
+}
+
+/** @param {List} list */
+export function numberCopy(list) {
+  return listOf(list.rest === null ? items(list) : spreadNumbers(list, 0));
+}
+
+/** @param {List} list @param {number} position @param {number} base @param {number} item */
+export function numberOverwrite(list, position, base, item) {
+  const view = numberView(list);
+  if (isPosition(view, position, base)) view.slots[view.start + position - base] = item;
+  return view;
 }
 
 /** A list of the numbers in an array that may have boxed them. @param {number[]} boxed */

@@ -8,6 +8,7 @@ Threads share the constants of a program, so a list is read and rewritten in one
 """
 
 from itertools import pairwise
+from math import copysign
 from threading import Lock
 from typing import Any, TypeAlias
 
@@ -95,6 +96,14 @@ def list_item(subject: List, position: float, base: float) -> Any:
             _followed -= subject[0]
             _flatten(subject)
     return first if links == offset else slots[start + offset - links]
+
+
+def replace(subject: List, position: float, base: float, item: object) -> List:
+    """A copy with the item at a position changed, if there is one."""
+    copy = items(subject)
+    if base <= position < base + len(copy) and position % 1 == 0 and copysign(1, position) > 0:
+        copy[int(position - base)] = item
+    return list_of(copy)
 
 
 def is_sorted(subject: List) -> bool:
