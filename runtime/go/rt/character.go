@@ -37,32 +37,22 @@ func codeAt(t Text, offset int, quick, slow func(Text, int) int64) int64 {
 }
 
 // peek gives the first byte of the character at an offset if that is at hand, and else a byte that is not ASCII.
-func (t Text) peek(offset int) int64 { return peekAt(t, offset, (*store).peek) }
-
-func peekAt(t Text, offset int, stored func(*store, int) int64) int64 {
+func (t Text) peek(offset int) int64 {
 	if t.shape < 0 {
-		return stored((*store)(t.at), int(^t.shape>>32)+offset)
-	}
-	if int32(t.shape>>32) == int32(t.shape) {
-		return int64(unsafe.String((*byte)(t.at), t.shape>>32)[offset])
+		if position := int(^t.shape>>32) + offset; (*store)(t.at).knows(position) {
+			return int64(*(*byte)(unsafe.Add((*store)(t.at).firsts, position)))
+		}
+	} else if int32(t.shape>>32) == int32(t.shape) && uint(offset) < uint(uint32(t.shape)) {
+		return int64(*(*byte)(unsafe.Add(t.at, offset)))
 	}
 	return utf8.RuneSelf
-}
-
-func (s *store) peek(position int) int64 {
-	if s.knows(position) {
-		position = s.index.offset(position)
-	} else if !s.isASCII {
-		return utf8.RuneSelf
-	}
-	return int64(s.bytes[position])
 }
 
 func wideCodeAt(t Text, offset int) int64 {
 	var rest string
 	if t.shape >= 0 {
 		rest = skip(t.direct(), offset)
-	} else if s, position := t.store(), t.start()+offset; s.knows(position) {
+	} else if s, position := t.store(), t.start()+offset; !s.isASCII && s.knows(position) {
 		rest = unsafe.String(unsafe.SliceData(s.bytes), len(s.bytes))[s.index.offset(position):]
 	} else {
 		rest = s.from(t, offset)

@@ -6,11 +6,11 @@ import (
 	"unsafe"
 )
 
-// textIndex gives the offset of a store's character from its position, in little more than a byte for each. That offset
-// is within a signed byte of the base of the character's block, so its low byte tells it.
+// textIndex has, for each character of a store, its first byte and the low byte of its offset. That offset is within
+// a signed byte of the base of the character's block, so the low byte tells it.
 type textIndex struct {
-	lows  []byte
-	bases []int32
+	firsts, lows []byte
+	bases        []int32
 }
 
 const indexBlock = 32
@@ -30,7 +30,9 @@ func (s *store) extendIndex(t Text) {
 	if s.index == nil {
 		back := atomic.LoadUint64(&s.back)
 		positions := int(back>>32) + len(s.bytes) - int(uint32(back))
-		s.index = &textIndex{make([]byte, positions), make([]int32, positions/indexBlock+1)}
+		tables := make([]byte, 2*positions)
+		s.index = &textIndex{tables[:positions], tables[positions:], make([]int32, positions/indexBlock+1)}
+		s.firsts = unsafe.Pointer(unsafe.SliceData(tables))
 		s.index.bases[from/indexBlock], s.index.lows[from] = s.origin, byte(s.origin)
 	}
 	if end := t.start() + t.Len(); end > to {
@@ -50,17 +52,20 @@ func (s *store) extendIndex(t Text) {
 
 // forwards indexes the positions from one, which is at the offset, up to another.
 func (x *textIndex) forwards(bytes []byte, offset, from, to int) {
-	position, lows := from, x.lows[:to]
+	position, firsts, lows := from, x.firsts[:to], x.lows[:to]
 	// Eight bytes are taken at a time, with no branch on what they are.
 	for ; position+8 <= to; offset += 8 {
-		starts := startsIn(binary.LittleEndian.Uint64(bytes[offset:]))
-		places := placesOfBits[starts*0x0102040810204080>>56] + uint64(offset&0x7f)*everyByte
-		binary.LittleEndian.PutUint64(lows[position:], places^uint64(offset&0x80)*everyByte)
-		position += int(starts * everyByte >> 56)
+		word := binary.LittleEndian.Uint64(bytes[offset : offset+8])
+		// The product gathers the eight marks into one byte.
+		p := &packings[startsIn(word)*0x0102040810204080>>56]
+		places := (p.places + uint64(offset&0x7f)*everyByte) ^ uint64(offset&0x80)*everyByte
+		binary.LittleEndian.PutUint64(firsts[position:position+8], p.pack(word))
+		binary.LittleEndian.PutUint64(lows[position:position+8], places)
+		position += p.count
 	}
 	for ; position < to; offset++ {
 		if beginsCharacter(bytes[offset]) {
-			lows[position] = byte(offset)
+			firsts[position], lows[position] = bytes[offset], byte(offset)
 			position++
 		}
 	}
@@ -81,7 +86,7 @@ func (x *textIndex) backwards(bytes []byte, from, to int) {
 				x.bases[from/indexBlock-1] = int32(offset)
 			}
 			from--
-			x.lows[from] = byte(offset)
+			x.firsts[from], x.lows[from] = bytes[offset], byte(offset)
 		}
 	}
 }
@@ -93,13 +98,37 @@ const everyByte = 0x0101010101010101
 // startsIn has a 1 in each of eight bytes that begins a character.
 func startsIn(word uint64) uint64 { return (^word>>7 | word>>6) & everyByte }
 
-// placesOfBits lists the bits that are set in a byte, one to a byte and the lowest first.
-var placesOfBits = func() (table [256]uint64) {
-	for bits := range table {
-		for place := 7; place >= 0; place-- {
-			if bits>>place&1 == 1 {
-				table[bits] = table[bits]<<8 | uint64(place)
+// packing moves some bytes of a word to its low end, in their order.
+type packing struct {
+	// kept masks the bytes, and places lists where they were, one to a byte.
+	kept, places uint64
+	// moves masks those that go down by one place, then by two, and then by four.
+	moves [3]uint64
+	count int
+}
+
+func (p *packing) pack(word uint64) uint64 {
+	word &= p.kept
+	word = word&^p.moves[0] | word&p.moves[0]>>8
+	word = word&^p.moves[1] | word&p.moves[1]>>16
+	return word&^p.moves[2] | word&p.moves[2]>>32
+}
+
+// packings has the packing of each set of places, by its bits.
+var packings = func() (table [256]packing) {
+	for set := range table {
+		p := &table[set]
+		for place := range 8 {
+			if set>>place&1 == 0 {
+				continue
 			}
+			p.kept |= 0xff << (8 * place)
+			p.places |= uint64(place) << (8 * p.count)
+			for step, distance := 0, place-p.count; step < len(p.moves); step++ {
+				moved := distance & (1<<step - 1)
+				p.moves[step] |= uint64(distance>>step&1) * 0xff << (8 * (place - moved))
+			}
+			p.count++
 		}
 	}
 	return table

@@ -16,7 +16,9 @@ type store struct {
 	// As the first words, they are aligned on every processor.
 	front, back, known uint64
 	bytes              []byte
-	// index is set once, before anything is known.
+	// firsts points at those of the index, to spare a step. Both are set once, before anything is known.
+	// An ASCII store needs no index, and its bytes are its firsts.
+	firsts   unsafe.Pointer
 	index    *textIndex
 	indexing sync.Mutex
 	origin   int32
@@ -31,6 +33,9 @@ func newStore(bytes []byte, from, to, count int) Text {
 	s := &store{
 		front: mark(from, from), back: mark(from+count, to), known: mark(from, 0),
 		bytes: bytes, origin: int32(from), isASCII: count == to-from,
+	}
+	if s.isASCII {
+		s.known, s.firsts = mark(0, len(bytes)), unsafe.Pointer(unsafe.SliceData(bytes))
 	}
 	return s.view(from, count)
 }
@@ -49,9 +54,11 @@ func storedBytes(t Text) string { return t.store().between(t, 0, t.Len()) }
 // between gives the bytes of the text's characters from one offset up to another.
 func (s *store) between(t Text, from, to int) string {
 	lo, hi := t.start()+from, t.start()+to
-	if s.knows(lo) && s.knows(hi) {
+	switch {
+	case s.isASCII:
+	case s.knows(lo) && s.knows(hi):
 		lo, hi = s.index.offset(lo), s.index.offset(hi)
-	} else if !s.isASCII {
+	default:
 		lo, hi = s.locate(t, lo), s.locate(t, hi)
 	}
 	part := s.bytes[lo:hi]
