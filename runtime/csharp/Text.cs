@@ -80,6 +80,8 @@ public sealed class Text
 
     public Text At(int offset) => Character(points[start + offset]);
 
+    public long PointAt(int offset) => points[start + offset];
+
     /// <summary>From an origin of 0, the last position is not included.</summary>
     public Text Substring(double first, double last, double origin) =>
         new(points, start + (int)(first - origin), (int)(last - first + origin), used);
@@ -131,6 +133,9 @@ public sealed class Text
         }
         return pieces.Add(new(points, start + from, size - from));
     }
+
+    public Text ReplaceAll(Text separator, Text replacement) =>
+        Contains(separator) ? Join(Split(separator), replacement) : this;
 
     public Seq<Text> Decompose()
     {
@@ -185,10 +190,13 @@ public sealed class Text
         return text.ToString();
     }
 
+    // The first points of an array that nothing else holds.
+    internal static Text Over(int[] points, int size) => new(points, 0, size);
+
     internal static Text Character(int code) =>
         code < Characters.Length ? Characters[code] ??= new([code], 0, 1) : new([code], 0, 1);
 
-    private static int[] Allocate(long size)
+    internal static int[] Allocate(long size)
     {
         Values.Need(size <= Longest, "FLANG_MEMORY", "a string is too long", "");
         return new int[size];
@@ -217,7 +225,7 @@ public sealed class Text
     }
 
     // Gives the index after the copy.
-    private int CopyTo(int[] goal, int at)
+    internal int CopyTo(int[] goal, int at)
     {
         Span.CopyTo(goal.AsSpan(at));
         return at + size;

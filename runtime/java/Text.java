@@ -41,6 +41,11 @@ public final class Text {
         return new Text(points, 0, points.length, null);
     }
 
+    /** The first points of an array that nothing else holds. */
+    static Text over(int[] points, int size) {
+        return new Text(points, 0, size, null);
+    }
+
     static Text character(int code) {
         Text known = code < CHARACTERS.length ? CHARACTERS[code] : null;
         if (known == null) {
@@ -102,6 +107,10 @@ public final class Text {
 
     public Text at(int offset) {
         return character(points[start + offset]);
+    }
+
+    public long pointAt(int offset) {
+        return points[start + offset];
     }
 
     /** From a base of 0, the last position is not included. */
@@ -171,6 +180,10 @@ public final class Text {
             from = at + separator.size();
         }
         return pieces.add(new Text(points, from, end, null));
+    }
+
+    public Text replaceAll(Text separator, Text replacement) {
+        return contains(separator) ? join(split(separator), replacement) : this;
     }
 
     public Seq<Text> decompose() {
@@ -257,12 +270,12 @@ public final class Text {
     }
 
     /** Gives the index after the copy. */
-    private int copyTo(int[] goal, int at) {
+    int copyTo(int[] goal, int at) {
         System.arraycopy(points, start, goal, at, size());
         return at + size();
     }
 
-    private static int[] allocate(long size) {
+    static int[] allocate(long size) {
         Values.need(size <= LONGEST, "FLANG_MEMORY", "a string is too long", "");
         return new int[(int) size];
     }
