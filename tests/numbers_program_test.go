@@ -65,6 +65,7 @@ func (a *arithmetician) number(depth int) string {
 		"if (X modulo 2) equals 1 then E else X divided by 2",
 		"if X < K then X plus K else X minus K", "if X < K then E else E modulo X", "if C then E else E",
 		"if X is less than K then X else K", "1 divided by (E times E)", "(X times K) plus (E times E)",
+		"X times X plus E times E", "(E times 0.5) minus (E times -0.5)", "if (X modulo 1) equals 0 then X else E",
 	), depth)
 }
 
@@ -83,7 +84,7 @@ func (a *arithmetician) within(names string) string {
 
 // entry writes the function «Run N», which takes two whole numbers and any number.
 func (a *arithmetician) entry(n int) string {
-	inputs := a.one("a b", "a b", "a b small", "small", "small", "a b c")
+	inputs := a.one("a b", "a b", "a b small", "small", "small", "a b c", "b", "c")
 	return fmt.Sprintf(`
 record «Pair %[1]d»
   left: number
@@ -101,12 +102,16 @@ function «Loop %[1]d» accepts turns: number, x: number, pair: «Pair %[1]d» r
   if turns is at most 0 then {pair | right = %[8]s}
   else
     let rest equals x modulo 10
-    let y equals %[9]s
+    let u equals %[9]s
+    let v equals %[12]s
+    let y equals %[13]s
     «Loop %[1]d» of (turns minus 1) and %[10]s and {pair | left = %[11]s}
 `, n, a.within(inputs), a.within(inputs), a.within(inputs), a.within(inputs), a.within("sum x"),
 		a.within("small pair.left"), a.within("x pair.right"),
-		a.one(a.within("x rest turns"), a.within("x pair.left"), "(x minus rest) divided by 10"),
-		a.within("x y"), a.within("y pair.left pair.right"))
+		a.one(a.within("x rest turns"), a.within("x pair.left"), "(x minus rest) divided by 10", "x plus 1"),
+		a.one("y", a.within("x y")), a.within("y pair.left pair.right"),
+		a.one("x plus 1", "pair.left plus 1", a.within("x pair.left")),
+		a.one("if u is less than v then u else v", "if u is greater than v then v else u", "u plus v", a.within("u v")))
 }
 
 func (a *arithmetician) program(entries int) string {

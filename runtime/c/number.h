@@ -87,6 +87,9 @@ FL_INLINE double fl_unpack(int64_t n) {
   return FL_RARELY(n > FL_LARGEST_EXACT || n < -FL_LARGEST_EXACT) ? fl_unpack_rare(n) : (double)n;
 }
 
+/* What doubles make of a counter, which passes 2^53 by 1 at most. */
+FL_INLINE int64_t fl_capped(int64_t n) { return n > FL_LARGEST_EXACT ? FL_LARGEST_EXACT + 1 : n; }
+
 /* Whether both are within 2^52 of zero. */
 FL_INLINE bool fl_are_small(int64_t a, int64_t b) {
   const uint64_t half = UINT64_C(1) << 52;

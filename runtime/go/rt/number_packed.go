@@ -70,6 +70,9 @@ func unpackRare(n int64) float64 {
 	return math.Float64frombits(uint64(size) | uint64(n)&(1<<63))
 }
 
+// Capped is Rounded for a counter, which passes 2^53 by 1 at most.
+func Capped(n int64) int64 { return min(n, lastPlain) }
+
 // areSmall tells whether both are within 2^52 of zero.
 func areSmall(a, b int64) bool { return uint64((a+1<<52)|(b+1<<52))>>53 == 0 }
 
