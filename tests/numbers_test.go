@@ -44,7 +44,9 @@ func TestNarrowedArithmeticIsThatOfDoubles(t *testing.T) {
 		}
 	}
 	emitProgram(t, file, true, stage1.EmitOptions{Target: "go", Runner: true})
-	for name, target := range map[string]toolchain.Toolchain{"go": toolchain.Go, "c": toolchain.C} {
+	for name, target := range map[string]toolchain.Toolchain{
+		"go": toolchain.Go, "c": toolchain.C, "java": toolchain.Java, "csharp": toolchain.CSharp,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			needs(t, target.Missing())
