@@ -43,7 +43,7 @@ public static class Numbers
 
     public static Text FromCode(long code) => Text.Character((int)code);
 
-    /// <summary>The sum that doubles would give, for a counter that is held as a machine integer.</summary>
+    /// <summary>What doubles would give, for a sum or a product of machine integers.</summary>
     public static long Rounded(long sum) => (ulong)(sum + LargestExact) > 2 * LargestExact ? (long)(double)sum : sum;
 
     /// <summary>Counts a position from 0.</summary>

@@ -26,6 +26,9 @@ public static class Packed
     [MethodImpl(Inline)]
     public static double Unpack(long n) => IsPlain(n) ? n : UnpackRare(n);
 
+    /// <summary>A counter that steps by 1 stays at 2^53, as a double does.</summary>
+    public static long Capped(long n) => Math.Min(n, LastPlain);
+
     [MethodImpl(Inline)]
     public static long CheckedPlus(long a, long b) => AreSmall(a, b) ? a + b : Rare('+', a, b);
 

@@ -58,7 +58,7 @@ public final class Numbers {
         return Text.character((int) code);
     }
 
-    /** The sum that doubles would give, for a counter that is held as a machine integer. */
+    /** What doubles would give, for a sum or a product of machine integers. */
     public static long rounded(long sum) {
         return Math.abs(sum) > LARGEST_EXACT ? (long) (double) sum : sum;
     }

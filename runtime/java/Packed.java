@@ -22,6 +22,11 @@ public final class Packed {
         return isPlain(n) ? n : unpackRare(n);
     }
 
+    /** A counter that steps by 1 stays at 2^53, as a double does. */
+    public static long capped(long n) {
+        return Math.min(n, LAST_PLAIN);
+    }
+
     public static long checkedPlus(long a, long b) {
         return areSmall(a, b) ? a + b : pack(unpack(a) + unpack(b));
     }
