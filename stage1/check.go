@@ -102,7 +102,7 @@ func triedLedger(
 		}
 		product, found, err = perform[compiler.LedgerProduct](input, task)
 	}
-	return product, append(found, convert(outcome.unproved, fromDiagnostic)...), err
+	return product, append(found, inSourceOrder(outcome.unproved)...), err
 }
 
 func errorsAmong(all []diagnostic.Diagnostic) []diagnostic.Diagnostic {

@@ -25,6 +25,10 @@ type Input struct {
 	Uncovered string
 	// Placement, unless nil, is a JSON file that says which node carries which processes.
 	Placement *source.File
+	// Separately analyses each entry alone. That is slower than sharing their modules, and finds the same.
+	Separately bool
+	// Memory, unless nil, spares the work that earlier calls with it have done.
+	Memory *Memory
 }
 
 func (i Input) policy() (compiler.Policy, error) {
@@ -74,7 +78,7 @@ func perform[P compiler.Product](
 		return product, nil, err
 	}
 	world := newWorld(input.Disk)
-	response, err := compiler.Compile(request)
+	response, err := input.start(request)
 	for err == nil {
 		switch r := response.(type) {
 		case compiler.Needs:
@@ -83,6 +87,9 @@ func perform[P compiler.Product](
 				return product, nil, &Failure{"FLANG_INTERNAL", fmt.Sprintf("the compiler asks again for %v", r.Needs)}
 			}
 			response, err = compiler.Resume(r.Resume, answers)
+		case compiler.Recompiled:
+			input.Memory.keep(r)
+			response = compiler.Done{Diagnostics: r.Diagnostics, Product: r.Product}
 		case compiler.Done:
 			if refusal, ok := r.Product.(compiler.Refusal); ok {
 				err = &Failure{refusal.Code, refusal.Message}
@@ -92,6 +99,16 @@ func perform[P compiler.Product](
 		}
 	}
 	return product, nil, &Failure{"FLANG_INTERNAL", "the compiler failed: " + err.Error()}
+}
+
+func (i Input) start(request compiler.Request) (compiler.Response, error) {
+	switch {
+	case i.Memory != nil:
+		return i.Memory.recompile(request)
+	case i.Separately:
+		return compiler.CompileSeparately(request)
+	}
+	return compiler.Compile(request)
 }
 
 func convert[A, B any](items []A, each func(A) B) []B {

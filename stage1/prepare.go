@@ -21,6 +21,8 @@ type Suite struct {
 	Program  []source.File
 	Examples []Example
 	Runs     []Run
+	// Order has the place of each example, and then of each run, among those of all the suites.
+	Order []int
 }
 
 // Run is a run of processes, which its runner knows by its title.
@@ -56,7 +58,10 @@ func Tests(input Input, target string, withRuns bool) ([]Suite, []diagnostic.Dia
 }
 
 func fromSuite(suite compiler.Suite) Suite {
-	return Suite{convert(suite.Files, fromFile), convert(suite.Trials, fromTrial), convert(suite.Runs, fromRun)}
+	return Suite{
+		Program: convert(suite.Files, fromFile), Examples: convert(suite.Trials, fromTrial),
+		Runs: convert(suite.Runs, fromRun), Order: convert(suite.Order, func(place float64) int { return int(place) }),
+	}
 }
 
 func fromTrial(trial compiler.Trial) Example {

@@ -38,9 +38,13 @@ type searched struct {
 	refuted, unproved []compiler.Diagnostic
 }
 
-// diagnostics are in the order of the sources.
 func (s searched) diagnostics() []diagnostic.Diagnostic {
-	all := convert(slices.Concat(s.refuted, s.unproved), fromDiagnostic)
+	return inSourceOrder(slices.Concat(s.refuted, s.unproved))
+}
+
+// inSourceOrder hides which search found what.
+func inSourceOrder(found []compiler.Diagnostic) []diagnostic.Diagnostic {
+	all := convert(found, fromDiagnostic)
 	slices.SortStableFunc(all, func(a, b diagnostic.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Span.Line, b.Span.Line))
 	})

@@ -12,7 +12,7 @@ import (
 var layers = [][]string{
 	{"std/"},
 	{"self/data/", "self/source/", "self/scheduler/", "self/exact/"},
-	{"self/ir/syntax/"},
+	{"self/batch/", "self/ir/syntax/"},
 	{"self/numbers/"},
 	{"self/lex/", "self/expand/"},
 	{"self/parse/"},
@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"ledger/", "self/lower/", "self/flatten/", "self/tools/swap/"},
 	{"emit/"},
 	{"self/stage.flang"},
-	{"self/pipeline.flang"},
+	{"self/pipeline.flang", "self/share/"},
 	{"self/tools/format/", "self/tools/index/"},
 	{"self/driver/"},
 	{"self/compiler.flang"},

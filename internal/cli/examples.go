@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"runtime"
@@ -27,6 +28,8 @@ type trial struct {
 	sides *runner.Trial
 	// run is set for a run.
 	run *runReport
+	// place orders the trials of all the suites.
+	place int
 }
 
 // examiner checks programs and tries their examples.
@@ -60,47 +63,16 @@ func (e examiner) tryAll(suites []stage1.Suite) ([]trial, error) {
 		})
 	}
 	err := group.Wait()
-	return slices.Concat(trials...), err
+	all := slices.Concat(trials...)
+	slices.SortFunc(all, func(a, b trial) int { return cmp.Compare(a.place, b.place) })
+	return all, err
 }
 
-// prepare shares the entries out among the cores. What two shares both import is kept once.
 func (e examiner) prepare(input stage1.Input) ([]stage1.Suite, []diagnostic.Diagnostic, error) {
-	cores := runtime.GOMAXPROCS(0)
-	shares := slices.Collect(slices.Chunk(input.Entries, (len(input.Entries)+cores-1)/cores))
-	suites := make([][]stage1.Suite, len(shares))
-	found := make([][]diagnostic.Diagnostic, len(shares))
-	var group errgroup.Group
-	for i, entries := range shares {
-		share := input
-		share.Entries = entries
-		group.Go(func() (err error) {
-			if e.refutes {
-				suites[i], found[i], err = stage1.TestsAndRefute(share, target(e.target))
-			} else {
-				suites[i], found[i], err = stage1.Tests(share, e.target, e.replay != nil)
-			}
-			return err
-		})
+	if e.refutes {
+		return stage1.TestsAndRefute(input, target(e.target))
 	}
-	err := group.Wait()
-	all := slices.Concat(suites...)
-	tried := map[stage1.Example]bool{}
-	for i := range all {
-		all[i].Examples = slices.DeleteFunc(all[i].Examples, func(example stage1.Example) bool {
-			example.Index = 0
-			return repeated(tried, example)
-		})
-	}
-	shown := map[diagnostic.Diagnostic]bool{}
-	wasShown := func(d diagnostic.Diagnostic) bool { return repeated(shown, d) }
-	isIdle := func(suite stage1.Suite) bool { return len(suite.Examples)+len(suite.Runs) == 0 }
-	return slices.DeleteFunc(all, isIdle), slices.DeleteFunc(slices.Concat(found...), wasShown), err
-}
-
-func repeated[T comparable](seen map[T]bool, item T) bool {
-	was := seen[item]
-	seen[item] = true
-	return was
+	return stage1.Tests(input, e.target, e.replay != nil)
 }
 
 func (e examiner) try(suite stage1.Suite) ([]trial, error) {
@@ -129,6 +101,7 @@ func (e examiner) try(suite stage1.Suite) ([]trial, error) {
 		if err != nil {
 			return nil, err
 		}
+		trials[i].place = suite.Order[i]
 	}
 	return trials, nil
 }

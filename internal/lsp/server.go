@@ -14,6 +14,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"flang/base/runner"
+	"flang/stage1"
 )
 
 const codeNotInitialized = -32002
@@ -28,6 +29,8 @@ type server struct {
 	edited     chan struct{}
 	isShutDown bool
 	watcher    watcher
+	// memory outlives the workspaces. The compiler trusts of it only what their texts bear out.
+	memory stage1.Memory
 
 	// mutex guards the field below it. A workspace's texts never change: an edit makes a new one.
 	mutex   sync.Mutex

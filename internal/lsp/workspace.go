@@ -24,6 +24,7 @@ type workspace struct {
 	// documents has the last one edited first.
 	documents []document
 	disk      *source.Disk
+	memory    *stage1.Memory
 	// indexes and texts are filled, by name, as requests need them.
 	indexes map[string]*stage1.Index
 	texts   map[string]text
@@ -35,13 +36,13 @@ func (s *server) workspace() *workspace {
 	return s.current
 }
 
-// replace forgets all that was read from the disk or worked out.
+// replace forgets all that was read from the disk, and the indexes.
 func (s *server) replace(documents []document) error {
 	disk, err := source.NewDisk()
 	if err != nil {
 		return err
 	}
-	w := &workspace{slices.Clone(documents), disk, map[string]*stage1.Index{}, map[string]text{}}
+	w := &workspace{slices.Clone(documents), disk, &s.memory, map[string]*stage1.Index{}, map[string]text{}}
 	for i, d := range slices.Backward(w.documents) {
 		name := disk.Overlay(pathOf(d.uri), d.text.content)
 		w.documents[i].name, w.texts[name] = name, d.text
@@ -108,12 +109,15 @@ func (w *workspace) document(uri string) (document, error) {
 }
 
 func (w *workspace) input(name string) stage1.Input {
-	return stage1.Input{Disk: w.disk, Entries: []string{name}}
+	return stage1.Input{Disk: w.disk, Entries: []string{name}, Memory: w.memory}
 }
 
 func (w *workspace) index(name string) (*stage1.Index, error) {
 	if w.indexes[name] == nil {
-		index, err := stage1.IndexOf(w.input(name))
+		// An index only reads the memory, so that it cannot undo what a check has added meanwhile.
+		input := w.input(name)
+		input.Memory = w.memory.Copy()
+		index, err := stage1.IndexOf(input)
 		if err != nil {
 			return nil, err
 		}
