@@ -31,6 +31,7 @@ var parts = []struct {
 }{
 	{"kernels", bench.kernels},
 	{"lists", bench.lists},
+	{"documents", bench.documents},
 	{"exact", bench.exact},
 	{"actors", bench.actors},
 	{"store", bench.store},
