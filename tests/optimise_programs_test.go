@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -356,9 +355,10 @@ func TestGeneratedProgramsAreUpdatedInPlace(t *testing.T) {
 	if err != nil || text == "" {
 		t.Fatal(found, err)
 	}
-	for sign, least := range map[string]int{`Overwrite\(`: 10, ` slice\b`: 100} {
-		if count := len(regexp.MustCompile(sign).FindAllString(text, -1)); count < least {
-			t.Errorf("the optimised program has %s %d times, want at least %d", sign, count, least)
+	signs := map[string]int{"Overwrite": 10, "SetField": 50, "Recycle": 2, " slice": 100, " stack": 10, " cells": 10}
+	for sign, least := range signs {
+		if count := strings.Count(text, sign); count < least {
+			t.Errorf("the optimised program has %q %d times, want at least %d", sign, count, least)
 		}
 	}
 }
