@@ -5,7 +5,8 @@ use std::fmt;
 use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 
 use crate::number::spell;
-use crate::{data, Data, Text, Value};
+use crate::stack::is_too_deep;
+use crate::{Position, Text};
 
 /// Why an evaluation ended without a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +39,7 @@ pub(crate) fn fail(code: &'static str, site: &str, message: &str) -> ! {
     resume_unwind(Box::new(Failure { code, message }))
 }
 
-/// Turns a failure into an error. Any other panic is the compiler's fault.
+/// Turns a failure into an error. Any other panic is the compiler's fault, or asks for more stack.
 pub(crate) fn attempt<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(work)).map_err(explain)
 }
@@ -46,6 +47,8 @@ pub(crate) fn attempt<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
 fn explain(cause: Box<dyn Any + Send>) -> Failure {
     if let Some(failure) = cause.downcast_ref::<Failure>() {
         return failure.clone();
+    } else if is_too_deep(&*cause) {
+        resume_unwind(cause)
     }
     let message = match (cause.downcast_ref::<String>(), cause.downcast_ref::<&str>()) {
         (Some(message), _) => message.as_str(),
@@ -58,17 +61,17 @@ fn explain(cause: Box<dyn Any + Send>) -> Failure {
     }
 }
 
-/// Runs a handler. If it fails, the result has the shape `tag` and holds the code. No supervisor
-/// may hide a wrong proof or any other panic, so those go on.
-pub fn catching(tag: u32, handler: &dyn Fn() -> Data) -> Data {
-    catch_unwind(AssertUnwindSafe(handler)).unwrap_or_else(|cause| {
-        match cause.downcast_ref::<Failure>() {
-            Some(failure) if failure.code != "FLANG_UNSOUND" => {
-                data(tag, &mut [Value::Text(Text::new(failure.code))])
-            }
-            _ => resume_unwind(cause),
-        }
-    })
+/// Runs a handler, and gives the code of its failure. No supervisor may hide a wrong proof or any
+/// other panic, so those go on.
+pub fn catching<T>(handler: impl FnOnce() -> T) -> Result<T, Text> {
+    catch_unwind(AssertUnwindSafe(handler)).map_err(code_of)
+}
+
+fn code_of(cause: Box<dyn Any + Send>) -> Text {
+    match cause.downcast_ref::<Failure>() {
+        Some(failure) if failure.code != "FLANG_UNSOUND" => Text::new(failure.code),
+        _ => resume_unwind(cause),
+    }
 }
 
 /// The guard of a contract or an entry check.
@@ -106,10 +109,10 @@ fn bad_measure(current: f64, next: f64, call: &str, fault: &str, site: &str) -> 
 }
 
 /// Guards a position in a list or a text.
-#[cfg_attr(not(prebuilt), inline)]
-pub(crate) fn need_position(length: usize, position: f64, base: f64, site: &str) {
-    if !crate::in_range(position, base, length as f64 + base - 1.0) {
-        bad_position(length, position, site)
+#[inline]
+pub fn need_item(length: usize, position: impl Position, base: f64, site: &str) {
+    if !position.is_within(base, length) {
+        bad_position(length, position.number(), site)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::failure::fail;
-use crate::limits::{need_stack, MAX_DEPTH};
+use crate::limits::MAX_DEPTH;
+use crate::need_stack;
 
 pub(crate) enum Json {
     Null,

@@ -1,11 +1,10 @@
-//! The limits of steps and depth, and a stack that is large enough for them.
+//! The limits of steps and depth.
 
 use std::cell::Cell;
-use std::panic::resume_unwind;
 use std::rc::Rc;
-use std::thread;
 
-use crate::failure::{fail, Failure};
+use crate::failure::fail;
+use crate::need_stack;
 
 /// The bounds of one call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -103,54 +102,6 @@ fn exceed(message: &str) -> ! {
 }
 
 thread_local! {
-    /// The lowest address that calls may reach, or 0 on a thread that is not ours.
-    static FLOOR: Cell<usize> = const { Cell::new(0) };
     /// The limit of this thread's evaluation: a call knows only the depth that is left.
     static DEPTH_LIMIT: Cell<i64> = const { Cell::new(MAX_DEPTH) };
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-fn stack_top() -> usize {
-    let marker = 0u8;
-    std::ptr::addr_of!(marker) as usize
-}
-
-/// Fails before the stack ends, should frames be huge or the system grant only a small stack.
-#[cfg_attr(not(prebuilt), inline)]
-pub(crate) fn need_stack() {
-    if stack_top() < FLOOR.get() {
-        exceed("calls nest deeper than the stack allows")
-    }
-}
-
-/// Runs `work` on a large stack: this thread's if it has one, or else a new thread's. Pages that
-/// are never touched cost nothing.
-pub(crate) fn on_large_stack(work: &mut (dyn FnMut() + Send)) -> Result<(), Failure> {
-    const MARGIN: usize = 4 << 20;
-    if FLOOR.get() != 0 {
-        work();
-        return Ok(());
-    }
-    let mut size = usize::try_from(8u64 << 30).unwrap_or(256 << 20);
-    loop {
-        let outcome = thread::scope(|scope| {
-            let builder = thread::Builder::new().stack_size(size);
-            let started = builder.spawn_scoped(scope, || {
-                FLOOR.set(stack_top().saturating_sub(size) + MARGIN);
-                work()
-            });
-            started.map(|thread| thread.join())
-        });
-        match outcome {
-            Ok(Ok(())) => return Ok(()),
-            Ok(Err(cause)) => resume_unwind(cause),
-            Err(_) if size > 4 * MARGIN => size /= 2,
-            Err(error) => {
-                return Err(Failure {
-                    code: "FLANG_MEMORY",
-                    message: format!("cannot start a thread: {error}"),
-                });
-            }
-        }
-    }
 }

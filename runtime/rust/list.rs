@@ -1,412 +1,406 @@
-//! Lists: views of shared arrays that grow at both ends.
+//! Lists: windows on counted arrays that grow at both ends.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
-use std::mem::{forget, replace, take, ManuallyDrop};
+use std::cell::{Cell, OnceCell};
+use std::iter::repeat_with;
+use std::mem::take;
 use std::rc::Rc;
 
-use crate::failure::{fail, need_position};
-use crate::value::{release, release_all};
-use crate::Value;
+use crate::failure::fail;
+use crate::{drop_apart, is_drop_deep, mistaken, Item, Lent, Position, Slot};
 
-/// An immutable list.
+/// A list. The methods that take `&mut self` change no other list.
 ///
-/// A view that reaches an end of its array grows the array in place. Any other view copies itself
-/// to add, but to prepend it chains a new array in front.
+/// The sole owner of an array changes it freely. A list that shares its array may fill a vacant
+/// slot next to its window. Failing that it copies itself to add, but to prepend it chains a new
+/// array in front.
 ///
 /// An array must never come to hold itself, or it would not be freed. So each has a height, and
-/// takes in place only items that are lower.
+/// while it is shared takes only items that are lower.
 #[derive(Clone, Default)]
-pub struct List {
-    array: Option<Rc<RefCell<Array>>>,
-    window: Window,
-}
-
-/// Where a view starts, and its length. As one word, it lets a list travel in two registers.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Window(u64);
-
-impl Window {
-    fn new(start: i32, length: u32) -> Window {
-        Window((start as u64) << 32 | u64::from(length))
-    }
-
-    #[cfg_attr(not(prebuilt), inline)]
-    fn start(self) -> i32 {
-        (self.0 >> 32) as i32
-    }
-
-    #[cfg_attr(not(prebuilt), inline)]
-    fn length(self) -> u32 {
-        self.0 as u32
-    }
-
-    #[cfg_attr(not(prebuilt), inline)]
-    fn longer(self) -> Window {
-        Window(self.0 + 1)
-    }
-
-    #[cfg_attr(not(prebuilt), inline)]
-    fn tail(self) -> Window {
-        Window(self.0.wrapping_add((1 << 32) - 1))
-    }
+pub struct List<T: Item> {
+    pub(crate) array: Option<Rc<Array<T>>>,
+    /// The slot of the first item.
+    pub(crate) from: u32,
+    pub(crate) length: u32,
 }
 
 #[derive(Default)]
-struct Array {
-    items: VecDeque<Value>,
-    /// The position of the first item, which falls as items are put in front.
-    first: i32,
-    height: u32,
-    /// What follows the last item.
-    rest: List,
-    /// How many links look-ups have followed, until that has paid for a flat copy of `rest`.
-    debt: usize,
+pub(crate) struct Array<T: Item> {
+    pub(crate) slots: Vec<T::Slot>,
+    /// The slots outside these bounds are vacant. With a `rest`, none at the back is.
+    front: Cell<u32>,
+    pub(crate) back: Cell<u32>,
+    pub(crate) height: u32,
+    /// What follows the last slot.
+    pub(crate) rest: List<T>,
+    /// How many links look-ups have followed, until that has paid for `flat`, a copy of `rest`.
+    debt: Cell<u32>,
+    flat: OnceCell<Rc<Array<T>>>,
 }
 
-impl Array {
-    #[cfg_attr(not(prebuilt), inline)]
-    fn offset(&self, view: &List) -> usize {
-        (view.window.start() - self.first) as usize
-    }
+/// The `front` of a full array that already has another chained before it.
+const CHAINED: u32 = u32::MAX;
 
-    #[cfg_attr(not(prebuilt), inline)]
-    fn ends_with(&self, view: &List) -> bool {
-        self.offset(view) + view.len() == self.items.len() && self.rest.window.length() == 0
-    }
+pub(crate) const LONGEST: usize = i32::MAX as usize / 2;
 
-    fn release(&mut self, depth: u32, later: &mut Vec<Value>) {
-        if self.height > 0 {
-            for item in self.items.iter_mut().filter(|item| item.has_parts()) {
-                release(item, depth, later);
-            }
-            release(&mut Value::List(take(&mut self.rest)), depth, later);
-            self.height = 0;
-        }
-    }
-}
-
-impl Drop for Array {
-    fn drop(&mut self) {
-        release_all(|later| self.release(0, later));
-    }
-}
-
-const LONGEST: usize = i32::MAX as usize / 2;
-
-fn need_length(length: usize) -> u32 {
+#[inline]
+pub(crate) fn need_length(length: usize) -> u32 {
     if length > LONGEST {
         fail("FLANG_MEMORY", "", "a list is too long")
     }
     length as u32
 }
 
-impl List {
-    fn chain(items: VecDeque<Value>, rest: List) -> List {
-        let Some(highest) = items.iter().map(Value::height).max() else {
-            return rest;
-        };
-        List::linked(items, rest.height().max(highest + 1), rest)
+/// The least height of an array that holds the item.
+#[inline]
+pub(crate) fn height_over<T: Item>(item: &T) -> u32 {
+    if T::NESTS {
+        item.height() + 1
+    } else {
+        0
     }
+}
 
-    fn linked(items: VecDeque<Value>, height: u32, rest: List) -> List {
-        let length = need_length(items.len() + rest.len());
-        let array = Array {
-            items,
-            first: 0,
-            height,
-            rest,
-            debt: 0,
-        };
-        List {
-            array: Some(Rc::new(RefCell::new(array))),
-            window: Window::new(0, length),
+impl<T: Item> Drop for Array<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if (T::NESTS || self.rest.length > 0) && is_drop_deep() {
+            drop_apart((
+                take(&mut self.slots),
+                take(&mut self.rest),
+                self.flat.take(),
+            ))
         }
     }
+}
 
-    #[cfg_attr(not(prebuilt), inline)]
-    pub(crate) fn len(&self) -> usize {
-        self.window.length() as usize
-    }
-
-    #[cfg_attr(not(prebuilt), inline)]
-    pub(crate) fn height(&self) -> u32 {
-        self.array.as_ref().map_or(0, |array| array.borrow().height)
-    }
-
-    pub(crate) fn release(&mut self, depth: u32, later: &mut Vec<Value>) {
-        if let Some(array) = self.array.as_mut().and_then(Rc::get_mut) {
-            array.get_mut().release(depth, later);
+impl<T: Item> Array<T> {
+    /// The slot at an offset, which may lie in the arrays that follow.
+    #[inline]
+    pub(crate) fn slot(&self, offset: usize) -> &T::Slot {
+        match self.slots.get(offset) {
+            Some(slot) => slot,
+            None => self.beyond(offset),
         }
-    }
-
-    #[cfg_attr(not(prebuilt), inline)]
-    fn shared(&self) -> &RefCell<Array> {
-        self.array.as_ref().expect("the list has items")
-    }
-
-    /// The item at an offset from 0.
-    #[cfg_attr(not(prebuilt), inline)]
-    pub(crate) fn at(&self, offset: usize) -> Item<'_> {
-        Item { list: self, offset }
     }
 
     /// Follows the chain. The debt falls on an array some way down, which outlives a few pushes
     /// and pops.
     #[cold]
-    fn beyond(&self, mut offset: usize) -> Value {
-        const FREE_LINKS: usize = 4;
-        let (mut view, mut payer, mut links) = (self.clone(), List::default(), 0);
-        let found = loop {
-            let array = view.shared().borrow();
-            offset += array.offset(&view);
-            if let Some(item) = array.items.get(offset) {
-                break item.clone();
-            }
-            offset -= array.items.len();
-            let rest = array.rest.clone();
-            drop(array);
-            let passed = replace(&mut view, rest);
+    pub(crate) fn beyond(&self, mut offset: usize) -> &T::Slot {
+        const FREE_LINKS: u32 = 4;
+        let (mut array, mut payer, mut links) = (self, self, 0);
+        while offset >= array.slots.len() {
+            offset -= array.slots.len();
             links += 1;
             if links == FREE_LINKS {
-                payer = passed;
+                payer = array;
             }
-        };
+            array = match array.flat.get() {
+                Some(flat) => flat,
+                None => {
+                    offset += array.rest.from as usize;
+                    array.rest.array()
+                }
+            };
+        }
         if links > FREE_LINKS {
-            let mut array = payer.shared().borrow_mut();
-            array.debt += links;
-            if array.debt * 2 >= array.rest.len() {
-                array.rest = items(&array.rest).collect();
+            payer.debt.set(payer.debt.get() + links);
+            if payer.debt.get() >= payer.rest.length / 2 {
+                let copy = payer.rest.copy(0, 0).array;
+                payer
+                    .flat
+                    .get_or_init(|| copy.expect("a copy has an array"));
             }
         }
-        found
+        &array.slots[offset]
     }
+}
 
-    /// Whether the tail starts in the same array.
-    #[cfg_attr(not(prebuilt), inline)]
-    fn goes_on(&self) -> bool {
-        let array = self.shared().borrow();
-        self.window.length() > 1 && array.offset(self) + 1 < array.items.len()
+impl<T: Item> Item for List<T> {
+    type Slot = OnceCell<Self>;
+
+    const NESTS: bool = T::NESTS;
+
+    #[inline]
+    fn height(&self) -> u32 {
+        match &self.array {
+            Some(array) if T::NESTS => array.height,
+            _ => 0,
+        }
     }
+}
 
-    /// The tail, where that does not start in the same array.
-    fn next_link(&self) -> List {
-        match self.window.length() {
-            1 => List::default(),
-            _ => self.shared().borrow().rest.clone(),
+impl<T: Item> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut height = 0;
+        let slots = items.into_iter().map(|item| {
+            height = height.max(height_over(&item));
+            T::Slot::holding(item)
+        });
+        let slots: Vec<_> = slots.collect();
+        let length = slots.len();
+        List::over(slots, 0, length, height, List::default())
+    }
+}
+
+impl<T: Item> List<T> {
+    /// The items of the slots between two offsets, and then `rest`.
+    #[inline]
+    pub(crate) fn over(
+        slots: Vec<T::Slot>,
+        from: usize,
+        to: usize,
+        height: u32,
+        rest: Self,
+    ) -> Self {
+        let length = need_length(to - from + rest.len());
+        let array = Array {
+            slots,
+            front: Cell::new(from as u32),
+            back: Cell::new(to as u32),
+            height,
+            rest,
+            debt: Cell::new(0),
+            flat: OnceCell::new(),
+        };
+        List {
+            array: Some(Rc::new(array)),
+            from: from as u32,
+            length,
         }
     }
 
-    #[cfg_attr(not(prebuilt), inline)]
-    fn drop_first(&mut self) {
-        if self.goes_on() {
-            self.window = self.window.tail();
-        } else {
-            *self = self.next_link();
+    #[inline]
+    pub fn of(items: Vec<T>) -> Self {
+        items.into_iter().collect()
+    }
+
+    /// An empty list with room for so many items.
+    #[inline]
+    pub fn room(size: usize) -> Self {
+        match size {
+            0 => List::default(),
+            _ => List::over(Vec::with_capacity(size), 0, 0, 0, List::default()),
         }
+    }
+
+    #[inline]
+    pub(crate) fn array(&self) -> &Array<T> {
+        match &self.array {
+            Some(array) => array,
+            None => mistaken(),
+        }
+    }
+
+    #[inline]
+    pub fn share(&self) -> Self {
+        self.clone()
+    }
+
+    /// Its last items, of which the first is in its own array.
+    #[inline]
+    pub(crate) fn suffix(&self, length: usize) -> Self {
+        match length as u32 {
+            0 => List::default(),
+            length => List {
+                array: self.array.clone(),
+                from: self.from + self.length - length,
+                length,
+            },
+        }
+    }
+
+    /// The same items, with no chain.
+    pub fn flat(self) -> Self {
+        match &self.array {
+            Some(array) if !array.rest.is_empty() => self.copy(0, 0),
+            _ => self,
+        }
+    }
+
+    /// Makes room for so many items more, if that changes nothing that is shared.
+    #[inline]
+    pub fn reserve(&mut self, count: usize) {
+        // A loop that is to add more may yet end early.
+        let count = count.min(1 << 24);
+        match self.array.as_mut().map(Rc::get_mut) {
+            None => *self = List::room(count),
+            Some(Some(array)) => array.slots.reserve(count),
+            Some(None) => {}
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.length as usize
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    #[inline]
+    pub fn head(&self) -> Lent<'_, T> {
+        self.array().slots[self.from as usize].lend()
+    }
+
+    /// The item at an offset from 0.
+    #[inline]
+    pub fn item(&self, offset: usize) -> Lent<'_, T> {
+        self.array().slot(self.from as usize + offset).lend()
+    }
+
+    #[inline]
+    pub fn tail(&mut self) {
+        self.from += 1;
+        self.length -= 1;
+        if self.length == 0 || self.from as usize == self.array().slots.len() {
+            self.leave_array()
+        }
+    }
+
+    #[inline(never)]
+    fn leave_array(&mut self) {
+        *self = match self.length {
+            0 => List::default(),
+            _ => self.array().rest.clone(),
+        }
+    }
+
+    /// Changes the item at a position, if there is one. There is none at -0.
+    #[inline]
+    pub fn replace(&mut self, position: impl Position, base: f64, item: T) {
+        if !position.is_within(base, self.len())
+            || base == 0.0 && position.number().is_sign_negative()
+        {
+            return;
+        }
+        let offset = position.offset(base);
+        loop {
+            if let Some(array) = self.array.as_mut().and_then(Rc::get_mut) {
+                if let Some(slot) = array.slots.get_mut(self.from as usize + offset) {
+                    array.height = array.height.max(height_over(&item));
+                    *slot = T::Slot::holding(item);
+                    return;
+                }
+            }
+            *self = self.copy(0, 0);
+        }
+    }
+
+    /// The same items in one array, with so many vacant slots before and after them.
+    #[inline(never)]
+    fn copy(&self, before: usize, after: usize) -> Self {
+        let to = before + self.len();
+        let mut slots = Vec::with_capacity(to + after);
+        slots.resize_with(before, T::Slot::default);
+        self.view().copy_to(&mut slots);
+        slots.resize_with(to + after, T::Slot::default);
+        List::over(slots, before, to, self.height(), List::default())
     }
 
     /// Puts an item last.
-    #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
-    pub fn push(&mut self, item: Value) {
-        // Were it dropped on a failure, the item would be built in memory and copied from there.
-        let item = ManuallyDrop::new(item);
-        let height = item.height() + 1;
-        if !self.has_room(height) {
-            *self = take(self).with_room(height);
+    #[inline]
+    pub fn append(&mut self, item: T) {
+        let end = self.from + self.length;
+        if let Some(array) = self.array.as_mut().and_then(Rc::get_mut) {
+            let size = array.slots.len();
+            if end as usize == size && size < array.slots.capacity().min(LONGEST) {
+                array.height = array.height.max(height_over(&item));
+                array.slots.push(T::Slot::holding(item));
+                array.back.set(end + 1);
+                self.length += 1;
+                return;
+            }
         }
-        let mut array = self.shared().borrow_mut();
-        array.items.push_back(Value::Null);
-        let slot = array.items.back_mut().expect("it has just grown");
-        forget(replace(slot, ManuallyDrop::into_inner(item)));
-        drop(array);
-        self.window = self.window.longer();
+        self.append_slowly(item)
     }
 
-    #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
-    fn has_room(&self, height: u32) -> bool {
-        self.array.as_ref().is_some_and(|shared| {
-            let array = shared.borrow();
-            let is_roomy = array.items.len() < array.items.capacity() && self.len() < LONGEST;
-            array.ends_with(self) && is_roomy && height <= array.height
-        })
-    }
-
-    /// The same items, at the end of an array that can take one more.
     #[inline(never)]
-    fn with_room(self, height: u32) -> List {
-        need_length(self.len() + 1);
-        if let Some(shared) = &self.array {
-            let mut array = shared.borrow_mut();
-            let is_lower = height <= array.height || Rc::strong_count(shared) == 1;
-            // A queue leaves behind the items that it has served.
-            let is_wasteful = array.offset(&self) > self.len() + 8;
-            if array.ends_with(&self) && is_lower && !is_wasteful {
+    fn append_slowly(&mut self, item: T) {
+        let (length, height) = (need_length(self.len() + 1), height_over(&item));
+        let end = self.from as usize + self.len();
+        // A queue leaves behind the items that it has served.
+        let is_wasteful = self.from as usize > 2 * self.len() + 8;
+        let Some(shared) = &mut self.array else {
+            let mut slots = Vec::with_capacity(4);
+            slots.push(T::Slot::holding(item));
+            *self = List::over(slots, 0, 1, height, List::default());
+            return;
+        };
+        let (size, back) = (shared.slots.len(), shared.back.get() as usize);
+        match Rc::get_mut(shared) {
+            Some(array) if end < size => {
+                array.slots[end..back].fill_with(T::Slot::default);
+                array.slots[end].fill(item);
                 array.height = array.height.max(height);
-                drop(array);
-                return self;
+            }
+            Some(array) if end == size && !is_wasteful => {
+                array.slots.push(T::Slot::holding(item));
+                array.height = array.height.max(height);
+            }
+            _ => {
+                if end != back || end == size || height > shared.height {
+                    // What has been prepended to may be so again.
+                    let room = self.len() / 2 + 2;
+                    let before = if end > size || self.from > 0 { room } else { 0 };
+                    *self = self.copy(before, room);
+                    return self.append_slowly(item);
+                }
+                shared.slots[end].fill(item);
             }
         }
-        let mut copy = VecDeque::with_capacity(self.len() + self.len() / 2 + 4);
-        copy.extend(items(&self));
-        let height = copy
-            .iter()
-            .map(|item| item.height() + 1)
-            .fold(height, u32::max);
-        List::linked(copy, height, List::default())
-    }
-}
-
-/// A place in a list. What it holds is copied at its own type, which costs less than a [`Value`].
-pub struct Item<'a> {
-    list: &'a List,
-    offset: usize,
-}
-
-impl Item<'_> {
-    #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
-    pub(crate) fn read<T>(self, copy: impl Fn(&Value) -> T) -> T {
-        let array = self.list.shared().borrow();
-        if let Some(item) = array.items.get(array.offset(self.list) + self.offset) {
-            return copy(item);
-        }
-        drop(array);
-        copy(&self.list.beyond(self.offset))
+        self.array().back.set(end as u32 + 1);
+        self.length = length;
     }
 
-    pub fn into_null(self) {}
-}
-
-impl FromIterator<Value> for List {
-    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> List {
-        List::chain(items.into_iter().collect(), List::default())
-    }
-}
-
-/// The items that a loop has yet to see.
-pub struct Items {
-    rest: List,
-    has_begun: bool,
-}
-
-impl Items {
-    /// Steps on, for a loop that knows the type of its items.
-    #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
-    pub fn advance(&mut self) -> Option<Item<'_>> {
-        if replace(&mut self.has_begun, true) && self.rest.len() > 0 {
-            self.rest.drop_first();
-        }
-        (self.rest.len() > 0).then(|| self.rest.at(0))
-    }
-}
-
-impl Iterator for Items {
-    type Item = Value;
-
-    #[cfg_attr(not(prebuilt), inline)]
-    fn next(&mut self) -> Option<Value> {
-        self.advance().map(|item| item.read(Value::clone))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.rest.len().saturating_sub(self.has_begun.into());
-        (left, Some(left))
-    }
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn items(list: &List) -> Items {
-    Items {
-        rest: list.clone(),
-        has_begun: false,
-    }
-}
-
-/// Takes the items out of the slice.
-pub fn list(items: &mut [Value]) -> List {
-    items.iter_mut().map(take).collect()
-}
-
-/// An empty list. Its array comes with the first item, which decides the height.
-#[cfg_attr(not(prebuilt), inline)]
-pub fn room(_size: f64) -> List {
-    List::default()
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn list_length(list: &List) -> f64 {
-    f64::from(list.window.length())
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn list_is_empty(list: &List) -> bool {
-    list.window.length() == 0
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn list_head(list: &List) -> Item<'_> {
-    list.at(0)
-}
-
-#[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
-pub fn list_tail(list: &List) -> List {
-    if list.goes_on() {
-        List {
-            array: list.array.clone(),
-            window: list.window.tail(),
-        }
-    } else {
-        list.next_link()
-    }
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn list_item(list: &List, position: f64, base: f64) -> Item<'_> {
-    list.at((position - base) as u32 as usize)
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn list_need_item(list: &List, position: f64, base: f64, site: &str) {
-    need_position(list.len(), position, base, site)
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn list_same_reference(left: &List, right: &List) -> bool {
-    left.window == right.window
-        && matches!((&left.array, &right.array), (Some(a), Some(b)) if Rc::ptr_eq(a, b))
-}
-
-#[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
-pub fn add(list: &List, item: Value) -> List {
-    let mut longer = list.clone();
-    longer.push(item);
-    longer
-}
-
-pub fn prepend(list: &List, item: Value) -> List {
-    if let Some(shared) = &list.array {
-        let height = item.height() + 1;
-        let mut array = shared.borrow_mut();
-        let offset = array.offset(list);
-        // What lies before the only view is seen by nobody.
-        if height <= array.height && (offset == 0 || Rc::strong_count(shared) == 1) {
-            let length = need_length(list.len() + 1);
-            if offset == 0 {
-                array.items.push_front(item);
-                array.first -= 1;
-            } else {
-                array.items[offset - 1] = item;
+    /// Puts an item first.
+    pub fn prepend(&mut self, item: T) {
+        let (length, height) = (need_length(self.len() + 1), height_over(&item));
+        let Some(shared) = &mut self.array else {
+            return self.chain(item, 1);
+        };
+        if let Some(array) = Rc::get_mut(shared) {
+            if self.from == 0 {
+                let room = array.slots.len().max(3);
+                let vacant = repeat_with(T::Slot::default).take(room);
+                array.slots = vacant.chain(take(&mut array.slots)).collect();
+                array.back.set(array.back.get() + room as u32);
+                array.front.set(room as u32);
+                self.from = room as u32;
             }
-            return List {
-                array: Some(shared.clone()),
-                window: Window::new(list.window.start() - 1, length),
+            array.slots[self.from as usize - 1] = T::Slot::holding(item);
+            if array.front.get() == self.from {
+                array.front.set(self.from - 1);
+            }
+            array.height = array.height.max(height);
+        } else if self.from != shared.front.get() || height > shared.height {
+            return self.chain(item, 1);
+        } else if self.from == 0 {
+            // The links of a chain double, but only the first to follow a link gains by that.
+            shared.front.set(CHAINED);
+            let size = match shared.rest.length {
+                0 => 1,
+                _ => 2 * shared.slots.len(),
             };
+            return self.chain(item, size);
+        } else {
+            shared.slots[self.from as usize - 1].fill(item);
+            shared.front.set(self.from - 1);
         }
+        self.from -= 1;
+        self.length = length;
     }
-    List::chain(VecDeque::from([item]), list.clone())
-}
 
-/// Whether each number is at most the next.
-pub fn is_sorted(list: &List) -> bool {
-    items(list).map(Value::into_number).is_sorted()
+    /// Puts the item before this list, in the last slot of a new array of `size`.
+    fn chain(&mut self, item: T, size: usize) {
+        let height = self.height().max(height_over(&item));
+        let mut slots = Vec::with_capacity(size);
+        slots.resize_with(size - 1, T::Slot::default);
+        slots.push(T::Slot::holding(item));
+        let rest = Some(take(self)).filter(|rest| !rest.is_empty());
+        *self = List::over(slots, size - 1, size, height, rest.unwrap_or_default());
+    }
 }

@@ -1,28 +1,28 @@
 //! The plain Rust values of the typed API, and the way into a program.
 
-use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use crate::failure::attempt;
-use crate::limits::{need_stack, on_large_stack};
-use crate::{bare, data, items, list, wire, Failure, Limits, Meter, Text, Value};
+use crate::stack::on_any_stack;
+use crate::{drop_apart, is_drop_deep, mistaken, need_stack, wire};
+use crate::{Cells, Failure, Habit, Item, Limits, List, Meter, Slot, Text, Wire};
 
-/// A Rust type that is copied to and from a flang value.
+/// A type of the program that is copied to and from a plain Rust type, which any thread may hold.
 pub trait Native {
-    fn inward(&self) -> Value;
-    fn outward(value: &Value) -> Self
-    where
-        Self: Sized;
+    type Plain;
+
+    fn inward(plain: &Self::Plain) -> Self;
+    fn outward(&self) -> Self::Plain;
 }
 
 thread_local! {
     static CHOSEN: Cell<Option<Limits>> = const { Cell::new(None) };
 }
 
-/// Runs `work` with these limits for each call that it makes. The calls share one thread with a
-/// large stack, where otherwise each would start its own. It fails only if no thread can start.
+/// Runs `work` with these limits for each call that it makes on this thread. A call that fails
+/// says so in its own result.
 pub fn with_limits<T: Send>(limits: Limits, work: impl FnOnce() -> T + Send) -> Result<T, Failure> {
     struct Restore(Option<Limits>);
     impl Drop for Restore {
@@ -30,74 +30,78 @@ pub fn with_limits<T: Send>(limits: Limits, work: impl FnOnce() -> T + Send) -> 
             CHOSEN.set(self.0);
         }
     }
-    let (mut work, mut result) = (Some(work), None);
-    on_large_stack(&mut || {
-        let _restore = Restore(CHOSEN.replace(Some(limits)));
-        result = work.take().map(|work| work());
-    })?;
-    Ok(result.expect("the work has run"))
+    let _restore = Restore(CHOSEN.replace(Some(limits)));
+    Ok(work())
 }
 
 /// Makes one call of the typed API.
-pub fn enter<T: Native + Send>(
+pub fn enter<T: Send>(
     defaults: Limits,
-    call: &(dyn Fn(&Meter) -> Value + Sync),
+    habit: &Habit,
+    call: &(dyn Fn(Meter) -> T + Sync),
 ) -> Result<T, Failure> {
     let limits = CHOSEN.get().unwrap_or(defaults);
-    with_limits(limits, || {
-        attempt(|| T::outward(&call(&Meter::first(limits))))
-    })?
+    on_any_stack(habit, &|| attempt(|| call(Meter::first(limits))))?
 }
 
 macro_rules! scalars {
-    ($($native:ty: $kind:ident $look:ident,)*) => {$(
-        impl Native for $native {
-            fn inward(&self) -> Value {
-                Value::$kind(*self as _)
+    ($($scalar:ty)*) => {$(
+        impl Native for $scalar {
+            type Plain = Self;
+
+            fn inward(plain: &Self) -> Self {
+                *plain
             }
 
-            fn outward(value: &Value) -> Self {
-                value.$look() as Self
+            fn outward(&self) -> Self {
+                *self
             }
         }
     )*};
 }
 
-scalars! {
-    bool: Boolean boolean, f64: Number number,
-    u8: Word word, u16: Word word, u32: Word word, u64: Word word,
-    i8: Word word, i16: Word word, i32: Word word, i64: Word word,
-}
+scalars!(() bool f64 u8 u16 u32 u64 i8 i16 i32 i64);
 
-impl Native for () {
-    fn inward(&self) -> Value {
-        Value::Null
+impl Native for Text {
+    type Plain = String;
+
+    fn inward(plain: &String) -> Text {
+        Text::new(plain)
     }
 
-    fn outward(_: &Value) {}
-}
-
-impl Native for String {
-    fn inward(&self) -> Value {
-        Value::Text(Text::new(self))
-    }
-
-    fn outward(value: &Value) -> String {
-        value.text().look().to_owned()
+    fn outward(&self) -> String {
+        self.look().to_owned()
     }
 }
 
-pub fn slice_inward<T: Native>(items: &[T]) -> Value {
-    Value::List(items.iter().map(T::inward).collect())
+impl<T: Item + Native> List<T> {
+    pub fn from_slice(plain: &[T::Plain]) -> Self {
+        plain.iter().map(T::inward).collect()
+    }
 }
 
-impl<T: Native> Native for Vec<T> {
-    fn inward(&self) -> Value {
-        slice_inward(self)
+impl<T: Item + Native> Native for List<T> {
+    type Plain = Vec<T::Plain>;
+
+    fn inward(plain: &Self::Plain) -> Self {
+        List::from_slice(plain)
     }
 
-    fn outward(value: &Value) -> Self {
-        items(value.list()).map(|item| T::outward(&item)).collect()
+    fn outward(&self) -> Self::Plain {
+        let slots = self.view().slots();
+        slots.map(|slot| slot.share().outward()).collect()
+    }
+}
+
+impl<T: Item + Native> Native for Cells<T> {
+    type Plain = Vec<T::Plain>;
+
+    fn inward(plain: &Self::Plain) -> Self {
+        Cells::of(plain.iter().map(T::inward).collect())
+    }
+
+    fn outward(&self) -> Self::Plain {
+        self.to_list().outward()
     }
 }
 
@@ -108,24 +112,6 @@ pub enum Optional<T> {
     Absent,
     Null,
     Present(T),
-}
-
-impl<T: Native> Native for Optional<T> {
-    fn inward(&self) -> Value {
-        Value::Data(match self {
-            Optional::Absent => bare(0),
-            Optional::Null => bare(1),
-            Optional::Present(held) => data(2, &mut [held.inward()]),
-        })
-    }
-
-    fn outward(value: &Value) -> Self {
-        match value.data().tag {
-            0 => Optional::Absent,
-            1 => Optional::Null,
-            _ => Optional::Present(T::outward(&value.data().fields()[0])),
-        }
-    }
 }
 
 /// A box for a field through which a type holds itself. Dropping a long chain takes no stack.
@@ -170,38 +156,9 @@ impl<T: fmt::Debug> fmt::Debug for Link<T> {
 
 impl<T> Drop for Link<T> {
     fn drop(&mut self) {
-        if let Some(held) = self.0.take() {
-            drop_in_turn(held);
+        if is_drop_deep() {
+            drop_apart(self.0.take());
         }
-    }
-}
-
-/// The outermost link drops the others one by one.
-fn drop_in_turn(held: Box<dyn Any>) {
-    thread_local! {
-        static IS_DROPPING: Cell<bool> = const { Cell::new(false) };
-        static WAITING: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
-    }
-    let is_queued = WAITING
-        .try_with(|waiting| waiting.borrow_mut().push(held))
-        .is_ok();
-    if is_queued && !IS_DROPPING.replace(true) {
-        while let Some(next) = WAITING.with_borrow_mut(Vec::pop) {
-            drop(next);
-        }
-        IS_DROPPING.set(false);
-    }
-}
-
-impl<T: Native> Native for Link<T> {
-    fn inward(&self) -> Value {
-        need_stack();
-        T::inward(self)
-    }
-
-    fn outward(value: &Value) -> Self {
-        need_stack();
-        Link::new(T::outward(value))
     }
 }
 
@@ -216,102 +173,38 @@ pub enum Dynamic {
     Record(Link<std::collections::BTreeMap<String, Dynamic>>),
 }
 
-impl Native for Dynamic {
-    fn inward(&self) -> Value {
+impl Native for Wire {
+    type Plain = Dynamic;
+
+    fn inward(plain: &Dynamic) -> Wire {
         need_stack();
-        Value::Data(match self {
-            Dynamic::Null => wire::null_to_wire(()),
-            Dynamic::Boolean(value) => wire::boolean_to_wire(*value),
-            Dynamic::Number(value) => wire::number_to_wire(*value),
-            Dynamic::Text(value) => wire::text_to_wire(&Text::new(value)),
-            Dynamic::List(items) => wire::list_to_wire(items.inward().list()),
+        match plain {
+            Dynamic::Null => Wire::Null,
+            Dynamic::Boolean(value) => Wire::Boolean(*value),
+            Dynamic::Number(value) => Wire::Number(*value),
+            Dynamic::Text(value) => Wire::Text(Text::new(value)),
+            Dynamic::List(items) => Wire::List(List::from_slice(items)),
             Dynamic::Record(fields) => fields.iter().fold(wire::new_wire_record(), |all, field| {
-                wire::wire_with(&all, field.0, field.1.inward().data())
+                wire::wire_with(all, field.0, Wire::inward(field.1))
             }),
-        })
+        }
     }
 
     /// A generic function can return no wire but those that it was given.
-    fn outward(value: &Value) -> Dynamic {
+    fn outward(&self) -> Dynamic {
         need_stack();
-        let value = value.data();
-        match value.tag {
-            wire::NULL => Dynamic::Null,
-            wire::BOOLEAN => Dynamic::Boolean(value.boolean(0)),
-            wire::NUMBER => Dynamic::Number(value.number(0)),
-            wire::TEXT => Dynamic::Text(String::outward(&value.fields()[0])),
-            wire::LIST => Dynamic::List(Link::outward(&value.fields()[0])),
-            wire::RECORD => {
-                let fields = wire::fields(value).map(|(name, field)| {
-                    (
-                        name.look().to_owned(),
-                        Dynamic::outward(&Value::Data(field)),
-                    )
-                });
-                Dynamic::Record(Link::new(fields.collect()))
+        match self {
+            Wire::Null => Dynamic::Null,
+            Wire::Boolean(value) => Dynamic::Boolean(*value),
+            Wire::Number(value) => Dynamic::Number(*value),
+            Wire::Text(value) => Dynamic::Text(value.outward()),
+            Wire::List(items) => Dynamic::List(Link::new(items.outward())),
+            Wire::Record(fields) => {
+                let pairs = fields.pairs();
+                let plain = pairs.map(|(name, value)| (name.outward(), value.outward()));
+                Dynamic::Record(Link::new(plain.collect()))
             }
-            _ => unreachable!("no such wire was given"),
+            Wire::Word(_) | Wire::Variant(_) => mistaken(),
         }
-    }
-}
-
-/// A copy of a value whose inside the API does not show, such as a function.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Opaque(Part);
-
-#[derive(Clone, Debug, PartialEq)]
-enum Part {
-    Null,
-    Boolean(bool),
-    Number(f64),
-    Word(u64),
-    Text(String),
-    List(Link<Vec<Opaque>>),
-    Data(u32, Link<Vec<Opaque>>),
-    Wrapped(u32, Dynamic),
-}
-
-impl Opaque {
-    /// A shape with no fields.
-    pub fn bare(tag: u32) -> Opaque {
-        Opaque(Part::Data(tag, Link::new(Vec::new())))
-    }
-
-    /// A shape whose one field is a wire.
-    pub fn wrapping(tag: u32, value: Dynamic) -> Opaque {
-        Opaque(Part::Wrapped(tag, value))
-    }
-}
-
-impl Native for Opaque {
-    fn inward(&self) -> Value {
-        need_stack();
-        let all = |parts: &[Opaque]| parts.iter().map(Opaque::inward).collect::<Vec<_>>();
-        match &self.0 {
-            Part::Null => Value::Null,
-            Part::Boolean(value) => Value::Boolean(*value),
-            Part::Number(value) => Value::Number(*value),
-            Part::Word(value) => Value::Word(*value),
-            Part::Text(value) => value.inward(),
-            Part::List(items) => Value::List(list(&mut all(items))),
-            Part::Data(tag, fields) => Value::Data(data(*tag, &mut all(fields))),
-            Part::Wrapped(tag, value) => Value::Data(data(*tag, &mut [value.inward()])),
-        }
-    }
-
-    fn outward(value: &Value) -> Opaque {
-        need_stack();
-        Opaque(match value {
-            Value::Null => Part::Null,
-            Value::Boolean(value) => Part::Boolean(*value),
-            Value::Number(value) => Part::Number(*value),
-            Value::Word(value) => Part::Word(*value),
-            Value::Text(_) => Part::Text(String::outward(value)),
-            Value::List(_) => Part::List(Link::outward(value)),
-            Value::Data(data) => {
-                let fields = data.fields().iter().map(Opaque::outward).collect();
-                Part::Data(data.tag, Link::new(fields))
-            }
-        })
     }
 }

@@ -1,7 +1,8 @@
 //! Numbers: doubles whose products, quotients and remainders are never -0.
 
 use crate::failure::fail;
-use crate::{text_is_empty, Text};
+use crate::text::utf8;
+use crate::Text;
 
 /// Up to this, doubles hold every whole number.
 pub(crate) const LARGEST_EXACT: i64 = (1 << 53) - 1;
@@ -48,18 +49,124 @@ pub fn in_range(number: f64, low: f64, high: f64) -> bool {
     number >= low && number <= high && is_whole(number)
 }
 
+/// Marks a path as rare, with no call that would take registers from the common one.
+#[cold]
+#[inline]
+pub(crate) fn rarely() {}
+
+/// The sum that doubles would give, for a counter that is held as a machine integer.
+#[cfg_attr(not(prebuilt), inline)]
+pub fn rounded(sum: i64) -> i64 {
+    if (-LARGEST_EXACT..=LARGEST_EXACT).contains(&sum) {
+        sum
+    } else {
+        rarely();
+        sum as f64 as i64
+    }
+}
+
+/// The same for a counter that goes up by 1, which doubles stop at 2^53.
+#[cfg_attr(not(prebuilt), inline)]
+pub fn capped(count: i64) -> i64 {
+    count.min(1 << 53)
+}
+
+/// Both are computed already, so this needs no branch.
+#[cfg_attr(not(prebuilt), inline)]
+pub fn choose(condition: bool, consequent: f64, alternative: f64) -> f64 {
+    if condition {
+        consequent
+    } else {
+        alternative
+    }
+}
+
+/// A position in a list or a text: a number, or an integer that may be packed. The first position is `base`.
+pub trait Position: Copy {
+    fn number(self) -> f64;
+    fn is_within(self, base: f64, length: usize) -> bool;
+    /// From 0. The position is known to be within.
+    fn offset(self, base: f64) -> usize;
+}
+
+impl Position for f64 {
+    #[cfg_attr(not(prebuilt), inline)]
+    fn number(self) -> f64 {
+        self
+    }
+
+    #[cfg_attr(not(prebuilt), inline)]
+    fn is_within(self, base: f64, length: usize) -> bool {
+        let whole = self as i64;
+        whole as f64 == self && whole.is_within(base, length)
+    }
+
+    #[cfg_attr(not(prebuilt), inline)]
+    fn offset(self, base: f64) -> usize {
+        (self as i64).offset(base)
+    }
+}
+
+impl Position for i64 {
+    #[cfg_attr(not(prebuilt), inline)]
+    fn number(self) -> f64 {
+        crate::unpack(self)
+    }
+
+    #[cfg_attr(not(prebuilt), inline)]
+    fn is_within(self, base: f64, length: usize) -> bool {
+        (self.wrapping_sub(base as i64) as u64) < length as u64
+    }
+
+    #[cfg_attr(not(prebuilt), inline)]
+    fn offset(self, base: f64) -> usize {
+        (self - base as i64) as usize
+    }
+}
+
 pub fn number_to_text(number: f64) -> Text {
-    Text::new(&spell(number))
+    Text::from(spell(number))
 }
 
 /// Spells a number as ECMAScript does.
 pub(crate) fn spell(number: f64) -> String {
+    let mut bytes = Vec::new();
+    write_number(&mut bytes, number);
+    utf8(bytes)
+}
+
+/// No two numerals of 15 digits are the same double. So if one with few places reads back as the
+/// number, the first such is the shortest.
+pub(crate) fn write_number(out: &mut Vec<u8>, number: f64) {
+    let scales = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6].into_iter().enumerate();
+    let mut numerals =
+        scales.map(|(places, scale)| (places, scale, (number.abs() * scale + 0.5) as u64));
+    let found = numerals.find(|(_, scale, digits)| {
+        *digits < 1_000_000_000_000_000 && *digits as f64 / scale == number.abs()
+    });
+    let Some((places, _, mut digits)) = found else {
+        return out.extend_from_slice(spell_slowly(number).as_bytes());
+    };
+    let (mut text, mut start) = ([b'-'; 24], 24);
+    while digits > 0 || 24 - start <= places + usize::from(places > 0) {
+        start -= 1;
+        if places > 0 && 23 - start == places {
+            text[start] = b'.';
+        } else {
+            text[start] = b'0' + (digits % 10) as u8;
+            digits /= 10;
+        }
+    }
+    out.extend_from_slice(&text[start - usize::from(number < 0.0)..])
+}
+
+fn spell_slowly(number: f64) -> String {
     if number.is_nan() {
         return "NaN".to_owned();
     } else if number.abs() <= LARGEST_EXACT as f64 && is_whole(number) {
         return (number as i64).to_string();
     } else if number < 0.0 {
-        return format!("-{}", spell(-number));
+        return format!("-{}", spell_slowly(-number));
     } else if number.is_infinite() {
         return "Infinity".to_owned();
     }
@@ -121,7 +228,7 @@ pub fn numeral_fault(text: &Text) -> Text {
 
 pub fn need_numeral(text: &Text, site: &str) {
     let fault = numeral_fault(text);
-    if !text_is_empty(&fault) {
+    if !fault.is_empty() {
         fail("FLANG_BUILTIN_ARGS", site, &fault.look())
     }
 }

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use crate::failure::{attempt, fail};
 use crate::json::{self, write_text, Json};
-use crate::limits::{on_large_stack, MAX_DEPTH};
-use crate::wire::{list_to_wire, new_wire_record, text_to_wire, wire_with, Wire};
-use crate::{list, tagged, Limits, List, Meter, Native, Text, Value};
+use crate::limits::MAX_DEPTH;
+use crate::stack::on_large_stack;
+use crate::wire::{new_wire_record, text_from_wire, wire_with, Wire};
+use crate::{tagged, Limits, List, Meter, Native, Text};
 
 /// Decodes and checks its arguments, calls a function and encodes the result.
-pub type Entry = fn(&List, &Meter) -> Wire;
+pub type Entry = fn(List<Wire>, Meter) -> Wire;
 
 /// What a runner answers from.
 pub struct Program {
@@ -110,7 +111,7 @@ impl Program {
                 )
             }),
         };
-        let value = entry(&tagged::read_all(arguments), &Meter::first(limits));
+        let value = entry(tagged::read_all(arguments), Meter::first(limits));
         let mut out = String::from("{\"ok\":true,\"value\":");
         tagged::write(&mut out, &value);
         out + "}"
@@ -123,10 +124,10 @@ impl Program {
                 Json::Text(text) => text,
                 _ => fail("CLI", "", "every value in a request for a run is a string"),
             };
-            let keyed = wire_with(&new_wire_record(), "key", &text_to_wire(&Text::new(key)));
-            Value::Data(wire_with(&keyed, "value", &text_to_wire(&Text::new(value))))
+            let keyed = wire_with(new_wire_record(), "key", Wire::Text(Text::new(key)));
+            wire_with(keyed, "value", Wire::Text(Text::new(value)))
         };
-        let settings = list_to_wire(&request.iter().map(setting).collect());
+        let settings = Wire::List(request.iter().map(setting).collect());
         let Some(service) = find(self.services, "run") else {
             fail("FLANG_PROCESS", "", "the program has no processes")
         };
@@ -134,7 +135,7 @@ impl Program {
             steps: i64::MAX,
             depth: MAX_DEPTH,
         });
-        let reply = service(&list(&mut [Value::Data(settings)]), &meter);
-        String::outward(&reply.fields()[0])
+        let reply = service(List::of(vec![settings]), meter);
+        text_from_wire(&reply, "the reply").outward()
     }
 }

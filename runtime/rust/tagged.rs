@@ -2,10 +2,9 @@
 
 use crate::failure::fail;
 use crate::json::{write_text, Json};
-use crate::limits::need_stack;
 use crate::number::{read_numeral, spell};
-use crate::wire::{self, Wire};
-use crate::{items, number_same, List, Text, Value};
+use crate::wire::{self, Fields, Wire};
+use crate::{need_stack, number_same, List, Text};
 
 fn malformed() -> ! {
     fail("CLI", "", "an argument is not in tagged JSON")
@@ -23,8 +22,8 @@ fn array(json: &Json) -> &[Json] {
     items
 }
 
-pub(crate) fn read_all(items: &[Json]) -> List {
-    items.iter().map(|item| Value::Data(read(item))).collect()
+pub(crate) fn read_all(items: &[Json]) -> List<Wire> {
+    items.iter().map(read).collect()
 }
 
 fn read(json: &Json) -> Wire {
@@ -37,7 +36,7 @@ fn read(json: &Json) -> Wire {
     match members[..] {
         [("n", digits)] => wire::number_to_wire(read_number(text(digits))),
         [("s", value)] => wire::text_to_wire(&Text::new(text(value))),
-        [("l", items)] => wire::list_to_wire(&read_all(array(items))),
+        [("l", items)] => Wire::List(read_all(array(items))),
         [("r", fields)] => read_fields(wire::new_wire_record(), array(fields)),
         [("v", name)] | [("f", Json::Null), ("v", name)] => wire::new_wire_variant(text(name)),
         [("f", fields), ("v", name)] => {
@@ -69,7 +68,7 @@ fn read_fields(start: Wire, fields: &[Json]) -> Wire {
         if !seen.insert(name) {
             wire::mistyped(&format!("the field {name} is given twice"))
         }
-        wire::wire_with(&so_far, name, &read(value))
+        wire::wire_with(so_far, name, read(value))
     })
 }
 
@@ -81,39 +80,39 @@ pub fn to_tagged(value: &Wire) -> Text {
 
 pub(crate) fn write(out: &mut String, value: &Wire) {
     need_stack();
-    match value.tag {
-        wire::NULL => return out.push_str("null"),
-        wire::BOOLEAN => return out.push_str(if value.boolean(0) { "true" } else { "false" }),
-        wire::NUMBER if number_same(value.number(0), -0.0) => write_text(out, "{\"n\":", "-0"),
-        wire::NUMBER => write_text(out, "{\"n\":", &spell(value.number(0))),
-        wire::TEXT => write_text(out, "{\"s\":", &value.text(0).look()),
-        wire::WORD => {
-            write_text(out, "{\"w\":", &value.text(1).look());
-            write_text(out, ",\"v\":", &value.text(0).look());
+    match value {
+        Wire::Null => return out.push_str("null"),
+        Wire::Boolean(value) => return out.push_str(if *value { "true" } else { "false" }),
+        Wire::Number(value) if number_same(*value, -0.0) => write_text(out, "{\"n\":", "-0"),
+        Wire::Number(value) => write_text(out, "{\"n\":", &spell(*value)),
+        Wire::Text(value) => write_text(out, "{\"s\":", &value.look()),
+        Wire::Word(parts) => {
+            write_text(out, "{\"w\":", &parts.0.look());
+            write_text(out, ",\"v\":", &parts.1.look());
         }
-        wire::LIST => {
+        Wire::List(items) => {
             out.push_str("{\"l\":[");
-            for (offset, item) in items(value.list(0)).enumerate() {
+            for (offset, item) in items.view().items().enumerate() {
                 out.push_str(if offset > 0 { "," } else { "" });
-                write(out, item.data());
+                write(out, item);
             }
             out.push(']');
         }
-        wire::RECORD => write_fields(out, "{\"r\":[", value),
-        _ => {
-            write_text(out, "{\"v\":", &value.text(0).look());
-            write_fields(out, ",\"f\":[", value);
+        Wire::Record(fields) => write_fields(out, "{\"r\":[", fields),
+        Wire::Variant(fields) => {
+            write_text(out, "{\"v\":", &fields.variant.look());
+            write_fields(out, ",\"f\":[", fields);
         }
     }
     out.push('}');
 }
 
-fn write_fields(out: &mut String, before: &str, value: &Wire) {
+fn write_fields(out: &mut String, before: &str, fields: &Fields) {
     out.push_str(before);
-    for (offset, (name, field)) in wire::fields(value).enumerate() {
+    for (offset, (name, field)) in fields.pairs().enumerate() {
         write_text(out, if offset > 0 { ",[" } else { "[" }, &name.look());
         out.push(',');
-        write(out, &field);
+        write(out, field);
         out.push(']');
     }
     out.push(']');

@@ -1,17 +1,18 @@
 //! Strings, which are counted and indexed by code point.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{OnceCell, Ref, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use crate::failure::{fail, need_position};
+use crate::failure::fail;
 use crate::number::{is_whole, spell};
-use crate::{in_range, items, List, Value};
+use crate::store::{begins_character, need_size, Store};
+use crate::{in_range, Item, List, View};
 
 /// The size in bytes up to which a text needs no memory of its own.
 const SHORT: usize = 16;
 
-/// An immutable string.
+/// A string. The methods that take `&mut self` change no other string.
 #[derive(Clone)]
 pub struct Text(Form);
 
@@ -21,7 +22,7 @@ enum Form {
     Short { size: u8, count: u8, bytes: Bytes },
     /// A literal or a part of one. Unless it is ASCII, it is short enough to be searched.
     Literal { text: &'static str, count: u32 },
-    /// The characters between two offsets. The view that ends with its store grows in place.
+    /// The characters between two offsets. A view that reaches an end of its store grows in place.
     Shared {
         store: Rc<RefCell<Store>>,
         from: u32,
@@ -33,59 +34,6 @@ enum Form {
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(8))]
 struct Bytes([u8; SHORT]);
-
-#[derive(Default)]
-struct Store {
-    text: String,
-    /// Where each character ends. It is empty while all of them are ASCII.
-    ends: Vec<u32>,
-}
-
-impl Store {
-    #[cfg_attr(not(prebuilt), inline)]
-    fn count(&self) -> u32 {
-        match self.ends.len() {
-            0 => self.text.len() as u32,
-            count => count as u32,
-        }
-    }
-
-    #[cfg_attr(not(prebuilt), inline)]
-    fn locate(&self, offset: u32) -> usize {
-        if offset == 0 || self.ends.is_empty() {
-            offset as usize
-        } else {
-            self.ends[offset as usize - 1] as usize
-        }
-    }
-
-    fn push(&mut self, piece: &str) {
-        let size = self.text.len();
-        need_size(size + piece.len());
-        if !self.ends.is_empty() || !piece.is_ascii() {
-            if self.ends.is_empty() {
-                self.ends.extend(1..=size as u32);
-            }
-            let ends = piece.char_indices().map(|(at, c)| size + at + c.len_utf8());
-            self.ends.extend(ends.map(|end| end as u32));
-        }
-        self.text.push_str(piece);
-    }
-
-    fn into_text(self) -> Text {
-        Text(Form::Shared {
-            from: 0,
-            to: self.count(),
-            store: Rc::new(RefCell::new(self)),
-        })
-    }
-}
-
-fn need_size(size: usize) {
-    if size > i32::MAX as usize {
-        fail("FLANG_MEMORY", "", "a string is too long")
-    }
-}
 
 /// A look at a text as bytes or as a `str`. Its store cannot grow meanwhile.
 pub(crate) enum Look<'a, T: ?Sized> {
@@ -106,23 +54,31 @@ impl<T: ?Sized> Deref for Look<'_, T> {
 }
 
 impl Default for Text {
+    #[cfg_attr(not(prebuilt), inline)]
     fn default() -> Text {
         ascii("")
     }
 }
 
-fn begins_character(byte: u8) -> bool {
-    byte & 0xc0 != 0x80
+impl Item for Text {
+    type Slot = OnceCell<Self>;
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Text {
+        match text.len() {
+            ..=SHORT => Text::short(text.as_bytes()),
+            _ => Text::stored(Store::new(text, 0)),
+        }
+    }
 }
 
 impl Text {
     pub fn new(text: &str) -> Text {
-        if text.len() <= SHORT {
-            return Text::short(text.as_bytes());
+        match text.len() {
+            ..=SHORT => Text::short(text.as_bytes()),
+            _ => Text::from(text.to_owned()),
         }
-        let mut store = Store::default();
-        store.push(text);
-        store.into_text()
     }
 
     fn short(own: &[u8]) -> Text {
@@ -135,6 +91,14 @@ impl Text {
         })
     }
 
+    fn stored(store: Store) -> Text {
+        Text(Form::Shared {
+            from: store.front(),
+            to: store.back(),
+            store: Rc::new(RefCell::new(store)),
+        })
+    }
+
     pub(crate) fn look(&self) -> Look<'_, str> {
         match &self.0 {
             Form::Short { size, bytes, .. } => {
@@ -142,7 +106,7 @@ impl Text {
             }
             Form::Literal { text, .. } => Look::Plain(text),
             Form::Shared { store, from, to } => Look::Stored(Ref::map(store.borrow(), |store| {
-                &store.text[store.locate(*from)..store.locate(*to)]
+                &store.text()[store.locate(*from)..store.locate(*to)]
             })),
         }
     }
@@ -153,13 +117,14 @@ impl Text {
             Form::Short { size, bytes, .. } => Look::Plain(&bytes.0[..*size as usize]),
             Form::Literal { text, .. } => Look::Plain(text.as_bytes()),
             Form::Shared { store, from, to } => Look::Stored(Ref::map(store.borrow(), |store| {
-                &store.text.as_bytes()[store.locate(*from)..store.locate(*to)]
+                &store.text().as_bytes()[store.locate(*from)..store.locate(*to)]
             })),
         }
     }
 
+    /// In characters.
     #[cfg_attr(not(prebuilt), inline)]
-    fn count(&self) -> usize {
+    pub fn len(&self) -> usize {
         match &self.0 {
             Form::Short { count, .. } => *count as usize,
             Form::Literal { count, .. } => *count as usize,
@@ -167,74 +132,134 @@ impl Text {
         }
     }
 
-    /// The characters between two offsets from 0.
-    fn slice(&self, start: usize, end: usize) -> Text {
-        match &self.0 {
-            Form::Short { size, count, bytes } if size == count => {
-                Text::short(&bytes.0[start..end])
-            }
-            Form::Short { size, bytes, .. } => {
-                let size = *size as usize;
-                let starts = (0..size).filter(|at| begins_character(bytes.0[*at]));
-                let locate = |offset| starts.clone().nth(offset).unwrap_or(size);
-                Text::short(&bytes.0[locate(start)..locate(end)])
-            }
-            Form::Literal { text, count } if text.len() == *count as usize => {
-                ascii(&text[start..end])
-            }
-            Form::Literal { text, .. } => {
-                let locate = |offset| {
-                    text.char_indices()
-                        .nth(offset)
-                        .map_or(text.len(), |(at, _)| at)
-                };
-                literal(&text[locate(start)..locate(end)], (end - start) as u32)
-            }
-            Form::Shared { store, from, .. } => Text(Form::Shared {
-                store: store.clone(),
-                from: from + start as u32,
-                to: from + end as u32,
-            }),
-        }
+    #[cfg_attr(not(prebuilt), inline)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[cfg_attr(not(prebuilt), inline)]
+    pub fn head(&self) -> Text {
+        self.item(0)
     }
 
     /// The character at an offset from 0. It keeps no store alive.
-    fn at(&self, offset: u32) -> Text {
-        let Form::Shared { store, from, .. } = &self.0 else {
-            return self.slice(offset as usize, offset as usize + 1);
-        };
-        let store = store.borrow();
-        let rest = &store.text[store.locate(from + offset)..];
-        character(rest.chars().next().expect("the offset is inside"))
+    #[cfg_attr(not(prebuilt), inline)]
+    pub fn item(&self, offset: usize) -> Text {
+        from_code(self.code(offset))
     }
 
-    /// The text with more after it, if that can be done in its store.
-    fn extended(&self, rest: &[&Text]) -> Option<Text> {
+    /// The code of the character at an offset from 0.
+    #[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
+    pub fn code(&self, offset: usize) -> i64 {
+        let Form::Shared { store, from, .. } = &self.0 else {
+            return self.code_in_few(offset);
+        };
+        let store = store.borrow();
+        decode(store.text().as_bytes(), store.locate(from + offset as u32))
+    }
+
+    fn code_in_few(&self, offset: usize) -> i64 {
+        let bytes = self.bytes();
+        decode(&bytes, locate(&bytes, self.len(), offset))
+    }
+
+    #[cfg_attr(not(prebuilt), inline)]
+    pub fn tail(&mut self) {
+        self.substring(1, self.len())
+    }
+
+    /// Keeps the characters between two offsets from 0.
+    #[cfg_attr(not(prebuilt), inline)]
+    pub fn substring(&mut self, start: usize, end: usize) {
+        match &mut self.0 {
+            Form::Shared { from, to, .. } => {
+                (*from, *to) = (*from + start as u32, *from + end as u32)
+            }
+            _ => *self = self.part_of_few(start, end),
+        }
+    }
+
+    fn part_of_few(&self, start: usize, end: usize) -> Text {
+        let bytes = self.bytes();
+        let range = locate(&bytes, self.len(), start)..locate(&bytes, self.len(), end);
+        match self.0 {
+            Form::Literal { text, .. } => literal(&text[range], (end - start) as u32),
+            _ => Text::short(&bytes[range]),
+        }
+    }
+
+    /// The text between other pieces, if that can be done in its store.
+    fn extended(&self, before: &[&Text], after: &[&Text]) -> Option<Text> {
         let Form::Shared { store, from, to } = &self.0 else {
             return None;
         };
-        let is_inside = |piece: &Text| match &piece.0 {
-            Form::Shared { store: other, .. } => Rc::ptr_eq(store, other),
-            _ => false,
+        let (front, back, room) = {
+            let store = store.borrow();
+            (store.front(), store.back(), store.room())
         };
+        let fits_before = before.is_empty() || *from == front && size_of_all(before) <= room;
+        let fits_after = after.is_empty() || *to == back;
         // A view that has left most of its store behind moves out, so that the store can go.
-        if *to != store.borrow().count() || *from > to - from + 64 {
+        if !fits_before || !fits_after || back - front > 2 * (to - from) + 64 {
             return None;
         }
-        for piece in rest {
-            if is_inside(piece) {
+        let put = |piece: &Text, push: fn(&mut Store, &str)| match &piece.0 {
+            Form::Shared { store: other, .. } if Rc::ptr_eq(store, other) => {
                 let copy = piece.look().to_owned();
-                store.borrow_mut().push(&copy);
-            } else {
-                store.borrow_mut().push(&piece.look());
+                push(&mut store.borrow_mut(), &copy)
             }
-        }
+            _ => push(&mut store.borrow_mut(), &piece.look()),
+        };
+        after.iter().for_each(|piece| put(piece, Store::push));
+        let earlier = before.iter().rev();
+        earlier.for_each(|piece| put(piece, Store::push_front));
+        let grown = store.borrow();
         Some(Text(Form::Shared {
             store: store.clone(),
-            from: *from,
-            to: store.borrow().count(),
+            from: from - (front - grown.front()),
+            to: to + (grown.back() - back),
         }))
     }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.bytes())
+    }
+}
+
+/// Where the character at an offset starts, in the bytes of `count` of them.
+#[inline]
+fn locate(bytes: &[u8], count: usize, offset: usize) -> usize {
+    if bytes.len() == count {
+        return offset;
+    }
+    let mut starts = (0..bytes.len()).filter(|at| begins_character(bytes[*at]));
+    starts.nth(offset).unwrap_or(bytes.len())
+}
+
+/// The code of the character that starts at a byte.
+#[cfg_attr(not(any(prebuilt, debug_assertions)), inline(always))]
+fn decode(bytes: &[u8], at: usize) -> i64 {
+    match bytes[at] {
+        first @ ..0x80 => i64::from(first),
+        first @ ..0xe0 => i64::from(first & 0x1f) << 6 | i64::from(bytes[at + 1] & 0x3f),
+        _ => decode_long(&bytes[at..]),
+    }
+}
+
+fn decode_long(bytes: &[u8]) -> i64 {
+    let size = bytes[0].leading_ones();
+    let first = i64::from(bytes[0] & (0x7f >> size));
+    let rest = bytes[1..size as usize].iter();
+    rest.fold(first, |code, byte| code << 6 | i64::from(byte & 0x3f))
+}
+
+fn size_of_all(pieces: &[&Text]) -> usize {
+    pieces.iter().map(|piece| piece.bytes().len()).sum()
+}
+
+/// The bytes are whole texts, one after another.
+pub(crate) fn utf8(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).expect("it is UTF-8")
 }
 
 /// A literal that is known to be ASCII.
@@ -250,51 +275,19 @@ pub fn literal(text: &'static str, count: u32) -> Text {
 }
 
 #[cfg_attr(not(prebuilt), inline)]
-pub fn text_length(text: &Text) -> f64 {
-    text.count() as f64
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn text_is_empty(text: &Text) -> bool {
-    text.count() == 0
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn text_head(text: &Text) -> Text {
-    text.at(0)
-}
-
-pub fn text_tail(text: &Text) -> Text {
-    text.slice(1, text.count())
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn text_item(text: &Text, position: f64, base: f64) -> Text {
-    text.at((position - base) as u32)
-}
-
-#[cfg_attr(not(prebuilt), inline)]
-pub fn text_need_item(text: &Text, position: f64, base: f64, site: &str) {
-    need_position(text.count(), position, base, site)
-}
-
-#[cfg_attr(not(prebuilt), inline)]
 pub fn text_same(left: &Text, right: &Text) -> bool {
-    match (&left.0, &right.0) {
-        (
-            Form::Short { size, bytes, .. },
-            Form::Short {
-                size: other_size,
-                bytes: other_bytes,
-                ..
-            },
-        ) => size == other_size && bytes == other_bytes,
-        _ => left.count() == right.count() && same_bytes(left, right),
-    }
+    left.len() == right.len() && same_bytes(left, right)
 }
 
+#[cfg_attr(not(prebuilt), inline)]
 fn same_bytes(left: &Text, right: &Text) -> bool {
-    *left.bytes() == *right.bytes()
+    match (&left.0, &right.0) {
+        (Form::Short { bytes, .. }, Form::Short { bytes: other, .. }) => bytes == other,
+        (Form::Literal { text, .. }, Form::Literal { text: other, .. }) => {
+            std::ptr::eq(*text, *other) || text == other
+        }
+        _ => compare(left, right) == 0.0,
+    }
 }
 
 /// Equality with a literal.
@@ -303,13 +296,8 @@ pub fn text_is(text: &Text, literal: &str) -> bool {
     *text.bytes() == *literal.as_bytes()
 }
 
-/// The characters between two positions. From a base of 0, the last is not included.
-pub fn substring(text: &Text, from: f64, to: f64, base: f64) -> Text {
-    text.slice((from - base) as usize, to as usize)
-}
-
 pub fn need_substring(text: &Text, from: f64, to: f64, base: f64, site: &str) {
-    let length = text.count();
+    let length = text.len();
     if !(is_whole(from) && from >= base && in_range(to, from - base, length as f64)) {
         let (from, to) = (spell(from), spell(to));
         let message = format!("there is no substring from {from} to {to} in a length of {length}");
@@ -317,53 +305,81 @@ pub fn need_substring(text: &Text, from: f64, to: f64, base: f64, site: &str) {
     }
 }
 
-/// Joins texts, extending the first in place when it can.
+/// Joins texts, extending the longest in place when it can.
 pub fn concat(pieces: &[&Text]) -> Text {
-    let size = pieces.iter().map(|piece| piece.bytes().len()).sum();
+    let size = size_of_all(pieces);
     need_size(size);
     if size <= SHORT {
-        let (mut bytes, mut end) = ([0; SHORT], 0);
+        let (mut bytes, mut end, mut count) = ([0; SHORT], 0, 0);
         for piece in pieces {
-            let piece = piece.bytes();
-            bytes[end..end + piece.len()].copy_from_slice(&piece);
-            end += piece.len();
+            let own = piece.bytes();
+            bytes[end..end + own.len()].copy_from_slice(&own);
+            end += own.len();
+            count += piece.len() as u8;
         }
-        return Text::short(&bytes[..end]);
+        let (size, bytes) = (size as u8, Bytes(bytes));
+        return Text(Form::Short { size, count, bytes });
     }
-    pieces[0].extended(&pieces[1..]).unwrap_or_else(|| {
-        let mut store = Store::default();
-        store.text.reserve(size);
-        for piece in pieces {
-            store.push(&piece.look());
-        }
-        store.into_text()
-    })
+    let offsets = (0..pieces.len()).rev();
+    let longest = offsets.max_by_key(|at| pieces[*at].len()).unwrap_or(0);
+    if let Some(text) = pieces[longest].extended(&pieces[..longest], &pieces[longest + 1..]) {
+        return text;
+    }
+    // What has been prepended to may be so again, between times when it is appended to.
+    let was_prepended = matches!(pieces[longest].0, Form::Shared { from: 1.., .. });
+    let wants_room = size > 64 && (longest > 0 || was_prepended);
+    let room = if wants_room { size / 2 } else { 0 };
+    let mut bytes = Vec::with_capacity(room + size + SHORT);
+    bytes.resize(room, b' ');
+    pieces.iter().for_each(|piece| piece.write(&mut bytes));
+    Text::stored(Store::new(utf8(bytes), room))
 }
 
-pub fn join(pieces: &List, separator: &Text) -> Text {
-    let separator = separator.look();
-    let sizes = items(pieces).map(|piece| piece.text().bytes().len() + separator.len());
-    need_size(sizes.sum::<usize>().saturating_sub(separator.len()));
-    let mut store = Store::default();
-    for (offset, piece) in items(pieces).enumerate() {
+pub fn join(pieces: View<Text>, separator: &Text) -> Text {
+    let separator = separator.bytes();
+    let sizes = pieces.items().map(|piece| piece.bytes().len());
+    let size = sizes.sum::<usize>() + separator.len() * pieces.len().saturating_sub(1);
+    need_size(size);
+    let mut bytes = Vec::with_capacity(size + SHORT);
+    for (offset, piece) in pieces.items().enumerate() {
         if offset > 0 {
-            store.push(&separator);
+            bytes.extend_from_slice(&separator);
         }
-        store.push(&piece.text().look());
+        piece.write(&mut bytes);
     }
-    store.into_text()
+    Text::from(utf8(bytes))
+}
+
+/// Joins characters that are held as their codes.
+pub fn join_codes(codes: View<i64>, separator: &Text) -> Text {
+    let pieces: List<Text> = codes.items().map(from_code).collect();
+    join(pieces.view(), separator)
 }
 
 /// Cuts at each occurrence of a separator that is not empty.
-pub fn split(text: &Text, separator: &Text) -> List {
+pub fn split(text: &Text, separator: &Text) -> List<Text> {
     let (text, separator) = (text.look(), separator.look());
-    let pieces = text.split(&*separator);
-    pieces.map(|piece| Value::Text(Text::new(piece))).collect()
+    text.split(&*separator).map(Text::new).collect()
 }
 
-pub fn decompose(text: &Text) -> List {
-    let text = text.look();
-    text.chars().map(|c| Value::Text(character(c))).collect()
+/// The pieces of [`split`], joined by `filler`.
+pub fn replace_all(text: &Text, separator: &Text, filler: &Text) -> Text {
+    if !contains(text, separator) {
+        return text.clone();
+    }
+    let (text, separator, filler) = (text.look(), separator.look(), filler.look());
+    let count = text.matches(&*separator).count();
+    need_size(text.len() - count * separator.len() + count * filler.len());
+    Text::from(text.replace(&*separator, &filler))
+}
+
+pub fn decompose(text: &Text) -> List<Text> {
+    text.look().chars().map(character).collect()
+}
+
+/// The characters as their codes.
+pub fn codes(text: &Text) -> List<i64> {
+    text.look().chars().map(|c| c as i64).collect()
 }
 
 #[cfg_attr(not(prebuilt), inline)]
@@ -378,20 +394,14 @@ pub fn begins_with(text: &Text, prefix: &Text) -> bool {
     text.bytes().starts_with(&prefix.bytes())
 }
 
+#[cfg_attr(not(prebuilt), inline)]
+pub fn begins_with_literal(text: &Text, prefix: &str) -> bool {
+    text.bytes().starts_with(prefix.as_bytes())
+}
+
 /// Orders two texts by code point, giving -1, 0 or 1.
 pub fn compare(left: &Text, right: &Text) -> f64 {
     f64::from(left.bytes().cmp(&right.bytes()) as i8)
-}
-
-/// The first code point.
-#[cfg_attr(not(prebuilt), inline)]
-pub fn code(text: &Text) -> f64 {
-    let six = |byte: u8| u32::from(byte & 0x3f);
-    f64::from(match *text.bytes() {
-        [a @ ..0x80, ..] => u32::from(a),
-        [a @ ..0xe0, b, ..] => u32::from(a & 0x1f) << 6 | six(b),
-        _ => u32::from(text.look().chars().next().expect("it is not empty")),
-    })
 }
 
 #[cfg_attr(not(prebuilt), inline)]
@@ -405,7 +415,8 @@ fn character(c: char) -> Text {
     })
 }
 
-pub fn from_code(code: f64) -> Text {
+#[cfg_attr(not(prebuilt), inline)]
+pub fn from_code(code: i64) -> Text {
     character(char::from_u32(code as u32).expect("the code is a character's"))
 }
 

@@ -1,41 +1,82 @@
 //! Untyped values on their way in or out. Reading one of another kind fails with `FLANG_TYPE`,
 //! naming the place that was given.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use crate::failure::fail;
-use crate::limits::need_stack;
-use crate::{add, bare, data, items, Data, List, Numeric, Text, Value};
 use crate::{boolean_to_text, null_to_text, number_same, number_to_text, text_is, text_same};
+use crate::{mistaken, need_stack, Item, List, Numeric, Text, View};
 
-/// The tag is one of the kinds below. A scalar or a list is the only field, and a word has its
-/// digits and its type. A record or a variant has its name, then lists of names and of values.
-pub type Wire = Data;
+#[derive(Clone, Default)]
+pub enum Wire {
+    #[default]
+    Null,
+    Boolean(bool),
+    Number(f64),
+    Text(Text),
+    /// Its type and its digits.
+    Word(Rc<(Text, Text)>),
+    List(List<Wire>),
+    Record(Rc<Fields>),
+    Variant(Rc<Fields>),
+}
 
-pub(crate) const NULL: u32 = 0;
-pub(crate) const BOOLEAN: u32 = 1;
-pub(crate) const NUMBER: u32 = 2;
-pub(crate) const TEXT: u32 = 3;
-pub(crate) const WORD: u32 = 4;
-pub(crate) const LIST: u32 = 5;
-pub(crate) const RECORD: u32 = 6;
-pub(crate) const VARIANT: u32 = 7;
+/// The inside of a record or a variant.
+#[derive(Clone, Default)]
+pub struct Fields {
+    /// Empty in a record.
+    pub(crate) variant: Text,
+    names: List<Text>,
+    values: List<Wire>,
+}
 
-const KINDS: [&str; 8] = [
-    "null",
-    "a boolean",
-    "a number",
-    "a string",
-    "a word",
-    "a list",
-    "a record",
-    "a variant",
-];
+impl Fields {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&Text, &Wire)> {
+        self.names.view().items().zip(self.values.view().items())
+    }
 
-fn of_kind<'a>(wire: &'a Wire, kind: u32, place: &str) -> &'a Wire {
-    if wire.tag != kind {
-        let (wanted, found) = (KINDS[kind as usize], KINDS[wire.tag as usize]);
+    fn find(&self, name: &str) -> Option<&Wire> {
+        let found = self.pairs().find(|(own, _)| text_is(own, name));
+        found.map(|(_, value)| value)
+    }
+}
+
+impl Item for Wire {
+    type Slot = OnceCell<Self>;
+
+    const NESTS: bool = true;
+
+    fn height(&self) -> u32 {
+        match self {
+            Wire::List(items) => items.height(),
+            Wire::Record(fields) | Wire::Variant(fields) => fields.values.height(),
+            _ => 0,
+        }
+    }
+}
+
+impl Wire {
+    fn fields(&self) -> Option<&Fields> {
+        match self {
+            Wire::Record(fields) | Wire::Variant(fields) => Some(fields),
+            _ => None,
+        }
+    }
+
+    fn refuse(&self, wanted: &str, place: &str) -> ! {
+        let found = match self {
+            Wire::Null => "null",
+            Wire::Boolean(_) => "a boolean",
+            Wire::Number(_) => "a number",
+            Wire::Text(_) => "a string",
+            Wire::Word(_) => "a word",
+            Wire::List(_) => "a list",
+            Wire::Record(_) => "a record",
+            Wire::Variant(_) => "a variant",
+        };
         mistyped(&format!("{place}: expected {wanted}, got {found}"))
     }
-    wire
 }
 
 pub(crate) fn mistyped(message: &str) -> ! {
@@ -43,29 +84,45 @@ pub(crate) fn mistyped(message: &str) -> ! {
 }
 
 pub fn null_from_wire(wire: &Wire, place: &str) {
-    of_kind(wire, NULL, place);
+    if !wire_is_null(wire) {
+        wire.refuse("null", place)
+    }
 }
 
 pub fn boolean_from_wire(wire: &Wire, place: &str) -> bool {
-    of_kind(wire, BOOLEAN, place).boolean(0)
+    match wire {
+        Wire::Boolean(value) => *value,
+        _ => wire.refuse("a boolean", place),
+    }
 }
 
 pub fn number_from_wire(wire: &Wire, place: &str) -> f64 {
-    of_kind(wire, NUMBER, place).number(0)
+    match wire {
+        Wire::Number(value) => *value,
+        _ => wire.refuse("a number", place),
+    }
 }
 
 pub fn text_from_wire(wire: &Wire, place: &str) -> Text {
-    of_kind(wire, TEXT, place).text(0).clone()
+    match wire {
+        Wire::Text(value) => value.clone(),
+        _ => wire.refuse("a string", place),
+    }
 }
 
-pub fn list_from_wire(wire: &Wire, place: &str) -> List {
-    of_kind(wire, LIST, place).list(0).clone()
+pub fn list_from_wire(wire: &Wire, place: &str) -> List<Wire> {
+    match wire {
+        Wire::List(items) => items.clone(),
+        _ => wire.refuse("a list", place),
+    }
 }
 
 /// Reads a word of the type of `sample`, whose name is `wanted`.
 pub(crate) fn read_word(wire: &Wire, wanted: &str, sample: &dyn Numeric, place: &str) -> i128 {
-    let digits = &*of_kind(wire, WORD, place).text(0).look();
-    let word = &*wire.text(1).look();
+    let Wire::Word(parts) = wire else {
+        wire.refuse("a word", place)
+    };
+    let (word, digits) = (&*parts.0.look(), &*parts.1.look());
     match digits.parse() {
         Ok(value) if word == wanted && sample.holds(value) => value,
         _ => mistyped(&format!("{place}: expected {wanted}, got {word} {digits}")),
@@ -73,88 +130,77 @@ pub(crate) fn read_word(wire: &Wire, wanted: &str, sample: &dyn Numeric, place: 
 }
 
 pub(crate) fn write_word(word: &str, digits: &str) -> Wire {
-    data(
-        WORD,
-        &mut [digits, word].map(|part| Value::Text(Text::new(part))),
-    )
+    Wire::Word(Rc::new((Text::new(word), Text::new(digits))))
 }
 
 pub fn null_to_wire((): ()) -> Wire {
-    bare(NULL)
+    Wire::Null
 }
 
 pub fn boolean_to_wire(value: bool) -> Wire {
-    data(BOOLEAN, &mut [Value::Boolean(value)])
+    Wire::Boolean(value)
 }
 
 pub fn number_to_wire(value: f64) -> Wire {
-    data(NUMBER, &mut [Value::Number(value)])
+    Wire::Number(value)
 }
 
 pub fn text_to_wire(value: &Text) -> Wire {
-    data(TEXT, &mut [Value::Text(value.clone())])
+    Wire::Text(value.clone())
 }
 
-pub fn list_to_wire(wires: &List) -> Wire {
-    data(LIST, &mut [Value::List(wires.clone())])
-}
-
-fn with_fields(kind: u32, name: Text, names: List, values: List) -> Wire {
-    data(
-        kind,
-        &mut [Value::Text(name), Value::List(names), Value::List(values)],
-    )
+pub fn list_to_wire(wires: View<Wire>) -> Wire {
+    Wire::List(wires.share())
 }
 
 pub fn new_wire_record() -> Wire {
-    with_fields(RECORD, Text::default(), List::default(), List::default())
+    Wire::Record(Rc::default())
 }
 
 pub fn new_wire_variant(name: &str) -> Wire {
-    with_fields(VARIANT, Text::new(name), List::default(), List::default())
+    Wire::Variant(Rc::new(Fields {
+        variant: Text::new(name),
+        ..Fields::default()
+    }))
 }
 
-pub fn wire_with(wire: &Wire, name: &str, value: &Wire) -> Wire {
-    let names = add(wire.list(1), Value::Text(Text::new(name)));
-    let values = add(wire.list(2), Value::Data(value.clone()));
-    with_fields(wire.tag, wire.text(0).clone(), names, values)
-}
-
-/// The names and values of a record or a variant.
-pub(crate) fn fields(wire: &Wire) -> impl Iterator<Item = (Text, Wire)> {
-    let names = items(wire.list(1)).map(Value::into_text);
-    names.zip(items(wire.list(2)).map(Value::into_data))
-}
-
-fn find(wire: &Wire, name: &str) -> Option<Wire> {
-    if wire.tag < RECORD {
-        return None;
-    }
-    let offset = items(wire.list(1)).position(|own| text_is(own.text(), name))?;
-    Some(wire.list(2).at(offset).into_data())
+pub fn wire_with(mut wire: Wire, name: &str, value: Wire) -> Wire {
+    let (Wire::Record(fields) | Wire::Variant(fields)) = &mut wire else {
+        mistaken()
+    };
+    let Fields { names, values, .. } = Rc::make_mut(fields);
+    names.append(Text::new(name));
+    values.append(value);
+    wire
 }
 
 pub fn wire_is_null(wire: &Wire) -> bool {
-    wire.tag == NULL
+    matches!(wire, Wire::Null)
 }
 
 pub fn wire_is_scalar(wire: &Wire) -> bool {
-    wire.tag < LIST
+    !matches!(wire, Wire::List(_) | Wire::Record(_) | Wire::Variant(_))
 }
 
 /// The name of a variant.
 pub fn wire_variant(wire: &Wire, place: &str) -> Text {
-    of_kind(wire, VARIANT, place).text(0).clone()
+    match wire {
+        Wire::Variant(fields) => fields.variant.clone(),
+        _ => wire.refuse("a variant", place),
+    }
 }
 
 /// Wants a record with no field but those named.
 pub fn need_record(wire: &Wire, place: &str, names: &[&str]) {
-    need_fields(of_kind(wire, RECORD, place), place, names)
+    match wire {
+        Wire::Record(_) => need_fields(wire, place, names),
+        _ => wire.refuse("a record", place),
+    }
 }
 
 pub fn need_fields(wire: &Wire, place: &str, names: &[&str]) {
-    for name in items(wire.list(1)) {
-        let name = &*name.text().look();
+    for (name, _) in wire.fields().unwrap_or_else(|| mistaken()).pairs() {
+        let name = &*name.look();
         if !names.contains(&name) {
             mistyped(&format!("{place}: its type has no field {name}"))
         }
@@ -162,44 +208,49 @@ pub fn need_fields(wire: &Wire, place: &str, names: &[&str]) {
 }
 
 pub fn wire_has(wire: &Wire, name: &str) -> bool {
-    find(wire, name).is_some()
+    wire.fields().and_then(|all| all.find(name)).is_some()
 }
 
 pub fn wire_field(wire: &Wire, name: &str, place: &str) -> Wire {
-    find(wire, name).unwrap_or_else(|| mistyped(&format!("{place} is missing")))
+    match wire.fields().and_then(|all| all.find(name)) {
+        Some(value) => value.clone(),
+        None => mistyped(&format!("{place} is missing")),
+    }
 }
 
 /// Spells a scalar.
 pub fn wire_to_text(wire: &Wire) -> Text {
-    match wire.tag {
-        NULL => null_to_text(()),
-        BOOLEAN => boolean_to_text(wire.boolean(0)),
-        NUMBER => number_to_text(wire.number(0)),
-        _ => wire.text(0).clone(),
+    match wire {
+        Wire::Null => null_to_text(()),
+        Wire::Boolean(value) => boolean_to_text(*value),
+        Wire::Number(value) => number_to_text(*value),
+        Wire::Text(value) => value.clone(),
+        Wire::Word(parts) => parts.1.clone(),
+        _ => mistaken(),
     }
 }
 
 /// flang's equality. The order of fields does not count.
 pub fn wire_same(left: &Wire, right: &Wire) -> bool {
     need_stack();
-    let same_text = |offset| text_same(left.text(offset), right.text(offset));
-    let same_length = |offset| left.list(offset).len() == right.list(offset).len();
-    match left.tag {
-        kind if kind != right.tag => false,
-        NULL => true,
-        BOOLEAN => left.boolean(0) == right.boolean(0),
-        NUMBER => number_same(left.number(0), right.number(0)),
-        TEXT => same_text(0),
-        WORD => same_text(0) && same_text(1),
-        LIST => {
-            let mut pairs = items(left.list(0)).zip(items(right.list(0)));
-            same_length(0) && pairs.all(|(a, b)| wire_same(a.data(), b.data()))
+    match (left, right) {
+        (Wire::Null, Wire::Null) => true,
+        (Wire::Boolean(a), Wire::Boolean(b)) => a == b,
+        (Wire::Number(a), Wire::Number(b)) => number_same(*a, *b),
+        (Wire::Text(a), Wire::Text(b)) => text_same(a, b),
+        (Wire::Word(a), Wire::Word(b)) => text_same(&a.0, &b.0) && text_same(&a.1, &b.1),
+        (Wire::List(a), Wire::List(b)) => {
+            let mut pairs = a.view().items().zip(b.view().items());
+            a.len() == b.len() && pairs.all(|(a, b)| wire_same(a, b))
         }
-        _ => {
-            let is_matched = |(name, own): (Text, Wire)| {
-                find(right, &name.look()).is_some_and(|other| wire_same(&own, &other))
+        (Wire::Record(a), Wire::Record(b)) | (Wire::Variant(a), Wire::Variant(b)) => {
+            let is_matched = |(name, own): (&Text, &Wire)| {
+                let found = b.find(&name.look());
+                found.is_some_and(|other| wire_same(own, other))
             };
-            same_text(0) && same_length(1) && fields(left).all(is_matched)
+            let is_alike = text_same(&a.variant, &b.variant) && a.names.len() == b.names.len();
+            is_alike && a.pairs().all(is_matched)
         }
+        _ => false,
     }
 }

@@ -104,3 +104,23 @@ fn long_sums_and_deep_types() -> Result<(), hostile::Failure> {
     assert!(hostile::top()?.inner.is_empty());
     Ok(())
 }
+
+#[test]
+fn a_call_takes_little_of_its_caller_s_stack() {
+    let calls = || {
+        assert_eq!(stress::deep(150_000.0), Ok(150_000.0));
+        assert_eq!(hostile::long_sum(2.0), Ok(10_000.0));
+        assert_eq!(hostile::long_list().unwrap().len(), 30_000);
+        assert_eq!(hostile::links(500_000.0), Ok(true));
+    };
+    let small = std::thread::Builder::new().stack_size(512 << 10);
+    small.spawn(calls).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_function_value_keeps_what_it_captured() -> Result<(), hostile::Failure> {
+    let adder = hostile::adder(3.0)?;
+    let elsewhere = std::thread::spawn(move || hostile::apply(&adder, 4.0));
+    assert_eq!(elsewhere.join().unwrap()?, 7.0);
+    Ok(())
+}
