@@ -28,6 +28,13 @@ func Push[T any](b []T, item T, guess float64) []T {
 	return append(b, item)
 }
 
+// PushAll puts the items last.
+//
+//go:noinline
+func PushAll[T any](b, items []T) []T {
+	return append(ReserveMore(b, float64(len(items))), items...)
+}
+
 //go:noinline
 func grown[T any](b []T, guess float64) []T {
 	larger := make([]T, len(b), grownSize(len(b), guess))

@@ -14,6 +14,9 @@ func Blank[T any]() (blank T) { return blank }
 // Same is the equality of booleans, words, nulls and enumerations.
 func Same[T comparable](a, b T) bool { return a == b }
 
+// Pointer takes the tag at the start of a node to the whole node.
+type Pointer = unsafe.Pointer
+
 // Is tests the shape of a value that is held in an interface.
 func Is[Shape any](value any) bool {
 	_, is := value.(Shape)
