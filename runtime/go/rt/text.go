@@ -127,8 +127,11 @@ func wideAt(t Text, offset int) Text {
 	} else {
 		rest = skip(t.direct(), offset)
 	}
-	return Direct(rest[:widths[rest[0]>>4]], 1)
+	return FirstCharacter(rest)
 }
+
+// FirstCharacter is the one that valid UTF-8 begins with.
+func FirstCharacter(s string) Text { return Direct(s[:widths[s[0]>>4]], 1) }
 
 // skip drops a number of characters.
 func skip(s string, count int) string {
@@ -231,8 +234,8 @@ func Decompose(t Text) List[Text] {
 	characters, slots := Reserve[Text](t.Len())
 	s := t.String()
 	for i := range slots {
-		width := widths[s[0]>>4]
-		slots[i], s = Direct(s[:width], 1), s[width:]
+		slots[i] = FirstCharacter(s)
+		s = s[len(slots[i].direct()):]
 	}
 	return characters
 }
