@@ -12,8 +12,8 @@ import (
 //
 //	number, boolean, word, depth   bits
 //	wire, meter                    pointer
-//	string, label                  pointer to a copy
-//	list                           both words, as an rt.List
+//	label                          pointer to a copy
+//	string, list                   both words, as an rt.Text or an rt.List
 //	record, variant                bits is the shape; pointer is the first field
 type value struct {
 	pointer unsafe.Pointer
@@ -22,8 +22,11 @@ type value struct {
 
 type list = rt.List[value]
 
-// A list is read straight out of a value, so the two must be laid out alike.
-var _ [unsafe.Sizeof(value{})]byte = [unsafe.Sizeof(list{})]byte{}
+// A list or a text is read straight out of a value, so they must be laid out alike.
+var (
+	_ [unsafe.Sizeof(value{})]byte = [unsafe.Sizeof(list{})]byte{}
+	_ [unsafe.Sizeof(value{})]byte = [unsafe.Sizeof(rt.Text{})]byte{}
+)
 
 func ofNumber(x float64) value { return value{bits: math.Float64bits(x)} }
 
@@ -67,9 +70,9 @@ func (run code[T]) boxed() code[value] {
 	}
 }
 
-func ofText(t rt.Text) value { return value{pointer: unsafe.Pointer(&t)} }
+func ofText(t rt.Text) value { return *(*value)(unsafe.Pointer(&t)) }
 
-func (v value) text() rt.Text { return *(*rt.Text)(v.pointer) }
+func (v value) text() rt.Text { return *(*rt.Text)(unsafe.Pointer(&v)) }
 
 // as gives a compiled node the type that its reader wants.
 func as[T any](source compiled) code[T] {
@@ -83,7 +86,9 @@ func as[T any](source compiled) code[T] {
 		typed = run
 	case *float64:
 		typed = code[float64](func(f frame) float64 { return run(f).number() })
-	case *rt.Text, *string:
+	case *rt.Text:
+		typed = code[rt.Text](func(f frame) rt.Text { return run(f).text() })
+	case *string:
 		return func(f frame) T { return *(*T)(run(f).pointer) }
 	default:
 		offset := offsetOf[T]()
