@@ -93,7 +93,7 @@ record «Pair %[1]d»
 function «Run %[1]d» accepts a: integer, b: nat, c: number returns «Out»
   let small equals a modulo 100
   let pair equals «Loop %[1]d» of (b modulo 4) and %[2]s and «Pair %[1]d» {left = %[3]s, right = %[4]s}
-  let items equals [pair.left, %[5]s]
+  let items equals [pair.left, %[5]s, «Sum» of («Range» of small and 3)]
   let sum equals fold items starting with 0 as sum and x → %[6]s
   let found equals if c equals 1 then item %[7]s in items else 0
   «Out» {left = pair.left, right = pair.right, sum, found}
@@ -119,7 +119,7 @@ func (a *arithmetician) program(entries int) string {
 	for n := range entries {
 		names, bodies = append(names, fmt.Sprintf("«Run %d»", n)), append(bodies, a.entry(n))
 	}
-	const head = "// surface: en\nmodule «Arithmetic»\n  exports %s\n\n" +
+	const head = "// surface: en\nmodule «Arithmetic»\n  exports %s\n  uses «Lists»\n\n" +
 		"record «Out»\n  left: number\n  right: number\n  sum: number\n  found: number\n"
 	return fmt.Sprintf(head, strings.Join(names, ", ")) + strings.Join(bodies, "")
 }

@@ -31,6 +31,11 @@ func TestNarrowedArithmeticIsThatOfDoubles(t *testing.T) {
 		}
 		requests = append(requests, request)
 	}
+	// The runner answers for a plain import too, whose copy of «Sum» must take any number.
+	for _, list := range []string{`{"n":"0.5"},{"n":"2"}`, `{"n":"-0"}`, `{"n":"1e300"},{"n":"NaN"}`} {
+		arguments := []json.RawMessage{json.RawMessage(`{"l":[` + list + `]}`)}
+		requests = append(requests, runner.Request{Function: "Sum", Arguments: arguments, Limits: runner.DefaultLimits()})
+	}
 	reference := emitProgram(t, file, false, stage1.EmitOptions{Target: "vm", Runner: true, NoOptimise: true})
 	want, err := runner.Ask(vm.Target{}, reference, requests)
 	must(t, err)
@@ -64,6 +69,11 @@ func TestNarrowedArithmeticIsThatOfDoubles(t *testing.T) {
 func (a *arithmetician) whole() string {
 	size := int64(1) << []int{26, 31, 52, 53, 53}[a.IntN(5)]
 	return strconv.FormatInt([]int64{a.Int64N(12), a.Int64N(size), size - 1 - a.Int64N(4)}[a.IntN(3)], 10)
+}
+
+// What is declared or required of a number is trusted only where it has been tested or proved.
+func TestBoundsLetNoOtherNumberIn(t *testing.T) {
+	compareOptimised(t, "go", toolchain.Go, "tests/testdata/bounds-of-numbers.flang", 300, false)
 }
 
 func TestNarrowingHasNoLimitOnSize(t *testing.T) {

@@ -86,6 +86,16 @@ func checkedPlus(a, b int64, slow func(a, b int64) int64) int64 {
 	return slow(a, b)
 }
 
+// UnsignedPlus is CheckedPlus where neither is negative, so that a small sum has small terms.
+func UnsignedPlus(a, b int64) int64 { return unsignedPlus(a, b, rarePlus) }
+
+func unsignedPlus(a, b int64, slow func(a, b int64) int64) int64 {
+	if uint64(a+b)>>53 == 0 {
+		return a + b
+	}
+	return slow(a, b)
+}
+
 // CheckedMinus subtracts packed numbers.
 func CheckedMinus(a, b int64) int64 { return checkedMinus(a, b, rareMinus) }
 
@@ -162,6 +172,18 @@ func checkedAtMost(a, b int64, slow func(a, b int64) bool) bool {
 	}
 	return slow(a, b)
 }
+
+// WholeLess is CheckedLess where neither is a fraction or -0, so that only NaN is out of order.
+func WholeLess(a, b int64) bool { return a < b && b != packedNaN }
+
+// WholeAtMost is the same for CheckedAtMost.
+func WholeAtMost(a, b int64) bool { return a <= b && b != packedNaN }
+
+// WholeGreater is the same for CheckedGreater.
+func WholeGreater(a, b int64) bool { return WholeLess(b, a) }
+
+// WholeAtLeast is the same for CheckedAtLeast.
+func WholeAtLeast(a, b int64) bool { return WholeAtMost(b, a) }
 
 func rarePlus(a, b int64) int64   { return Pack(Unpack(a) + Unpack(b)) }
 func rareMinus(a, b int64) int64  { return Pack(Unpack(a) - Unpack(b)) }

@@ -36,6 +36,8 @@ func TestPackingKeepsEveryDouble(t *testing.T) {
 	}
 }
 
+func isOrdered(x float64) bool { return math.IsNaN(x) || IsWhole(x) && !NumberSame(x, NegativeZero()) }
+
 func TestCheckedRoutinesAgreeWithDoubles(t *testing.T) {
 	all := landmarks()
 	for _, x := range all {
@@ -55,10 +57,12 @@ func TestCheckedRoutinesAgreeWithDoubles(t *testing.T) {
 			if order != [...]bool{x < y, x <= y, x > y, x >= y, NumberSame(x, y)} {
 				t.Fatalf("%v and %v compare as %v", x, y, order)
 			}
-			// The optimiser compares these as they are.
-			isWhole := func(x float64) bool { return IsWhole(x) && !NumberSame(x, NegativeZero()) }
-			if (isWhole(x) || math.IsNaN(x)) && isWhole(y) && (a < b) != (x < y) {
+			whole := [...]bool{WholeLess(a, b), WholeAtMost(a, b), WholeGreater(a, b), WholeAtLeast(a, b), a == b}
+			if isOrdered(x) && isOrdered(y) && whole != order {
 				t.Fatalf("%v and %v are packed out of order", x, y)
+			}
+			if a >= 0 && b >= 0 && UnsignedPlus(a, b) != want[0] {
+				t.Fatalf("%v plus %v is %v", x, y, Unpack(UnsignedPlus(a, b)))
 			}
 		}
 	}
