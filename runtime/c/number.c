@@ -62,6 +62,13 @@ static bool reads_as(uint64_t digits, int exponent, double x) {
 
 /* The fewest digits that, times ten to the exponent, read as a positive number. */
 static uint64_t shortest(double x, int *exponent) {
+  /* No two numerals of up to 15 digits read as one number, and their quotient by a power of ten is
+     rounded as reading them is. */
+  *exponent = 0;
+  for (double scale = 1; scale < 1e22 && x * scale < 1e15; scale *= 10, --*exponent) {
+    uint64_t digits = (uint64_t)(x * scale + 0.5);
+    if ((double)digits / scale == x) return digits;
+  }
   for (int decimals = 0;; decimals++) {
     fl_digits room;
     snprintf(room, sizeof room, "%.*e", decimals % 17, x);
@@ -94,8 +101,8 @@ const char *fl_spell_number(double x, fl_digits room) {
   int exponent;
   uint64_t significand = shortest(fabs(x), &exponent);
   for (; significand % 10 == 0; significand /= 10) exponent++;
-  char digits[21];
-  int count = snprintf(digits, sizeof digits, "%" PRIu64, significand), point = count + exponent;
+  const char *digits = spell_whole((int64_t)significand, (fl_digits){0});
+  int count = (int)strlen(digits), point = count + exponent;
   char *at = room;
   if (x < 0) *at++ = '-';
   if (point > 21 || point <= -6) {
@@ -137,7 +144,27 @@ static bool take_exponent(fl_text *text, int64_t *exponent) {
   return text->count < before;
 }
 
+/* A numeral of up to 15 characters with no exponent. Its digits and its power of ten are exact. */
+static bool read_plain_numeral(fl_text text, double *x) {
+  bool is_negative = take(&text, '-');
+  if (text.size == 0 || text.size > 15) return false;
+  double digits = 0, scale = 0;
+  for (int32_t i = 0; i < text.size; i++) {
+    if (is_digit(text.bytes[i])) {
+      digits = 10 * digits + (text.bytes[i] - '0');
+      scale *= 10;
+    } else if (text.bytes[i] == '.' && scale == 0 && i + 1 < text.size) {
+      scale = 1;
+    } else {
+      return false;
+    }
+  }
+  *x = (is_negative ? -digits : digits) / (scale == 0 ? 1 : scale);
+  return true;
+}
+
 bool fl_read_numeral(fl_text text, double *x) {
+  if (read_plain_numeral(text, x)) return true;
   fl_buffer plain = {0};
   fl_write_string(&plain, take(&text, '-') ? "-" : (take(&text, '+'), "+"));
   int64_t decimals = 0, exponent = 0;
