@@ -28,6 +28,13 @@ func Push[T any](b []T, item T, guess float64) []T {
 	return append(b, item)
 }
 
+// Fill is Push where room has been made. A loop with no call in it keeps its values in registers.
+func Fill[T any](b []T, item T) []T {
+	b = b[:len(b)+1]
+	b[len(b)-1] = item
+	return b
+}
+
 // PushAll puts the items last.
 //
 //go:noinline

@@ -8,12 +8,14 @@ import (
 
 // The arrays of dead slices wait here for the next slice of their size, while they are still in the
 // processor's cache. Their items hold no references, so any type of the same width can use them.
-var spares [widestRecycled + 1][4 * 29]sync.Pool
+var spares [widestRecycled + 1][4 * 21]sync.Pool
 
 const (
 	widestRecycled = 64
 	// The allocator is as quick as a pool for fewer bytes than this.
 	leastRecycled = 128
+	// A larger array would not stay in the cache, and would only hold memory.
+	mostRecycled = 1 << 20
 )
 
 // bucket is the number of the largest size that is at most count. There are four sizes to each doubling.
@@ -25,7 +27,8 @@ func bucket(count int) int {
 func bucketSize(bucket int) int { return (4 + bucket&3) << (bucket >> 2) }
 
 func isRecycled(count int, width uintptr) bool {
-	return count > 4 && count <= mostReserved && width <= widestRecycled && uintptr(count)*width >= leastRecycled
+	size := uintptr(count) * width
+	return count > 4 && width <= widestRecycled && size >= leastRecycled && size <= mostRecycled
 }
 
 // Recycle takes the array of a slice that nobody will read again.

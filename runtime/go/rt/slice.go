@@ -8,13 +8,10 @@ import (
 
 // A list that nothing prepends to, and that only its sole owner adds to, is a plain slice.
 
-// mostReserved bounds the room that is made before the items exist, since a loop may fail on the way.
-const mostReserved = 1 << 22
-
 // Size is a length, as make wants it.
 func Size(length float64) int { return int(length) }
 
-// ReserveMore makes room for a loop that will add about count items.
+// ReserveMore makes room for a loop that will add count items.
 //
 //go:noinline
 func ReserveMore[T any](items []T, count float64) []T {
@@ -27,12 +24,32 @@ func ReserveMore[T any](items []T, count float64) []T {
 
 // sizeToReserve is 0 if there is room already. It at least doubles, so that many short loops stay linear.
 func sizeToReserve(length, room int, count float64) int {
-	if !(count > float64(room-length)) || room-length >= mostReserved {
+	if !(count > float64(room-length)) {
 		return 0
 	}
-	size := length + max(length, int(min(count, mostReserved)))
+	size := length + max(length, int(count))
 	needLength(size)
 	return size
+}
+
+// AddPrefix puts the first count of all the items last. With nothing to add them to it gives a view of
+// them, unless that would keep a much longer array alive.
+func AddPrefix[T any](taken, all []T, count float64) []T {
+	if n := int(count); len(taken) == 0 && 4*n >= len(all) {
+		return all[:n:n]
+	}
+	return PushAll(taken, all[:int(count)])
+}
+
+// ListAddPrefix is AddPrefix for lists. It always copies.
+//
+//go:noinline
+func ListAddPrefix[T any](taken, all List[T], count float64) List[T] {
+	b := ReserveMore(Open(taken), count)
+	for range int(count) {
+		b, all = append(b, Head(all)), Tail(all)
+	}
+	return Close(b, taken)
 }
 
 // SameSlice tells whether two slices are one list.
