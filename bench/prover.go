@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
 	"strconv"
@@ -52,6 +53,8 @@ func profileSelfCompile(profile, out string) error {
 	}
 	defer file.Close()
 	defer debug.SetGCPercent(debug.SetGCPercent(400)) // As the flang command does.
+	// What a parallel map does on other goroutines would lie under neither root.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	if err := pprof.StartCPUProfile(file); err != nil {
 		return err
 	}
