@@ -93,6 +93,7 @@ func (f *family) array() *kind {
 		"fold $s starting with [" + made + "] as all and one → add " + next + " to all",
 		"map (lists::«Number» of $s) as one → if one.position equals 2 then " + made + " else one.value",
 	}
+	updates = append(updates, f.setter(k, next))
 	k.sharings = []string{
 		"fold $s starting with $s as all and one → lists::«Replace» of all and (length all) and " + next,
 		"if (length $s) is greater than 9 then $s else fold $s starting with $s as all and one → add one to all",
@@ -111,6 +112,16 @@ func (f *family) array() *kind {
 			"lists::«Concat» of (add "+made+" to (lists::«Take» of $s and 2)) and (lists::«Drop» of $s and 1)")
 	}
 	return f.finish(k, updates...)
+}
+
+// setter is an update of one item of a list, written as a recursion. In changed, the old item is "one".
+func (f *family) setter(k *kind, changed string) string {
+	name := f.name("Set")
+	body := fmt.Sprintf("match s\n  case empty then []\n  case one and rest\n"+
+		"    if i equals 1 then prepend %s to rest else prepend one to (%s of rest and (i minus 1) and n)",
+		fill(changed, "", "n"), name)
+	f.function(name, "s: "+k.spelling+", i: number, n: number", k.spelling, body)
+	return name + " of $s and " + somePosition + " and $n"
 }
 
 func (f *family) stack() *kind {
@@ -158,6 +169,7 @@ func (f *family) rows(inner *kind) *kind {
 	return f.finish(k,
 		"lists::«Replace» of $s and "+somePosition+" and "+f.changed(inner, "("+k.part+")", "$n"),
 		"map $s as row → "+f.changed(inner, "row", "$n"),
+		f.setter(k, f.changed(inner, "one", "$n")),
 		last+made,
 		"lists::«Replace» of ("+last+"(head $s)) and 1 and (item (length $s) in $s)",
 		"add "+f.changed(inner, "(head $s)", "$n")+" to (tail $s)")
