@@ -308,13 +308,16 @@ func updatingTargets() (targets []toolchain.Toolchain) {
 	if *onlyTargets != "" {
 		return chosenTargets()
 	}
-	return []toolchain.Toolchain{toolchain.Named("go"), toolchain.Named("c"), toolchain.Named("rust")}
+	for _, name := range []string{"go", "c", "rust", "java", "csharp", "js"} {
+		targets = append(targets, toolchain.Named(name))
+	}
+	return targets
 }
 
 func familyRequests(t *testing.T, file string) (requests []runner.Request) {
 	g := newGenerator(t, file)
 	for _, request := range g.requests(16) {
-		request.Limits = runner.Limits{Steps: 100_000, Depth: 1000}
+		request.Limits = runner.Limits{Steps: 100_000, Depth: runner.DefaultLimits().Depth}
 		short, shallow := request, request
 		short.Steps, shallow.Depth = 1+g.Int64N(pick[int64](g, 8, 64, 512)), 1+g.Int64N(6)
 		requests = append(requests, request, short, shallow)

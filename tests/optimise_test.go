@@ -56,10 +56,13 @@ func compareOptimised(t *testing.T, name string, target runner.Target, file stri
 		t.Skip("it declares no function")
 	}
 	// A step or a level that is lost or gained shows only under a limit that the call just meets.
-	for _, request := range requests {
+	for i, request := range requests {
 		short, shallow := request, request
 		short.Steps, shallow.Depth = 1+g.Int64N(pick[int64](g, 4, 16, 64)), 1+g.Int64N(6)
 		requests = append(requests, short, shallow)
+		if i%2 == 0 && slices.Contains(optimiserStress, file) {
+			requests[i].Depth = runner.DefaultLimits().Depth
+		}
 	}
 	options := stage1.EmitOptions{Target: "vm", Runner: true, CountAll: countAll, NoOptimise: true}
 	want, err := runner.Ask(vm.Target{}, emitProgram(t, file, false, options), requests)
