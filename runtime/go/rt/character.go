@@ -108,10 +108,8 @@ func Codes(t Text) List[int64] {
 }
 
 // JoinCodes is Join for such a list.
-func JoinCodes(codes List[int64], separator Text) Text { return JoinCodeItems(Items(codes), separator) }
-
-// JoinCodeItems is JoinCodes for the items of a list.
-func JoinCodeItems(codes []int64, separator Text) Text {
+func JoinCodes(list List[int64], separator Text) Text {
+	codes := Items(list)
 	gaps, between := max(len(codes)-1, 0), separator.String()
 	joined := TextBuilder(nil).reserve(len(codes) + gaps*len(between))
 	for i, code := range codes {

@@ -114,10 +114,8 @@ func (t Text) rooms(growsFront, growsBack bool, most int) (front, back int) {
 }
 
 // Join puts a separator between the pieces.
-func Join(pieces List[Text], separator Text) Text { return JoinItems(Items(pieces), separator) }
-
-// JoinItems is Join for the items of a list.
-func JoinItems(pieces []Text, separator Text) Text {
+func Join(list List[Text], separator Text) Text {
+	pieces := Items(list)
 	switch len(pieces) {
 	case 0:
 		return Text{}
