@@ -73,7 +73,7 @@ func (a *arithmetician) condition(depth int) string {
 	if depth <= 0 {
 		return a.fill("X < E", depth)
 	}
-	return a.fill(a.one("E < E", "X < E", "C and also C", "C or C", "not C"), depth)
+	return a.fill(a.one("E < E", "X < E", "(X plus K) < E", "X < (E minus X)", "C and also C", "C or C", "not C"), depth)
 }
 
 // within draws a number from these names.
