@@ -9,7 +9,11 @@ import (
 // A list that nothing prepends to, and that only its sole owner adds to, is a plain slice.
 
 // Size is a length, as make wants it.
-func Size(length float64) int { return int(length) }
+func Size(length float64) int {
+	size := int(length)
+	needLength(size)
+	return size
+}
 
 // ReserveMore makes room for a loop that will add count items.
 //
