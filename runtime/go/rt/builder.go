@@ -6,9 +6,8 @@ import (
 	"unsafe"
 )
 
-// Builder is a slice that one loop is growing. It holds all the free room of its array, so it needs
+// A builder is a slice that one loop is growing. It holds all the free room of its array, so it needs
 // no compare-and-swap for each item.
-type Builder[T any] = []T
 
 // Open claims the room behind the list. If another has, the first Push copies.
 //
