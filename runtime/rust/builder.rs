@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::rc::Rc;
 
-use crate::list::{height_over, need_length};
+use crate::list::{height_over, need_length, Window};
 use crate::{mistaken, Item, Lent, List, Slot};
 
 /// A list and the items that follow it. Mostly the list is empty, and all is in a plain vector.
@@ -26,11 +26,13 @@ impl<T: Item> List<T> {
         match self.array.as_mut().map(Rc::get_mut) {
             None => {}
             Some(Some(array))
-                if self.from == 0 && array.slots.len() == length && array.rest.is_empty() =>
+                if self.window.from() == 0
+                    && array.slots.len() == length
+                    && array.rest.is_empty() =>
             {
                 slots = take(&mut array.slots);
                 array.back.set(0);
-                self.length = 0;
+                self.window = Window::default();
             }
             _ if length <= SHORT => slots = take(&mut self).into_copy(),
             _ => {}
@@ -64,7 +66,7 @@ impl<T: Item> List<T> {
                 array.slots = slots;
                 array.back.set(length);
                 array.height = height;
-                self.length = length;
+                self.window = Window::new(0, length);
                 self
             }
             _ => List::over(slots, 0, length as usize, height, List::default()),

@@ -19,9 +19,29 @@ use crate::{drop_apart, is_drop_deep, mistaken, Item, Lent, Position, Slot};
 #[derive(Clone, Default)]
 pub struct List<T: Item> {
     pub(crate) array: Option<Rc<Array<T>>>,
-    /// The slot of the first item.
-    pub(crate) from: u32,
-    pub(crate) length: u32,
+    pub(crate) window: Window,
+}
+
+/// The slot of a list's first item, and its length. As one word, it lets a list travel in two
+/// registers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Window(u64);
+
+impl Window {
+    #[inline]
+    pub(crate) fn new(from: u32, length: u32) -> Window {
+        Window(u64::from(from) << 32 | u64::from(length))
+    }
+
+    #[inline]
+    pub(crate) fn from(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline]
+    fn length(self) -> u32 {
+        self.0 as u32
+    }
 }
 
 #[derive(Default)]
@@ -64,7 +84,7 @@ pub(crate) fn height_over<T: Item>(item: &T) -> u32 {
 impl<T: Item> Drop for Array<T> {
     #[inline]
     fn drop(&mut self) {
-        if (T::NESTS || self.rest.length > 0) && is_drop_deep() {
+        if (T::NESTS || self.rest.window.length() > 0) && is_drop_deep() {
             drop_apart((
                 take(&mut self.slots),
                 take(&mut self.rest),
@@ -99,14 +119,14 @@ impl<T: Item> Array<T> {
             array = match array.flat.get() {
                 Some(flat) => flat,
                 None => {
-                    offset += array.rest.from as usize;
+                    offset += array.rest.window.from() as usize;
                     array.rest.array()
                 }
             };
         }
         if links > FREE_LINKS {
             payer.debt.set(payer.debt.get() + links);
-            if payer.debt.get() >= payer.rest.length / 2 {
+            if payer.debt.get() >= payer.rest.window.length() / 2 {
                 let copy = payer.rest.copy(0, 0).array;
                 payer
                     .flat
@@ -166,8 +186,7 @@ impl<T: Item> List<T> {
         };
         List {
             array: Some(Rc::new(array)),
-            from: from as u32,
-            length,
+            window: Window::new(from as u32, length),
         }
     }
 
@@ -205,8 +224,7 @@ impl<T: Item> List<T> {
             0 => List::default(),
             length => List {
                 array: self.array.clone(),
-                from: self.from + self.length - length,
-                length,
+                window: Window::new(self.window.from() + self.window.length() - length, length),
             },
         }
     }
@@ -233,37 +251,38 @@ impl<T: Item> List<T> {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.length as usize
+        self.window.length() as usize
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.length == 0
+        self.window.length() == 0
     }
 
     #[inline]
     pub fn head(&self) -> Lent<'_, T> {
-        self.array().slots[self.from as usize].lend()
+        self.array().slots[self.window.from() as usize].lend()
     }
 
     /// The item at an offset from 0.
     #[inline]
     pub fn item(&self, offset: usize) -> Lent<'_, T> {
-        self.array().slot(self.from as usize + offset).lend()
+        self.array()
+            .slot(self.window.from() as usize + offset)
+            .lend()
     }
 
     #[inline]
     pub fn tail(&mut self) {
-        self.from += 1;
-        self.length -= 1;
-        if self.length == 0 || self.from as usize == self.array().slots.len() {
+        self.window = Window::new(self.window.from() + 1, self.window.length() - 1);
+        if self.window.length() == 0 || self.window.from() as usize == self.array().slots.len() {
             self.leave_array()
         }
     }
 
     #[inline(never)]
     fn leave_array(&mut self) {
-        *self = match self.length {
+        *self = match self.window.length() {
             0 => List::default(),
             _ => self.array().rest.clone(),
         }
@@ -280,7 +299,7 @@ impl<T: Item> List<T> {
         let offset = position.offset(base);
         loop {
             if let Some(array) = self.array.as_mut().and_then(Rc::get_mut) {
-                if let Some(slot) = array.slots.get_mut(self.from as usize + offset) {
+                if let Some(slot) = array.slots.get_mut(self.window.from() as usize + offset) {
                     array.height = array.height.max(height_over(&item));
                     *slot = T::Slot::holding(item);
                     return;
@@ -304,14 +323,14 @@ impl<T: Item> List<T> {
     /// Puts an item last.
     #[inline]
     pub fn append(&mut self, item: T) {
-        let end = self.from + self.length;
+        let end = self.window.from() + self.window.length();
         if let Some(array) = self.array.as_mut().and_then(Rc::get_mut) {
             let size = array.slots.len();
             if end as usize == size && size < array.slots.capacity().min(LONGEST) {
                 array.height = array.height.max(height_over(&item));
                 array.slots.push(T::Slot::holding(item));
                 array.back.set(end + 1);
-                self.length += 1;
+                self.window.0 += 1;
                 return;
             }
         }
@@ -321,9 +340,9 @@ impl<T: Item> List<T> {
     #[inline(never)]
     fn append_slowly(&mut self, item: T) {
         let (length, height) = (need_length(self.len() + 1), height_over(&item));
-        let end = self.from as usize + self.len();
+        let end = self.window.from() as usize + self.len();
         // A queue leaves behind the items that it has served.
-        let is_wasteful = self.from as usize > 2 * self.len() + 8;
+        let is_wasteful = self.window.from() as usize > 2 * self.len() + 8;
         let Some(shared) = &mut self.array else {
             let mut slots = Vec::with_capacity(4);
             slots.push(T::Slot::holding(item));
@@ -345,7 +364,11 @@ impl<T: Item> List<T> {
                 if end != back || end == size || height > shared.height {
                     // What has been prepended to may be so again.
                     let room = self.len() / 2 + 2;
-                    let before = if end > size || self.from > 0 { room } else { 0 };
+                    let before = if end > size || self.window.from() > 0 {
+                        room
+                    } else {
+                        0
+                    };
                     *self = self.copy(before, room);
                     return self.append_slowly(item);
                 }
@@ -353,7 +376,7 @@ impl<T: Item> List<T> {
             }
         }
         self.array().back.set(end as u32 + 1);
-        self.length = length;
+        self.window = Window::new(self.window.from(), length);
     }
 
     /// Puts an item first.
@@ -363,35 +386,34 @@ impl<T: Item> List<T> {
             return self.chain(item, 1);
         };
         if let Some(array) = Rc::get_mut(shared) {
-            if self.from == 0 {
+            if self.window.from() == 0 {
                 let room = array.slots.len().max(3);
                 let vacant = repeat_with(T::Slot::default).take(room);
                 array.slots = vacant.chain(take(&mut array.slots)).collect();
                 array.back.set(array.back.get() + room as u32);
                 array.front.set(room as u32);
-                self.from = room as u32;
+                self.window = Window::new(room as u32, self.window.length());
             }
-            array.slots[self.from as usize - 1] = T::Slot::holding(item);
-            if array.front.get() == self.from {
-                array.front.set(self.from - 1);
+            array.slots[self.window.from() as usize - 1] = T::Slot::holding(item);
+            if array.front.get() == self.window.from() {
+                array.front.set(self.window.from() - 1);
             }
             array.height = array.height.max(height);
-        } else if self.from != shared.front.get() || height > shared.height {
+        } else if self.window.from() != shared.front.get() || height > shared.height {
             return self.chain(item, 1);
-        } else if self.from == 0 {
+        } else if self.window.from() == 0 {
             // The links of a chain double, but only the first to follow a link gains by that.
             shared.front.set(CHAINED);
-            let size = match shared.rest.length {
+            let size = match shared.rest.window.length() {
                 0 => 1,
                 _ => 2 * shared.slots.len(),
             };
             return self.chain(item, size);
         } else {
-            shared.slots[self.from as usize - 1].fill(item);
-            shared.front.set(self.from - 1);
+            shared.slots[self.window.from() as usize - 1].fill(item);
+            shared.front.set(self.window.from() - 1);
         }
-        self.from -= 1;
-        self.length = length;
+        self.window = Window::new(self.window.from() - 1, length);
     }
 
     /// Puts the item before this list, in the last slot of a new array of `size`.

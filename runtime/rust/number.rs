@@ -22,9 +22,28 @@ pub fn percent(rate: f64, amount: f64) -> f64 {
     times(rate / 100.0, amount)
 }
 
+/// The number as an integer, if it is whole and well within 2^51. A sum with 1.5 × 2^52 has that
+/// in its low bits, and costs less than a cast, which saturates.
+#[cfg_attr(not(prebuilt), inline)]
+pub(crate) fn small_whole(number: f64) -> Option<i64> {
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let sum = number + SHIFT;
+    let whole = sum.to_bits().wrapping_sub(SHIFT.to_bits()) as i64;
+    let is_small = (-(1 << 50)..1 << 50).contains(&whole);
+    (is_small && sum - SHIFT == number).then_some(whole)
+}
+
 /// Has the sign of the dividend.
 #[cfg_attr(not(prebuilt), inline)]
 pub fn modulo(left: f64, right: f64) -> f64 {
+    match (small_whole(left), small_whole(right)) {
+        (Some(a), Some(b @ 1..)) => (a % b) as f64,
+        _ => modulo_of_any(left, right),
+    }
+}
+
+#[inline(never)]
+fn modulo_of_any(left: f64, right: f64) -> f64 {
     let (a, b) = (left as i64, right as i64);
     if a as f64 == left && b as f64 == right && b > 0 && a.max(b) < i64::MAX {
         return (a % b) as f64;
@@ -97,8 +116,7 @@ impl Position for f64 {
 
     #[cfg_attr(not(prebuilt), inline)]
     fn is_within(self, base: f64, length: usize) -> bool {
-        let whole = self as i64;
-        whole as f64 == self && whole.is_within(base, length)
+        small_whole(self).is_some_and(|whole| whole.is_within(base, length))
     }
 
     #[cfg_attr(not(prebuilt), inline)]

@@ -1,6 +1,7 @@
 //! Machine integers that pack any double, as self/ir/core/number-operation.flang lays down. Each
 //! operation is quick on whole numbers that are small enough, and leaves any others to doubles.
 
+use crate::number::{is_whole, small_whole};
 use crate::{divide, modulo, times};
 
 // Sizes of packed numbers. A fraction's bits are added to those of the infinity, and those of 1,
@@ -17,8 +18,8 @@ fn is_plain(packed: i64) -> bool {
 
 #[cfg_attr(not(prebuilt), inline)]
 pub fn pack(number: f64) -> i64 {
-    match number as i64 {
-        whole if (whole as f64).to_bits() == number.to_bits() && is_plain(whole) => whole,
+    match small_whole(number) {
+        Some(whole) if number.to_bits() != (-0f64).to_bits() => whole,
         _ => pack_rare(number),
     }
 }
@@ -29,6 +30,7 @@ fn pack_rare(number: f64) -> i64 {
     let size = match number.abs() {
         size if size.is_nan() => return NAN,
         0.0 => return -NAN,
+        size if size <= LAST_PLAIN as f64 && is_whole(size) => size as i64,
         size if size > LAST_PLAIN as f64 => bits - LARGE_OFFSET,
         _ => bits + INFINITY,
     };

@@ -21,7 +21,7 @@ impl<T: Item> Clone for Slice<'_, T> {
 impl<T: Item> List<T> {
     #[inline]
     pub fn slice(&self) -> Slice<'_, T> {
-        let from = self.from as usize;
+        let from = self.window.from() as usize;
         let slots = match &self.array {
             Some(array) => &array.slots[from..from + self.len()],
             None => &[],

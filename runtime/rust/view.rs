@@ -25,7 +25,7 @@ impl<T: Item> List<T> {
     #[inline]
     pub fn view(&self) -> View<'_, T> {
         let slots: &[T::Slot] = match &self.array {
-            Some(array) => &array.slots[self.from as usize..],
+            Some(array) => &array.slots[self.window.from() as usize..],
             None => &[],
         };
         View {
@@ -40,7 +40,7 @@ impl<'a, T: Item> View<'a, T> {
     /// The slot of the first item.
     #[inline]
     fn from(self) -> usize {
-        self.list.from as usize + self.list.len() - self.length
+        self.list.window.from() as usize + self.list.len() - self.length
     }
 
     #[inline]
