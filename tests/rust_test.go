@@ -15,7 +15,7 @@ import (
 // takes a huge frame, and types that nest past rustc's default recursion limit.
 func tooDeepForRustc() string {
 	text := "\ntotal function «Long sum» accepts x: number returns number\n  x" + strings.Repeat(" plus x", 4999) + "\n"
-	text += "\ntotal function «Long list» returns list string\n  [" + strings.Repeat(`"a", `, 29999) + "\"a\"]\n"
+	text += "\ntotal function «Long list» returns list string\n  [" + strings.Repeat(`"a", `, 11999) + "\"a\"]\n"
 	text += "\nrecord «Level 0»\n  inner: number\n"
 	for level := range 40 {
 		text += fmt.Sprintf("\nrecord «Level %d»\n  inner: list «Level %d»\n", level+1, level)

@@ -280,11 +280,13 @@ impl<T: Item> List<T> {
         }
     }
 
+    /// A stack that empties keeps a small array, since it may well fill again.
     #[inline(never)]
     fn leave_array(&mut self) {
-        *self = match self.window.length() {
-            0 => List::default(),
-            _ => self.array().rest.clone(),
+        if !self.is_empty() {
+            *self = self.array().rest.clone();
+        } else if self.array().slots.len() > 16 {
+            *self = List::default();
         }
     }
 
@@ -383,7 +385,7 @@ impl<T: Item> List<T> {
     pub fn prepend(&mut self, item: T) {
         let (length, height) = (need_length(self.len() + 1), height_over(&item));
         let Some(shared) = &mut self.array else {
-            return self.chain(item, 1);
+            return self.chain(item, 4);
         };
         if let Some(array) = Rc::get_mut(shared) {
             if self.window.from() == 0 {

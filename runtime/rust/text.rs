@@ -221,6 +221,15 @@ impl Text {
         }))
     }
 
+    /// The bytes and the size of a short text, which are in the same order as the texts.
+    #[inline]
+    fn as_number(&self) -> Option<(u128, u8)> {
+        match self.0 {
+            Form::Short { size, bytes, .. } => Some((u128::from_be_bytes(bytes.0), size)),
+            _ => None,
+        }
+    }
+
     fn write(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.bytes())
     }
@@ -401,7 +410,11 @@ pub fn begins_with_literal(text: &Text, prefix: &str) -> bool {
 
 /// Orders two texts by code point, giving -1, 0 or 1.
 pub fn compare(left: &Text, right: &Text) -> f64 {
-    f64::from(left.bytes().cmp(&right.bytes()) as i8)
+    let order = match (left.as_number(), right.as_number()) {
+        (Some(left), Some(right)) => left.cmp(&right),
+        _ => left.bytes().cmp(&right.bytes()),
+    };
+    f64::from(order as i8)
 }
 
 #[cfg_attr(not(prebuilt), inline)]

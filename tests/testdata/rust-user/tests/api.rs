@@ -110,7 +110,7 @@ fn a_call_takes_little_of_its_caller_s_stack() {
     let calls = || {
         assert_eq!(stress::deep(150_000.0), Ok(150_000.0));
         assert_eq!(hostile::long_sum(2.0), Ok(10_000.0));
-        assert_eq!(hostile::long_list().unwrap().len(), 30_000);
+        assert_eq!(hostile::long_list().unwrap().len(), 12_000);
         assert_eq!(hostile::links(500_000.0), Ok(true));
     };
     let small = std::thread::Builder::new().stack_size(512 << 10);

@@ -112,6 +112,8 @@ fn no_version_of_a_text_changes_another() {
             assert!(rt::text_same(&text.item(at), &Text::new(&c.to_string())));
             assert_eq!(text.code(at), c as i64);
         }
+        let order = f64::from(plain.cmp(&other.1) as i8);
+        assert_eq!(rt::compare(text, &other.0), order);
         let piece = ["a", "long and plain, long and plain", "я", "😀b"][below(4)];
         let own = Text::new(piece);
         let next = match below(12) {
