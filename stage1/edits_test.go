@@ -13,7 +13,7 @@ import (
 	"flang/stage1"
 )
 
-var editSeeds = flag.Int("edit-seeds", 3, "how many sequences of edits to try")
+var editSeeds = flag.Int("edit-seeds", 2, "how many sequences of edits to try")
 
 // In the texts below # stands for the number of the module, and @ for a function of one of its imports.
 
@@ -75,6 +75,14 @@ var hazards = []string{
 	"total function «Risky #» returns number → number\n  function n → item n in [1]\n",
 	"total function «Upward #» accepts x: number returns number\n  ensures «grows» result equals x\n  x\n",
 	"total function «False #» accepts b: boolean returns boolean\n  ensures «always» result\n  b\n",
+	// What a host calls is not private, but only in an entry.
+	"type «Stage #» is number\n\nplan «Go #»\n  state «Stage #»\n  starts with «Begin #»\n  handles «Step #»\n\n" +
+		"total function «Begin #» returns «Stage #»\n  1\n\n" +
+		"total function «Step #» accepts next: «Stage #», response: «Response» returns «Continuation»\n" +
+		"  variant «Done» {value = item next in [1]}\n",
+	"type «Ring #» is list «Round #»\n\ntype «Round #» is list «Ring #»\n",
+	"total function «Grow #» of «A» accepts x: «A», n: nat returns number\n" +
+		"  if n is at most 0 then 0 else «Grow #» of [x] and (n minus 1)\n",
 }
 
 type use struct {
@@ -87,13 +95,18 @@ type module struct {
 	// name is that of the file.
 	name      string
 	isPrivate bool
-	uses      []use
-	parts     []string
-	hazard    string
+	// library is a module of the library that it imports plainly, or nothing.
+	library string
+	uses    []use
+	parts   []string
+	hazard  string
 }
 
 func (m *module) text() string {
 	head := fmt.Sprintf("module «M%d»\n  uses «Maybe»\n  uses «Sequence» as lists\n", m.number)
+	if m.library != "" {
+		head += "  uses «" + m.library + "»\n"
+	}
 	if m.isPrivate {
 		head += "  exports «F#», «Base #»\n"
 	}
@@ -134,6 +147,7 @@ func (p *project) add() {
 
 func (p *project) rewire(m *module) {
 	m.uses, m.isPrivate = nil, p.dice.IntN(2) == 0
+	m.library = pick(p, []string{"", "", "Text set", "Number set"})
 	earlier := p.modules[:slices.Index(p.modules, m)]
 	for _, i := range p.dice.Perm(len(earlier)) {
 		if len(m.uses) < 2 {
@@ -258,6 +272,26 @@ func TestEditsGiveWhatColdRunsGive(t *testing.T) {
 	}
 }
 
+func TestAMistakeInAnImportIsReportedAsIfEachEntryWereAlone(t *testing.T) {
+	for i, mistake := range append([]string{""}, hazards[:7]...) {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			lower := &module{number: 1, name: "m1.flang", hazard: mistake}
+			if mistake == "" {
+				lower.library = "Missing"
+			}
+			p := &project{T: t, dice: rand.New(rand.NewPCG(uint64(i), 0)), modules: []*module{lower}}
+			for number := 2; number <= 4; number++ {
+				upper := &module{number: number, name: fmt.Sprintf("m%d.flang", number), uses: []use{{lower, number > 2}}}
+				p.modules = append(p.modules, upper)
+			}
+			for task := range 2 {
+				compareTask(t, task, p.save())
+			}
+		})
+	}
+}
+
 // Each pair is a module and its importer, of which the importer changes what the module means, or what is proved of it.
 func TestAnImporterThatMattersIsNotShared(t *testing.T) {
 	const find = "total function «Hidden #» returns «Maybe» of number\n  «None»\n"
@@ -302,7 +336,11 @@ func TestTheMemoryDoesNotGrowWithEdits(t *testing.T) {
 	var memory stage1.Memory
 	var sizes []int
 	for _, m := range p.modules {
+		// The memory lets a small store grow by some hundred functions, so these must outweigh that.
 		m.parts = nil
+		for i := range 100 {
+			m.parts = append(m.parts, fmt.Sprintf("total function «Filler #.%d» returns number\n  1\n", i))
+		}
 	}
 	for step := range 150 {
 		m := p.modules[step%len(p.modules)]

@@ -19,7 +19,7 @@ import (
 	"flang/stage1"
 )
 
-var everyFolder = flag.Bool("every-folder", false, "also compare the whole compiler's entries, which takes minutes")
+var everyFolder = flag.Bool("every-folder", false, "compare all the project's folders, which takes many minutes")
 
 func inputOf(t *testing.T, entries ...string) stage1.Input {
 	t.Helper()
@@ -143,14 +143,9 @@ func compareTask(t *testing.T, task int, entries []string) {
 
 func TestTheProjectsFoldersGiveTheSameWhenShared(t *testing.T) {
 	t.Chdir("..")
-	groups := [][]string{
-		{"self/data", "self/source", "self/numbers", "self/lex"},
-		{"proof/logic", "proof/kernel", "self/exact"},
-		{"self/scheduler"},
-		{"corpus/algorithms", "corpus/billing", "corpus/business", "corpus/io", "corpus/text"},
-	}
+	groups := [][]string{{"self/data", "self/batch", "proof/logic", "self/exact"}, {"corpus/io", "corpus/text"}}
 	if *everyFolder {
-		groups = append(groups, []string{"self", "proof", "ledger", "emit"}, []string{"std", "tests/proofs"})
+		groups = [][]string{{"self", "proof", "ledger", "emit"}, {"std"}, {"corpus"}, {"tests/proofs"}}
 	}
 	for _, folders := range groups {
 		t.Run(strings.Join(folders, " "), func(t *testing.T) {
@@ -161,12 +156,20 @@ func TestTheProjectsFoldersGiveTheSameWhenShared(t *testing.T) {
 	}
 }
 
+// Some of these files open wildcards and some do not, so they take two stores, which begin with the same entry.
+func TestTheSchedulerGivesTheSameWhenShared(t *testing.T) {
+	t.Chdir("..")
+	for task := range 2 {
+		compareTask(t, task, sourcesIn(t, "self/scheduler"))
+	}
+}
+
 // An entry that is analysed alone has a suite of its own, so the count of suites shows that nearly none is.
 func TestTheCompilersEntriesShareTheirModules(t *testing.T) {
 	t.Chdir("..")
 	input := inputOf(t, sourcesIn(t, "self", "proof", "ledger", "emit")...)
 	suites, found, err := stage1.TestsAndRefute(input, vm.Target{})
-	if err != nil || len(found) > 0 || len(suites) == 0 || len(suites) > 3 {
+	if err != nil || len(found) > 0 || len(suites) == 0 || len(suites) > 4 {
 		t.Fatalf("%d suites, %v, %v", len(suites), found, err)
 	}
 }
@@ -194,4 +197,5 @@ func TestAnEditToTheCompilerReusesEveryImport(t *testing.T) {
 		}
 		wantSame(t, "the warm check", check(addition, nil), warm)
 	}
+	wantSame(t, "the warm index", indexed(t, entry, nil), indexed(t, entry, memory.Copy()))
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +47,10 @@ type Disk struct {
 	projects map[Place]Place
 	// overlaid are the real paths of an editor's texts, which need not be on the disk.
 	overlaid []string
-	reading  sync.Mutex
+	// earlier is what another disk has found, and buffer what was last read.
+	earlier map[string]Lookup
+	buffer  bytes.Buffer
+	reading sync.Mutex
 }
 
 // NewDisk takes the working directory, FLANG_MODULE_ROOT and FLANG_MODULE_DIR from the process.
@@ -68,16 +72,24 @@ func NewDisk() (*Disk, error) {
 }
 
 // Read looks a path up.
-func (d *Disk) Read(path string) Lookup {
-	name := d.Name(path)
+func (d *Disk) Read(path string) Lookup { return d.readName(d.Name(path)) }
+
+func (d *Disk) readName(name string) Lookup {
 	d.reading.Lock()
 	defer d.reading.Unlock()
 	lookup, ok := d.lookups[name]
 	if !ok {
-		lookup = read(name)
+		lookup = d.read(name)
 		d.lookups[name] = lookup
 	}
 	return lookup
+}
+
+// Succeed lets the disk keep an earlier one's text of each file that it finds unchanged, and make no copy.
+func (d *Disk) Succeed(earlier *Disk) {
+	earlier.reading.Lock()
+	defer earlier.reading.Unlock()
+	d.earlier = maps.Clone(earlier.lookups)
 }
 
 // Folders gives the real folders in which sources have been looked for.
@@ -127,8 +139,9 @@ func (d *Disk) Text(name string) string {
 }
 
 // Name is the one spelling of a path: links resolved, and relative to the working directory.
-func (d *Disk) Name(path string) string {
-	name := d.Real(path)
+func (d *Disk) Name(path string) string { return d.nameOfReal(d.Real(path)) }
+
+func (d *Disk) nameOfReal(name string) string {
 	if relative, err := filepath.Rel(d.workingDir, name); err == nil {
 		name = relative
 	}
@@ -147,8 +160,8 @@ func (d *Disk) Real(path string) string {
 	return filepath.Clean(path)
 }
 
-func read(name string) Lookup {
-	data, err := readAtMost(name, MaxSize+1)
+func (d *Disk) read(name string) Lookup {
+	err := readAtMost(&d.buffer, name, MaxSize+1)
 	var failure *fs.PathError
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
@@ -156,7 +169,10 @@ func read(name string) Lookup {
 	case errors.As(err, &failure):
 		return refuse(name, nil, "FLANG_IMPORT_NOT_FOUND", fmt.Sprintf("cannot read %s: %v", name, failure.Err), "")
 	}
-	return decode(name, data)
+	if known := d.earlier[name]; known.File != nil && known.File.Text == string(d.buffer.Bytes()) {
+		return known
+	}
+	return decode(name, d.buffer.Bytes())
 }
 
 func decode(name string, data []byte) Lookup {
@@ -176,13 +192,15 @@ func decode(name string, data []byte) Lookup {
 	return Lookup{File: &File{Path: name, Text: string(data)}}
 }
 
-func readAtMost(name string, limit int64) ([]byte, error) {
+func readAtMost(buffer *bytes.Buffer, name string, limit int64) error {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
+	buffer.Reset()
+	_, err = buffer.ReadFrom(io.LimitReader(file, limit))
+	return err
 }
 
 func validPrefix(data []byte) []byte {

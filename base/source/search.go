@@ -96,8 +96,7 @@ func (d *Disk) Places(folder string) ([]Place, *diagnostic.Diagnostic) {
 		places = append(places, d.projectPlace(roots))
 	}
 	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
-		holdsFlang := slices.ContainsFunc(d.sourcesIn(parent), func(path string) bool { return filepath.Ext(path) == ".flang" })
-		if !holdsFlang || d.isAboveRoot(parent) {
+		if !slices.ContainsFunc(d.sourcesIn(parent), isFlang) || d.isAboveRoot(parent) {
 			break
 		}
 		places = append(places, placeOf(parent))
@@ -141,8 +140,8 @@ func (d *Disk) Sources(place Place) []File {
 	files := []File{}
 	seen := map[string]bool{}
 	for folder := range strings.SplitSeq(string(place), "\x00") {
-		for _, path := range d.sourcesIn(folder) {
-			if file := d.Read(path).File; file != nil && !seen[file.Path] {
+		for _, source := range d.sourcesIn(folder) {
+			if file := d.readName(d.nameOfReal(source.real)).File; file != nil && !seen[file.Path] {
 				seen[file.Path] = true
 				files = append(files, *file)
 			}
@@ -151,28 +150,35 @@ func (d *Disk) Sources(place Place) []File {
 	return files
 }
 
-// sourcesIn finds nothing in a folder that is missing or closed, as a search of PATH does.
-func (d *Disk) sourcesIn(folder string) []string {
+// listing is a source in a folder, and its path with links resolved.
+type listing struct{ path, real string }
+
+func isFlang(source listing) bool { return filepath.Ext(source.path) == ".flang" }
+
+// sourcesIn takes a real folder. It finds nothing in one that is missing or closed, as a search of PATH does.
+func (d *Disk) sourcesIn(folder string) []listing {
 	entries, _ := os.ReadDir(folder)
-	var paths []string
+	var found []listing
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		if !isSource(entry.Name()) || !utf8.ValidString(entry.Name()) {
 			continue
 		}
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			paths = append(paths, path)
+		if entry.Type().IsRegular() {
+			found = append(found, listing{path, path})
+		} else if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			found = append(found, listing{path, d.Real(path)})
 		}
 	}
 	d.reading.Lock()
 	defer d.reading.Unlock()
 	for _, path := range d.overlaid {
 		if filepath.Dir(path) == folder && isSource(filepath.Base(path)) {
-			paths = append(paths, path)
+			found = append(found, listing{path, path})
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	slices.SortFunc(found, func(a, b listing) int { return strings.Compare(a.path, b.path) })
+	return slices.Compact(found)
 }
 
 // Endings are those of the files that a search takes for sources.

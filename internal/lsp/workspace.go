@@ -42,6 +42,9 @@ func (s *server) replace(documents []document) error {
 	if err != nil {
 		return err
 	}
+	if earlier := s.workspace(); earlier != nil {
+		disk.Succeed(earlier.disk)
+	}
 	w := &workspace{slices.Clone(documents), disk, &s.memory, map[string]*stage1.Index{}, map[string]text{}}
 	for i, d := range slices.Backward(w.documents) {
 		name := disk.Overlay(pathOf(d.uri), d.text.content)
