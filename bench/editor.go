@@ -27,13 +27,30 @@ var (
 
 type fields = map[string]any
 
-// editor times the language server from an edit to its diagnostics, and then to the code lenses,
-// which need the index.
+// editor times edits to a long file, and to a short one that imports the whole compiler.
 func (b bench) editor(scratch string) error {
 	text, err := largeSource()
 	if err != nil {
 		return err
 	}
+	title := fmt.Sprintf("%d lines", strings.Count(text, "\n"))
+	if err := b.edits(title, filepath.Join(scratch, "large.flang"), text); err != nil {
+		return err
+	}
+	path, err := filepath.Abs(compilerEntry)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	defer fmt.Println()
+	return b.edits(compilerEntry, path, string(data))
+}
+
+// edits times the language server from an edit to its diagnostics, and then to the code lenses, which need the index.
+func (b bench) edits(title, path, text string) error {
 	server := exec.Command(b.Flang, "lsp", "--stdio")
 	in, inErr := server.StdinPipe()
 	out, outErr := server.StdoutPipe()
@@ -59,7 +76,7 @@ func (b bench) editor(scratch string) error {
 	method := "textDocument/didOpen"
 	for version := range checkRounds + 1 {
 		edited := fmt.Sprintf("%s\ntotal function «Edit» returns number\n  %d\n", text, version)
-		document := fields{"uri": "file://" + filepath.Join(scratch, "large.flang"), "version": version}
+		document := fields{"uri": "file://" + path, "version": version}
 		params := fields{"textDocument": document, "contentChanges": []fields{{"text": edited}}}
 		if version == 0 {
 			document["text"] = edited
@@ -86,8 +103,8 @@ func (b bench) editor(scratch string) error {
 		}
 		method = "textDocument/didChange"
 	}
-	fmt.Printf("an edit to %d lines: diagnostics in %.0f ms (the goal is under 200), code lenses in %.0f ms more\n\n",
-		strings.Count(text, "\n"), 1000*median(checks).seconds, 1000*median(lenses).seconds)
+	fmt.Printf("an edit to %s: diagnostics in %.0f ms (the goal is under 200), code lenses in %.0f ms more\n",
+		title, 1000*median(checks).seconds, 1000*median(lenses).seconds)
 	if err := errors.Join(connection.Call(ctx, "shutdown", nil, nil), connection.Notify(ctx, "exit", nil)); err != nil {
 		return err
 	}
