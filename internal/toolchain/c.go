@@ -46,7 +46,7 @@ func buildC(c cache, project []source.File, folder string) error {
 	}
 	effort := "-O0"
 	if optimises() {
-		effort = "-O2"
+		effort = "-O3"
 	}
 	output := []string{effort, "-o", filepath.Join(folder, "runner.exe")}
 	return cc(sources, slices.Concat(output, own, []string{filepath.Join(compiled, "runtime.o"), "-lm", "-pthread"}))

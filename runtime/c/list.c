@@ -5,17 +5,19 @@
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t greatest(int64_t a, int64_t b) { return a > b ? a : b; }
 
-/* Half the range of an int32_t is left for the room in front. */
 static void need_length(int64_t size) {
-  if (size > INT32_MAX / 2) fl_out_of_memory();
+  if (size > FL_LONGEST_LIST) fl_out_of_memory();
+}
+
+static size_t array_size(int64_t capacity, const fl_layout *items) {
+  need_length(capacity);
+  if ((uint64_t)capacity * items->size > SIZE_MAX / 2) fl_out_of_memory();
+  return sizeof(struct fl_array) + (size_t)capacity * items->size;
 }
 
 /* An empty list at a place in a new array. */
 static inline fl_list new_list(int64_t capacity, int64_t place, const fl_layout *items) {
-  need_length(capacity);
-  if ((uint64_t)capacity * items->size > SIZE_MAX / 2) fl_out_of_memory();
-  struct fl_array *array =
-      fl_new(&fl_array_layout, sizeof *array + (size_t)capacity * items->size, 0);
+  struct fl_array *array = fl_new(&fl_array_layout, array_size(capacity, items), 0);
   array->items = items;
   array->capacity = (int32_t)capacity;
   array->front = array->back = (int32_t)place;
@@ -37,7 +39,7 @@ fl_list fl_reserve(int64_t size, const fl_layout *items) {
 }
 
 static bool is_chain(fl_list list) { return list.array && list.hi > list.array->capacity; }
-static bool is_unshared(fl_list list) { return list.array && list.array->head.references == 1; }
+static bool is_unshared(fl_list list) { return list.array && fl_is_unique(list.array); }
 
 /* Frees the items that the only view of an array has left behind. */
 static void trim(fl_list list) {
@@ -50,10 +52,27 @@ static void trim(fl_list list) {
   array->back = back;
 }
 
-/* Takes a list, and gives it in a new array with free slots before and after. */
+static bool is_large(int64_t capacity, const fl_layout *items) {
+  return (uint64_t)capacity * items->size > FL_LARGEST_POOLED;
+}
+
+/* For the only view of a large array, which the C library may be able to extend where it lies. */
+static fl_list resize(fl_list list, int64_t capacity) {
+  trim(list);
+  list.array = fl_resize(list.array, array_size(capacity, list.array->items));
+  list.array->capacity = (int32_t)capacity;
+  return list;
+}
+
+/* Takes a list, and gives it in an array of its own with free slots before and after. */
 static fl_list spread(fl_list list, const fl_layout *items, int64_t before, int64_t after) {
-  fl_list copy = new_list(before + fl_length(list) + after, before, items);
+  int64_t capacity = before + fl_length(list) + after;
   bool moves = is_unshared(list) && !is_chain(list);
+  if (moves && list.lo == before && is_large(list.array->capacity, items) &&
+      is_large(capacity, items)) {
+    return resize(list, capacity);
+  }
+  fl_list copy = new_list(capacity, before, items);
   for (fl_list rest = list; rest.lo < rest.hi; rest = rest.array->rest) {
     size_t count = (size_t)(least(rest.hi, rest.array->capacity) - rest.lo);
     memcpy(fl_slot(copy.array, copy.hi, items->size), fl_first(rest, items->size),
@@ -71,6 +90,23 @@ static fl_list spread(fl_list list, const fl_layout *items, int64_t before, int6
   return copy;
 }
 
+fl_list fl_copy_list(fl_list list, const fl_layout *items) { return spread(list, items, 0, 0); }
+
+fl_list fl_slice_of(fl_list list, const fl_layout *items) {
+  return is_chain(list) ? fl_copy_list(list, items) : list;
+}
+
+/* It at least doubles, so that many short loops stay linear. A loop may fail on the way, so the
+   count is trusted only so far. */
+fl_list fl_make_room(fl_list slice, const fl_layout *items, double count) {
+  const int64_t most = 1 << 22;
+  if (!(count >= 1)) return slice;
+  int64_t wanted = count < most ? (int64_t)count : most, length = fl_length(slice);
+  if (!slice.array) return new_list(wanted, 0, items);
+  if (slice.array->capacity - slice.hi >= wanted) return slice;
+  return spread(slice, items, 0, greatest(wanted, least(length, FL_LONGEST_LIST - length)));
+}
+
 static fl_list add_to_copy(fl_list list, const fl_layout *items, double guess) {
   int64_t length = fl_length(list);
   /* Keeping the room in front makes growth at both ends by turns amortised too. */
@@ -86,6 +122,11 @@ static fl_list add_to_copy(fl_list list, const fl_layout *items, double guess) {
 }
 
 fl_list fl_add_slowly(fl_list list, const fl_layout *items, double guess) {
+  if (!list.array) {
+    list = new_list(greatest(4, least((int64_t)guess, 16)), 0, items);
+    list.array->back = ++list.hi;
+    return list;
+  }
   if (!is_unshared(list) || list.hi >= list.array->capacity) return add_to_copy(list, items, guess);
   trim(list);
   list.array->back = ++list.hi;

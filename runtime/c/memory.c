@@ -2,18 +2,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "list.h"
+#include "cell.h"
 #include "text.h"
 
-const fl_layout fl_plain_layouts[9] = {
-    [1] = {1, 0, NULL}, [2] = {2, 0, NULL}, [4] = {4, 0, NULL}, [8] = {8, 0, NULL}};
-const fl_layout fl_pointer_layout = {sizeof(void *), 1, (const size_t[]){0}};
-const fl_layout fl_text_layout = {sizeof(fl_text), 1, (const size_t[]){offsetof(fl_text, store)}};
-const fl_layout fl_list_layout = {sizeof(fl_list), 1, (const size_t[]){offsetof(fl_list, array)}};
 const fl_layout fl_store_layout = {sizeof(struct fl_store), 0, NULL};
 const fl_layout fl_array_layout = {
     sizeof(struct fl_array), 2,
     (const size_t[]){offsetof(struct fl_array, rest.array), offsetof(struct fl_array, flat)}};
+const fl_layout fl_cell_layout = {sizeof(struct fl_cell), 1,
+                                  (const size_t[]){offsetof(struct fl_cell, next)}};
 
 #ifdef FLANG_MALLOC
 static const size_t largest_pooled = 0;
@@ -61,16 +58,10 @@ void *fl_allocate_slowly(size_t size) {
   return first;
 }
 
-static fl_object *pointer_at(const void *value, size_t offset) {
-  fl_object *pointer;
-  memcpy(&pointer, (const char *)value + offset, sizeof pointer);
-  return pointer;
-}
-
 /* Drops what a value points to. An object that dies joins the chain, by the place of its count. */
 static inline fl_object *abandon(const void *value, const fl_layout *layout, fl_object *dead) {
   for (size_t i = 0; i < layout->count; i++) {
-    fl_object *part = pointer_at(value, layout->offsets[i]);
+    fl_object *part = fl_pointer_at(value, layout->offsets[i]);
     if (fl_is_object(part) && --part->references == 0) {
       memcpy((void *)part, &dead, sizeof dead);
       dead = part;
@@ -85,7 +76,11 @@ void fl_free(fl_object *object) {
     const fl_layout *layout = object->layout;
     size_t size = layout->size;
     dead = abandon(object, layout, dead);
-    if (layout == &fl_array_layout) {
+    if (layout == &fl_cell_layout) {
+      const fl_layout *items = ((struct fl_cell *)object)->items;
+      dead = abandon(fl_cell_item(object), items, dead);
+      size += items->size;
+    } else if (layout == &fl_array_layout) {
       struct fl_array *array = (struct fl_array *)object;
       const fl_layout *items = array->items;
       for (int32_t i = array->front; items->count > 0 && i < array->back; i++) {
@@ -94,20 +89,20 @@ void fl_free(fl_object *object) {
       size += (size_t)array->capacity * items->size;
     } else if (layout == &fl_store_layout) {
       struct fl_store *store = (struct fl_store *)object;
-      free(store->offsets);
+      if (store->offsets) free(store->offsets);
       size += (size_t)store->capacity;
     }
     recycle(object, size);
     if (!dead) return;
     object = dead;
-    dead = pointer_at(object, 0);
+    dead = fl_pointer_at(object, 0);
   }
 }
 
 void fl_share_all(const void *values, size_t count, const fl_layout *layout) {
   for (size_t i = 0; i < layout->count; i++) {
     for (size_t n = 0; n < count; n++) {
-      fl_share(pointer_at(values, n * layout->size + layout->offsets[i]));
+      fl_share(fl_pointer_at(values, n * layout->size + layout->offsets[i]));
     }
   }
 }
@@ -115,7 +110,7 @@ void fl_share_all(const void *values, size_t count, const fl_layout *layout) {
 void fl_drop_all(const void *values, size_t count, const fl_layout *layout) {
   for (size_t i = 0; i < layout->count; i++) {
     for (size_t n = 0; n < count; n++) {
-      fl_drop(pointer_at(values, n * layout->size + layout->offsets[i]));
+      fl_drop(fl_pointer_at(values, n * layout->size + layout->offsets[i]));
     }
   }
 }
@@ -124,10 +119,14 @@ static bool may_reach(const void *value, const fl_layout *layout, const void *ta
                       int64_t *effort, int depth) {
   const int deepest = 200;
   for (size_t i = 0; i < layout->count; i++) {
-    fl_object *part = pointer_at(value, layout->offsets[i]);
+    fl_object *part = fl_pointer_at(value, layout->offsets[i]);
     if (!fl_is_object(part)) continue;
     if (part == target || --*effort < 0 || depth > deepest) return true;
     if (may_reach(part, part->layout, target, effort, depth + 1)) return true;
+    if (part->layout == &fl_cell_layout &&
+        may_reach(fl_cell_item(part), ((struct fl_cell *)part)->items, target, effort, depth + 1)) {
+      return true;
+    }
     if (part->layout != &fl_array_layout) continue;
     struct fl_array *array = (struct fl_array *)part;
     for (int32_t n = array->front; array->items->count > 0 && n < array->back; n++) {

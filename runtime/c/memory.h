@@ -3,6 +3,8 @@
 #ifndef FLANG_MEMORY_H
 #define FLANG_MEMORY_H
 
+#include <string.h>
+
 #include "flang.h"
 
 #if defined(__GNUC__)
@@ -24,11 +26,17 @@ typedef struct {
   const size_t *offsets;
 } fl_layout;
 
-extern const fl_layout fl_plain_layouts[9], fl_pointer_layout, fl_text_layout, fl_list_layout;
+/* Each file has its own copy of these, so that the C compiler knows them. */
+FL_PRIVATE const fl_layout fl_plain_layouts[9] = {
+    [1] = {1, 0, NULL}, [2] = {2, 0, NULL}, [4] = {4, 0, NULL}, [8] = {8, 0, NULL}};
+FL_PRIVATE const size_t fl_offsets[] = {0, offsetof(fl_text, store), offsetof(fl_list, array)};
+FL_PRIVATE const fl_layout fl_pointer_layout = {sizeof(void *), 1, &fl_offsets[0]};
+FL_PRIVATE const fl_layout fl_text_layout = {sizeof(fl_text), 1, &fl_offsets[1]};
+FL_PRIVATE const fl_layout fl_list_layout = {sizeof(fl_list), 1, &fl_offsets[2]};
 #define FL_PLAIN(type) (&fl_plain_layouts[sizeof(type)])
 
-/* Arrays and stores, whose sizes vary, are known by these layouts. */
-extern const fl_layout fl_array_layout, fl_store_layout;
+/* Arrays, cells and stores, whose sizes vary, are known by these layouts. */
+extern const fl_layout fl_array_layout, fl_cell_layout, fl_store_layout;
 
 /* The start of every counted object. */
 typedef struct {
@@ -92,7 +100,22 @@ FL_INLINE void fl_drop(void *pointer) {
   if (fl_is_object(pointer) && --((fl_object *)pointer)->references == 0) fl_free(pointer);
 }
 
-/* The same for values that lie side by side. */
+/* Whether the caller's count of an object is the only one, so that it may be changed. */
+FL_INLINE bool fl_is_unique(const void *object) {
+  return ((const fl_object *)object)->references == 1;
+}
+
+FL_INLINE fl_object *fl_pointer_at(const void *value, size_t offset) {
+  fl_object *pointer;
+  memcpy(&pointer, (const char *)value + offset, sizeof pointer);
+  return pointer;
+}
+
+FL_INLINE void fl_drop_value(const void *value, const fl_layout *layout) {
+  for (size_t i = 0; i < layout->count; i++) fl_drop(fl_pointer_at(value, layout->offsets[i]));
+}
+
+/* These count values that lie side by side. */
 void fl_share_all(const void *values, size_t count, const fl_layout *layout);
 void fl_drop_all(const void *values, size_t count, const fl_layout *layout);
 

@@ -6,7 +6,7 @@
 #ifndef FLANG_RUNTIME_H
 #define FLANG_RUNTIME_H
 
-#include "list.h"
+#include "cell.h"
 #include "number.h"
 #include "stack.h"
 #include "text.h"
