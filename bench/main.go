@@ -37,6 +37,7 @@ var parts = []struct {
 	{"store", bench.store},
 	{"vm", bench.vm},
 	{"check", bench.check},
+	{"folders", bench.folders},
 	{"editor", bench.editor},
 	{"bootstrap", bench.bootstrap},
 	{"self", bench.selfCompile},
