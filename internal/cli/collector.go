@@ -10,7 +10,7 @@ import (
 // collections, as far as that stays within heapBudget. A heap that is too large for that may nearly double.
 const (
 	mostGrowth = 400
-	heapBudget = 232 << 20
+	heapBudget = 400 << 20
 )
 
 // TuneCollector trades memory for time, for the rest of the process, unless GOGC is set.
