@@ -50,7 +50,7 @@ func TestNarrowedArithmeticIsThatOfDoubles(t *testing.T) {
 	}
 	emitProgram(t, file, true, stage1.EmitOptions{Target: "go", Runner: true})
 	for name, target := range map[string]toolchain.Toolchain{
-		"go": toolchain.Go, "c": toolchain.C, "java": toolchain.Java, "csharp": toolchain.CSharp,
+		"go": toolchain.Go, "c": toolchain.C, "java": toolchain.Java, "csharp": toolchain.CSharp, "rust": toolchain.Rust,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
