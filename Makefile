@@ -37,7 +37,7 @@ test:
 test-go:
 	go test $(GO_TEST_FLAGS) ./...
 
-# `make test` gives each program to Go and to one or two of the other targets. This gives it to all.
+# `make test` gives each program to Go and to up to two of the other targets. This gives it to all.
 test-targets:
 	go test -count=1 -timeout 2h ./tests -targets all
 

@@ -2,11 +2,13 @@
 package tests
 
 import (
+	"cmp"
 	"encoding/json"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -17,6 +19,8 @@ import (
 
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(400)
+	// The compiler allocates from so many stacks that every collection would spend long on their samples.
+	runtime.MemProfileRate = 0
 	// The manual's console blocks reach this binary through a link of that name.
 	if filepath.Base(os.Args[0]) == "flang" {
 		os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
@@ -58,7 +62,8 @@ func tool(t *testing.T, folder, name string, args ...string) string {
 	t.Helper()
 	command := exec.Command(name, args...)
 	command.Dir = folder
-	command.Env = append(command.Environ(), "GOWORK=off", "GOFLAGS=-trimpath")
+	// Any other flags than those of the test run would make Go compile the snapshot again.
+	command.Env = append(command.Environ(), "GOWORK=off", "GOFLAGS="+cmp.Or(os.Getenv("GOFLAGS"), "-trimpath"))
 	output, err := command.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%.4000s", command, err, output)

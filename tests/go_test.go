@@ -16,7 +16,11 @@ func TestEmittedGoPassesGofmtAndVet(t *testing.T) {
 		if entry == "self/compiler.flang" { // Its Go is the snapshot, which is vetted with the rest of ours.
 			continue
 		}
-		for _, flags := range [][]string{{}, {"--keep-all", "--no-cli"}} {
+		ways := [][]string{{}, {"--keep-all", "--no-cli"}}
+		if *onlyTargets == "" { // The programs take turns, and two in three are optimised.
+			ways = [][]string{ways[i%3/2]}
+		}
+		for _, flags := range ways {
 			name := fmt.Sprintf("%d-%d-%s", i, len(flags), strings.Map(keepASCII, filepath.Base(entry)))
 			folder := filepath.Join(root, name)
 			flang(t, 0, append([]string{"emit", entry, "--target", "go", "--out", folder, "--module", "all/" + name}, flags...)...)

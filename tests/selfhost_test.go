@@ -15,13 +15,13 @@ import (
 	"flang/stage1"
 )
 
-// selfHosts are the targets as which the compiler must compile itself.
+// selfHosts are the targets as which the compiler must compile itself. Without -targets it is only the first.
 var selfHosts = []string{"c", "js"}
 
 func TestCompilerCompilesItselfOnOtherTargets(t *testing.T) {
 	t.Parallel()
 	onRivals(t, func(t *testing.T, target toolchain.Toolchain) {
-		if !slices.Contains(selfHosts, target.Name) {
+		if at := slices.Index(selfHosts, target.Name); at < 0 || at > 0 && *onlyTargets == "" {
 			return
 		}
 		disk, err := source.NewDisk()

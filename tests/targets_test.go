@@ -29,13 +29,17 @@ func onRivals(t *testing.T, test func(*testing.T, toolchain.Toolchain)) {
 	onEach(t, chosenTargets(), test)
 }
 
-// onSomeRivals is for a test of many programs. Without -targets, each gets Go and so many of the
-// others, chosen by the test's name: building them all for every target takes over half an hour.
+// onSomeRivals is for a test of many programs. Without -targets, each gets Go and at most so many of
+// the others, chosen by the test's name: building them all for every target takes over half an hour.
 func onSomeRivals(t *testing.T, count int, test func(*testing.T, toolchain.Toolchain)) {
 	targets := chosenTargets()
 	if *onlyTargets == "" {
 		others := targets[1:]
-		first := int(crc32.ChecksumIEEE([]byte(t.Name())) % uint32(len(others)))
+		lot := crc32.ChecksumIEEE([]byte(t.Name()))
+		first := int(lot % uint32(len(others)))
+		if count > 0 && lot>>16&1 == 0 {
+			count--
+		}
 		targets = slices.Concat(targets[:1], slices.Concat(others, others)[first:first+count])
 	}
 	onEach(t, targets, test)
