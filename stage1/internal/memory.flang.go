@@ -26,7 +26,7 @@ type memory_Warm struct {
 
 // memory_AddImportsInPlace is «Add imports in place».
 //
-//line memory.flang:215
+//line memory.flang:216
 func memory_AddImportsInPlace(setting moduleStore_Setting, stores rt.List[*moduleStore_Store], largest float64, job jobs_Job, held *map_MapOfNumberAndNumber, wanted []float64, rounds int64) flang_UpdatedOfMapOfNumberAndNumberAndShelf {
 	for {
 		if rt.IsEmpty(stores) {
@@ -216,14 +216,14 @@ func memory_AddImportsInPlace(setting moduleStore_Setting, stores rt.List[*modul
 
 // memory_AddImportsInPlace_2 is «Add imports in place».
 //
-//line memory.flang:215
+//line memory.flang:216
 func memory_AddImportsInPlace_2(shelf memory_Shelf, job jobs_Job, held *map_MapOfNumberAndNumber, wanted []float64, rounds int64) flang_UpdatedOfMapOfNumberAndNumberAndShelf {
 	return memory_AddImportsInPlace(shelf.setting, shelf.stores, shelf.largest, job, held, wanted, rounds)
 }
 
 // memory_AddImportsLoop is «Add imports loop».
 //
-//line memory.flang:215
+//line memory.flang:216
 func memory_AddImportsLoop(rest rt.List[*span_Diagnostic], tally bool) bool {
 	for {
 		if !tally {
@@ -245,7 +245,7 @@ func memory_AddImportsLoop(rest rt.List[*span_Diagnostic], tally bool) bool {
 
 // memory_AddImportsLoopGrowing is «Add imports loop growing».
 //
-//line memory.flang:215
+//line memory.flang:216
 func memory_AddImportsLoopGrowing(lefts rt.List[float64], rights rt.List[*moduleStore_Kept], mapped []float64, origin []float64) []float64 {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -265,14 +265,14 @@ func memory_AddImportsLoopGrowing(lefts rt.List[float64], rights rt.List[*module
 
 // memory_AddImportsLoop_2 is «Add imports loop».
 //
-//line memory.flang:215
+//line memory.flang:216
 func memory_AddImportsLoop_2(lefts rt.List[float64], rights rt.List[*moduleStore_Kept], mapped []float64) []float64 {
 	return memory_AddImportsLoopGrowing(lefts, rights, mapped, mapped)
 }
 
 // memory_Analyse is «Analyse».
 //
-//line memory.flang:87
+//line memory.flang:88
 func memory_Analyse(memory memory_Memory, job jobs_Job) flang_UpdatedOfMaybeOfWarmAndMemory {
 	whole := job.loaded
 	units := whole.units
@@ -413,7 +413,7 @@ func memory_Analyse(memory memory_Memory, job jobs_Job) flang_UpdatedOfMaybeOfWa
 
 // memory_AnalyseEntryInPlace is «Analyse entry in place».
 //
-//line memory.flang:131
+//line memory.flang:132
 func memory_AnalyseEntryInPlace(shelf memory_Shelf, job jobs_Job, positions *map_MapOfNumberAndNumber) flang_UpdatedOfMaybeOfWarmAndShelf {
 	whole := job.loaded
 	units := whole.units
@@ -494,7 +494,7 @@ func memory_AnalyseEntryInPlace(shelf memory_Shelf, job jobs_Job, positions *map
 
 // memory_AnalyseEntryLoop is «Analyse entry loop».
 //
-//line memory.flang:131
+//line memory.flang:132
 func memory_AnalyseEntryLoop(rest rt.List[*span_Diagnostic], tally bool) bool {
 	for {
 		if !tally {
@@ -516,14 +516,14 @@ func memory_AnalyseEntryLoop(rest rt.List[*span_Diagnostic], tally bool) bool {
 
 // memory_AnalyseLoop is «Analyse loop».
 //
-//line memory.flang:87
+//line memory.flang:88
 func memory_AnalyseLoop(items []sequence_NumberedOfUnit, count int64, mapped []float64) []float64 {
 	return memory_AnalyseLoopGrowing(items, count, mapped, mapped)
 }
 
 // memory_AnalyseLoopGrowing is «Analyse loop growing».
 //
-//line memory.flang:87
+//line memory.flang:88
 func memory_AnalyseLoopGrowing(items []sequence_NumberedOfUnit, count int64, mapped []float64, origin []float64) []float64 {
 	for {
 		holds := !(len(items) == 0)
@@ -549,7 +549,7 @@ var kept_memory_Blank rt.Constant[memory_Memory]
 
 // memory_Blank is «Blank».
 //
-//line memory.flang:52
+//line memory.flang:53
 func memory_Blank() memory_Memory {
 	return kept_memory_Blank.Get(compute_memory_Blank)
 }
@@ -560,7 +560,7 @@ func compute_memory_Blank() memory_Memory {
 
 // memory_DropDead is «Drop dead».
 //
-//line memory.flang:190
+//line memory.flang:191
 func memory_DropDead(all rt.List[*moduleStore_Store], job jobs_Job) flang_UpdatedOfMapOfNumberAndNumberAndListStore {
 	if rt.IsEmpty(all) {
 		return flang_UpdatedOfMapOfNumberAndNumberAndListStore{(*map_MapOfNumberAndNumber)(nil), all}
@@ -579,7 +579,7 @@ func memory_DropDead(all rt.List[*moduleStore_Store], job jobs_Job) flang_Update
 
 // memory_Folders is «Folders».
 //
-//line memory.flang:67
+//line memory.flang:68
 func memory_Folders(memory memory_Memory) rt.List[rt.Text] {
 	value := memory.trees
 	items := map_EntriesOntoStringRemembered(value, ([]map_EntryOfStringAndRemembered)(nil))
@@ -608,7 +608,7 @@ func memory_Folders(memory memory_Memory) rt.List[rt.Text] {
 
 // memory_HasDied is «Has died».
 //
-//line memory.flang:202
+//line memory.flang:203
 func memory_HasDied(store *moduleStore_Store, job jobs_Job, held *map_MapOfNumberAndNumber) bool {
 	items := sequence_NumberUnit(job.loaded.units)
 	count := rt.WordMinus(int64(rt.Len(job.loaded.units)), int64(1))
@@ -641,14 +641,14 @@ func memory_HasDied(store *moduleStore_Store, job jobs_Job, held *map_MapOfNumbe
 
 // memory_HasDiedLoop is «Has died loop».
 //
-//line memory.flang:202
+//line memory.flang:203
 func memory_HasDiedLoop(items []sequence_NumberedOfUnit, count int64, found []float64, held *map_MapOfNumberAndNumber, store *moduleStore_Store) []float64 {
 	return memory_HasDiedLoopGrowing(items, count, found, held, store, found)
 }
 
 // memory_HasDiedLoopGrowing is «Has died loop growing».
 //
-//line memory.flang:202
+//line memory.flang:203
 func memory_HasDiedLoopGrowing(items []sequence_NumberedOfUnit, count int64, found []float64, held *map_MapOfNumberAndNumber, store *moduleStore_Store, origin []float64) []float64 {
 	for {
 		holds := !(len(items) == 0)
@@ -682,7 +682,7 @@ func memory_HasDiedLoopGrowing(items []sequence_NumberedOfUnit, count int64, fou
 
 // memory_Held is «Held».
 //
-//line memory.flang:160
+//line memory.flang:161
 func memory_Held(store *moduleStore_Store, job jobs_Job) *map_MapOfNumberAndNumber {
 	items := job.loaded.files
 	found := ([]float64)(nil)
@@ -719,7 +719,7 @@ func memory_Held(store *moduleStore_Store, job jobs_Job) *map_MapOfNumberAndNumb
 
 // memory_HeldLoopInPlace is «Held loop in place».
 //
-//line memory.flang:160
+//line memory.flang:161
 func memory_HeldLoopInPlace(items []sequence_NumberedOfUnit, count int64, table *map_MapOfNumberAndNumber, store *moduleStore_Store, same *map_MapOfNumberAndNull) *map_MapOfNumberAndNumber {
 	for {
 		holds := !(len(items) == 0)
@@ -781,7 +781,7 @@ func memory_HeldLoopInPlace(items []sequence_NumberedOfUnit, count int64, table 
 
 // memory_LatestStores is «Latest stores».
 //
-//line memory.flang:60
+//line memory.flang:61
 func memory_LatestStores(memory memory_Memory) rt.List[*moduleStore_Store] {
 	items := memory.shelves
 	whole := rt.List[*moduleStore_Store]{}
@@ -801,7 +801,7 @@ func memory_LatestStores(memory memory_Memory) rt.List[*moduleStore_Store] {
 
 // memory_Tidy is «Tidy».
 //
-//line memory.flang:177
+//line memory.flang:178
 func memory_Tidy(shelf memory_Shelf, job jobs_Job) flang_UpdatedOfMapOfNumberAndNumberAndShelf {
 	items := sequence_NumberUnit(job.loaded.units)
 	count := rt.WordMinus(int64(rt.Len(job.loaded.units)), int64(1))
@@ -841,7 +841,7 @@ func memory_Tidy(shelf memory_Shelf, job jobs_Job) flang_UpdatedOfMapOfNumberAnd
 
 // memory_TidyLoop is «Tidy loop».
 //
-//line memory.flang:177
+//line memory.flang:178
 func memory_TidyLoop(items rt.List[*moduleStore_Store], count int64, whole rt.List[*link_Member]) rt.List[*link_Member] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -860,7 +860,7 @@ func memory_TidyLoop(items rt.List[*moduleStore_Store], count int64, whole rt.Li
 
 // memory_TidyLoop_2 is «Tidy loop».
 //
-//line memory.flang:177
+//line memory.flang:178
 func memory_TidyLoop_2(items []sequence_NumberedOfUnit, count int64, sum int64) int64 {
 	for {
 		holds := !(len(items) == 0)
@@ -880,7 +880,7 @@ func memory_TidyLoop_2(items []sequence_NumberedOfUnit, count int64, sum int64) 
 
 // memory_WithTrees is «With trees».
 //
-//line memory.flang:72
+//line memory.flang:73
 func memory_WithTrees(memory memory_Memory, workspace *workspace_Workspace, files rt.List[span_File]) memory_Memory {
 	all := memory_LatestStores(memory)
 	value := memory.trees

@@ -73,7 +73,7 @@ func ownershipTrail_Bind(scope ownershipTrail_Scope, local core_Local, id float6
 
 // ownershipTrail_Columns is «Columns».
 //
-//line trail.flang:144
+//line trail.flang:145
 func ownershipTrail_Columns(values rt.List[rt.List[rt.List[moves_Origin]]], count int64) []rt.List[rt.List[moves_Origin]] {
 	value := ownershipTrail_Repeated(rt.List[moves_Origin]{}, count)
 	return ownershipTrail_ColumnsLoop(value, int64(0), make([]rt.List[rt.List[moves_Origin]], 0, rt.Size(float64(rt.Len(value)))), values)
@@ -81,14 +81,14 @@ func ownershipTrail_Columns(values rt.List[rt.List[rt.List[moves_Origin]]], coun
 
 // ownershipTrail_ColumnsLoop is «Columns loop».
 //
-//line trail.flang:144
+//line trail.flang:145
 func ownershipTrail_ColumnsLoop(rest rt.List[rt.List[moves_Origin]], count int64, mapped []rt.List[rt.List[moves_Origin]], values rt.List[rt.List[rt.List[moves_Origin]]]) []rt.List[rt.List[moves_Origin]] {
 	return ownershipTrail_ColumnsLoopGrowing(rest, count, rt.ReserveMore(mapped, float64(rt.Len(rest))), values, mapped)
 }
 
 // ownershipTrail_ColumnsLoopGrowing is «Columns loop growing».
 //
-//line trail.flang:144
+//line trail.flang:145
 func ownershipTrail_ColumnsLoopGrowing(rest rt.List[rt.List[moves_Origin]], count int64, mapped []rt.List[rt.List[moves_Origin]], values rt.List[rt.List[rt.List[moves_Origin]]], origin []rt.List[rt.List[moves_Origin]]) []rt.List[rt.List[moves_Origin]] {
 	for {
 		if rt.IsEmpty(rest) {
@@ -111,7 +111,7 @@ func ownershipTrail_ColumnsLoopGrowing(rest rt.List[rt.List[moves_Origin]], coun
 
 // ownershipTrail_Gathered is «Gathered».
 //
-//line trail.flang:121
+//line trail.flang:122
 func ownershipTrail_Gathered(scope ownershipTrail_Scope, trail *ownershipTrail_Trail, taken rt.List[rt.List[moves_Origin]]) flang_UpdatedOfListOriginAndTrail {
 	if sequence_AllListOrigin_2(taken, flang_FunctionFromListOriginToBoolean{tag: flang_FunctionFromListOriginToBoolean_GatheredAnonymous1}) {
 		return flang_UpdatedOfListOriginAndTrail{rt.List[moves_Origin]{}, trail}
@@ -132,7 +132,7 @@ func ownershipTrail_Gathered(scope ownershipTrail_Scope, trail *ownershipTrail_T
 
 // ownershipTrail_GatheredInPlace is «Gathered in place».
 //
-//line trail.flang:121
+//line trail.flang:122
 func ownershipTrail_GatheredInPlace(scope ownershipTrail_Scope, trail *ownershipTrail_Trail, taken rt.List[rt.List[moves_Origin]]) flang_UpdatedOfListOriginAndTrail {
 	if sequence_AllListOrigin_2(taken, flang_FunctionFromListOriginToBoolean{tag: flang_FunctionFromListOriginToBoolean_GatheredAnonymous1}) {
 		return flang_UpdatedOfListOriginAndTrail{rt.List[moves_Origin]{}, trail}
@@ -151,7 +151,7 @@ func ownershipTrail_GatheredInPlace(scope ownershipTrail_Scope, trail *ownership
 
 // ownershipTrail_NodeOf is «Node of».
 //
-//line trail.flang:172
+//line trail.flang:173
 func ownershipTrail_NodeOf(scope ownershipTrail_Scope, held ownershipTrail_Held) rt.List[moves_Origin] {
 	table := scope.locals
 	key := held.local.id
@@ -173,7 +173,7 @@ func ownershipTrail_NodeOf(scope ownershipTrail_Scope, held ownershipTrail_Held)
 
 // ownershipTrail_Owners is «Owners».
 //
-//line trail.flang:140
+//line trail.flang:141
 func ownershipTrail_Owners(part rt.List[moves_Origin]) rt.List[float64] {
 	mapped := rt.Room[float64](float64(rt.Len(part)))
 	mapped_2 := rt.Open(mapped)
@@ -185,7 +185,7 @@ func ownershipTrail_Owners(part rt.List[moves_Origin]) rt.List[float64] {
 
 // ownershipTrail_Read is «Read».
 //
-//line trail.flang:104
+//line trail.flang:105
 func ownershipTrail_Read(trail *ownershipTrail_Trail, value rt.List[rt.List[moves_Origin]]) *ownershipTrail_Trail {
 	if rt.IsEmpty(value) {
 		return trail
@@ -196,7 +196,7 @@ func ownershipTrail_Read(trail *ownershipTrail_Trail, value rt.List[rt.List[move
 
 // ownershipTrail_ReadLoop is «Read loop».
 //
-//line trail.flang:104
+//line trail.flang:105
 func ownershipTrail_ReadLoop(rest rt.List[rt.List[moves_Origin]], log moves_Log) moves_Log {
 	for {
 		if rt.IsEmpty(rest) {
@@ -210,7 +210,7 @@ func ownershipTrail_ReadLoop(rest rt.List[rt.List[moves_Origin]], log moves_Log)
 
 // ownershipTrail_Repeated is «Repeated».
 //
-//line trail.flang:93
+//line trail.flang:94
 func ownershipTrail_Repeated(part rt.List[moves_Origin], count int64) rt.List[rt.List[moves_Origin]] {
 	if count <= int64(0) {
 		return rt.List[rt.List[moves_Origin]]{}
@@ -223,14 +223,14 @@ func ownershipTrail_Repeated(part rt.List[moves_Origin], count int64) rt.List[rt
 
 // ownershipTrail_RepeatedLoop is «Repeated loop».
 //
-//line trail.flang:93
+//line trail.flang:94
 func ownershipTrail_RepeatedLoop(items []int64, count int64, mapped rt.List[rt.List[moves_Origin]], part rt.List[moves_Origin]) rt.List[rt.List[moves_Origin]] {
 	return ownershipTrail_RepeatedLoopGrowing(items, count, rt.Open(mapped), part, mapped)
 }
 
 // ownershipTrail_RepeatedLoopGrowing is «Repeated loop growing».
 //
-//line trail.flang:93
+//line trail.flang:94
 func ownershipTrail_RepeatedLoopGrowing(items []int64, count int64, mapped []rt.List[moves_Origin], part rt.List[moves_Origin], origin rt.List[rt.List[moves_Origin]]) rt.List[rt.List[moves_Origin]] {
 	for {
 		holds := !(len(items) == 0)
@@ -249,7 +249,7 @@ func ownershipTrail_RepeatedLoopGrowing(items []int64, count int64, mapped []rt.
 
 // ownershipTrail_SeekNode is «Seek node».
 //
-//line trail.flang:150
+//line trail.flang:151
 func ownershipTrail_SeekNode(scope ownershipTrail_Scope, trail *ownershipTrail_Trail, point int64, node ownershipSites_Node, used rt.List[rt.List[moves_Origin]], gain flang_FunctionFromLocalToGain) *ownershipTrail_Trail {
 	items := trail.opened
 	kept := ([]ownershipTrail_Opened)(nil)
@@ -338,7 +338,7 @@ func ownershipTrail_SeekNode(scope ownershipTrail_Scope, trail *ownershipTrail_T
 
 // ownershipTrail_SeekNode_2 is «Seek node».
 //
-//line trail.flang:150
+//line trail.flang:151
 func ownershipTrail_SeekNode_2(scope ownershipTrail_Scope, trail *ownershipTrail_Trail, point int64, node ownershipSites_Node, used rt.List[rt.List[moves_Origin]], gain flang_FunctionFromLocalToGain) *ownershipTrail_Trail {
 	items := trail.opened
 	kept := ([]ownershipTrail_Opened)(nil)

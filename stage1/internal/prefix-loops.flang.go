@@ -16,7 +16,7 @@ type prefixLoops_Loop struct {
 
 // prefixLoops_Count is «Count».
 //
-//line prefix.flang:108
+//line prefix.flang:109
 func prefixLoops_Count(loop *prefixLoops_Loop, sort *coreTypes_Type) core_Term {
 	local := loop.all
 	form := local.id
@@ -29,7 +29,7 @@ func prefixLoops_Count(loop *prefixLoops_Loop, sort *coreTypes_Type) core_Term {
 
 // prefixLoops_OnlyMeasures is «Only measures».
 //
-//line prefix.flang:61
+//line prefix.flang:62
 func prefixLoops_OnlyMeasures(loop *prefixLoops_Loop, term core_Term) bool {
 	for {
 		subject := term.form
@@ -74,7 +74,7 @@ func prefixLoops_OnlyMeasures(loop *prefixLoops_Loop, term core_Term) bool {
 
 // prefixLoops_Split is «Split».
 //
-//line prefix.flang:31
+//line prefix.flang:32
 func prefixLoops_Split(usage listUsage_Usage, source *core_Function) rt.List[*core_Function] {
 	items := source.parameters
 	kept := ([]core_Local)(nil)
@@ -163,7 +163,7 @@ func prefixLoops_Split(usage listUsage_Usage, source *core_Function) rt.List[*co
 
 // prefixLoops_SplitAnonymous1 is «Split: anonymous 1».
 //
-//line prefix.flang:37
+//line prefix.flang:38
 func prefixLoops_SplitAnonymous1(movable []core_Local, source *core_Function, turns [][]core_Term, taken core_Local) []*prefixLoops_Loop {
 	mapped := ([]*prefixLoops_Loop)(nil)
 	mapped_2 := mapped
@@ -195,7 +195,7 @@ func prefixLoops_SplitAnonymous1(movable []core_Local, source *core_Function, tu
 
 // prefixLoops_Turn is «Turn».
 //
-//line prefix.flang:85
+//line prefix.flang:86
 func prefixLoops_Turn(loop *prefixLoops_Loop, term core_Term) core_Term {
 	taken := loop.taken
 	all := loop.all
@@ -246,14 +246,14 @@ func prefixLoops_Turn(loop *prefixLoops_Loop, term core_Term) core_Term {
 
 // prefixLoops_TurnLoop is «Turn loop».
 //
-//line prefix.flang:85
+//line prefix.flang:86
 func prefixLoops_TurnLoop(rest rt.List[core_Term], count int64, mapped rt.List[core_Term], taken core_Local, loop *prefixLoops_Loop) rt.List[core_Term] {
 	return prefixLoops_TurnLoopGrowing(rest, count, rt.Open(mapped), taken, loop, mapped)
 }
 
 // prefixLoops_TurnLoopGrowing is «Turn loop growing».
 //
-//line prefix.flang:85
+//line prefix.flang:86
 func prefixLoops_TurnLoopGrowing(rest rt.List[core_Term], count int64, mapped []core_Term, taken core_Local, loop *prefixLoops_Loop, origin rt.List[core_Term]) rt.List[core_Term] {
 	for {
 		if rt.IsEmpty(rest) {
