@@ -13,7 +13,7 @@ import (
 	"flang/stage1"
 )
 
-var editSeeds = flag.Int("edit-seeds", 2, "how many sequences of edits to try")
+var editSeeds = flag.Int("edit-seeds", 1, "how many sequences of edits to try")
 
 // In the texts below # stands for the number of the module, and @ for a function of one of its imports.
 

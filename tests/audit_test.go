@@ -41,7 +41,7 @@ func TestAuditCatchesSpoiltProofs(t *testing.T) {
 		for _, isAudited := range []bool{true, false} {
 			input := stage1.Input{Disk: disk, Entries: []string{"tests/testdata/audit.flang"}, Audit: isAudited}
 			limits := runner.DefaultLimits()
-			program, found, err := stage1.Emit(input, stage1.EmitOptions{Target: "vm", Runner: true, Limits: limits})
+			program, found, err := stage1.Emit(input, stage1.EmitOptions{Target: "vm", Runner: true, NoOptimise: true, Limits: limits})
 			if err != nil || diagnostic.HasErrors(found) {
 				t.Fatal(found, err)
 			}

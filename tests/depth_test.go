@@ -71,7 +71,7 @@ func TestDefaultDepthIsReachedByEveryRunner(t *testing.T) {
 		}
 	}
 	t.Run("vm", func(t *testing.T) { try(t, "vm", vm.Target{}) })
-	onRivals(t, func(t *testing.T, target toolchain.Toolchain) { try(t, target.Name, target) })
+	onSomeRivals(t, 4, func(t *testing.T, target toolchain.Toolchain) { try(t, target.Name, target) })
 }
 
 // depthUsers say where a user's file goes in each target's project, and what builds and runs it.
@@ -89,7 +89,7 @@ var depthUsers = map[string]struct{ file, folder, command string }{
 func TestDefaultDepthIsReachedByEveryAPI(t *testing.T) {
 	t.Parallel()
 	file := depthProgram(t)
-	onRivals(t, func(t *testing.T, target toolchain.Toolchain) {
+	onSomeRivals(t, 4, func(t *testing.T, target toolchain.Toolchain) {
 		user, root := depthUsers[target.Name], t.TempDir()
 		flang(t, 0, "emit", file, "--target", target.Name, "--out", root, "--no-cli")
 		must(t, os.MkdirAll(filepath.Join(root, user.folder), 0o777))

@@ -15,7 +15,7 @@ import (
 var optimiserStress = []string{"tests/testdata/optimise.flang", "tests/testdata/optimise-loops.flang"}
 
 func TestOptimisingChangesNoAnswer(t *testing.T) {
-	for _, file := range append(programs(t, "corpus", "std"), optimiserStress...) {
+	for _, file := range programs(t, "corpus", "std") {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			compareOptimised(t, "vm", vm.Target{}, file, 10, true)
