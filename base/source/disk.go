@@ -169,10 +169,11 @@ func (d *Disk) read(name string) Lookup {
 	case errors.As(err, &failure):
 		return refuse(name, nil, "FLANG_IMPORT_NOT_FOUND", fmt.Sprintf("cannot read %s: %v", name, failure.Err), "")
 	}
-	if known := d.earlier[name]; known.File != nil && known.File.Text == d.buffer.String() {
+	data := d.buffer.Bytes()
+	if known := d.earlier[name]; known.File != nil && known.File.Text == string(data) {
 		return known
 	}
-	return decode(name, d.buffer.Bytes())
+	return decode(name, data)
 }
 
 func decode(name string, data []byte) Lookup {
